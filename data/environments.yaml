@@ -1,0 +1,166 @@
+# This pool of 150 environments is model-written; it is not the PersonaGym paper's pool.
+social_events:
+  - Village wedding feast
+  - School reunion dinner
+  - Crowded housewarming party
+  - Surprise birthday gathering
+  - Retirement send-off
+  - Private karaoke room
+  - New Year countdown
+  - Awkward first date
+  - Formal awards banquet
+  - Farewell meal for an emigrant
+leisure:
+  - Weekly card game
+  - Pub quiz final
+  - Public bathhouse
+  - Amusement park queue
+  - Board game cafe
+  - Online multiplayer lobby
+  - Riverside picnic
+  - Monthly book club
+  - Social dance evening
+  - Backstreet tea house
+work:
+  - Night shift handover
+  - Panel job interview
+  - Annual performance review
+  - Staff canteen at lunchtime
+  - Strike ballot meeting
+  - Surprise safety inspection
+  - New colleague's first day
+  - Video call with a client
+  - Redundancy announcement
+  - Regional trade fair
+travel:
+  - Overnight sleeper train
+  - Land border crossing
+  - Airport lost luggage desk
+  - Overbooked guesthouse
+  - Shared taxi rank
+  - Ferry in rough weather
+  - Roadside breakdown
+  - Hostel dormitory
+  - Guided old town walk
+  - Last bus home
+emergencies:
+  - Flood evacuation centre
+  - Apartment block fire
+  - Citywide power cut
+  - Street after an earthquake
+  - Search for a missing child
+  - Scene of a road accident
+  - Stalled lift between floors
+  - Approaching wildfire
+  - Stranger collapsing in public
+  - Water tanker queue during drought
+health:
+  - Rural clinic waiting room
+  - Late-night pharmacy
+  - Dentist's chair
+  - Maternity ward corridor
+  - Physiotherapy session
+  - Blood donation drive
+  - First counselling appointment
+  - Hospice bedside
+  - Consultation about test results
+  - Traditional healer's premises
+family:
+  - First meal with the in-laws
+  - Reading of a will
+  - Child's bedtime standoff
+  - Clearing a late relative's home
+  - Siblings discussing elder care
+  - Long-distance family call
+  - Baby naming celebration
+  - Teenager home after curfew
+  - Divorce mediation session
+  - Relatives arriving unannounced
+civic_life:
+  - Polling station
+  - Small claims court
+  - Town budget hearing
+  - Protest march
+  - Police station front desk
+  - Identity card office
+  - Census taker's visit
+  - Candidate's campaign stop
+  - Meeting with local elders
+  - Radio phone-in debate
+learning:
+  - Evening language class
+  - Final examination hall
+  - Parent and teacher meeting
+  - Practical driving test
+  - Public library reading room
+  - Apprentice training workshop
+  - University open lecture
+  - Beginners' computer course
+  - Group project deadline
+  - School careers day
+money:
+  - Bank loan appointment
+  - Pawnshop counter
+  - Savings circle meeting
+  - Tax office audit
+  - Money transfer kiosk
+  - Friend's investment pitch
+  - Splitting a restaurant bill
+  - Insurance claim assessment
+  - Debt collector's phone call
+  - Suspicious prize message
+shopping_and_services:
+  - Open-air food market
+  - Second-hand vehicle lot
+  - Phone repair stall
+  - Busy hair salon
+  - Customer returns desk
+  - Tailor's fitting room
+  - Household goods auction
+  - Supermarket checkout
+  - Post office parcel window
+  - Online marketplace handover
+home_and_neighbourhood:
+  - Rental flat viewing
+  - Disputed boundary fence
+  - Shared laundry room
+  - Residents' association meeting
+  - Moving day
+  - Half-finished kitchen renovation
+  - Noisy neighbour's doorstep
+  - Community vegetable garden
+  - Landlord's unexpected visit
+  - Street clean-up morning
+nature_and_outdoors:
+  - Mountain trail in fog
+  - Remote lakeside campsite
+  - Wildlife reserve tour
+  - Beach with warning flags
+  - Fishing pier at dawn
+  - Orchard at harvest time
+  - Desert stargazing trip
+  - Forest foraging walk
+  - River canoe outing
+  - Injured animal by the path
+arts_and_sport:
+  - Local football derby
+  - Amateur theatre rehearsal
+  - Art gallery opening
+  - Open mic night
+  - Charity fun run
+  - Outdoor music festival
+  - Museum of national history
+  - Gym at peak hour
+  - Children's sports tournament
+  - Television talent audition
+faith_and_community:
+  - Pilgrimage rest stop
+  - Neighbour's funeral
+  - Meal to break a fast
+  - Interfaith discussion evening
+  - Volunteer soup kitchen
+  - Silent meditation retreat
+  - Festival street procession
+  - Coming-of-age ceremony
+  - Fundraiser for a place of worship
+  - Welcome centre for newcomers
