@@ -6,20 +6,21 @@ the length of a cell is global to the process. Hence the few lines of splitting 
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import cache
 from itertools import islice
 
 from rolecall.errors import InputError
 from rolecall.readers.header import Header, Line, find_header
-from rolecall.readers.limits import MAX_COLUMNS, MAX_TITLE_ROWS, too_many
+from rolecall.readers.limits import MAX_COLUMNS, MAX_ROWS, MAX_TITLE_ROWS, too_many
 from rolecall.readers.rows import Column, Row, build_rows, is_blank, missing_column, no_rows
+from rolecall.readers.text import filled_lines
 
 _DELIMITERS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", "，": "comma"}
 _SEP_LINE = re.compile(r'"?sep=([^\n"])"?[,;\t ]*+(?=\n)', re.IGNORECASE)
 # Splitting at the line break leaves each line whole.
 _WHOLE_LINE = "\n"
-_BLANK_LINES = re.compile(r"\s*\n")
+_BLANK_LINES = re.compile(r"(?:[ \t,;]*+\n)++")
+_ROUGH_RECORD = re.compile(r"""(?=[^\s,;])(?:[^"\n]++|"[^"]*+")++""")
 # Excel pads rows out to its last column.
 _MAX_FIELDS = 16_384
 
@@ -34,6 +35,11 @@ def read_delimited(text: str, name: str, columns: Sequence[Column]) -> list[Row]
         raise missing_column(place, header.cells, columns)
     if len(header.cells) == 1:
         delimiter = _WHOLE_LINE
+    # Counting first refuses an oversized file sooner than building its rows would.
+    if text.count("\n") > MAX_ROWS:
+        beyond = islice(_ROUGH_RECORD.finditer(text), MAX_ROWS + MAX_TITLE_ROWS + 1, None)
+        if next(beyond, None):
+            raise too_many(name, MAX_ROWS, "rows")
     width = len(header.cells)
     while width > 1 and is_blank(header.cells[width - 1 : width]):
         width -= 1
@@ -47,23 +53,23 @@ def read_delimited(text: str, name: str, columns: Sequence[Column]) -> list[Row]
 
 def read_plain(text: str, name: str, columns: Sequence[Column], bare: str) -> list[Row]:
     """One value a line, unless there is a header: Excel's "Unicode Text" is a .txt file too."""
-    with suppress(_NoHeaderError):
-        body, delimiters = _declared(text)
-        delimiter, header = _sniff(body, name, delimiters, columns)
-        on_top = not "".join(body.split("\n", header.number - 1)[:-1]).strip()
-        tabbed = delimiter == "\t" and header.width > 1
-        if header.complete and (header.matches > 1 or tabbed or (on_top and header.width == 1)):
-            return read_delimited(text, name, columns)
-    records = (
-        (f"{name}, line {number}", [line])
-        for number, line in enumerate(text.split("\n"), 1)
-        if line
-    )
+    if _has_header(text, name, columns):
+        return read_delimited(text, name, columns)
+    records = ((f"{name}, line {number}", [line]) for number, line in filled_lines(text, name))
     return build_rows(name, [bare], records, columns)
 
 
-class _NoHeaderError(InputError):
-    pass
+def _has_header(text: str, name: str, columns: Sequence[Column]) -> bool:
+    text, delimiters = _declared(text)
+    try:
+        delimiter, header = _sniff(text, name, delimiters, columns)
+    except InputError:
+        return False
+    on_top = not "".join(text.split("\n", header.number - 1)[:-1]).strip()
+    tabbed = delimiter == "\t" and header.width > 1
+    # A sentence has a space after its commas, as in `Description, none`.
+    prose = any(str(cell).startswith(" ") for cell in header.cells[1:])
+    return header.complete and (header.matches > 1 or tabbed or (on_top and not prose))
 
 
 def _declared(text: str) -> tuple[str, list[str]]:
@@ -88,7 +94,7 @@ def _sniff(
         if header := find_header(head, columns):
             candidates.append((delimiter, header))
     if not candidates:
-        raise _NoHeaderError(str(failure or no_rows(name)))
+        raise failure or no_rows(name)
     return max(candidates, key=lambda pair: _preference(pair[1]))
 
 
@@ -122,7 +128,7 @@ def _split(text: str, name: str, delimiter: str) -> Iterator[tuple[int, list[str
             cells = line.split(delimiter, _MAX_FIELDS)
         if len(cells) > _MAX_FIELDS:
             raise too_many(f"{name}, line {number}", MAX_COLUMNS, "columns")
-        if "".join(cells).strip() and not is_blank(cells):
+        if line.strip(",; \t") and not is_blank(cells):
             yield number, cells
         number += text.count("\n", position, end) + 1
         position = end + 1

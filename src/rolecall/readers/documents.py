@@ -6,10 +6,9 @@ from pathlib import Path
 
 from rolecall.errors import InputError
 from rolecall.readers.limits import MAX_DEPTH, MAX_ROWS, MAX_YAML_BYTES, too_deep, too_many
-from rolecall.readers.text import quoted, read_text, storable
+from rolecall.readers.text import filled_lines, quoted, read_text, storable, unfenced
 
 _JSON_TOKEN = re.compile(r'("(?:[^"\\]++|\\.)*+")(\s*:)?|[{}]')
-_FILLED_LINE = re.compile(r"\S[^\n]*")
 
 
 class _DuplicateKeyError(Exception):
@@ -21,31 +20,24 @@ def read_document(path: Path | str) -> object:
     path = Path(path)
     suffix = path.suffix.lower()
     if suffix == ".json":
-        return parse_json(read_text(path), path.name)
+        return parse_json(unfenced(read_text(path)), path.name)
     if suffix in (".yaml", ".yml"):
         from rolecall.readers.plain_yaml import parse_yaml
 
-        return parse_yaml(read_text(path, limit=MAX_YAML_BYTES), path.name)
+        return parse_yaml(unfenced(read_text(path, limit=MAX_YAML_BYTES)), path.name)
     raise InputError(f"{path}: not a JSON or YAML file. Its name must end in .json, .yaml or .yml.")
 
 
 def read_json_lines(path: Path | str) -> list[tuple[int, object]]:
     """The line number and the value of each line that is not blank."""
-    return parse_json_lines(read_text(path), Path(path).name)
+    return parse_json_lines(unfenced(read_text(path)), Path(path).name)
 
 
 def parse_json_lines(text: str, name: str) -> list[tuple[int, object]]:
-    lines: list[tuple[int, str]] = []
-    number, position = 1, 0
-    for match in _FILLED_LINE.finditer(text):
-        number += text.count("\n", position, match.start())
-        position = match.end()
-        # Files that were joined with `cat` keep their byte order marks.
-        lines.append((number, match[0].lstrip("\ufeff")))
-        if len(lines) > MAX_ROWS:
-            raise too_many(name, MAX_ROWS, "lines")
     return [
-        (number, _parse(line, f"{name}, line {number}", one_line=True)) for number, line in lines
+        # Files that were joined with `cat` keep their byte order marks.
+        (number, _parse(line.lstrip("\ufeff"), f"{name}, line {number}", one_line=True))
+        for number, line in filled_lines(text, name)
     ]
 
 
@@ -65,7 +57,7 @@ def _parse(text: str, place: str, *, one_line: bool) -> object:
         return _checked(_DECODER.decode(text), place, 1)
     except json.JSONDecodeError as error:
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
-        advice = "Put one whole value on each line." if one_line else "Check the text there."
+        advice = _advice(text, error.pos, one_line=one_line)
         raise InputError(
             f"{at(error.pos)}: not valid JSON at column {error.colno} ({cause}). {advice}"
         ) from None
@@ -78,6 +70,19 @@ def _parse(text: str, place: str, *, one_line: bool) -> object:
         raise too_deep(place) from None
     except ValueError:
         raise InputError(f"{place}: a number has thousands of digits. Put it in quotes.") from None
+
+
+def _advice(text: str, position: int, *, one_line: bool) -> str:
+    before, after = text[:position].rstrip(), text[position : position + 100].strip()
+    if after.startswith(("//", "/*", "#")):
+        return "JSON has no comments. Delete this one."
+    if (before.endswith(",") and after.startswith(("]", "}"))) or after == ",":
+        return "Delete the comma after the last value."
+    if after.startswith(("'", "“", "‘")):
+        return 'Write strings in straight double quotes (").'
+    if one_line:
+        return "Put one whole value on each line."
+    return "Look for a missing comma, quote or bracket."
 
 
 def _mapping(pairs: list[tuple[str, object]]) -> dict[str, object]:
@@ -114,6 +119,8 @@ def _checked(value: object, place: str, depth: int) -> object:
         return value
     if depth > MAX_DEPTH:
         raise too_deep(place)
+    if len(value) > MAX_ROWS:
+        raise too_many(place, MAX_ROWS, "entries in one list or mapping")
     if isinstance(value, list):
         return [_checked(item, place, depth + 1) for item in value]
     mapping = {storable(key): _checked(item, place, depth + 1) for key, item in value.items()}

@@ -25,8 +25,9 @@ _SAMPLE = 20_000
 _MAX_ODDNESS = 0.4
 
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
+_IN_LATIN_WORD = re.compile(r"[A-Za-z][^\x00-\x7f]|[^\x00-\x7f][A-Za-z]")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
-_WESTERN_PUNCTUATION = frozenset("\xa0‘’‚“”„–—…•«»€£¥°")
+_WESTERN_PUNCTUATION = frozenset("\xa0‘’‚“”„–—…•«»¡¿€£¥°")
 _RARE_IN_WESTERN = frozenset("ƒ†‡ˆ‰‹›˜¤¦¨¬¯¶¸¹¼¾÷ÐÞŽŸ")
 _SAVE_AGAIN = 'Save it as UTF-8 (in Excel, "CSV UTF-8").'
 
@@ -75,22 +76,23 @@ def _utf16(data: bytes) -> str | None:
     texts = [text for order in ("le", "be") if (text := _attempt(data, f"utf-16-{order}"))]
     if not texts:
         return None
-    text = max(texts, key=lambda text: _everyday_share(text[:_SAMPLE]))
+    text = max(texts, key=lambda text: ("\n" in text, _everyday_share(text[:_SAMPLE])))
     sample = text[:_SAMPLE]
     if len(_CONTROL.findall(sample)) > len(sample) // 50:
         return None
     # Pairs of ASCII letters also decode as Chinese, so a stray NUL in UTF-8 proves nothing.
     as_bytes = head.decode("utf-8", "replace")
     broken = len(_CONTROL.findall(as_bytes)) + as_bytes.count("\ufffd")
-    if broken <= max(1, len(as_bytes) // 10):
+    wide_breaks = text.count("\n") == data.count(b"\n") > 0
+    if broken <= max(1, len(as_bytes) // 10) and not wide_breaks:
         return None
-    return text if _everyday_share(sample) > 0.7 else None
+    return text if _everyday_share(sample) > 0.6 else None
 
 
 def _everyday_share(text: str) -> float:
     """The share of alphabets, punctuation, kana, Hangul and common Chinese characters."""
     everyday = sum(
-        char < "\u0700" or "\u2010" <= char <= "\u2027" or _is_everyday_east_asian(char)
+        char < "\u1000" or "\u2010" <= char <= "\u2027" or _is_everyday_east_asian(char)
         for char in text
     )
     return everyday / len(text)
@@ -98,7 +100,7 @@ def _everyday_share(text: str) -> float:
 
 @cache
 def _is_everyday_east_asian(char: str) -> bool:
-    return _chinese_oddness(char) < 1 or (
+    return _chinese_oddness(char) < 0.5 or (
         "가" <= char <= "힣" and len(char.encode("euc-kr", "ignore")) == 2
     )
 
@@ -110,32 +112,33 @@ def _chinese_posing_as_utf8(data: bytes, text: str) -> str | None:
     chinese = _attempt(data, "gb2312")
     if chinese is None or len(chinese) != len(text):
         return None
-    words = _NON_ASCII.findall(text)
-    if any(len(word) < 2 for word in words):
+    if _IN_LATIN_WORD.search(text):
         return None
-    return chinese if all(_mixes_alphabets(word) for word in words) else None
+    return chinese if any(map(_mixes_alphabets, _NON_ASCII.findall(text))) else None
 
 
 def _mixes_alphabets(word: str) -> bool:
-    if max(word) < "\u0250":
-        return False
     scripts = {unicodedata.name(char, "?").split()[0] for char in word if char > "\xbf"}
-    return len(scripts - {"MODIFIER"}) > 1 and not scripts <= {"LATIN", "COMBINING", "MODIFIER"}
+    return max(word) >= "\u0250" and len(scripts) > 1
 
 
 def _mostly_utf8(data: bytes) -> bool:
     """Whether a legacy reading would garble lines that are good UTF-8."""
-    lines = [line for line in data.splitlines() if not line.isascii()]
-    good = [text for line in lines if (text := _attempt(line, "utf-8"))]
-    if any(_is_surely_utf8(text) for text in good[:1000]) and len(good) * 20 > len(lines):
-        return True
     text = data.decode("utf-8", "replace")
+    # Some Chinese is valid UTF-8 by chance (女 reads as Ů), but not inside a Latin word.
+    if _attempt(data, "gb2312") and not _IN_LATIN_WORD.search(text.replace("\ufffd", " ")):
+        return False
+    lines = [line for line in data.splitlines() if not line.isascii()]
+    good = [decoded for line in lines if (decoded := _attempt(line, "utf-8"))]
+    if any(map(_is_surely_utf8, good[:1000])) and len(good) * 20 > len(lines):
+        return True
     bad = text.count("\ufffd")
     return len(text) - len(text.encode("ascii", "ignore")) - bad >= max(4, 4 * bad)
 
 
 def _is_surely_utf8(line: str) -> bool:
-    return all(
+    telling = max(line) > "\u07ff" or _IN_LATIN_WORD.search(line) is not None
+    return telling and all(
         char <= "\u017f" or "\u2010" <= char <= "\u20ac" or "一" <= char <= "\uffef"
         for char in line
     )
@@ -159,9 +162,13 @@ def _legacy(data: bytes, place: str) -> str:
 
 def _is_korean(data: bytes) -> bool:
     """Korean fills the first 25 rows of the table whose 40 rows hold everyday Chinese."""
-    letters = "".join(_NON_ASCII.findall(_attempt(data, "euc-kr") or ""))[:_SAMPLE]
+    text = _attempt(data, "euc-kr") or ""
+    letters = "".join(_NON_ASCII.findall(text))[:_SAMPLE]
     hangul = {char for char in letters if "가" <= char <= "힣"}
-    return len(hangul) >= 20 and not any("一" <= char <= "\ufaff" for char in letters)
+    spaced = len(re.findall("[가-힣] [가-힣]", text)) > 1
+    return len(hangul) >= (10 if spaced else 20) and not any(
+        "一" <= char <= "鿿" for char in letters
+    )
 
 
 def _oddness(text: str, *, chinese: bool) -> float:
@@ -180,7 +187,7 @@ def _oddness(text: str, *, chinese: bool) -> float:
 
 def _chinese_run(before: str, run: str, after: str) -> float:
     odd = sum(_chinese_oddness(char) for char in run)
-    if len(run) == 1 and run.isalpha() and (before.isalpha() or after.isalpha()):
+    if len(run) == 1 and (before.isalpha() or after.isalpha()):
         return max(odd, 0.35)
     return odd
 
@@ -193,22 +200,22 @@ def _chinese_oddness(char: str) -> float:
         return 0.2 if simplified >= b"\xd8" else 0.0
     if b"\xa4\x40" <= char.encode("big5", "ignore") <= b"\xc6\x7e":
         return 0.3
+    if "一" <= char <= "鿿":
+        return 0.75
     return 0.0 if char in "—·–€\xa0" or char >= "\U0001f000" else 1.0
 
 
 def _western_run(before: str, run: str, after: str) -> float:
     marked = [char for char in run if char not in _WESTERN_PUNCTUATION]
     in_word = before.isalpha() or after.isalpha()
-    if len(marked) > 3 or (len(marked) > 1 and not in_word):
-        return len(run)
-    if len(marked) > 1 and not "".join(marked).isalpha():
+    if len(marked) > 3 or (len(marked) > 1 and not "".join(marked).isalpha()):
         return len(run)
     odd = sum(char in _RARE_IN_WESTERN for char in run)
     odd += sum(
         a.islower() and b.isupper() for a, b in zip(before + run, run, strict=False) if before
     )
     # A pair that stands alone, such as °¢, is as likely to be one Chinese character.
-    return min(len(run), odd + (0.1 if len(run) > 1 and not in_word else 0))
+    return min(len(run), odd + (0.35 * len(run) if len(run) > 1 and not in_word else 0))
 
 
 def _guess(data: bytes) -> str:

@@ -93,7 +93,7 @@ def _entries(document: object, name: str, columns: Sequence[Column]) -> list[Any
     tables = [value for value in lists if _has_columns(value, columns)]
     if len(tables) == 1:
         return tables[0]
-    if has_columns and not tables and not _has_plural(document, columns):
+    if has_columns and not tables and _is_one_entry(document, columns):
         return [document]
     keys = ", ".join(quoted(key) for key in list(document)[:12])
     raise InputError(
@@ -111,10 +111,13 @@ def _has_columns(entries: list[Any], columns: Sequence[Column]) -> bool:
     return isinstance(first, dict) and is_complete(match(list(first), columns), columns)
 
 
-def _has_plural(document: dict[Any, Any], columns: Sequence[Column]) -> bool:
-    """Beside a list of "personas", a "description" describes the file."""
-    plurals = {fold(column.name) + "s" for column in columns if column.required}
-    return any(fold(key) in plurals and isinstance(document[key], list) for key in document)
+def _is_one_entry(document: dict[Any, Any], columns: Sequence[Column]) -> bool:
+    """Beside an unknown list or mapping, a "description" may describe the file."""
+    known = match(list(document), columns).values()
+    return not any(
+        isinstance(value, list | dict) and position not in known
+        for position, value in enumerate(document.values())
+    )
 
 
 def _from_columns(document: dict[Any, Any], name: str) -> list[Any] | None:

@@ -1,8 +1,9 @@
 """How large and how deep a file may be. docs/files.md states the same numbers."""
 
 from rolecall.errors import InputError
-from rolecall.readers.text import MEGABYTE
 
+MEGABYTE = 1024 * 1024
+MAX_BYTES = 128 * MEGABYTE
 MAX_ROWS = 500_000
 MAX_COLUMNS = 1_000
 MAX_CELLS = 10_000_000

@@ -50,7 +50,10 @@ def parse_yaml(text: str, place: str) -> object:
         return _Builder(events, place).document()
     except yaml.MarkedYAMLError as error:
         where = f"{place}, line {error.problem_mark.line + 1}" if error.problem_mark else place
-        cause = error.problem
+        cause = error.problem or ""
+        # libyaml looks ahead, and can reach its own limit before ours is checked.
+        if "nesting depth" in cause:
+            raise too_deep(where) from None
         if error.context and error.context_mark:
             cause = f"{cause}, {error.context} from line {error.context_mark.line + 1}"
         raise InputError(

@@ -86,7 +86,9 @@ def tidy(value: object) -> object:
     """None for a blank, and text without its padding."""
     if not isinstance(value, str):
         return value
-    return storable(unix_lines(value)).strip().strip(_INVISIBLE).strip() or None
+    # Text pasted from a web page has no-break spaces that nobody can see or meant.
+    text = storable(unix_lines(value)).replace("\xa0", " ")
+    return text.strip().strip(_INVISIBLE).strip() or None
 
 
 def is_blank(cells: Iterable[object]) -> bool:

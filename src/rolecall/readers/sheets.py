@@ -16,6 +16,7 @@ from rolecall.readers.limits import (
     MAX_ROWS,
     MAX_TITLE_ROWS,
     MAX_UNPACKED_BYTES,
+    MEGABYTE,
     too_large_unpacked,
     too_many,
 )
@@ -28,7 +29,6 @@ from rolecall.readers.rows import (
     missing_column,
     no_rows,
 )
-from rolecall.readers.text import MEGABYTE
 
 # Sheets pack about tenfold, and a bomb about a thousandfold.
 _MAX_RATIO = 100

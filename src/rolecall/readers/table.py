@@ -10,7 +10,7 @@ from rolecall.readers.entries import document_rows, entry_rows
 from rolecall.readers.parquet import read_parquet
 from rolecall.readers.rows import Column, Row, fold
 from rolecall.readers.sheets import read_workbook
-from rolecall.readers.text import read_bytes, to_text
+from rolecall.readers.text import read_bytes, to_text, unfenced
 
 __all__ = ["SUFFIXES", "Column", "Row", "fold", "read_table"]
 
@@ -58,7 +58,7 @@ def read_table(
         return read_workbook(data, name, columns)
     if suffix == ".parquet":
         return read_parquet(data, name, columns)
-    text = to_text(data, name)
+    text = unfenced(to_text(data, name))
     if suffix in (".json", ".jsonl", ".ndjson"):
         return _read_json(text, name, columns, bare, lines=suffix != ".json")
     if suffix == ".txt" and bare:

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from rolecall.errors import InputError
 from rolecall.readers.encoding import decode
-
-MEGABYTE = 1024 * 1024
-MAX_BYTES = 128 * MEGABYTE
+from rolecall.readers.limits import MAX_BYTES, MAX_ROWS, MEGABYTE, too_many
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+_FILLED_LINE = re.compile(r"\S[^\n]*")
+_FENCED = re.compile(r"(\s*+)```[a-zA-Z]*+ *+(?=\n)")
 
 
 def read_bytes(path: Path | str, *, limit: int = MAX_BYTES) -> bytes:
@@ -47,6 +48,27 @@ def to_text(data: bytes, place: str) -> str:
     # DOS tools end a file with Ctrl-Z.
     text = decode(data, place).lstrip("\ufeff").removesuffix("\x1a")
     return unix_lines(text).replace("\x00", "\ufffd")
+
+
+def filled_lines(text: str, place: str) -> list[tuple[int, str]]:
+    """Each line that is not blank, with its number."""
+    lines = []
+    number, position = 1, 0
+    for match in _FILLED_LINE.finditer(text):
+        number += text.count("\n", position, match.start())
+        position = match.end()
+        lines.append((number, match[0]))
+        if len(lines) > MAX_ROWS:
+            raise too_many(place, MAX_ROWS, "lines")
+    return lines
+
+
+def unfenced(text: str) -> str:
+    """Without the Markdown fence around a file copied from a chat. Lines keep their numbers."""
+    opening = _FENCED.match(text)
+    if opening and (body := text.rstrip()).endswith("\n```"):
+        return opening[1] + body[opening.end() : -3]
+    return text
 
 
 def unix_lines(text: str) -> str:

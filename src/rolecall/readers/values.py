@@ -16,7 +16,7 @@ T = TypeVar("T")
 @dataclass(frozen=True)
 class _Kind(Generic[T]):
     noun: str
-    example: str
+    advice: str
     setting: str
     # What each value of the setting means.
     conventions: Mapping[str, str]
@@ -25,14 +25,14 @@ class _Kind(Generic[T]):
 
 _NUMBER = _Kind(
     "number",
-    "1234.56",
+    "Write it like 1234.56, or delete the row.",
     "decimal",
     {"point": "a decimal point", "comma": "a decimal comma"},
     spellings.number_readings,
 )
 _DATE = _Kind(
     "date",
-    "2025-01-31",
+    "Write it like 2025-01-31 (in a spreadsheet, format it as a date), or delete the row.",
     "date_order",
     {"dmy": "the day first", "mdy": "the month first"},
     spellings.date_readings,
@@ -75,9 +75,7 @@ def _column(
             continue
         readings = kind.readings(cell)
         if not readings:
-            raise InputError(
-                f"{_cell(row, name)} is not a {kind.noun}. Write it like {kind.example}."
-            )
+            raise InputError(f"{_cell(row, name)} is not a {kind.noun}. {kind.advice}")
         if chosen is None and len(readings) == 1:
             chosen, witness = next(iter(readings)), row
         if chosen is not None and chosen not in readings:
