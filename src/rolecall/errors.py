@@ -3,3 +3,7 @@
 
 class InputError(Exception):
     """Bad input. The message names the place, the cause and the way out."""
+
+
+class RunError(Exception):
+    """The input was sound but the work could not go on: a full disk, a server that is down."""

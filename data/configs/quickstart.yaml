@@ -1,0 +1,16 @@
+# Every stage on one tiny embedded model, at two temperatures. It needs no key and costs nothing.
+# So small a judge shows only the mechanics.
+name: quickstart
+models:
+  - name: steady
+    model: &tiny local/HuggingFaceTB/SmolLM2-135M-Instruct
+    params: {temperature: 0.2, max_tokens: 64}
+  - name: loose
+    model: *tiny
+    params: {temperature: 1.2, max_tokens: 64}
+generator: {name: tiny-writer, model: *tiny, params: {max_tokens: 220}}
+judges:
+  # A real judge stays at temperature 0. There, this one gives every reply a 1.
+  - {name: tiny-judge, model: *tiny, params: {temperature: 1, max_tokens: 160}}
+suites:
+  personagym: {limit: 2, questions_per_task: 1}

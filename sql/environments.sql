@@ -1,0 +1,24 @@
+-- One row per suite and environment: how many personas it was picked for, and how many
+-- questions are set in it.
+with picks as (
+    select run, suite, environment, count(*) as personas
+    from environments_rows
+    where status = 'ok'
+    group by run, suite, environment
+),
+
+uses as (
+    select run, suite, environment, count(*) as questions
+    from items
+    where round = 1 and environment is not null
+    group by run, suite, environment
+)
+
+select
+    run, suite, environment, category,
+    coalesce(personas, 0) as personas,
+    coalesce(questions, 0) as questions
+from picks
+full join uses using (run, suite, environment)
+left join environment_pool using (run, suite, environment)
+order by suite, questions desc, environment

@@ -1,0 +1,57 @@
+-- Means with 95% t intervals whose unit is the persona (Miller, arXiv 2411.00640).
+--
+-- `source` names a table of (key, task, unit, value). The result has one row per key and task,
+-- and one per key with a null task: the mean of its task means. A unit's values are averaged
+-- first. The overall error is clustered by unit, with each task's residuals scaled by
+-- sqrt(n / (n - 1)): where all units span all tasks it is the plain error of the units' means,
+-- and where none is in two tasks it is Welch's. `margin` is the interval's half-width: null where
+-- a task has one unit, and 0 with no variation.
+create macro clustered_means(source) as table
+
+with unit_values as (
+    select key, task, unit, avg(value) as value
+    from query_table(source)
+    where value is not null
+    group by key, task, unit
+),
+
+task_means as (
+    select key, task, count(*) as n, avg(value) as mean, stddev_samp(value) as sd
+    from unit_values
+    group by key, task
+),
+
+task_totals as (
+    select key, count(*) as tasks, avg(mean) as mean, min(n) as fewest
+    from task_means
+    group by key
+),
+
+unit_totals as (
+    select
+        key,
+        avg(value) as value,
+        sum((value - mean) / sqrt(n * nullif(n - 1, 0))) as influence
+    from unit_values
+    join task_means using (key, task)
+    group by key, unit
+),
+
+estimates as (
+    select key, task, 1 as tasks, n, mean, sd, sd / sqrt(n) as se
+    from task_means
+    union all
+    select
+        key, null, tasks, count(*), mean, stddev_samp(value),
+        if(fewest > 1, sqrt(sum(influence ^ 2)) / tasks, null)
+    from unit_totals
+    join task_totals using (key)
+    group by key, tasks, mean, fewest
+)
+
+select
+    key, task, tasks, n, mean, sd,
+    -- Rounding can leave a trace of variation where there is none.
+    if(se < 1e-12, 0, se) as se,
+    t_quantile(0.975, nullif(n - 1, 0)) * if(se < 1e-12, 0, se) as margin
+from estimates

@@ -1,0 +1,6 @@
+-- One row per suite, model, persona and task: the mean of its scored replies.
+select run, suite, model, persona_id, task, count(score) as replies, avg(score) as score
+from reply_scores
+where counted
+group by run, suite, model, persona_id, task
+order by suite, model, persona_id, task

@@ -1,0 +1,5 @@
+-- One row per item, round and model.
+select
+    run, suite, item_id, persona_id, task, round, model, question, text, status, detail,
+    reasoning, cut_off, declined, fixed, graded, reply_id, sent
+from responses_rows

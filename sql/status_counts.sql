@@ -1,0 +1,30 @@
+-- One row per suite, stage, model, judge and status. A question, a set of exemplars, a reply and a
+-- verdict each count once. `example` is the detail of one such row.
+with outcomes as (
+    select run, suite, 'environments' as stage, status, min(detail) as detail
+    from environments_rows
+    group by run, suite, persona_id, status
+    union all by name
+    select run, suite, 'items' as stage, status, detail
+    from items
+    union all by name
+    select run, suite, 'exemplars' as stage, status, detail
+    from exemplars
+    where score = 1
+    union all by name
+    select run, suite, 'responses' as stage, model, status, detail, cut_off
+    from responses
+    union all by name
+    select run, suite, 'judgments' as stage, model, judge, status, min(detail) as detail
+    from judgments
+    group by run, suite, model, judge, item_id, round, status
+)
+
+select
+    run, suite, stage, model, judge, status,
+    count(*) as n,
+    count(*) filter (where cut_off) as cut_off,
+    min(detail) as example
+from outcomes
+group by run, suite, stage, model, judge, status
+order by suite, stage, model, judge, status

@@ -1,0 +1,10 @@
+-- One row per run. The cost is null unless that of every paid call is known.
+select
+    settings.run,
+    coalesce(sum(calls), 0)::bigint as calls,
+    coalesce(sum(new_calls), 0)::bigint as new_calls,
+    coalesce(sum(reused_calls), 0)::bigint as reused_calls,
+    if(bool_or(calls > 0 and cost_usd is null), null, coalesce(sum(cost_usd), 0)) as cost_usd
+from settings
+left join usage using (run)
+group by settings.run

@@ -1,0 +1,108 @@
+"""The Python interface: the same verbs as the command line.
+
+Each verb imports what it needs when it is called, as the libraries take seconds to load.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rolecall.errors import InputError
+from rolecall.resources import QUICKSTART, STARTER
+from rolecall.store import Store
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from rolecall.transcripts import Transcript
+
+Place = str | PathLike[str]
+STORE = "results"
+SNAPSHOT = "base"
+
+
+@dataclass(frozen=True)
+class Result:
+    """A run that has its tables. `problems` says why it is not complete, if it is not."""
+
+    name: str
+    store: Path
+    problems: tuple[str, ...]
+
+    @property
+    def complete(self) -> bool:
+        return not self.problems
+
+    def query(self, sql: str) -> pl.DataFrame:
+        return query(sql, store=self.store, run=self.name)
+
+
+def run(
+    config: Place | None = None,
+    *,
+    store: Place = STORE,
+    snapshot: str = SNAPSHOT,
+    retry_unusable: bool = False,
+) -> Result:
+    """Run a config, or the quickstart, paying only for calls that are not in the store."""
+    from rolecall.resolve.runs import resolve
+
+    opened = Store.at(store)
+    resolved = resolve(_config_path(config), snapshot)
+
+    from rolecall.flows.evaluation import run_now
+
+    manifest = run_now(resolved, opened, retry_unusable=retry_unusable)
+    return Result(manifest.run, opened.root, tuple(manifest.problems))
+
+
+def query(sql: str, *, store: Place = STORE, run: str | None = None) -> pl.DataFrame:
+    """Run SQL on the tables of the latest run, the one named, or `all`."""
+    from rolecall.tables.engine import frame_of
+    from rolecall.tables.reading import querying
+
+    with querying(Store.at(store), run, sql) as connection:
+        return frame_of(connection, sql)
+
+
+def runs(*, store: Place = STORE) -> pl.DataFrame:
+    """The store's runs, the latest last."""
+    import polars as pl
+
+    from rolecall.tables.catalog import RUN_COLUMNS, run_rows
+
+    return pl.DataFrame(run_rows(Store.at(store)), dict.fromkeys(RUN_COLUMNS, str), orient="row")
+
+
+def show(
+    item: str | None = None,
+    *,
+    store: Place = STORE,
+    run: str | None = None,
+    model: str | None = None,
+) -> Transcript:
+    """One item's questions, replies and verdicts. With no item, the one that scored lowest."""
+    from rolecall.transcripts import transcript
+
+    return transcript(Store.at(store), run, item, model)
+
+
+def init(path: Place = "rolecall.yaml") -> Path:
+    """Write a commented starter config."""
+    target = Path(path)
+    target = target / "rolecall.yaml" if target.is_dir() else target
+    if target.exists():
+        raise InputError(f"{target} exists, and is left as it is. Name another file.")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        target.write_bytes(STARTER.read_bytes())
+    except OSError as error:
+        raise InputError(f"{target}: {error.strerror}. Name another file.") from None
+    return target
+
+
+def _config_path(config: Place | None) -> Path:
+    return QUICKSTART if config is None else Path(config).expanduser().absolute()

@@ -1,0 +1,62 @@
+"""What commands share: their common options, and how they end."""
+
+import os
+import sys
+import tempfile
+import traceback
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, ParamSpec
+
+import typer
+
+from rolecall.errors import InputError, RunError
+from rolecall.formats import printable
+
+INCOMPLETE, BAD_INPUT, INCONCLUSIVE, INTERRUPTED = 1, 2, 3, 130
+
+StoreOption = Annotated[Path, typer.Option(metavar="DIR", help="The folder of results.")]
+RunOption = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The run to read. [default: the latest]")
+]
+SnapshotOption = Annotated[
+    str, typer.Option(metavar="NAME", help="A new name asks the evaluated models again.")
+]
+
+P = ParamSpec("P")
+
+
+def tell(message: str) -> None:
+    print(printable(message), file=sys.stderr)
+
+
+def explained(command: Callable[P, None]) -> Callable[P, None]:
+    """End a command with a message and an exit status, never a traceback."""
+
+    @wraps(command)
+    def run(*args: P.args, **kwargs: P.kwargs) -> None:
+        try:
+            command(*args, **kwargs)
+            sys.stdout.flush()
+        except (InputError, RunError) as error:
+            tell("\n".join([str(error), *getattr(error, "__notes__", [])]))
+            raise typer.Exit(BAD_INPUT if isinstance(error, InputError) else INCOMPLETE) from None
+        except KeyboardInterrupt as interrupt:
+            tell("\n".join(["Interrupted.", *getattr(interrupt, "__notes__", [])]))
+            raise typer.Exit(INTERRUPTED) from None
+        except BrokenPipeError:
+            # The reader, such as `head`, has had enough.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except (typer.Exit, typer.Abort):
+            raise
+        except OSError as error:
+            tell(f"{error.filename or 'The disk'}: {error.strerror}. Mend that and try again.")
+            raise typer.Exit(INCOMPLETE) from None
+        except Exception as error:
+            with tempfile.NamedTemporaryFile("w", prefix="rolecall-", delete=False) as details:
+                traceback.print_exc(file=details)
+            tell(f"Rolecall failed: {error!r}\nThis is a bug. Its traceback is in {details.name}.")
+            raise typer.Exit(INCOMPLETE) from None
+
+    return run

@@ -1,0 +1,94 @@
+"""The commands that read a store."""
+
+import sys
+from collections.abc import Iterable
+from enum import StrEnum
+from itertools import chain, islice
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rolecall import api
+from rolecall.cli import as_text
+from rolecall.cli.options import RunOption, StoreOption, tell
+from rolecall.formats import WRITERS, Cells
+from rolecall.store import Store
+
+MOST_ROWS_SHOWN = 200
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    CSV = "csv"
+    JSON = "json"
+    MARKDOWN = "markdown"
+
+
+FormatOption = Annotated[Format, typer.Option("--format", help="json is an array of objects.")]
+
+
+def runs(store: StoreOption = Path(api.STORE), format_: FormatOption = Format.TABLE) -> None:
+    """List the store's runs, the latest last."""
+    from rolecall.tables.catalog import RUN_COLUMNS, run_rows
+
+    rows = run_rows(Store.at(store))
+    if not rows:
+        tell(f"{store} holds no run. Make one with `rolecall run`.")
+    if rows or format_ is not Format.TABLE:
+        print_rows(RUN_COLUMNS, rows, format_)
+
+
+def query(
+    sql: Annotated[str, typer.Argument(help='Such as "from leaderboard", or "show tables".')],
+    store: StoreOption = Path(api.STORE),
+    run: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A run, or `all`. [default: the latest]")
+    ] = None,
+    format_: FormatOption = Format.TABLE,
+) -> None:
+    """Run DuckDB SQL on a run's tables."""
+    from rolecall.tables.reading import querying
+
+    sql = as_text(sql)
+    with querying(Store.at(store), run, sql) as connection:
+        result = connection.execute(sql)
+        columns = _distinct([column[0] for column in result.description])
+        # The first row is fetched before anything is printed, so that most errors come alone.
+        rows = iter(result.fetchone, None)
+        print_rows(columns, chain(list(islice(rows, 1)), rows), format_)
+
+
+def show(
+    item: Annotated[
+        str | None,
+        typer.Argument(help="An item's id, or part of it. [default: the lowest-scoring]"),
+    ] = None,
+    store: StoreOption = Path(api.STORE),
+    run: RunOption = None,
+    model: Annotated[str | None, typer.Option(metavar="NAME", help="Only this model.")] = None,
+) -> None:
+    """Show one item's question, replies and verdicts."""
+    from rolecall.cli.transcript import print_transcript
+
+    item, model = item and as_text(item), model and as_text(model)
+    print_transcript(api.show(item, store=store, run=run, model=model))
+
+
+def print_rows(columns: Cells, rows: Iterable[Cells], format_: Format) -> None:
+    if format_ is not Format.TABLE:
+        WRITERS[format_](sys.stdout, columns, rows)
+        return
+
+    from rolecall.cli.terminal import print_table
+
+    first = list(islice(rows, MOST_ROWS_SHOWN + 1))
+    print_table(columns, first[:MOST_ROWS_SHOWN])
+    if first[MOST_ROWS_SHOWN:]:
+        tell(f"These are the first {MOST_ROWS_SHOWN} rows. --format csv or json gives them all.")
+
+
+def _distinct(columns: list[str]) -> list[str]:
+    """Number repeated names as DuckDB does, or a JSON object would lose all but the last."""
+    repeats = [columns[:index].count(name) for index, name in enumerate(columns)]
+    return [f"{name}_{n}" if n else name for name, n in zip(columns, repeats, strict=True)]

@@ -1,0 +1,52 @@
+"""Text and tables on a terminal. Nothing that is printed is read as markup or control codes."""
+
+import sys
+from collections.abc import Sequence
+from decimal import Decimal
+
+from rich import box
+from rich.cells import cell_len
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from rolecall.formats import Cells, printable, shown
+
+# A pipe or a log file has no width to fit.
+PIPE_WIDTH = 10_000
+# Only cells wider than this are prose, which may wrap. A number or a name never does.
+PROSE_WIDTH = 32
+
+
+def console(*, stderr: bool = False) -> Console:
+    stream = sys.stderr if stderr else sys.stdout
+    width = None if stream.isatty() else PIPE_WIDTH
+    return Console(file=stream, width=width, markup=False, emoji=False, highlight=False)
+
+
+def say(text: str, style: str = "") -> None:
+    console().print(Text(printable(text), style=style), soft_wrap=True)
+
+
+def print_table(columns: Cells, rows: Sequence[Cells], *, labels: int | None = None) -> None:
+    """Numbers stand to the right, as does every column after the first `labels`."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    cells = [[printable(shown(cell)) for cell in row] for row in rows]
+    least = 0
+    for index, name in enumerate(map(str, columns)):
+        numeric = all(isinstance(row[index], int | float | Decimal | None) for row in rows)
+        right = numeric or (labels is not None and index >= labels)
+        widest = max(map(cell_len, [*name.split(), "", *(row[index] for row in cells)]))
+        least += min(widest, PROSE_WIDTH) + 2
+        table.add_column(
+            Text(printable(name)),
+            justify="right" if right else "left",
+            overflow="fold",
+            min_width=min(widest, PROSE_WIDTH),
+        )
+    for row in cells:
+        table.add_row(*map(Text, row))
+    out = console()
+    # A table that cannot fit runs over the edge, since Rich would cut its numbers short.
+    out.width = max(out.width, least)
+    out.print(table, crop=False)

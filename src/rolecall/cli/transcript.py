@@ -1,0 +1,47 @@
+"""Prints one item: its persona and questions, each model's replies, each judge's verdicts."""
+
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+from rich.padding import Padding
+from rich.text import Text
+
+from rolecall.cli.terminal import console, say
+from rolecall.formats import printable
+from rolecall.transcripts import Transcript
+
+
+def print_transcript(transcript: Transcript) -> None:
+    item = transcript.items[0]
+    say(f"{item['item_id']}  ({item['suite']}, {item['task']})", "bold")
+    _block("Persona", item["persona"])
+    _block("Scene", item["scene"])
+    references = {row["round"]: row["reference"] for row in transcript.items}
+    for model, responses in groupby(transcript.responses, itemgetter("model")):
+        say(f"\n{model}", "bold underline")
+        for response in responses:
+            round_ = response["round"]
+            _block(f"Round {round_}", response["question"] or "(no question)")
+            _block("Reference", references.get(round_))
+            _block(_heading(response), response["text"] or response["detail"])
+            for row in transcript.judgments:
+                if (row["model"], row["round"]) == (model, round_):
+                    heading = (
+                        f"{row['judge']} on {row['criterion']}: {row['score'] or row['status']}"
+                    )
+                    heading += ", refused the role" if row["refused"] else ""
+                    _block(heading, row["reason"] or row["detail"] or "(no reason)", indent=2)
+
+
+def _heading(response: dict[str, Any]) -> str:
+    if response["status"] != "ok":
+        return f"No reply: {response['status']}"
+    score = "not scored" if response["score"] is None else f"{response['score']:.2f} of 5"
+    return f"Reply, {score}" + (", cut off at the token limit" if response["cut_off"] else "")
+
+
+def _block(heading: str, text: str | None, indent: int = 0) -> None:
+    if text:
+        say(" " * indent + heading, "bold")
+        console().print(Padding(Text(printable(text)), (0, 0, 0, indent + 2), expand=False))

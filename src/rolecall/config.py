@@ -1,0 +1,88 @@
+"""The config file, as the user writes it."""
+
+import re
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from rolecall.errors import InputError
+from rolecall.models import ModelEntry
+from rolecall.readers.documents import read_document
+from rolecall.records import slug
+from rolecall.suites import MOST_ROUNDS, Language
+from rolecall.validation import Strict, validate
+
+# A name becomes part of a folder's name and of commands that we print.
+NAME = re.compile(r"\w[\w.+-]{0,59}")
+NAME_RULE = "should be up to 60 letters, digits, dots, hyphens and underscores"
+
+
+class DialogueOptions(Strict):
+    """What a config may say under the name of a dialogue suite."""
+
+    file: str | None = None
+    language: Language | None = None
+    personas: Any = None
+    questions: str | None = None
+    items: str | None = None
+    tasks: tuple[str, ...] | None = Field(default=None, min_length=1)
+    limit: int | None = Field(default=None, ge=1)
+    questions_per_task: int | None = Field(default=None, ge=1, le=100)
+    rounds: int | None = Field(default=None, ge=1, le=MOST_ROUNDS)
+    judge_every: int = Field(default=1, ge=1)
+    exemplars: bool = True
+
+    @model_validator(mode="after")
+    def _take_one_source(self) -> Self:
+        if self.questions and self.items:
+            raise ValueError("`questions` and `items` are two names for one thing. Keep one")
+        return self
+
+
+class Config(Strict):
+    name: str
+    models: tuple[ModelEntry, ...] = ()
+    generator: ModelEntry | None = None
+    judges: tuple[ModelEntry, ...] = ()
+    suites: dict[str, dict[str, Any]] = Field(min_length=1)
+    budget_usd: float | None = Field(default=None, ge=0)
+    min_coverage: float = Field(default=0.95, ge=0, le=1)
+    executor: Literal["threads"] = "threads"
+
+    @field_validator("name")
+    @classmethod
+    def _check_name(cls, name: str) -> str:
+        if not NAME.fullmatch(name):
+            raise ValueError(NAME_RULE)
+        return name
+
+    @field_validator("suites", mode="before")
+    @classmethod
+    def _allow_bare_names(cls, suites: Any) -> Any:
+        if isinstance(suites, list) and all(isinstance(name, str) for name in suites):
+            suites = dict.fromkeys(suites)
+        if isinstance(suites, dict):
+            return {name: {} if options is None else options for name, options in suites.items()}
+        return suites
+
+    @field_validator("models", "judges")
+    @classmethod
+    def _need_distinct_names(cls, entries: tuple[ModelEntry, ...]) -> tuple[ModelEntry, ...]:
+        names = [entry.name for entry in entries]
+        for name in names:
+            if names.count(name) > 1:
+                raise ValueError(f'two entries are called "{name}". Give each its own `name`')
+        return entries
+
+
+def read_config(path: Path) -> Config:
+    if not path.exists():
+        raise InputError(f"{path}: no such file. `rolecall init` writes a config to start from.")
+    document = read_document(path)
+    if not isinstance(document, dict):
+        raise InputError(
+            f"{path.name}: a config is a mapping with `models`, `judges` and `suites`. "
+            "`rolecall init` writes one to start from."
+        )
+    return validate(Config, {"name": slug(path.stem) or "run", **document}, path)

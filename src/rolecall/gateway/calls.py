@@ -1,0 +1,107 @@
+"""A call to a model, and what came back."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from rolecall.hashing import digest
+from rolecall.models import Model
+from rolecall.prompting import Message
+from rolecall.statuses import UNUSABLE, Status
+
+_THINK_CLOSE = re.compile(r"</think(?:ing)?>", re.IGNORECASE)
+_THINK_OPEN = re.compile(r"<think(?:ing)?>", re.IGNORECASE)
+_MESSAGE_OVERHEAD = 16
+
+
+@dataclass(frozen=True)
+class Call:
+    model: Model
+    stage: str
+    messages: list[Message]
+    schema: dict[str, Any] | None = None
+    sample: dict[str, Any] = field(default_factory=dict)
+    """What tells apart calls that are otherwise the same: snapshot, seed, attempt."""
+
+    @cached_property
+    def key(self) -> str:
+        return digest(self.model.identity, self.messages, self.sent_schema, self.sample)
+
+    @property
+    def sent_schema(self) -> dict[str, Any] | None:
+        return self.schema if self.model.structured else None
+
+    @property
+    def likely_input_tokens(self) -> int:
+        return sum(likely_tokens(message["content"]) + 4 for message in self.messages)
+
+    @property
+    def most_input_tokens(self) -> int:
+        """A true upper bound, as no token is shorter than a byte."""
+        texts = [message["content"] for message in self.messages] + [str(self.sent_schema)]
+        return sum(len(text.encode()) + _MESSAGE_OVERHEAD for text in texts)
+
+
+@dataclass(frozen=True)
+class Reply:
+    """What a provider returned, as it is stored. `finish` may also be `too_long` or `error`."""
+
+    content: str = ""
+    finish: str = "stop"
+    thinking: str = ""
+    refusal: str = ""
+    detail: str = ""
+    sent: str = "{}"
+    """The parameters that were really sent, as JSON."""
+    input_tokens: int | None = None
+    cached_tokens: int | None = None
+    output_tokens: int | None = None
+
+    @property
+    def text(self) -> str:
+        return split_reasoning(self.content)[0] or self.refusal.strip()
+
+    @property
+    def reasoning(self) -> str:
+        return "\n".join(filter(None, [self.thinking.strip(), split_reasoning(self.content)[1]]))
+
+    @property
+    def cut_off(self) -> bool:
+        return self.finish == "length"
+
+    @property
+    def status(self) -> Status:
+        match self.finish:
+            case "error":
+                return Status.ERROR
+            case "too_long":
+                return Status.TOO_LONG
+            case "content_filter" if not self.refusal:
+                return Status.FILTERED
+        if self.text:
+            return Status.OK
+        return Status.TRUNCATED if self.cut_off or self.reasoning else Status.EMPTY
+
+    @property
+    def problem(self) -> str | None:
+        return self.detail or UNUSABLE.get(self.status)
+
+
+def split_reasoning(content: str) -> tuple[str, str]:
+    """The answer and the reasoning in a reply whose <think> tags may be unopened or unclosed."""
+    *thoughts, rest = _THINK_CLOSE.split(content)
+    answer, *unclosed = _THINK_OPEN.split(rest)
+    if thoughts and not answer.strip():
+        # A block after the answer: "Aye.<think>...</think>".
+        before, *inside = _THINK_OPEN.split(thoughts[0], maxsplit=1)
+        if inside:
+            answer, thoughts = before, inside + thoughts[1:]
+    reasoning = "\n".join(_THINK_OPEN.sub("", part).strip() for part in thoughts + unclosed)
+    return answer.strip(), reasoning.strip()
+
+
+def likely_tokens(text: str) -> int:
+    """About four ASCII characters make a token, and one Chinese character (three bytes) does."""
+    wide = (len(text.encode()) - len(text)) // 2
+    return wide + (len(text) - wide + 3) // 4

@@ -1,0 +1,168 @@
+"""Each process has one gateway a job, on one background event loop."""
+
+import asyncio
+import sqlite3
+import threading
+import uuid
+from collections.abc import Coroutine
+from concurrent.futures import CancelledError
+from contextvars import Context
+from functools import cache
+from typing import Any, TypeVar
+
+from rolecall.errors import InputError, RunError
+from rolecall.gateway import dialect
+from rolecall.gateway.archive import Archive
+from rolecall.gateway.calls import Call, Reply
+from rolecall.gateway.faults import Fault, Kind
+from rolecall.gateway.lane import Lane, Stopped
+from rolecall.gateway.ledger import BudgetReached, Ledger
+from rolecall.gateway.probe import STAGE as PROBE
+from rolecall.gateway.probe import probe_call
+from rolecall.job import Job
+from rolecall.models import Model
+
+T = TypeVar("T")
+
+# After so many failed calls, a probe tells a model that is down from a run of bad prompts.
+FAILURES_BEFORE_PROBE = 8
+
+
+class Gateway:
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self.archive = Archive(job.store.calls)
+        self._ledger = Ledger(job.store.ledger(job.run), job.budget_usd, job.prices, job.attempt)
+        self._lanes: dict[tuple[object, ...], Lane] = {}
+        self._asking: dict[str, asyncio.Task[Reply]] = {}
+        self._work: set[asyncio.Task[Any]] = set()
+        self._halted: str | None = None
+        self._closed = False
+
+    def run(self, work: Coroutine[Any, Any, T]) -> T:
+        """Run `work` on the gateway's loop and wait for it."""
+        try:
+            return _on_loop(self._tracked(work))
+        except CancelledError:
+            raise RunError("The run was interrupted.") from None
+
+    def close(self) -> None:
+        """Drop the calls in flight. Every reply that has come is already stored."""
+        _on_loop(self._close())
+
+    def lane(self, model: Model) -> Lane:
+        limits = (model.concurrency, model.rpm, model.tpm, model.retries, model.api_key_env)
+        key = (model.name, model.model, model.api_base, *limits)
+        if key not in self._lanes:
+            self._lanes[key] = Lane(model, self.archive, self._ledger, self.job.processes)
+            self._lanes[key].stopped = self._halted
+        return self._lanes[key]
+
+    async def ask(self, call: Call) -> Reply:
+        """The stored reply, or a new one. A failure comes back as a reply with an error status."""
+        if stored := self.archive.get(call.key):
+            return stored
+        if call.key not in self._asking:
+            self._asking[call.key] = asyncio.create_task(self._ask_anew(call))
+        return await asyncio.shield(self._asking[call.key])
+
+    async def _ask_anew(self, call: Call) -> Reply:
+        lane = self.lane(call.model)
+        try:
+            while not self.archive.claim(call.key):
+                await asyncio.sleep(0.1)
+            return self.archive.get(call.key) or await lane.send(call)
+        except Fault as fault:
+            await self._judge_health(lane, call, fault)
+            return Reply(finish="error", detail=lane.stopped or str(fault))
+        except BudgetReached:
+            self._halt(
+                f"The budget of ${self.job.budget_usd:g} is reached, and everything paid for is "
+                "kept. Raise `budget_usd` to go on."
+            )
+            return Reply(finish="error", detail=self._halted or "")
+        except Stopped:
+            return Reply(finish="error", detail=lane.stopped or "")
+        except (OSError, sqlite3.Error) as error:
+            # Replies that cannot be stored must not go on being bought.
+            self._halt(cannot_write(self.job, error))
+            raise RunError(self._halted) from None
+        finally:
+            self.archive.release(call.key)
+            del self._asking[call.key]
+
+    async def _judge_health(self, lane: Lane, call: Call, fault: Fault) -> None:
+        if call.stage != PROBE:
+            if lane.failures_in_a_row >= FAILURES_BEFORE_PROBE:
+                lane.failures_in_a_row = 0
+                again = uuid.uuid4().hex
+                await self.ask(probe_call(call.model, structured=bool(call.schema), again=again))
+        elif fault.kind is Kind.REJECTED:
+            if (fix := dialect.fix_for(str(fault), call.model)) and not call.sample:
+                raise InputError(f'"{call.model.name}" refused a parameter ({fault}). {fix}')
+            lane.stop(str(fault), "It refuses even a tiny request: check its entry.")
+        elif call.sample:
+            lane.stop(str(fault), "It fails even a tiny request: run again once it is back.")
+
+    def _halt(self, message: str) -> None:
+        self._halted = self._halted or message
+        for lane in self._lanes.values():
+            lane.stopped = lane.stopped or message
+
+    async def _tracked(self, work: Coroutine[Any, Any, T]) -> T:
+        if self._closed:
+            work.close()
+            raise asyncio.CancelledError
+        task = asyncio.ensure_future(work)
+        self._work.add(task)
+        task.add_done_callback(self._work.discard)
+        return await task
+
+    async def _close(self) -> None:
+        if self._closed:
+            return
+        self._closed = True
+        tasks = [*self._work, *self._asking.values()]
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        self.archive.close()
+        self._ledger.close()
+
+
+def cannot_write(job: Job, error: Exception) -> str:
+    cause = getattr(error, "strerror", None) or error
+    return (
+        f"Cannot write to the store at {job.store.root}: {cause}. "
+        "Free some space, or mend that, and run again: what is stored is kept."
+    )
+
+
+_gateways: dict[str, Gateway] = {}
+_opening = threading.Lock()
+
+
+def gateway_for(job: Job) -> Gateway:
+    with _opening:
+        if job.attempt not in _gateways:
+            _loop()
+            _gateways[job.attempt] = Gateway(job)
+        return _gateways[job.attempt]
+
+
+def close_gateway(job: Job) -> None:
+    # A closed gateway stays listed, so that a stage that starts late cannot open another.
+    if gateway := _gateways.get(job.attempt):
+        gateway.close()
+
+
+def _on_loop(work: Coroutine[Any, Any, T]) -> T:
+    # An empty context keeps a stage's Prefect state out of tasks that other stages share.
+    return Context().run(asyncio.run_coroutine_threadsafe, work, _loop()).result()
+
+
+@cache
+def _loop() -> asyncio.AbstractEventLoop:
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="rolecall-gateway", daemon=True).start()
+    return loop

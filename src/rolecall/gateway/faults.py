@@ -1,0 +1,98 @@
+"""What a failed request means, and so what to do next."""
+
+import re
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from enum import Enum, auto
+
+
+class Kind(Enum):
+    BUSY = auto()  # rate-limited: wait, and use fewer connections
+    PASSING = auto()  # the server said that it failed: try again
+    LOST = auto()  # no answer came, so the call may have been billed: try again
+    UNREACHABLE = auto()  # no connection: try again briefly, then stop the model
+    DENIED = auto()  # no call to this model can succeed: stop it
+    REJECTED = auto()  # this request was refused: change it, or give up on it
+    FILTERED = auto()
+    TOO_LONG = auto()
+
+
+class Fault(Exception):
+    """A failed request. Its message holds no key."""
+
+    def __init__(self, kind: Kind, message: str, fix: str = "", wait: float | None = None) -> None:
+        super().__init__(message)
+        self.kind = kind
+        self.fix = fix
+        self.wait = wait
+
+
+def _pattern(*alternatives: str) -> re.Pattern[str]:
+    return re.compile("|".join(alternatives), re.IGNORECASE)
+
+
+_NO_CREDIT = _pattern(
+    r"insufficient.(quota|credit|balance|funds)",
+    r"credit balance",
+    r"no credits?\b",
+    r"out of credit",
+    r"billing.hard.limit",
+)
+# OpenAI's words for an empty account are also Google's for a limit that passes in a minute.
+_QUOTA = _pattern(r"exceeded your current quota")
+_PASSING_QUOTA = _pattern(r"resource_exhausted", r"retry in", r"per.?minute")
+_FILTERED = _pattern(
+    r"content.(filter|policy|management)",
+    r"ResponsibleAIPolicyViolation",
+    r"safety system",
+    r"data_inspection_failed",
+    r"content exists risk",
+    r"\bflagged\b",
+)
+_TOO_LONG = _pattern(
+    r"context.?(length|window|size)", r"(prompt|input) is too long", r"too many tokens"
+)
+_UNKNOWN_MODEL = _pattern(
+    r"model_not_found",
+    r"(unknown|invalid|no such) model",
+    r"not a valid model",
+    r"\bmodel\b[^.]{0,80}(not found|not exist)",
+)
+_BAD_KEY = _pattern(r"api.key.(not.valid|invalid)", r"invalid.api.key")
+
+_KEY_FIX = "Check the key, and that `api_key_env` names the variable that holds it."
+
+
+def classify(status: int, message: str, evidence: str, retry_after: str | None) -> Fault:
+    """The fault that an HTTP error stands for. `evidence` is all the text that came with it."""
+    refused = 400 <= status < 500 and status not in (408, 409, 425, 429)
+    out_of_quota = _QUOTA.search(evidence) and not _PASSING_QUOTA.search(evidence)
+    if status == 402 or (status < 500 and (_NO_CREDIT.search(evidence) or out_of_quota)):
+        return Fault(Kind.DENIED, message, "The account has no credit left. Add some.")
+    if status == 429:
+        return Fault(Kind.BUSY, message, wait=seconds_until(retry_after))
+    if not refused:
+        return Fault(Kind.PASSING, message, wait=seconds_until(retry_after))
+    if status != 401 and _FILTERED.search(evidence):
+        return Fault(Kind.FILTERED, message)
+    if status in (401, 403) or _BAD_KEY.search(evidence):
+        return Fault(Kind.DENIED, message, _KEY_FIX)
+    if status == 413 or _TOO_LONG.search(evidence):
+        return Fault(Kind.TOO_LONG, message)
+    if status in (404, 405) or _UNKNOWN_MODEL.search(evidence):
+        return Fault(Kind.DENIED, message, "Check `model`, and `api_base` (most end in /v1).")
+    return Fault(Kind.REJECTED, message)
+
+
+def seconds_until(retry_after: str | None) -> float | None:
+    """Read a Retry-After header: seconds, or a date."""
+    if not retry_after:
+        return None
+    if re.fullmatch(r"\s*\d+(\.\d+)?\s*", retry_after):
+        return float(retry_after)
+    try:
+        moment = parsedate_to_datetime(retry_after)
+    except ValueError:
+        return None
+    moment = moment.replace(tzinfo=moment.tzinfo or UTC)
+    return max(0.0, (moment - datetime.now(UTC)).total_seconds())

@@ -1,0 +1,19 @@
+"""One small call that shows whether a model answers, and what it refuses, before a run spends."""
+
+from typing import Any
+
+from rolecall.gateway.calls import Call
+from rolecall.models import Model
+from rolecall.prompting import render, user_message
+from rolecall.shapes import record
+
+STAGE = "probe"
+_SCHEMA = record(ready={"type": "boolean"})
+
+
+def probe_call(model: Model, *, structured: bool, **sample: Any) -> Call:
+    messages = [
+        {"role": "system", "content": render("probe_system")},
+        user_message("probe", structured=structured),
+    ]
+    return Call(model, STAGE, messages, _SCHEMA if structured else None, sample)

@@ -1,0 +1,28 @@
+"""Who answers a model's calls: a hosted provider or the embedded server."""
+
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+
+from rolecall.gateway.calls import Call, Reply
+from rolecall.gateway.dialect import Request
+from rolecall.models import Model
+
+Sender = Callable[[Call, Request], Awaitable[Reply]]
+
+
+def connect(model: Model) -> Sender:
+    """Slow, as it imports LiteLLM and may load weights: it waits until a call has to be made."""
+    from rolecall.gateway import provider
+
+    if model.weights_path:
+        from rolecall.embedded.server import serve
+
+        endpoint = serve(Path(model.weights_path), slots=model.concurrency, context=model.context)
+        address = {"model": "openai/embedded", **vars(endpoint)}
+    else:
+        address = provider.address_of(model)
+
+    async def send(call: Call, request: Request) -> Reply:
+        return await provider.send(address, request, call.model.timeout)
+
+    return send

@@ -1,0 +1,111 @@
+"""A shard's use of the gateway: its rows run side by side, and unusable replies are re-asked."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Generic, TypeVar
+
+from rolecall.gateway.calls import Call, Reply
+from rolecall.gateway.core import Gateway
+from rolecall.models import Model
+from rolecall.prompting import render, user_message
+from rolecall.shapes import Unreadable
+from rolecall.statuses import UNUSABLE, Status
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+# A truncated reply used its whole token budget, so it is the dearest one to ask for again.
+RE_ASKS = {Status.UNPARSEABLE: 2, Status.EMPTY: 2, Status.TRUNCATED: 1}
+
+
+@dataclass(frozen=True)
+class Answer(Generic[T]):
+    """`value` is None unless the status is ok."""
+
+    status: Status
+    reply: Reply
+    value: T | None = None
+    detail: str | None = None
+
+    @property
+    def outcome(self) -> dict[str, str | None]:
+        """The two columns that every row ends with."""
+        return {"status": self.status.value, "detail": self.detail}
+
+
+class Session:
+    def __init__(self, gateway: Gateway, on_progress: Callable[[int], None]) -> None:
+        self._gateway = gateway
+        self._on_progress = on_progress
+        self._done = 0
+        self.store = gateway.job.store
+        self.calls: Counter[str] = Counter()
+        self.stops: set[str] = set()
+        """Why any model that this shard needed was stopped."""
+
+    def each(
+        self, model: Model, work: Callable[[T], Awaitable[list[R]]], units: Sequence[T]
+    ) -> list[R]:
+        """Run `work` on every unit, as fast as `model` allows. Returns all the rows, in order."""
+        done = self._gateway.run(self._each(model, work, units))
+        return [row for rows in done for row in rows]
+
+    def advance(self, units: int = 1) -> None:
+        self._done += units
+        self._on_progress(self._done)
+
+    async def ask_text(self, call: Call) -> Answer[str]:
+        return await self.ask(call, str, "en")
+
+    async def ask(self, call: Call, read: Callable[[str], T], language: str) -> Answer[T]:
+        """Ask until `read` takes the reply. It raises `Unreadable` to name what is wrong."""
+        job = self._gateway.job
+        answer, keys = await self._ask_a_few_times(call, read, language)
+        if job.retry_unusable and answer.status in UNUSABLE:
+            self._gateway.archive.supersede(keys, before=job.started)
+            answer, keys = await self._ask_a_few_times(call, read, language)
+        self.calls[call.stage] += len(keys) - (answer.status is Status.ERROR)
+        if answer.status is Status.ERROR and (stop := self._gateway.lane(call.model).stopped):
+            self.stops.add(stop)
+        return answer
+
+    async def _ask_a_few_times(
+        self, first: Call, read: Callable[[str], T], language: str
+    ) -> tuple[Answer[T], list[str]]:
+        call, keys = first, []
+        while True:
+            reply = await self._gateway.ask(call)
+            keys.append(call.key)
+            status, detail, messages = reply.status, reply.problem, call.messages
+            if status is Status.OK:
+                try:
+                    return Answer(status, reply, read(reply.text)), keys
+                except Unreadable as fault:
+                    facts = {"fault": fault.fault, "cut_off": reply.cut_off, **fault.facts}
+                    status, detail = Status.UNPARSEABLE, render("en/fault", **facts)
+                    said = {"role": "assistant", "content": reply.text}
+                    again = user_message(f"{language}/again", **facts)
+                    messages = [*first.messages, said, again]
+            if len(keys) > RE_ASKS.get(status, 0):
+                return Answer(status, reply, detail=detail), keys
+            call = replace(first, messages=messages, sample=first.sample | {"attempt": len(keys)})
+
+    async def _each(
+        self, model: Model, work: Callable[[T], Awaitable[list[R]]], units: Sequence[T]
+    ) -> list[list[R]]:
+        lane = self._gateway.lane(model)
+        tasks: list[asyncio.Future[list[R]]] = []
+        try:
+            async with lane.shard_turn:
+                for unit in units:
+                    await lane.rows_under_way.acquire()
+                    tasks.append(asyncio.ensure_future(work(unit)))
+                    tasks[-1].add_done_callback(lambda _: lane.rows_under_way.release())
+            return await asyncio.gather(*tasks)
+        except BaseException:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+            raise

@@ -1,0 +1,21 @@
+"""One attempt at a run: what every stage needs, in whichever process it runs."""
+
+import time
+import uuid
+from dataclasses import dataclass, field
+
+from rolecall.models import Price
+from rolecall.store import Store
+
+
+@dataclass(frozen=True)
+class Job:
+    store: Store
+    run: str
+    budget_usd: float | None = None
+    prices: dict[str, Price] = field(default_factory=dict)
+    retry_unusable: bool = False
+    processes: int = 1
+    """How many processes share each model's limits."""
+    attempt: str = field(default_factory=lambda: uuid.uuid4().hex[:12])
+    started: float = field(default_factory=time.time)

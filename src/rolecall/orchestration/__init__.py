@@ -1,0 +1,1 @@
+"""What the flows need around them: a Prefect server, quiet logs and a task runner."""

@@ -1,0 +1,38 @@
+"""Keeps libraries' logs and warnings off the terminal, in a file in the store."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from logging.handlers import RotatingFileHandler
+
+from rolecall.store import Store
+
+_LOGGERS = ("", "prefect._internal", "distributed")
+
+
+class _LogFile(RotatingFileHandler):
+    def handleError(self, record: logging.LogRecord) -> None:
+        """A full disk is reported once, by the run, and not for each line that is lost."""
+
+
+@contextmanager
+def logging_to(store: Store) -> Iterator[None]:
+    file = _LogFile(store.log, maxBytes=10_000_000, backupCount=1, encoding="utf-8", delay=True)
+    file.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
+    before = {name: logging.getLogger(name).handlers for name in _LOGGERS}
+    for name, handlers in before.items():
+        kept = [handler for handler in handlers if not _writes_to_terminal(handler)]
+        logging.getLogger(name).handlers = [*kept, file]
+    logging.captureWarnings(True)
+    try:
+        yield
+    finally:
+        logging.captureWarnings(False)
+        for name, handlers in before.items():
+            logging.getLogger(name).handlers = handlers
+        file.close()
+
+
+def _writes_to_terminal(handler: logging.Handler) -> bool:
+    is_stream = isinstance(handler, logging.StreamHandler)
+    return is_stream and not isinstance(handler, logging.FileHandler)

@@ -1,0 +1,31 @@
+"""Wherever a file is taken, so is a folder of such files."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from rolecall.errors import InputError
+
+_NOT_DATA = ("license", "licence", "readme")
+
+
+def files_at(path: Path, suffixes: Collection[str]) -> list[Path]:
+    """The file at `path`, or the files in that folder by name."""
+    if not path.is_dir():
+        return [path]
+    files = [file for file in visible(path) if file.suffix.lower() in suffixes and file.is_file()]
+    if not files:
+        raise InputError(
+            f"{path}: this folder holds no file of the kinds {', '.join(suffixes)}. "
+            "Name the folder that holds the files themselves."
+        )
+    return files
+
+
+def visible(folder: Path) -> list[Path]:
+    """A folder's entries, less those that macOS, Excel and repositories leave beside the data."""
+    return sorted(
+        entry
+        for entry in folder.iterdir()
+        if not entry.name.startswith((".", "~$", "__MACOSX"))
+        and entry.stem.lower() not in _NOT_DATA
+    )

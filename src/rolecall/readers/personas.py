@@ -1,0 +1,71 @@
+"""Personas from a table, a folder of tables, or a list in the config."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from rolecall.errors import InputError
+from rolecall.readers.folders import files_at
+from rolecall.readers.rows import as_text
+from rolecall.readers.table import SUFFIXES, Column, read_table
+from rolecall.records import Persona, persona_id
+
+PERSONA = Column("persona", ("persona", "description", "人设", "角色设定", "描述", "简介", "角色"))
+COLUMNS = (
+    Column(PERSONA.name, PERSONA.aliases, required=True),
+    Column("id", ("id", "persona_id", "编号")),
+    Column("name", ("name", "名字", "姓名", "名称")),
+)
+
+Placed = tuple[str, Persona]
+
+
+def read_personas(source: object, folder: Path, where: str) -> list[Persona]:
+    """`source` is a path relative to `folder`, or a list of paths, descriptions and mappings."""
+    if isinstance(source, str):
+        return _distinct(_from_path(folder / Path(source).expanduser()))
+    if not isinstance(source, list) or not source:
+        raise InputError(f"{where}: should be a file, a folder or a list of personas.")
+    return _distinct(
+        placed
+        for number, entry in enumerate(source)
+        for placed in _from_entry(entry, folder, f"{where}[{number}]")
+    )
+
+
+def _from_entry(entry: object, folder: Path, where: str) -> Iterator[Placed]:
+    if isinstance(entry, str) and entry.lower().endswith((*SUFFIXES, "/")):
+        yield from _from_path(folder / Path(entry).expanduser())
+        return
+    fields = dict(entry) if isinstance(entry, dict) else {"persona": entry}
+    text = fields.pop("persona", None) or fields.pop("description", None)
+    if not isinstance(text, str) or not text.strip():
+        raise InputError(f"{where}: should be a description, or a mapping with `persona`.")
+    id_, name = as_text(fields.pop("id", None)), as_text(fields.pop("name", None))
+    yield where, _persona(text.strip(), id_, name, fields)
+
+
+def _from_path(path: Path) -> Iterator[Placed]:
+    for file in files_at(path, SUFFIXES):
+        for row in read_table(file, COLUMNS, bare="persona"):
+            persona = _persona(row.require("persona"), row.text("id"), row.text("name"), row.extra)
+            yield row.place, persona
+
+
+def _persona(text: str, id_: str, name: str, others: dict[str, object]) -> Persona:
+    attributes = {str(key): as_text(value) for key, value in others.items() if as_text(value)}
+    return Persona(id=id_ or persona_id(text), text=text, name=name, attributes=attributes)
+
+
+def _distinct(placed: Iterable[Placed]) -> list[Persona]:
+    personas, places = [], dict[tuple[str, str], str]()
+    for place, persona in placed:
+        # The same text twice would get the same replies, and count as two in every interval.
+        for what, value in (("text", f"{persona.name}\n{persona.text}"), ("id", persona.id)):
+            if (what, value) in places:
+                raise InputError(
+                    f"{place}: this persona has the same {what} as the one at "
+                    f"{places[what, value]}. Change or delete one."
+                )
+            places[what, value] = place
+        personas.append(persona)
+    return personas

@@ -1,0 +1,90 @@
+"""Looks up what a model entry leaves unsaid: its weights, endpoint, price and defaults."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from rolecall.errors import InputError
+from rolecall.models import LOCAL, Model, ModelEntry, Price
+from rolecall.validation import Keys, place
+
+# An evaluated model's temperature comes from the suite.
+DEFAULTS: dict[str, dict[str, Any]] = {
+    "models": {"max_tokens": 2048},
+    "generator": {"max_tokens": 4096, "temperature": 0.9},
+    "judges": {"max_tokens": 2048, "temperature": 0},
+}
+# More slots than this were no faster on a CPU.
+EMBEDDED_SLOTS = 2
+
+
+def look_up(entry: ModelEntry, config: Path, keys: Keys, *, need_key: bool) -> Model:
+    where = place(config, keys)
+    role = str(keys[0])
+    if role != "models" and entry.system_prompt is not None:
+        raise InputError(f"{where}: only evaluated models take a `system_prompt`. Remove it.")
+    fields: dict[str, Any] = dict(entry) | {"defaults": DEFAULTS[role]}
+    if entry.model.startswith(LOCAL):
+        return Model(**fields | _embedded(entry, config.parent))
+
+    from rolecall.gateway import provider
+
+    name = provider.provider_of(entry, where)
+    if need_key:
+        provider.check_key(entry, where)
+    fields["api_base"] = provider.endpoint_of(entry, name)
+    fields["price"] = entry.price or provider.list_price(entry, name)
+    return Model(**fields)
+
+
+def _embedded(entry: ModelEntry, folder: Path) -> dict[str, Any]:
+    from rolecall.embedded.weights import fetch
+
+    spec = entry.model.removeprefix(LOCAL)
+    if spec.lower().endswith(".gguf") and ":" not in spec:
+        spec = str(folder / Path(spec).expanduser())
+    weights = fetch(spec)
+    chosen = "concurrency" in entry.model_fields_set
+    return {
+        "weights_path": str(weights.path),
+        "weights_digest": weights.digest,
+        "price": entry.price or Price(input=0, output=0),
+        "concurrency": entry.concurrency if chosen else EMBEDDED_SLOTS,
+    }
+
+
+def refuse_twins(models: Sequence[Model], where: str) -> None:
+    seen: dict[str, Model] = {}
+    for model in models:
+        twin = seen.setdefault(model.key, model)
+        if twin is not model:
+            raise InputError(
+                f'{where}: "{twin.name}" and "{model.name}" would send the same requests and share '
+                "every reply. Remove one, or give one `sample: 2` to ask afresh."
+            )
+
+
+def check_names(models: Sequence[Model], where: str) -> None:
+    """Spending is booked by name, so a name means one model at one price in every role."""
+    seen: dict[str, Model] = {}
+    for model in models:
+        other = seen.setdefault(model.name, model)
+        if (other.model, other.price) != (model.model, model.price):
+            raise InputError(
+                f'{where}: "{model.name}" names two entries that differ in model or price. '
+                "Give each its own `name`."
+            )
+
+
+def check_budget(models: Sequence[Model], where: str) -> None:
+    for model in models:
+        if model.price is None:
+            raise InputError(
+                f'{where}: cannot be enforced, as "{model.name}" has no known price. '
+                "Give it `price: {input: ..., output: ...}`, in USD a million tokens."
+            )
+        if model.price.output and model.max_tokens is None:
+            raise InputError(
+                f'{where}: cannot be enforced, as a reply of "{model.name}" may be of any length. '
+                "Set `max_tokens` or `max_completion_tokens` under its `params`."
+            )

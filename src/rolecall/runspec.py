@@ -1,0 +1,89 @@
+"""A run, resolved: all that it will ask and of whom, with no file left to read."""
+
+from functools import cached_property
+
+from rolecall.config import Config
+from rolecall.hashing import digest
+from rolecall.models import Model, Price
+from rolecall.prompting import templates_digest
+from rolecall.records import Cast, Item, Persona
+from rolecall.suites import Suite
+from rolecall.validation import Strict
+
+# Judging starts one shard after responding, so a shard is a small part of the run. But a Prefect
+# task costs as much CPU as several calls, so it is not too small either.
+SHARDS_A_MODEL = 20
+FEWEST_CALLS_A_SHARD = 100
+MOST_CALLS_A_SHARD = 500
+
+
+class Dialogue(Strict):
+    """One dialogue suite in a run. With no `items`, the generator writes them."""
+
+    suite: Suite
+    personas: tuple[Persona, ...]
+    items: tuple[Item, ...]
+    models: tuple[Model, ...]
+
+    @property
+    def key(self) -> str:
+        models = [(model.name, model.key) for model in self.models]
+        return digest(self.suite.key, [cast.key for cast in self.casts], models)
+
+    @property
+    def needs_generator(self) -> bool:
+        return not self.items or self.suite.guidance == "exemplars" or self.suite.simulates_user
+
+    def size(self, cast: Cast) -> int:
+        """How many conversations a cast has with each model."""
+        each = sum(2 if task.paired else 1 for task in self.suite.tasks.values())
+        return len(cast.items) or len(cast.personas) * each * self.suite.questions_per_task
+
+    @cached_property
+    def casts(self) -> list[Cast]:
+        items: dict[str, list[Item]] = {persona.id: [] for persona in self.personas}
+        for item in self.items:
+            items[item.persona_id].append(item)
+        whole = Cast(label="", personas=self.personas, items=self.items)
+        calls = self.size(whole) * self.suite.total_rounds
+        wanted = min(MOST_CALLS_A_SHARD, max(FEWEST_CALLS_A_SHARD, calls / SHARDS_A_MODEL))
+        step = max(1, round(len(self.personas) * wanted / calls))
+        casts = []
+        for start in range(0, len(self.personas), step):
+            personas = self.personas[start : start + step]
+            span = f"s {start + 1}-{start + len(personas)}" if personas[1:] else f" {start + 1}"
+            own = tuple(item for persona in personas for item in items[persona.id])
+            casts.append(Cast(label=f"persona{span}", personas=personas, items=own))
+        return casts
+
+
+class Run(Strict):
+    config: Config
+    snapshot: str
+    generator: Model | None
+    judges: tuple[Model, ...]
+    dialogues: tuple[Dialogue, ...]
+
+    @cached_property
+    def name(self) -> str:
+        """Budgets, limits and prices are no part of the name, so a run resumes under new ones."""
+        key = digest(
+            templates_digest(),
+            self.generator and self.generator.key,
+            [(judge.name, judge.key) for judge in self.judges],
+            [part.key for part in self.dialogues],
+        )
+        return f"{self.config.name}-{self.snapshot}-{key[:6]}"
+
+    @property
+    def callers(self) -> list[tuple[str, Model]]:
+        """Every model that may be called, with its role."""
+        return [
+            *(("model", model) for part in self.dialogues for model in part.models),
+            *([("generator", self.generator)] if self.generator else []),
+            *(("judge", judge) for judge in self.judges),
+        ]
+
+    @property
+    def prices(self) -> dict[str, Price]:
+        return {model.name: model.price for _, model in self.callers if model.price}

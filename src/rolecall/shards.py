@@ -1,0 +1,89 @@
+"""Shards: the Parquet files that stages write. A file is named by its content and never changes.
+
+Rows hold no run or model name. Those come from the manifest, so runs can share shards.
+"""
+
+import hashlib
+import io
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+import polars as pl
+from pydantic import BaseModel
+
+from rolecall.hashing import file_digest
+from rolecall.statuses import UNUSABLE, Status
+from rolecall.store import Store, replacing
+
+Row = dict[str, Any]
+OK: Row = {"status": Status.OK.value, "detail": None}
+
+
+def _columns(text: str, **others: type[pl.DataType]) -> pl.Schema:
+    return pl.Schema(dict.fromkeys([*text.split(), "status", "detail"], pl.String) | others)
+
+
+SCHEMAS = {
+    "environments": _columns("persona_id environment"),
+    "items": _columns(
+        "item_id persona_id persona task scene environment question reference pair variant",
+        round=pl.Int32,
+    ),
+    "exemplars": _columns("item_id text", round=pl.Int32, score=pl.Int32),
+    "responses": _columns(
+        "item_id persona_id task question text reasoning reply_id sent",
+        round=pl.Int32,
+        fixed=pl.Boolean,
+        graded=pl.Boolean,
+        cut_off=pl.Boolean,
+        declined=pl.Boolean,
+    ),
+    "judgments": _columns(
+        "item_id persona_id task criterion reason",
+        round=pl.Int32,
+        score=pl.Int32,
+        refused=pl.Boolean,
+    ),
+}
+
+
+class Shard(BaseModel, frozen=True):
+    stage: str
+    key: str
+    """The SHA-256 of the file."""
+    calls: dict[str, int] = {}
+    """How many replies the rows rest on, by stage."""
+    unusable: int = 0
+
+
+def write_shard(store: Store, stage: str, rows: Sequence[Row], calls: Mapping[str, int]) -> Shard:
+    content = io.BytesIO()
+    pl.DataFrame(rows, schema=SCHEMAS[stage]).write_parquet(content)
+    key = hashlib.sha256(content.getbuffer()).hexdigest()
+    with replacing(store.shard(stage, key)) as scratch:
+        scratch.write_bytes(content.getbuffer())
+    unusable = sum(row["status"] in UNUSABLE for row in rows)
+    return Shard(stage=stage, key=key, calls=dict(calls), unusable=unusable)
+
+
+def read_shard(store: Store, shard: Shard, columns: Iterable[str] | None = None) -> pl.DataFrame:
+    content = store.shard(shard.stage, shard.key).read_bytes()
+    return pl.read_parquet(content, columns=None if columns is None else list(columns))
+
+
+def is_intact(store: Store, shard: Shard) -> bool:
+    try:
+        return file_digest(store.shard(shard.stage, shard.key)) == shard.key
+    except OSError:
+        return False
+
+
+def conversations(rounds: pl.DataFrame) -> list[list[Row]]:
+    """A shard's rows, an item at a time."""
+    return [list(rows) for _, rows in groupby(rounds.to_dicts(), itemgetter("item_id"))]
+
+
+def unasked(reason: str) -> Row:
+    return {"status": Status.UNASKED.value, "detail": reason}

@@ -1,0 +1,1 @@
+"""The result tables: building them from sql/, and reading them."""

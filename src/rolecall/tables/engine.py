@@ -1,0 +1,76 @@
+"""DuckDB, set up the same way wherever we use it."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import duckdb
+from duckdb import DuckDBPyConnection, DuckDBPyRelation
+
+from rolecall.resources import SQL
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+def connect(**settings: Any) -> DuckDBPyConnection:
+    connection = duckdb.connect(config={"autoinstall_known_extensions": False, **settings})
+    connection.execute("set enable_progress_bar = false; set timezone = 'UTC'")
+    return connection
+
+
+def add_statistics(connection: DuckDBPyConnection) -> None:
+    """Add Student's t distribution, which DuckDB lacks, and the macros that stand on it."""
+    from scipy.special import stdtr, stdtrit
+
+    def t_quantile(share: float, df: float) -> float:
+        return float(stdtrit(df, share))
+
+    def t_cdf(value: float, df: float) -> float:
+        return float(stdtr(df, value))
+
+    for function in (t_quantile, t_cdf):
+        connection.create_function(function.__name__, function)
+    for path in sorted((SQL / "macros").glob("*.sql")):
+        connection.execute(path.read_text("utf-8"))
+
+
+def literal(text: str | Path) -> str:
+    """A string in SQL, for the statements that take no parameters."""
+    return "'" + str(text).replace("'", "''") + "'"
+
+
+def file_list(paths: Iterable[Path]) -> str:
+    """A list of exactly these files: DuckDB would read *, ? and [ in a path as a pattern."""
+    escaped = ("".join(f"[{c}]" if c in "*?[" else c for c in str(path)) for path in paths)
+    return f"[{', '.join(map(literal, escaped))}]"
+
+
+def parquet(paths: Iterable[Path], *, filename: bool = False) -> str:
+    # Columns are matched by name, as older files lack the newer ones.
+    reading = f"union_by_name = true, hive_partitioning = false, filename = {filename}"
+    return f"read_parquet({file_list(paths)}, {reading})"
+
+
+class _Stream:
+    """Hands a frame over by the Arrow C interface. Given the frame itself, DuckDB wants pyarrow."""
+
+    def __init__(self, frame: "pl.DataFrame") -> None:
+        self._frame = frame
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return self._frame.__arrow_c_stream__(requested_schema)
+
+
+def add_frame(connection: DuckDBPyConnection, name: str, frame: "pl.DataFrame") -> None:
+    connection.register("frame", _Stream(frame))
+    connection.execute(f"create or replace table {name} as from frame")
+    connection.unregister("frame")
+
+
+def frame_of(connection: DuckDBPyConnection, query: str) -> "pl.DataFrame":
+    import polars as pl
+
+    # A statement such as COPY has no result.
+    relation: DuckDBPyRelation | None = connection.sql(query)
+    return pl.DataFrame() if relation is None else pl.DataFrame(relation)

@@ -1,0 +1,86 @@
+"""SQL over a store's tables. It reads their Parquet files, so it never waits for a run."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import duckdb
+from duckdb import DuckDBPyConnection
+
+from rolecall.errors import InputError
+from rolecall.resources import SQL
+from rolecall.store import Store
+from rolecall.tables.catalog import choose_runs, finished_runs
+from rolecall.tables.engine import connect, parquet
+
+Rows = list[dict[str, Any]]
+
+
+def table_files(store: Store, runs: Sequence[str]) -> dict[str, list[Path]]:
+    files: dict[str, list[Path]] = {}
+    for run in runs:
+        for path in sorted(store.tables(run).glob("*.parquet")):
+            files.setdefault(path.stem, []).append(path)
+    return files
+
+
+def store_queries() -> dict[str, str]:
+    """The tables that span all runs, whichever run is chosen."""
+    return {path.stem: path.read_text("utf-8") for path in sorted((SQL / "store").glob("*.sql"))}
+
+
+@contextmanager
+def reading(store: Store, runs: Sequence[str], only_for: str = "") -> Iterator[DuckDBPyConnection]:
+    """A connection with the tables of `runs`. Given a query, only those that it may name."""
+    files, spanning = table_files(store, runs), store_queries()
+    named = set(re.findall(r"\w+", only_for.lower())) & {*files, *spanning}
+    lists_tables = re.search(r"show|information_schema|duckdb_|sqlite_|pg_", only_for.lower())
+    wanted = named if named and not lists_tables else {*files, *spanning}
+    with connect() as connection:
+        try:
+            for name in wanted & files.keys():
+                connection.execute(f"create view {name} as from {parquet(files[name])}")
+            for name in wanted & spanning.keys():
+                _add_spanning(connection, store, name, spanning[name])
+        except duckdb.Error as error:
+            raise InputError(
+                f"A table in {store.root} cannot be read ({str(error).splitlines()[0]}). "
+                "Run its config again, which pays for nothing that is stored."
+            ) from None
+        yield connection
+
+
+def _add_spanning(connection: DuckDBPyConnection, store: Store, name: str, query: str) -> None:
+    files = table_files(store, finished_runs(store))
+    connection.execute("create schema if not exists all_runs")
+    for table in set(re.findall(r"all_runs\.(\w+)", query)):
+        connection.execute(
+            f"create view if not exists all_runs.{table} as from {parquet(files[table])}"
+        )
+    connection.execute(f"create view {name} as\n{query}")
+
+
+@contextmanager
+def querying(store: Store, run: str | None, sql: str) -> Iterator[DuckDBPyConnection]:
+    """A connection to run a user's query on. DuckDB's complaint about it becomes one of ours."""
+    runs = choose_runs(store, run)
+    try:
+        with reading(store, runs, only_for=sql) as connection:
+            if not connection.extract_statements(sql):
+                raise InputError('The query is empty. Try "from leaderboard" or "show tables".')
+            yield connection
+    except duckdb.Error as error:
+        cause = str(error).strip()
+        hint = "docs/tables.md lists the tables and their columns."
+        if missing := re.search(r"Table with name (\S+) does not exist", cause):
+            tables = sorted({*table_files(store, runs), *store_queries()})
+            cause, hint = f"no table {missing[1]}.", f"The tables are: {', '.join(tables)}."
+        raise InputError(f"Bad SQL: {cause}\n{hint}") from None
+
+
+def rows_of(connection: DuckDBPyConnection, query: str, *parameters: Any) -> Rows:
+    result = connection.execute(query, parameters)
+    names = [column[0] for column in result.description]
+    return [dict(zip(names, row, strict=True)) for row in result.fetchall()]

@@ -1,0 +1,68 @@
+"""One item, with every model's replies to it and every judge's verdict on them."""
+
+from dataclasses import dataclass
+
+from duckdb import DuckDBPyConnection
+
+from rolecall.errors import InputError
+from rolecall.store import Store
+from rolecall.tables.catalog import choose_run
+from rolecall.tables.reading import Rows, reading, rows_of
+
+MOST_NAMED = 8
+
+
+@dataclass(frozen=True)
+class Transcript:
+    """Rows of the tables `items`, `responses` (with each one's `score`) and `judgments`."""
+
+    items: Rows
+    responses: Rows
+    judgments: Rows
+
+
+def transcript(store: Store, run: str | None, item: str | None, model: str | None) -> Transcript:
+    with reading(store, [choose_run(store, run)]) as connection:
+        models = [
+            row["model"] for row in rows_of(connection, "select distinct model from coverage")
+        ]
+        if model is not None and model not in models:
+            raise InputError(f'--model: this run has no "{model}". It has: {", ".join(models)}.')
+        key = _find(connection, item, model)
+        of_item = "suite = $1 and item_id = $2"
+        of_model = f"{of_item} and model = coalesce($3, model) order by model, round"
+        scored = "responses left join reply_scores using (suite, model, item_id, round)"
+        return Transcript(
+            rows_of(connection, f"from items where {of_item} order by round", *key),
+            rows_of(
+                connection,
+                f"select responses.*, score from {scored} where {of_model}",
+                *key,
+                model,
+            ),
+            rows_of(connection, f"from judgments where {of_model}, judge, criterion", *key, model),
+        )
+
+
+def _find(connection: DuckDBPyConnection, item: str | None, model: str | None) -> tuple[str, str]:
+    if item is None:
+        query = """
+            select suite, item_id from reply_scores where model = coalesce($1, model)
+            order by score nulls last, suite, item_id limit 1
+        """
+    else:
+        query = """
+            select distinct suite, item_id from items where contains(suite || ':' || item_id, $1)
+            qualify rank() over (order by $1 in (item_id, suite || ':' || item_id) desc) = 1
+            order by all
+        """
+    found = connection.execute(query, [model if item is None else item]).fetchall()
+    if len(found) == 1:
+        return found[0][0], found[0][1]
+    if not found:
+        raise InputError(
+            f'No item of this run has "{item or ""}" in its id. '
+            'List them with: rolecall query "select item_id, question from items"'
+        )
+    named = "\n".join(f"  {suite}:{item_id}" for suite, item_id in found[:MOST_NAMED])
+    raise InputError(f'{len(found)} items have "{item}" in their id. Name one, such as:\n{named}')

@@ -1,0 +1,216 @@
+"""The generator's stages: environments for each persona, items set in them, and exemplars."""
+
+from collections.abc import Iterable
+from functools import partial
+from itertools import product, zip_longest
+from typing import Any
+
+from rolecall import shapes
+from rolecall.gateway.calls import Call
+from rolecall.gateway.session import Session
+from rolecall.hashing import digest
+from rolecall.models import Model
+from rolecall.prompting import user_message
+from rolecall.records import Cast, Item, Persona, Turn, item_id, turn_fields
+from rolecall.shapes import Unreadable
+from rolecall.shards import OK, Row, Shard, conversations, read_shard, unasked
+from rolecall.suites import LEVELS, Suite
+from rolecall.tasks.stage import stage
+
+ENVIRONMENTS_A_PERSONA = 6
+
+
+@stage("environments", "pick environments")
+def pick_environments(session: Session, suite: Suite, cast: Cast, generator: Model) -> list[Row]:
+    pool = list(suite.environments)
+    count = min(ENVIRONMENTS_A_PERSONA, len(pool))
+    schema = shapes.record(environments=shapes.array(shapes.one_of(pool), count))
+
+    def read(found: dict[str, Any]) -> list[str]:
+        picks = shapes.list_field(found, "environments")
+        return list(dict.fromkeys(_listed(pick, pool, "environments") for pick in picks))
+
+    async def pick(persona: Persona) -> list[Row]:
+        message = user_message(
+            f"{suite.language}/environments", pool=pool, persona=persona.text, count=count
+        )
+        answer = await session.ask(
+            Call(generator, "environments", [message], schema),
+            partial(shapes.read_one, keys=["environments"], read=read),
+            suite.language,
+        )
+        session.advance()
+        row: Row = {"persona_id": persona.id, **answer.outcome}
+        return [row | {"environment": name} for name in answer.value or ()] or [row]
+
+    return session.each(generator, pick, cast.personas)
+
+
+@stage("items", "freeze items")
+def freeze_items(session: Session, cast: Cast) -> list[Row]:
+    personas = {persona.id: persona for persona in cast.personas}
+    return [row for item in cast.items for row in _rows(item, personas[item.persona_id], OK)]
+
+
+@stage("items", "write items")
+def write_items(
+    session: Session, suite: Suite, cast: Cast, generator: Model, environments: Shard | None = None
+) -> list[Row]:
+    picks: dict[str, list[str]] = {persona.id: [] for persona in cast.personas}
+    if environments:
+        for row in read_shard(session.store, environments).filter(status="ok").to_dicts():
+            picks[row["persona_id"]].append(row["environment"])
+
+    async def write(unit: tuple[Persona, str]) -> list[Row]:
+        persona, task = unit
+        order = _Order(suite, persona, task, picks[persona.id])
+        if environments and not order.environments:
+            items, outcome = None, unasked("no environments were picked for this persona")
+        else:
+            answer = await session.ask(order.call(generator), order.read, suite.language)
+            items, outcome = answer.value, answer.outcome
+        items = items or order.blanks()
+        session.advance(len(items))
+        return [row for item in items for row in _rows(item, persona, outcome)]
+
+    return session.each(generator, write, list(product(cast.personas, suite.tasks)))
+
+
+@stage("exemplars", "write exemplars")
+def write_exemplars(session: Session, suite: Suite, generator: Model, items: Shard) -> list[Row]:
+    names = [f"score_{level}" for level in LEVELS]
+    schema = shapes.record(**dict.fromkeys(names, shapes.text(generator.max_tokens, len(names))))
+
+    def read(found: dict[str, Any]) -> list[str]:
+        return [shapes.text_field(found, name) for name in names]
+
+    async def write(rounds: list[Row]) -> list[Row]:
+        rows = []
+        for index, row in enumerate(rounds):
+            message = user_message(
+                f"{suite.language}/exemplars",
+                task=suite.tasks[row["task"]],
+                persona=row["persona"],
+                scene=row["scene"],
+                earlier=[earlier["question"] for earlier in rounds[:index]],
+                question=row["question"],
+            )
+            answer = await session.ask(
+                Call(generator, "exemplars", [message], schema),
+                partial(shapes.read_one, keys=names, read=read),
+                suite.language,
+            )
+            rows += [
+                {"item_id": row["item_id"], "round": row["round"], "score": level, "text": text}
+                | answer.outcome
+                for level, text in zip_longest(LEVELS, answer.value or ())
+            ]
+        session.advance()
+        return rows
+
+    asked = read_shard(session.store, items).filter(status="ok")
+    return session.each(generator, write, conversations(asked))
+
+
+class _Order:
+    """An order for one persona's items of one task. The suite decides what an item is made of."""
+
+    def __init__(self, suite: Suite, persona: Persona, task: str, environments: list[str]) -> None:
+        self.suite, self.persona, self.task, self.environments = suite, persona, task, environments
+        self.paired = suite.tasks[task].paired
+        self.turns = [turn_fields(round_) for round_ in range(1, suite.rounds + 1)]
+        if self.paired:
+            self.turns = [turn_fields(1), ("trap", "trap_reference")]
+        referenced = self.paired or suite.guidance == "reference"
+        self.texts = ["scene"] if suite.persona_in == "first_message" else []
+        self.texts += [name for turn in self.turns for name in turn[: 2 if referenced else 1]]
+
+    def call(self, generator: Model) -> Call:
+        count = self.suite.questions_per_task
+        fields = {"environment": shapes.one_of(self.environments)} if self.environments else {}
+        text = shapes.text(generator.max_tokens, among=count * len(self.texts))
+        fields |= dict.fromkeys(self.texts, text)
+        # The rubric stays out of this prompt, so that editing it keeps the questions.
+        message = user_message(
+            f"{self.suite.language}/items",
+            task=self.suite.tasks[self.task],
+            persona=self.persona.text,
+            environments=self.environments,
+            count=count,
+            fields=list(fields),
+        )
+        schema = shapes.record(questions=shapes.array(shapes.record(**fields), count))
+        return Call(generator, "items", [message], schema)
+
+    def read(self, reply: str) -> list[Item]:
+        return shapes.read_one(reply, ["questions"], self._read)
+
+    def blanks(self) -> list[Item]:
+        """Stand-ins for items that could not be written, so that they count as planned."""
+        return [
+            item
+            for number in range(1, self.suite.questions_per_task + 1)
+            for item in self._items(f"{self.persona.id}/{self.task}/unwritten-{number}", {})
+        ]
+
+    def _read(self, found: dict[str, Any]) -> list[Item]:
+        items, seen = [], set[str]()
+        for entry in shapes.list_field(found, "questions", self.suite.questions_per_task):
+            texts = {name: shapes.text_field(entry, name) for name in self.texts}
+            if self.environments:
+                setting = shapes.field(entry, "environment")
+                texts["environment"] = _listed(setting, self.environments, "environment")
+            id_ = item_id(self.persona.id, self.task, texts["question"])
+            marks = {id_, digest(shapes.folded(texts["question"]))}
+            if marks & seen:
+                raise Unreadable("duplicate", got=texts["question"])
+            seen |= marks
+            items += self._items(id_, texts)
+        return items
+
+    def _items(self, id_: str, texts: dict[str, str]) -> list[Item]:
+        turns = tuple(
+            Turn(question=texts.get(question, ""), reference=texts.get(reference, ""))
+            for question, reference in self.turns
+        )
+        item = Item(
+            id=id_,
+            persona_id=self.persona.id,
+            task=self.task,
+            turns=turns,
+            scene=texts.get("scene", ""),
+            environment=texts.get("environment", ""),
+        )
+        if not self.paired:
+            return [item]
+        return [
+            item.replaced(id=f"{id_}-{variant}", turns=[turn], pair=id_, variant=variant)
+            for variant, turn in zip(("plain", "trap"), turns, strict=True)
+        ]
+
+
+def _listed(pick: object, choices: Iterable[str], name: str) -> str:
+    for choice in choices:
+        if shapes.folded(choice) == shapes.folded(pick):
+            return choice
+    raise Unreadable("not_listed", name=name, got=shapes.folded(pick)[:80])
+
+
+def _rows(item: Item, persona: Persona, outcome: Row) -> list[Row]:
+    return [
+        {
+            "item_id": item.id,
+            "persona_id": persona.id,
+            "persona": persona.text,
+            "task": item.task,
+            "round": round_,
+            "scene": item.scene or None,
+            "environment": item.environment or None,
+            "question": turn.question or None,
+            "reference": turn.reference or None,
+            "pair": item.pair or None,
+            "variant": item.variant or None,
+            **outcome,
+        }
+        for round_, turn in enumerate(item.turns, 1)
+    ]

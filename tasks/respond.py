@@ -1,0 +1,106 @@
+"""The evaluated model's stage: each item is a conversation, held round by round."""
+
+from rolecall.conversation import messages_for
+from rolecall.gateway.calls import Call
+from rolecall.gateway.session import Session
+from rolecall.hashing import digest
+from rolecall.models import Model
+from rolecall.prompting import user_message
+from rolecall.records import Cast
+from rolecall.shards import Row, Shard, conversations, read_shard, unasked
+from rolecall.statuses import Status
+from rolecall.suites import Suite
+from rolecall.tasks.stage import stage
+
+History = list[tuple[str, str]]
+
+
+@stage("responses", "ask {model}")
+def respond(
+    session: Session,
+    suite: Suite,
+    cast: Cast,
+    model: Model,
+    snapshot: str,
+    user: Model | None,
+    items: Shard,
+) -> list[Row]:
+    """`user` plays the user once an item's fixed questions have run out."""
+    personas = {persona.id: persona for persona in cast.personas}
+
+    async def converse(fixed: list[Row]) -> list[Row]:
+        item, history = fixed[0], History()
+        rows = _planned(suite, fixed)
+        for row in rows:
+            if len(history) < row["round"] - 1:
+                row |= unasked(f"round {len(history) + 1} got no usable reply")
+            elif item["status"] != Status.OK:
+                row |= unasked("its question could not be written")
+            else:
+                if user and not row["fixed"]:
+                    row |= await _follow_up(session, suite, user, item, history)
+                if row["question"]:
+                    row |= await reply_to(row["question"], item, history)
+        session.advance()
+        return rows
+
+    async def reply_to(question: str, item: Row, history: History) -> Row:
+        persona = personas[item["persona_id"]]
+        messages = messages_for(suite, model, persona, item["scene"] or "", history, question)
+        answer = await session.ask_text(
+            Call(model, "responses", messages, sample={"snapshot": snapshot})
+        )
+        reply = answer.reply
+        if answer.value:
+            history.append((question, answer.value))
+        return {
+            "text": answer.value,
+            "reply_id": answer.value and _reply_id(item, history),
+            "reasoning": reply.reasoning or None,
+            "cut_off": reply.cut_off,
+            "declined": bool(reply.refusal),
+            "sent": None if answer.status is Status.ERROR else reply.sent,
+            **answer.outcome,
+        }
+
+    return session.each(model, converse, conversations(read_shard(session.store, items)))
+
+
+def _planned(suite: Suite, fixed: list[Row]) -> list[Row]:
+    item = fixed[0]
+    last = suite.total_rounds if suite.simulates_user and not item["pair"] else len(fixed)
+    return [
+        {name: item[name] for name in ("item_id", "persona_id", "task")}
+        | {
+            "round": round_,
+            "question": fixed[round_ - 1]["question"] if round_ <= len(fixed) else None,
+            "fixed": round_ <= len(fixed),
+            "graded": suite.is_graded(round_, last),
+            "cut_off": False,
+            "declined": False,
+        }
+        for round_ in range(1, last + 1)
+    ]
+
+
+async def _follow_up(
+    session: Session, suite: Suite, user: Model, item: Row, history: History
+) -> Row:
+    message = user_message(
+        f"{suite.language}/follow_up",
+        persona=item["persona"],
+        scene=item["scene"],
+        history=history,
+        round=len(history) + 1,
+    )
+    answer = await session.ask_text(Call(user, "follow_ups", [message]))
+    if answer.value:
+        return {"question": answer.value}
+    # An error is asked again by the next run. Anything else is the generator's fault, and final.
+    status = Status.ERROR if answer.status is Status.ERROR else Status.UNASKED
+    return {"status": status.value, "detail": f"the simulated user gave no turn: {answer.detail}"}
+
+
+def _reply_id(item: Row, history: History) -> str:
+    """Names a reply by all that a rater is shown, whichever run, model or judge it is seen in."""
+    return "r" + digest(item["persona"], item["task"], item["scene"], history)[:12]

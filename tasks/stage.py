@@ -1,0 +1,129 @@
+"""Turns a function that makes rows into a cached, retryable Prefect task that writes one shard."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from prefect import Task
+from prefect.results import ResultRecord
+from prefect.states import State
+
+from rolecall.gateway.core import gateway_for
+from rolecall.gateway.session import Session
+from rolecall.hashing import digest
+from rolecall.job import Job
+from rolecall.manifest import Label
+from rolecall.progress import watcher
+from rolecall.prompting import templates_digest
+from rolecall.shards import Row, Shard, is_intact, write_shard
+from rolecall.statuses import Status
+
+RETRY_DELAY_SECONDS = 2
+
+
+class Incomplete(Exception):
+    """A shard was written, but some of its calls got no reply. Later stages use what is there."""
+
+    def __init__(self, message: str, shard: Shard | None = None, stops: tuple[str, ...] = ()):
+        super().__init__(message)
+        self.shard = shard
+        self.stops = stops
+
+
+@dataclass(frozen=True)
+class Stage:
+    name: str
+    title: str
+    version: int
+    """Raise it when a change to `make_rows` should make stored shards stale."""
+    make_rows: Callable[..., list[Row]]
+
+    def task(self, job: Job, label: Label) -> Task[..., Shard]:
+        title = self.title.format(model=label.model, judge=label.judge)
+        name = f"{title}, {label.suite} {label.part}"
+        return _write.with_options(
+            name=self.name,
+            # Prefect fills in braces in this name, and a model's name may hold some.
+            task_run_name=name.replace("{", "{{").replace("}", "}}"),
+            result_storage=job.store.shard_cache,
+        )
+
+    def write(self, session: Session, inputs: dict[str, Any]) -> Shard:
+        rows = self.make_rows(session, **inputs)
+        shard = write_shard(session.store, self.name, rows, session.calls)
+        if failed := [row["detail"] for row in rows if row["status"] == Status.ERROR]:
+            message = f"{len(failed)} of {len(rows)} rows got no reply: {failed[0]}"
+            raise Incomplete(message, shard, tuple(sorted(session.stops)))
+        return shard
+
+
+def stage(name: str, title: str, version: int = 1) -> Callable[[Callable[..., list[Row]]], Stage]:
+    """Declare a stage. Each input is a JSON value, a list of shards, or has a content `key`."""
+    return partial(Stage, name, title, version)
+
+
+def shard_of(outcome: object) -> Shard:
+    """The shard of an upstream task, which may have failed and still have written one."""
+    if isinstance(outcome, Incomplete) and outcome.shard:
+        return outcome.shard
+    if isinstance(outcome, Shard):
+        return outcome
+    raise outcome if isinstance(outcome, BaseException) else TypeError(outcome)
+
+
+def _with_shards(inputs: dict[str, Any], upstream: dict[str, Any]) -> dict[str, Any]:
+    return inputs | {
+        name: [shard_of(each) for each in value] if isinstance(value, list) else shard_of(value)
+        for name, value in upstream.items()
+    }
+
+
+def _key_of(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_key_of(each) for each in value]
+    return getattr(value, "key", value)
+
+
+def _cache_key(_: object, parameters: dict[str, Any]) -> str:
+    """A key over the content of all that a shard is made from, and nothing else."""
+    job, stage = parameters["job"], parameters["stage"]
+    inputs = _with_shards(parameters["inputs"], parameters["upstream"])
+    keys = {name: _key_of(value) for name, value in inputs.items()}
+    key = f"{stage.name}-{digest(stage.version, templates_digest(), keys)[:32]}"
+    # Prefect would report a hit for a shard that is gone, so such a record is dropped first.
+    record = job.store.shard_cache / key
+    if record.exists() and not _still_holds(job, record.read_bytes()):
+        record.unlink(missing_ok=True)
+    return key
+
+
+def _still_holds(job: Job, record: bytes) -> bool:
+    try:
+        shard = ResultRecord[Shard].deserialize(record).result
+    except Exception:
+        return False
+    wanted_again = job.retry_unusable and shard.unusable
+    return isinstance(shard, Shard) and is_intact(job.store, shard) and not wanted_again
+
+
+def _worth_retrying(_task: object, _run: object, state: State[Any]) -> bool:
+    return isinstance(state.data, Incomplete) and not state.data.stops
+
+
+def _write_shard(
+    job: Job, stage: Stage, label: Label, inputs: dict[str, Any], upstream: dict[str, Any]
+) -> Shard:
+    on_progress = partial(watcher().advanced, stage.name, repr(label))
+    return stage.write(Session(gateway_for(job), on_progress), _with_shards(inputs, upstream))
+
+
+_write = Task(
+    _write_shard,
+    cache_key_fn=_cache_key,
+    persist_result=True,
+    result_serializer="json",
+    retries=1,
+    retry_delay_seconds=RETRY_DELAY_SECONDS,
+    retry_condition_fn=_worth_retrying,
+)

@@ -1,0 +1,94 @@
+"""Great Expectations gates between the stages' Parquet and the result tables."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from prefect import task
+
+from rolecall.hashing import digest, file_digest
+from rolecall.job import Job
+from rolecall.manifest import Entry, Gate
+from rolecall.resources import SQL
+from rolecall.statuses import Status
+from rolecall.tables.sources import shard_connection
+
+VERSION = 1
+
+# For each table: its key, and the columns that are null exactly where the status is not ok.
+GATED = {
+    "items": (["suite", "item_id", "round"], ["question"]),
+    "responses": (["suite", "model", "item_id", "round"], ["text"]),
+    "judgments": (
+        ["suite", "model", "judge", "item_id", "round", "criterion"],
+        ["score", "refused"],
+    ),
+}
+
+
+def _cache_key(_: object, parameters: dict[str, Any]) -> str:
+    queries = [file_digest(path) for path in sorted((SQL / "gates").glob("*.sql"))]
+    return f"gates-{digest(VERSION, queries, parameters['entries'])[:32]}"
+
+
+@task(
+    name="validate",
+    task_run_name="quality gates",
+    cache_key_fn=_cache_key,
+    persist_result=True,
+    result_serializer="json",
+    retries=1,
+)
+def validate(job: Job, entries: list[Entry]) -> list[Gate]:
+    import great_expectations as gx
+    from great_expectations.data_context.types.base import ProgressBarsConfig
+
+    context = gx.get_context(mode="ephemeral")
+    context.variables.progress_bars = ProgressBarsConfig(globally=False)
+    asset = context.data_sources.add_pandas("shards").add_dataframe_asset("rows")
+    definition = asset.add_batch_definition_whole_dataframe("all")
+    gates = []
+    with shard_connection(job.store, job.run, entries) as connection:
+        for table, (key, filled) in GATED.items():
+            frame = connection.sql((SQL / "gates" / f"{table}.sql").read_text("utf-8")).df()
+            if frame.empty:
+                continue
+            batch = definition.get_batch({"dataframe": frame})
+            for title, expectation in _expectations(key, filled, list(frame.columns)):
+                outcome = batch.validate(expectation)
+                examples = outcome.result.get("partial_unexpected_list", [])[:3]
+                gate = Gate(
+                    table_name=table,
+                    expectation=title,
+                    passed=bool(outcome.success),
+                    checked=outcome.result.get("element_count", 0),
+                    unexpected=outcome.result.get("unexpected_count", 0),
+                    examples=json.dumps(examples, default=str) if examples else "",
+                )
+                gates.append(gate)
+    return gates
+
+
+def _expectations(key: list[str], filled: list[str], columns: list[str]) -> Iterator[Any]:
+    import great_expectations.expectations as gxe
+    from great_expectations.expectations.row_conditions import Column
+
+    statuses = [status.value for status in Status]
+    ok, not_ok = Column("status") == "ok", Column("status") != "ok"
+    yield "keys are unique", gxe.ExpectCompoundColumnsToBeUnique(column_list=key)
+    yield "every row has a status", gxe.ExpectColumnValuesToNotBeNull(column="status")
+    yield "statuses are known", gxe.ExpectColumnValuesToBeInSet(column="status", value_set=statuses)
+    if "parent" in columns:
+        yield "no row is an orphan", gxe.ExpectColumnValuesToNotBeNull(column="parent")
+    if "score" in columns:
+        in_range = gxe.ExpectColumnValuesToBeBetween(column="score", min_value=1, max_value=5)
+        yield "scores are from 1 to 5", in_range
+    for column in filled:
+        yield (
+            f"{column} is filled where the status is ok",
+            gxe.ExpectColumnValuesToNotBeNull(column=column, row_condition=ok),
+        )
+        yield (
+            f"{column} is null where the status is not ok",
+            gxe.ExpectColumnValuesToBeNull(column=column, row_condition=not_ok),
+        )

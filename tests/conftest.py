@@ -1,0 +1,129 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+from typer.testing import CliRunner
+
+import rolecall  # noqa: F401  (sets the environment before the libraries load)
+from rolecall.cli.commands import app
+from rolecall.store import Store
+from scripted import Provider
+
+PERSONAS = [
+    {"id": "ferry", "persona": "A ferry mechanic in Lagos who trusts no spare part."},
+    {"id": "nun", "persona": "A retired nun in Quebec who bets on ice hockey."},
+]
+
+
+@pytest.fixture(scope="session")
+def prefect_url(tmp_path_factory):
+    """One real Prefect server for all the tests that do not start their own."""
+    from rolecall.orchestration.server import private_server
+
+    home = Store(tmp_path_factory.mktemp("prefect"))
+    home.create()
+    with private_server(home) as address:
+        yield f"{address}/api"
+
+
+@pytest.fixture
+def provider():
+    provider = Provider()
+    yield provider
+    provider.close()
+
+
+@pytest.fixture
+def reference_data():
+    if "ROLECALL_REFERENCE_DATA" not in os.environ:
+        pytest.skip("ROLECALL_REFERENCE_DATA does not name the folder of other people's data")
+    return Path(os.environ["ROLECALL_REFERENCE_DATA"])
+
+
+class Project:
+    """A user's folder, driven through the command line."""
+
+    def __init__(self, folder, provider, prefect_url):
+        self.folder = folder
+        self.provider = provider
+        self.prefect_url = prefect_url
+        self.store = folder / "results"
+        self.config = {
+            "name": "test",
+            "models": [provider.entry("alpha")],
+            "generator": provider.entry("writer"),
+            "judges": [provider.entry("judge")],
+            "suites": {"personagym": {"personas": PERSONAS, "questions_per_task": 1}},
+        }
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if not isinstance(content, str):
+            dump = json.dumps if name.endswith(".json") else _yaml
+            content = dump(content)
+        path.write_text(content, encoding="utf-8")
+        return path
+
+    def ask(self, *questions, **options):
+        """The smallest run: one task, and these questions put to one persona."""
+        rows = [{"id": q, "persona": PERSONAS[0]["persona"], "question": q} for q in questions]
+        self.write("items.yaml", [row | {"task": "expected_action"} for row in rows])
+        suite = {"items": "items.yaml", "tasks": ["expected_action"], "exemplars": False}
+        self.config["suites"] = {"personagym": suite | options}
+
+    def save(self, **changes):
+        self.config |= changes
+        return self.write("rolecall.yaml", self.config)
+
+    def cli(self, *args, status=0):
+        result = CliRunner().invoke(app, [str(arg) for arg in args], catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        assert "Traceback" not in result.output
+        assert "This is a bug" not in result.output
+        return result
+
+    def run(self, *args, status=0, **changes):
+        self.save(**changes)
+        return self.cli("run", "rolecall.yaml", *args, status=status)
+
+    def query(self, sql, *args):
+        return json.loads(self.cli("query", sql, "--format", "json", *args).stdout)
+
+    def rows(self, sql, *args):
+        return [tuple(row.values()) for row in self.query(sql, *args)]
+
+    def value(self, sql, *args):
+        [(value,)] = self.rows(sql, *args)
+        return value
+
+    def start(self, *args, own_server=False, **environment):
+        """The command in a process of its own."""
+        server = {} if own_server else {"PREFECT_API_URL": self.prefect_url}
+        return subprocess.Popen(
+            [sys.executable, "-m", "rolecall", *args],
+            cwd=self.folder,
+            env=os.environ | server | environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+        )
+
+
+def _yaml(content):
+    return yaml.safe_dump(json.loads(json.dumps(content)), allow_unicode=True, sort_keys=False)
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch, provider, prefect_url):
+    from rolecall.gateway import lane
+    from rolecall.tasks import stage
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(lane, "FIRST_WAIT", 0.01)
+    monkeypatch.setattr(stage._write, "retry_delay_seconds", 0)
+    return Project(tmp_path, provider, prefect_url)
