@@ -100,11 +100,12 @@ def _cache_key(_: object, parameters: dict[str, Any]) -> str:
 
 def _still_holds(job: Job, record: bytes) -> bool:
     try:
-        shard = ResultRecord[Shard].deserialize(record).result
+        shard = ResultRecord.deserialize(record).result
     except Exception:
         return False
-    wanted_again = job.retry_unusable and shard.unusable
-    return isinstance(shard, Shard) and is_intact(job.store, shard) and not wanted_again
+    if not isinstance(shard, Shard) or (job.retry_unusable and shard.unusable):
+        return False
+    return is_intact(job.store, shard)
 
 
 def _worth_retrying(_task: object, _run: object, state: State[Any]) -> bool:

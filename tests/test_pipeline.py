@@ -11,7 +11,7 @@ from scipy import stats
 import rolecall
 from conftest import PERSONAS
 from rolecall.resources import DATA
-from scripted import error, filled, reply, verdict
+from scripted import completion, error, filled, reply, verdict
 
 THIRD = {"id": "chef", "persona": "A ship's cook from Bergen who hates the sea."}
 
@@ -203,8 +203,6 @@ def test_a_reply_needs_every_judge_and_a_score_every_task(project, provider):
 
 
 def test_refusals_need_half_the_judges_or_the_providers_mark(project, provider):
-    from scripted import completion
-
     project.ask("none", "one", "two", "provider")
     provider.on(
         "responses",

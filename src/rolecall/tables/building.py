@@ -2,7 +2,7 @@
 
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from graphlib import TopologicalSorter
 from pathlib import Path
@@ -13,6 +13,7 @@ from rolecall.job import Job
 from rolecall.manifest import Manifest
 from rolecall.resources import SQL
 from rolecall.runspec import Run
+from rolecall.tables.computed import COMPUTED
 from rolecall.tables.engine import add_statistics, literal, parquet
 from rolecall.tables.sources import add_declarations, add_run_row, shard_connection
 
@@ -31,10 +32,7 @@ def building(job: Job, run: Run, manifest: Manifest) -> Iterator[DuckDBPyConnect
         add_statistics(connection)
         for name in add_declarations(connection, job, run, manifest):
             write_table(connection, f"from {name}", scratch / f"{name}.parquet")
-        for name, query in queries().items():
-            path = scratch / f"{name}.parquet"
-            write_table(connection, query, path)
-            connection.execute(f"create view {name} as from {parquet([path])}")
+        make_tables(connection, scratch, table_order())
         yield connection
         add_run_row(connection, manifest)
         write_table(connection, "from runs", scratch / "runs.parquet")
@@ -44,14 +42,23 @@ def building(job: Job, run: Run, manifest: Manifest) -> Iterator[DuckDBPyConnect
             path.replace(tables / path.name)
 
 
-def queries() -> dict[str, str]:
-    """Each table's query, after those of the tables that it reads."""
-    texts = {path.stem: path.read_text("utf-8") for path in sorted(SQL.glob("*.sql"))}
-    reads = {
-        name: sorted(texts.keys() & re.findall(r"(?:from|join) (\w+)", re.sub("--.*", "", text)))
-        for name, text in texts.items()
-    }
-    return {name: texts[name] for name in TopologicalSorter(reads).static_order()}
+def table_order() -> list[str]:
+    """Every table that is made from others, each after those that it reads."""
+    reads: dict[str, Iterable[str]] = {name: table.reads for name, table in COMPUTED.items()}
+    for path in sorted(SQL.glob("*.sql")):
+        query = re.sub("--.*", "", path.read_text("utf-8"))
+        reads[path.stem] = re.findall(r"(?:from|join) (\w+)", query)
+    return [name for name in TopologicalSorter(reads).static_order() if name in reads]
+
+
+def make_tables(connection: DuckDBPyConnection, folder: Path, names: Iterable[str]) -> None:
+    for name in names:
+        path = folder / f"{name}.parquet"
+        if name in COMPUTED:
+            COMPUTED[name].make(connection).write_parquet(path)
+        else:
+            write_table(connection, (SQL / f"{name}.sql").read_text("utf-8"), path)
+        connection.execute(f"create or replace view {name} as from {parquet([path])}")
 
 
 def write_table(connection: DuckDBPyConnection, query: str, path: Path) -> None:
