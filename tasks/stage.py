@@ -100,7 +100,7 @@ def _cache_key(_: object, parameters: dict[str, Any]) -> str:
 
 def _still_holds(job: Job, record: bytes) -> bool:
     try:
-        shard = ResultRecord.deserialize(record).result
+        shard: object = ResultRecord.deserialize(record).result
     except Exception:
         return False
     if not isinstance(shard, Shard) or (job.retry_unusable and shard.unusable):

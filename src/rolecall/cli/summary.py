@@ -32,6 +32,8 @@ class _Suite:
         say(f"\n{self._suite['title']}, out of {self._suite['scale']}", "bold")
         self._leaderboard()
         self._tasks()
+        if twins := self._rows("near_duplicates"):
+            say(f"Pairs of personas or questions in near_duplicates: {len(twins):,}.")
 
     def _rows(self, source: str, rest: str = "") -> list[Row]:
         return rows_of(
