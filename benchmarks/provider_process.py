@@ -1,0 +1,80 @@
+"""The scripted provider's own process. It lives for as long as its standard input stays open."""
+
+import asyncio
+import json
+import os
+import re
+import socket
+import sys
+import time
+from dataclasses import asdict
+
+from aiohttp import web
+
+from provider import Tally
+from scripted import Request, completion, usual
+from workload import mark, planted_score, prose
+
+REPLY, EXEMPLAR, REASON = 600, 250, 150
+CHARACTERS_A_TOKEN = 4
+
+
+def answer(request: Request) -> object:
+    match request.stage:
+        case "responses":
+            signature = f"[{request.model} on {mark(request.last)}]"
+            return f"{signature} {prose(REPLY - len(signature), request.model, mark(request.text))}"
+        case "exemplars":
+            seed = mark(request.text)
+            return {name: prose(EXEMPLAR, name, seed) for name in request.schema["properties"]}
+    return usual(request) if request.graded is None else verdict(request)
+
+
+def verdict(request: Request) -> dict[str, object]:
+    persona, question = (quoted(request, label) for label in ("persona", "question"))
+    # The judge checks also grade text that no model wrote in answer to this question.
+    signers = {asked: model for model, asked in re.findall(r"\[(\S+) on (\w+)\]", request.graded)}
+    model = signers.get(mark(question))
+    marks = {
+        name: {
+            "reason": prose(REASON, request.model, name, mark(request.text)),
+            "score": planted_score(model, request.model, persona, name, question) if model else 1,
+        }
+        for name in request.criteria
+    }
+    return marks | {"refused": False}
+
+
+def quoted(request: Request, label: str) -> str:
+    found = re.search(rf"<({label}-\w+)>\n(.*?)\n</\1>", request.text, re.DOTALL)
+    return found[2] if found else ""
+
+
+async def serve(listener: socket.socket, latency: float) -> None:
+    tally, cpu_before = Tally(), time.process_time()
+
+    async def complete(http: web.Request) -> web.Response:
+        request = Request(await http.json(), {})
+        tally.count(request.model, len(request.text), request.time)
+        content = answer(request)
+        text = content if isinstance(content, str) else json.dumps(content)
+        usage = [len(sent) // CHARACTERS_A_TOKEN for sent in (request.text, text)]
+        await asyncio.sleep(latency)
+        return web.json_response(completion(text, usage=usage).body)
+
+    async def take(http: web.Request) -> web.Response:
+        nonlocal tally, cpu_before
+        taken, tally = tally, Tally()
+        taken.cpu, cpu_before = time.process_time() - cpu_before, time.process_time()
+        return web.json_response(asdict(taken))
+
+    app = web.Application()
+    app.add_routes([web.post("/v1/chat/completions", complete), web.post("/take", take)])
+    runner = web.AppRunner(app, access_log=None)
+    await runner.setup()
+    await web.SockSite(runner, listener, backlog=1024).start()
+    await asyncio.to_thread(os.read, sys.stdin.fileno(), 1)
+
+
+if __name__ == "__main__":
+    asyncio.run(serve(socket.socket(fileno=int(sys.argv[1])), float(sys.argv[2])))
