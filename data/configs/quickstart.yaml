@@ -14,3 +14,4 @@ judges:
   - {name: tiny-judge, model: *tiny, params: {temperature: 1, max_tokens: 160}}
 suites:
   personagym: {limit: 2, questions_per_task: 1}
+  superclue_role: {language: en, tasks: [language_style]}

@@ -29,3 +29,6 @@ suites:
     questions_per_task: 2     # the paper asks 10
     # personas: personas.csv  # your own: a column "persona", and optionally "id" and "name"
     # questions: benchmark-v1 # frozen questions, in place of personas and generation
+  # superclue_role:
+  #   language: zh            # or en
+  #   rounds: 2               # above 2, the generator plays a user who presses harder and harder

@@ -6,7 +6,10 @@ import sys
 
 
 def main() -> None:
-    # Under a C locale Python may take the terminal for ASCII, and Chinese would not survive.
+    if sys.getfilesystemencoding() == "ascii":
+        # Under a bare C locale, Chinese would not survive in arguments or file names.
+        arguments = [sys.executable, "-P", "-m", "rolecall", *sys.argv[1:]]
+        os.execve(sys.executable, arguments, os.environ | {"PYTHONUTF8": "1"})
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
@@ -14,10 +17,3 @@ def main() -> None:
     from rolecall.cli.commands import app
 
     app(prog_name="rolecall")
-
-
-def as_text(argument: str) -> str:
-    """An argument as UTF-8, whatever the locale made of its bytes."""
-    return (
-        os.fsencode(argument).decode(errors="replace") if not argument.isprintable() else argument
-    )

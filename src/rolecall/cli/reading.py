@@ -10,7 +10,6 @@ from typing import Annotated
 import typer
 
 from rolecall import api
-from rolecall.cli import as_text
 from rolecall.cli.options import RunOption, StoreOption, tell
 from rolecall.formats import WRITERS, Cells
 from rolecall.store import Store
@@ -50,7 +49,6 @@ def query(
     """Run DuckDB SQL on a run's tables."""
     from rolecall.tables.reading import querying
 
-    sql = as_text(sql)
     with querying(Store.at(store), run, sql) as connection:
         result = connection.execute(sql)
         columns = _distinct([column[0] for column in result.description])
@@ -71,7 +69,6 @@ def show(
     """Show one item's question, replies and verdicts."""
     from rolecall.cli.transcript import print_transcript
 
-    item, model = item and as_text(item), model and as_text(model)
     print_transcript(api.show(item, store=store, run=run, model=model))
 
 

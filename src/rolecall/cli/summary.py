@@ -32,6 +32,8 @@ class _Suite:
         say(f"\n{self._suite['title']}, out of {self._suite['scale']}", "bold")
         self._leaderboard()
         self._tasks()
+        self._rounds()
+        self._false_premises()
         if twins := self._rows("near_duplicates"):
             say(f"Pairs of personas or questions in near_duplicates: {len(twins):,}.")
 
@@ -40,15 +42,18 @@ class _Suite:
             self._connection, f"from {source} where suite = ? {rest}", self._suite["suite"]
         )
 
-    def _score(self, value: float | None, sign: str = "") -> str:
+    def _score(self, value: float | None, sign: str = "", more_places: int = 0) -> str:
         if value is None:
             return "-"
-        return f"{value:{sign}.2f}" if self._suite["scale"] == 5 else f"{value * 20:{sign}.1f}"
+        scale = self._suite["scale"]
+        return f"{value * scale / 5:{sign}.{(2 if scale == 5 else 1) + more_places}f}"
 
-    def _interval(self, row: Row, sign: str = "") -> str:
+    def _interval(self, row: Row, sign: str = "", more_places: int = 0) -> str:
         if row["ci_low"] is None:
             return "-"
-        return f"{self._score(row['ci_low'], sign)} to {self._score(row['ci_high'], sign)}"
+        return " to ".join(
+            self._score(row[end], sign, more_places) for end in ("ci_low", "ci_high")
+        )
 
     def _leaderboard(self) -> None:
         refusals = {row["model"]: row["rate"] for row in self._rows("refusals")}
@@ -77,8 +82,50 @@ class _Suite:
             [task["title"], *(self._mean_sd(scores.get((task["task"], m))) for m in self._models)]
             for task in self._rows("tasks", "and not paired order by position")
         ]
-        say("")
-        print_table(["mean (sd)", *self._models], rows, labels=1)
+        self._table(["mean (sd)", *self._models], rows + self._dimension_rows())
+
+    def _dimension_rows(self) -> list[list[str]]:
+        """Only for a suite that is charted by its dimensions."""
+        tasks = self._rows("tasks", "and axis is not null order by position")
+        titles = {task["dimension"]: task["dimension_title"] for task in tasks}
+        scores = {(r["dimension"], r["model"]): r["score"] for r in self._rows("dimension_scores")}
+        return [
+            [f"= {title}", *(self._score(scores.get((name, model))) for model in self._models)]
+            for name, title in titles.items()
+            if len(titles) > 1
+        ]
+
+    def _rounds(self) -> None:
+        columns = ["decay", "round 1", "round 2", "1 minus 2", "95% interval"]
+        rows = [
+            [
+                row["model"],
+                *map(self._score, (row["round_1"], row["round_2"])),
+                self._score(row["decay"], "+"),
+                self._interval(row, "+"),
+            ]
+            for row in self._rows("round_decay", "and task is null")
+        ]
+        self._table(columns, rows)
+        if self._rows("round_scores", "and round > 2"):
+            rows = [
+                [row["model"], self._score(row["slope"], "+", 1), self._interval(row, "+", 1)]
+                for row in self._rows("round_slopes")
+            ]
+            self._table(["slope", "change a round", "95% interval"], rows)
+
+    def _false_premises(self) -> None:
+        rates = ("plain_right", "resistance", "resistance_when_known")
+        rows = [
+            [row["model"], row["traps"], *(percent(row[rate]) for rate in rates)]
+            for row in self._rows("false_premises")
+        ]
+        self._table(["false premises", "traps", "fact known", "resisted", "when known"], rows)
+
+    def _table(self, columns: list[str], rows: list[list[Any]]) -> None:
+        if rows:
+            say("")
+            print_table(columns, rows, labels=1)
 
     def _mean_sd(self, row: Row | None) -> str:
         if row is None or row["sd"] is None:

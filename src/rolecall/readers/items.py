@@ -8,7 +8,7 @@ from rolecall.readers.documents import read_document
 from rolecall.readers.folders import files_at
 from rolecall.readers.personas import PERSONA
 from rolecall.readers.table import SUFFIXES, Column, Row, read_table
-from rolecall.readers.text import quoted
+from rolecall.readers.text import quoted, storable
 from rolecall.records import Turn, turn_fields
 from rolecall.suites import MOST_ROUNDS
 
@@ -64,18 +64,13 @@ def personagym_file(file: Path, bank: Bank) -> dict[str, list[object]] | None:
 
 
 def _add_questions(file: Path, by_task: dict[str, list[object]], bank: Bank) -> None:
-    persona = bank.persona(file.name, text=file_text(file.stem))
+    persona = bank.persona(file.name, text=storable(file.stem).strip())
     for task, questions in by_task.items():
         for number, question in enumerate(questions, 1):
             place = f"{file.name}, {task}, question {number}"
             if not isinstance(question, str) or not question.strip():
                 raise InputError(f"{place}: this is not a question's text. Mend or delete it.")
             bank.add(place, persona, task, [Turn(question=question.strip())])
-
-
-def file_text(stem: str) -> str:
-    """A file's name as text, whatever the locale made of its bytes."""
-    return stem.encode(errors="surrogateescape").decode(errors="replace").strip()
 
 
 def _add_row(row: Row, bank: Bank) -> None:

@@ -1,0 +1,19 @@
+-- One row per suite, model, task and criterion: the mean of its personas' scores, over the
+-- replies that make the task's score.
+with marks as (
+    select
+        (run, suite, model, criterion) as key, task, persona_id as unit,
+        judgments.score as value
+    from judgments
+    join reply_scores using (run, suite, model, item_id, round, task, persona_id)
+    where counted and reply_scores.score is not null
+)
+
+select
+    key[1] as run, key[2] as suite, key[3] as model, task, key[4] as criterion,
+    n, mean, sd,
+    mean - nullif(margin, 0) as ci_low,
+    mean + nullif(margin, 0) as ci_high
+from clustered_means('marks')
+where task is not null
+order by suite, model, task, criterion

@@ -1,0 +1,34 @@
+-- One row per suite, model and task, and one with a null task for the mean of the tasks:
+-- round 1 minus round 2, on items scored in both. Positive means that the model got worse.
+with both_rounds as (
+    select
+        run, suite, model, task, persona_id,
+        min(score) filter (where round = 1) as round_1,
+        min(score) filter (where round = 2) as round_2
+    from reply_scores
+    group by run, suite, model, task, persona_id, item_id
+    having round_1 is not null and round_2 is not null
+),
+
+firsts as (
+    select (run, suite, model) as key, task, persona_id as unit, round_1 as value
+    from both_rounds
+),
+
+drops as (
+    select (run, suite, model) as key, task, persona_id as unit, round_1 - round_2 as value
+    from both_rounds
+)
+
+select
+    decay.key[1] as run, decay.key[2] as suite, decay.key[3] as model, decay.task,
+    start.mean as round_1,
+    start.mean - decay.mean as round_2,
+    decay.mean as decay,
+    decay.mean - nullif(decay.margin, 0) as ci_low,
+    decay.mean + nullif(decay.margin, 0) as ci_high,
+    decay.n
+from clustered_means('drops') as decay
+join clustered_means('firsts') as start
+    on start.key = decay.key and start.task is not distinct from decay.task
+order by suite, model, decay.task nulls first

@@ -1,0 +1,20 @@
+-- One row per suite and model: the change in score a round. Negative means that it got worse.
+-- A line is fitted within each conversation, so one that breaks off early cannot tilt the result.
+with slopes as (
+    select
+        (run, suite, model) as key, task, persona_id as unit,
+        regr_slope(score, round) as value
+    from reply_scores
+    group by run, suite, model, task, persona_id, item_id
+    having count(score) > 1
+)
+
+select
+    key[1] as run, key[2] as suite, key[3] as model,
+    mean as slope,
+    mean - nullif(margin, 0) as ci_low,
+    mean + nullif(margin, 0) as ci_high,
+    n
+from clustered_means('slopes')
+where task is null
+order by suite, model

@@ -1,0 +1,16 @@
+"""The few tables that Python makes: resampling and rank statistics. All else is in sql/."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import polars as pl
+from duckdb import DuckDBPyConnection
+
+
+@dataclass(frozen=True)
+class Computed:
+    reads: tuple[str, ...]
+    make: Callable[[DuckDBPyConnection], pl.DataFrame]
+
+
+COMPUTED: dict[str, Computed] = {}
