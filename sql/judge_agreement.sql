@@ -1,0 +1,16 @@
+-- One row per suite and task (null: all tasks) in which two judges scored the same reply:
+-- Krippendorff's ordinal alpha on criterion scores. A reply that two models gave counts once.
+with marks as (
+    select
+        (run, suite) as key, task, (reply_id, criterion) as unit,
+        arg_min(score, (model, item_id)) as value
+    from judgments
+    join responses using (run, suite, model, item_id, round, task)
+    join suites using (run, suite)
+    where score is not null and judges > 1
+    group by run, suite, task, reply_id, criterion, judge
+)
+
+select key[1] as run, key[2] as suite, task, n, pairable as ratings, alpha
+from ordinal_alpha('marks')
+order by suite, task nulls first

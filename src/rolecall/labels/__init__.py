@@ -1,0 +1,90 @@
+"""Ratings by people, to check the judges against: `rolecall labels`, from Python.
+
+Each verb imports what it needs when it is called, as the libraries take seconds to load.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rolecall.api import STORE, Place, query
+from rolecall.errors import InputError
+from rolecall.store import Store
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from rolecall.labels.keeping import Tally
+
+OUT = "labels.xlsx"
+SIZE = 100
+SEED = 0
+
+
+@dataclass(frozen=True)
+class Exported:
+    path: Path
+    replies: int
+    rows: int
+    shortened: int
+    """Replies that had a text too long for a spreadsheet's cell."""
+
+
+@dataclass(frozen=True)
+class Imported:
+    raters: dict[str, Tally]
+    unrated: int
+    """Rows that had no score."""
+    runs: tuple[str, ...]
+    """The runs that hold any of the rated replies."""
+    run: str
+    agreement: pl.DataFrame
+    """The table `label_agreement` of `run`."""
+
+
+def export(
+    out: Place = OUT,
+    *,
+    size: int = SIZE,
+    seed: int = SEED,
+    store: Place = STORE,
+    run: str | None = None,
+) -> Exported:
+    """Write a blind sample of `size` replies for people to rate, as .xlsx or .csv."""
+    from rolecall.labels.form import check_target, is_shortened, write_form
+    from rolecall.labels.sampling import sample
+    from rolecall.tables.catalog import choose_run
+
+    path, opened = Path(out).expanduser(), Store.at(store)
+    if size < 1:
+        raise InputError(f"--size: {size} replies are no sample. Give 1 or more.")
+    check_target(path)
+    rows = sample(opened, choose_run(opened, run), size, seed)
+    write_form(path, rows)
+    replies = {row["reply_id"] for row in rows}
+    shortened = {row["reply_id"] for row in rows if is_shortened(row)}
+    return Exported(path, len(replies), len(rows), len(shortened))
+
+
+def import_(
+    *files: Place, rater: str | None = None, store: Place = STORE, run: str | None = None
+) -> Imported:
+    """Keep the ratings in `files`, all or none, and renew the tables that rest on them.
+
+    `run` only chooses whose agreement is returned. The default is the latest that has the replies.
+    """
+    from rolecall.labels.importing import import_labels
+    from rolecall.readers.labels import read_labels
+    from rolecall.tables.catalog import choose_run
+
+    opened = Store.at(store)
+    if not files:
+        raise InputError("No file is named. Name one that `labels export` wrote and people filled.")
+    chosen = choose_run(opened, run)
+    labels, unrated = read_labels([Path(file).expanduser() for file in files], rater)
+    raters, runs = import_labels(opened, labels)
+    chosen = chosen if run else runs[-1]
+    agreement = query("from label_agreement", store=store, run=chosen)
+    return Imported(raters, unrated, tuple(runs), chosen, agreement)

@@ -1,0 +1,74 @@
+"""Takes labels into a store, and renews the tables of every run that holds their replies."""
+
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from rolecall.errors import InputError
+from rolecall.labels.keeping import LABELS_LOCK, Tally, keep, stored_labels
+from rolecall.locks import taking_turns
+from rolecall.readers.labels import Label, row_id
+from rolecall.readers.text import quoted
+from rolecall.store import Store
+from rolecall.tables.building import make_tables
+from rolecall.tables.catalog import manifests
+from rolecall.tables.database import rebuild_database
+from rolecall.tables.engine import add_frame, add_statistics
+from rolecall.tables.reading import reading
+
+# Each after those that it reads.
+TABLES = ("labels", "rater_agreement", "label_pairs", "label_agreement")
+
+_SUBJECTS = """
+    select distinct reply_id, criterion
+    from reply_scores join rubrics using (suite, task)
+    where reply_id in (select unnest($1))
+"""
+
+
+def import_labels(store: Store, labels: Sequence[Label]) -> tuple[dict[str, Tally], list[str]]:
+    """What became of each rater's labels, and the runs that hold them, the latest last."""
+    with taking_turns(store, LABELS_LOCK, "another process is writing this store's tables"):
+        held = {run: _subjects(store, run, labels) for run in _runs_with_tables(store)}
+        subjects = {id_: subject for found in held.values() for id_, subject in found.items()}
+        for label in labels:
+            if label.id not in subjects:
+                raise InputError(
+                    f"{label.place}: no run in {store.root} has a reply with the id "
+                    f"{quoted(label.id)}. Restore the id from the exported file, or name the "
+                    "store that it came from with --store."
+                )
+        tallies = keep(store, labels, subjects)
+        runs = [run for run, found in held.items() if found]
+        for run in runs:
+            _renew(store, run)
+    rebuild_database(store)
+    return tallies, runs
+
+
+def _runs_with_tables(store: Store) -> list[str]:
+    """A run has its tables a moment before its manifest says that it is finished."""
+    runs = (manifest["run"] for manifest in manifests(store))
+    return [run for run in runs if (store.tables(run) / "runs.parquet").exists()]
+
+
+def _subjects(store: Store, run: str, labels: Sequence[Label]) -> dict[str, tuple[str, str]]:
+    """The reply and criterion of each of these labels that a run holds, by id."""
+    ids = {label.id for label in labels}
+    with reading(store, [run], only_for=_SUBJECTS) as connection:
+        found = connection.execute(_SUBJECTS, [[id_.partition("-")[0] for id_ in ids]]).fetchall()
+    return {row_id(*subject): subject for subject in found if row_id(*subject) in ids}
+
+
+def _renew(store: Store, run: str) -> None:
+    with (
+        tempfile.TemporaryDirectory(prefix=".", dir=store.run_folder(run)) as folder,
+        reading(store, [run]) as connection,
+    ):
+        # As when the run made them: one thread adds floats in one order.
+        connection.execute("set threads = 1")
+        add_statistics(connection)
+        add_frame(connection, "stored_labels", stored_labels(store))
+        make_tables(connection, Path(folder), TABLES)
+        for path in Path(folder).iterdir():
+            path.replace(store.tables(run) / path.name)

@@ -1,0 +1,109 @@
+"""Ratings that people gave, in the file that `labels export` wrote or in any table with its ids."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from rolecall.errors import InputError
+from rolecall.readers.spellings import number_readings
+from rolecall.readers.table import Column, Row, fold, read_table
+from rolecall.readers.text import quoted
+from rolecall.suites import LEVELS
+
+SCORE = Column("score", ("score", "rating", "分数", "评分", "得分", "打分"), required=True)
+COLUMNS = (
+    Column("id", ("id", "编号"), required=True),
+    SCORE,
+    Column("rater", ("rater", "annotator", "评分人", "评分者", "标注人", "标注员", "评审")),
+    Column("note", ("note", "notes", "comment", "备注")),
+)
+
+
+@dataclass(frozen=True)
+class Label:
+    place: str
+    file: str
+    id: str
+    rater: str
+    score: int
+    note: str | None
+
+
+def row_id(reply_id: str, criterion: str) -> str:
+    return f"{reply_id}-{criterion}"
+
+
+def read_labels(paths: Sequence[Path], rater: str | None) -> tuple[list[Label], int]:
+    """One label for each id and rater, and how many rows have no score."""
+    if rater is not None and not rater.strip():
+        raise InputError("--rater: the name is empty. Give one, or leave --rater out.")
+    labels: dict[tuple[str, str], Label] = {}
+    unrated = 0
+    for path in paths:
+        rows = read_table(path, COLUMNS)
+        found = list(_labels(path, rows, rater))
+        if not found:
+            raise InputError(
+                f'{path}: no row has a score. Fill in the column "score" and save the file.'
+            )
+        unrated += len(rows) - len(found)
+        for label in found:
+            key = (label.id, fold(label.rater))
+            labels[key] = _joined(labels[key], label) if key in labels else label
+    return list(labels.values()), unrated
+
+
+def _labels(path: Path, rows: Sequence[Row], given: str | None) -> Iterator[Label]:
+    named = {fold(name): name for row in reversed(rows) if (name := row.text("rater"))}
+    # People sign once. Under the file's name, the rest of their rows would be a second rater's.
+    usual = given.strip() if given else next(iter(named.values()), path.stem)
+    for row in rows:
+        # Raters' copies often have one name, in a folder each.
+        row = replace(row, place=str(path) + row.place.removeprefix(path.name))
+        _refuse_other_scores(row)
+        if not row.text("score"):
+            continue
+        if len(named) > 1 and not given and not row.text("rater"):
+            raise InputError(
+                f"{row.place}: no rater is named, and the file has several. "
+                'Fill in the column "rater", or name the rater of such rows with --rater.'
+            )
+        yield Label(
+            place=row.place,
+            file=path.name,
+            id=row.require("id"),
+            rater=row.text("rater") or usual,
+            score=_score(row),
+            note=row.text("note") or None,
+        )
+
+
+def _score(row: Row) -> int:
+    readings = set(number_readings(row.text("score").removesuffix("分")).values())
+    if len(readings) != 1 or not readings <= set(LEVELS):
+        raise InputError(
+            f"{row.place}: the score {quoted(row.text('score'))} is not a whole number "
+            "from 1 to 5. Correct it, or empty the cell."
+        )
+    return int(readings.pop())
+
+
+def _refuse_other_scores(row: Row) -> None:
+    """A second rater's column would be passed over without a word."""
+    for header, value in row.extra.items():
+        if any(name in header for name in SCORE.headers) and number_readings(value):
+            raise InputError(
+                f"{row.place}: the column {quoted(header)} seems to hold scores too. Give each "
+                'rater rows of their own, named under "rater", or rename or delete that column.'
+            )
+
+
+def _joined(first: Label, second: Label) -> Label:
+    if first.score != second.score:
+        raise InputError(
+            f"{second.place}: {quoted(second.rater)} gives {second.score} here and {first.score} "
+            f"for the same id at {first.place}. Delete one of the rows or, if two people rated, "
+            'name each in the column "rater".'
+        )
+    notes = dict.fromkeys(note for note in (first.note, second.note) if note)
+    return replace(first, note="\n".join(notes) or None)
