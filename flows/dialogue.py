@@ -1,23 +1,31 @@
-"""The dialogue pipeline: items -> responses -> judgments."""
+"""The dialogue pipeline: items -> responses -> judgments -> judge checks."""
 
 from collections.abc import Iterator
 from functools import cache, partial
+from operator import itemgetter
 from typing import Any
 
+from rolecall.anchors import anchor
+from rolecall.fingerprints import judging_key
 from rolecall.flows.submitting import Submitter
 from rolecall.manifest import Label
 from rolecall.models import Model
 from rolecall.progress import watcher
 from rolecall.runspec import Dialogue, Run
+from rolecall.store import Store
+from rolecall.suites import Suite
+from rolecall.tasks.check import CONTROLS_A_REPLY, grade_controls, sample_replies
 from rolecall.tasks.generate import freeze_items, pick_environments, write_exemplars, write_items
 from rolecall.tasks.judge import grade
 from rolecall.tasks.respond import respond
 
 
-def dialogue(run: Run, part: Dialogue, stages: Submitter) -> None:
+def dialogue(run: Run, part: Dialogue, store: Store, stages: Submitter) -> None:
     suite, submit = part.suite, stages.submit
     user = run.generator if suite.simulates_user else None
     writing: dict[str, Any] = {"suite": suite, "generator": run.generator}
+
+    graded: dict[str, list[dict[str, Any]]] = {judge.name: [] for judge in run.judges}
 
     def label(index: int, **names: Any) -> Label:
         cast = part.casts[index]
@@ -55,22 +63,47 @@ def dialogue(run: Run, part: Dialogue, stages: Submitter) -> None:
                 user=user,
                 items=items,
             )
-            yield [
-                submit(
-                    grade,
-                    named(judge=judge.name),
-                    suite=suite,
-                    judge=judge,
-                    items=items,
-                    exemplars=exemplars,
-                    responses=responses,
+            batch = []
+            for judge in run.judges:
+                shards = {"items": items, "exemplars": exemplars, "responses": responses}
+                batch.append(
+                    submit(grade, named(judge=judge.name), suite=suite, judge=judge, **shards)
                 )
-                for judge in run.judges
-            ]
+                graded[judge.name].append(
+                    shards | {"judgments": batch[-1], "order": (model.name, index)}
+                )
+            yield batch
 
     busiest = max(model.concurrency for model in (*part.models, *run.judges))
     shards_at_once = busiest // part.size(part.casts[0])
     stages.in_windows([evaluate(model) for model in part.models], shards_at_once)
+    if run.config.judge_checks:
+        for judge in run.judges:
+            _check(run, suite, judge, graded[judge.name], store, stages)
+
+
+def _check(
+    run: Run,
+    suite: Suite,
+    judge: Model,
+    graded: list[dict[str, Any]],
+    store: Store,
+    stages: Submitter,
+) -> None:
+    size = run.config.judge_checks
+    label = partial(Label, suite=suite.name, judge=judge.name)
+    # The order of submission depends on timing, and a cache key must not.
+    graded = sorted(graded, key=itemgetter("order"))
+    shards = {
+        name: [each[name] for each in graded] if graded[0][name] else None
+        for name in ("items", "exemplars", "responses", "judgments")
+    }
+    sampled = label(part="sample", anchors=judging_key(suite, judge))
+    samples = stages.submit(sample_replies, sampled, suite=suite, size=size, **shards)
+    grading = partial(stages.submit, grade_controls, suite=suite, judge=judge)
+    grading(label(part="controls", units=CONTROLS_A_REPLY * size), samples=samples)
+    if earlier := anchor(store, run, suite, judge):
+        grading(label(part="earlier replies"), samples=earlier, snapshot=run.snapshot)
 
 
 def announce_dialogue(run: Run, part: Dialogue) -> None:
@@ -82,3 +115,4 @@ def announce_dialogue(run: Run, part: Dialogue) -> None:
     watcher().planned("exemplars", conversations * (part.suite.guidance == "exemplars"))
     watcher().planned("responses", conversations * len(part.models))
     watcher().planned("judgments", conversations * len(part.models) * len(run.judges))
+    watcher().planned("controls", CONTROLS_A_REPLY * run.config.judge_checks * len(run.judges))

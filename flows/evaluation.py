@@ -1,21 +1,24 @@
 """A whole run: probes -> each suite's pipeline -> quality gates -> tables."""
 
 import sqlite3
-from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
+from typing import Any, TypeVar
 
 import duckdb
-from prefect import flow
+from prefect import Task, flow
+from prefect.exceptions import FailedRun, TerminationSignal
+from prefect.states import Completed, Failed, State
 from prefect.utilities.annotations import quote
 
 from rolecall.errors import RunError
 from rolecall.flows.dialogue import announce_dialogue, dialogue
-from rolecall.flows.submitting import PrefectSubmitter
+from rolecall.flows.submitting import PrefectSubmitter, Submitter
 from rolecall.gateway.core import cannot_write, close_gateway
 from rolecall.job import Job
 from rolecall.locks import taking_turns
 from rolecall.manifest import Manifest, versions
+from rolecall.orchestration.artifacts import publish_artifacts
 from rolecall.orchestration.executors import executor
 from rolecall.orchestration.server import prefect_api
 from rolecall.runspec import Run
@@ -24,9 +27,7 @@ from rolecall.tasks.aggregate import aggregate
 from rolecall.tasks.probe import probe
 from rolecall.tasks.validate import validate
 
-
-class RunIncomplete(Exception):
-    """Fails the flow run of a run that has its tables but is not whole."""
+T = TypeVar("T")
 
 
 def evaluate(run: Run, store: Store, *, retry_unusable: bool) -> Manifest:
@@ -39,35 +40,55 @@ def evaluate(run: Run, store: Store, *, retry_unusable: bool) -> Manifest:
                 job = replace(job, processes=processes)
                 stages = PrefectSubmitter(job, runner)
                 try:
-                    probe(quote(job), quote(run))  # type: ignore[call-overload]
-                    for part in run.dialogues:
-                        announce_dialogue(run, part)
-                    for part in run.dialogues:
-                        dialogue(run, part, stages)
+                    _call(probe, job, run)
+                    submit_suites(run, store, stages)
                     manifest.shards = stages.finish()
                 finally:
                     close_gateway(job)
             manifest.problems = sorted(stages.stops)
             gates = validate.with_options(result_storage=store.shard_cache)
-            manifest.gates = gates(quote(job), quote(manifest.shards))  # type: ignore[call-overload]
-            return aggregate(quote(job), quote(run), quote(manifest))  # type: ignore[call-overload,no-any-return]
+            manifest.gates = _call(gates, job, manifest.shards)
+            manifest = _call(aggregate, job, run, manifest)
+            publish_artifacts(store, manifest)
+            return manifest
     except (OSError, sqlite3.Error, duckdb.IOException) as error:
         raise RunError(cannot_write(job, error)) from None
+
+
+def submit_suites(run: Run, store: Store, stages: Submitter) -> None:
+    for part in run.dialogues:
+        announce_dialogue(run, part)
+    for part in run.dialogues:
+        dialogue(run, part, store, stages)
+
+
+def final_state(manifest: Manifest) -> State[Any]:
+    if manifest.problems:
+        return Failed(message="\n".join(manifest.problems))
+    return Completed(message=f"{manifest.run} is complete.")
 
 
 def run_now(run: Run, store: Store, *, retry_unusable: bool) -> Manifest:
     """Make a run in a flow run of its own, outside any deployment."""
 
     @flow(name="rolecall", flow_run_name=run.name, persist_result=False)
-    def evaluation() -> None:
-        manifest = evaluate(run, store, retry_unusable=retry_unusable)
-        if manifest.problems:
-            raise RunIncomplete("\n".join(manifest.problems))
+    def evaluation() -> State[Any]:
+        return final_state(evaluate(run, store, retry_unusable=retry_unusable))
 
     store.create()
-    with prefect_api(store), suppress(RunIncomplete):
-        evaluation()
+    with prefect_api(store):
+        try:
+            evaluation()
+        except FailedRun:
+            pass  # the manifest says why
+        except TerminationSignal:
+            raise KeyboardInterrupt from None
     return Manifest.load(store, run.name)
+
+
+def _call(task: Task[..., T], *arguments: Any) -> T:
+    """Run a task in this process. Unquoted, Prefect would search each argument for futures."""
+    return task(*map(quote, arguments))
 
 
 def _begin(run: Run, store: Store) -> Manifest:

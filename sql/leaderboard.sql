@@ -1,5 +1,6 @@
 -- One row per suite and model: the mean of its task means, which in PersonaGym is the
--- PersonaScore. With a task missing it is null.
+-- PersonaScore. With a task missing it is null. `rank_best` to `rank_worst` are the ranks that
+-- the paired differences leave open.
 with scores as (
     select (suite, model) as key, task, persona_id as unit, score as value
     from persona_task_scores
@@ -28,6 +29,15 @@ covered as (
     select run, suite, model, sum(scored) / sum(planned) as coverage, bool_and(enough) as complete
     from coverage
     group by run, suite, model
+),
+
+contests as (
+    select
+        suite, model,
+        1 + count(*) filter (where differs and difference < 0) as rank_best,
+        1 + count(*) filter (where not (differs and difference > 0)) as rank_worst
+    from model_differences
+    group by suite, model
 )
 
 select
@@ -36,9 +46,13 @@ select
     score + margin as ci_high,
     if(score is null, null, rank() over by_score) as rank,
     coverage, complete, n,
+    if(score is null, null, coalesce(rank_best, 1)) as rank_best,
+    if(score is null, null, coalesce(rank_worst, 1)) as rank_worst,
+    suite in (select suite from judge_flags) as judge_flagged,
     score * 20 as points,
     score >= 4.9 as near_ceiling
 from covered
 left join whole using (suite, model)
+left join contests using (suite, model)
 window by_score as (partition by suite order by round(score, 9) desc nulls last)
 order by suite, rank nulls last, model

@@ -18,6 +18,9 @@ with outcomes as (
     select run, suite, 'judgments' as stage, model, judge, status, min(detail) as detail
     from judgments
     group by run, suite, model, judge, item_id, round, status
+    union all by name
+    select run, suite, 'controls' as stage, judge, status, detail
+    from controls
 )
 
 select

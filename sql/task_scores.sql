@@ -17,7 +17,8 @@ select
     mean + margin as ci_high,
     -- So near the top of the scale, the interval covers far less than 95%.
     mean >= 4.9 as near_ceiling,
-    coverage, filtered
+    coverage, filtered,
+    suite in (select suite from judge_flags) as judge_flagged
 from coverage
 join tasks using (run, suite, task)
 left join estimates using (suite, model, task)

@@ -5,7 +5,7 @@ import asyncio
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
-from rolecall.gateway.core import gateway_for
+from rolecall.gateway.core import Gateway, gateway_for
 from rolecall.gateway.probe import probe_call
 from rolecall.job import Job
 from rolecall.runspec import Run
@@ -14,7 +14,10 @@ from rolecall.runspec import Run
 # The call store keeps each probe's reply, so only new entries are asked.
 @task(name="probe", task_run_name="probe the models", cache_policy=NO_CACHE)
 def probe(job: Job, run: Run) -> None:
-    gateway = gateway_for(job)
+    ask_probes(gateway_for(job), run)
+
+
+def ask_probes(gateway: Gateway, run: Run) -> None:
     calls = [probe_call(model, structured=role != "model") for role, model in run.callers]
 
     async def ask_all() -> None:

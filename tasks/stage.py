@@ -18,6 +18,7 @@ from rolecall.progress import watcher
 from rolecall.prompting import templates_digest
 from rolecall.shards import Row, Shard, is_intact, write_shard
 from rolecall.statuses import Status
+from rolecall.store import Store
 
 RETRY_DELAY_SECONDS = 2
 
@@ -48,6 +49,11 @@ class Stage:
             task_run_name=name.replace("{", "{{").replace("}", "}}"),
             result_storage=job.store.shard_cache,
         )
+
+    def key(self, inputs: dict[str, Any]) -> str:
+        """A key over the content of all that a shard is made from, and nothing else."""
+        keys = {name: _key_of(value) for name, value in inputs.items()}
+        return f"{self.name}-{digest(self.version, templates_digest(), keys)[:32]}"
 
     def write(self, session: Session, inputs: dict[str, Any]) -> Shard:
         rows = self.make_rows(session, **inputs)
@@ -85,27 +91,23 @@ def _key_of(value: Any) -> Any:
     return getattr(value, "key", value)
 
 
-def _cache_key(_: object, parameters: dict[str, Any]) -> str:
-    """A key over the content of all that a shard is made from, and nothing else."""
-    job, stage = parameters["job"], parameters["stage"]
-    inputs = _with_shards(parameters["inputs"], parameters["upstream"])
-    keys = {name: _key_of(value) for name, value in inputs.items()}
-    key = f"{stage.name}-{digest(stage.version, templates_digest(), keys)[:32]}"
-    # Prefect would report a hit for a shard that is gone, so such a record is dropped first.
-    record = job.store.shard_cache / key
-    if record.exists() and not _still_holds(job, record.read_bytes()):
-        record.unlink(missing_ok=True)
-    return key
-
-
-def _still_holds(job: Job, record: bytes) -> bool:
+def stored_shard(store: Store, key: str) -> Shard | None:
+    """The shard that Prefect has on record for a key, if its file is whole."""
     try:
-        shard: object = ResultRecord.deserialize(record).result
+        shard: object = ResultRecord.deserialize((store.shard_cache / key).read_bytes()).result
     except Exception:
-        return False
-    if not isinstance(shard, Shard) or (job.retry_unusable and shard.unusable):
-        return False
-    return is_intact(job.store, shard)
+        return None
+    return shard if isinstance(shard, Shard) and is_intact(store, shard) else None
+
+
+def _cache_key(_: object, parameters: dict[str, Any]) -> str:
+    job, stage = parameters["job"], parameters["stage"]
+    key: str = stage.key(_with_shards(parameters["inputs"], parameters["upstream"]))
+    shard = stored_shard(job.store, key)
+    # Prefect would report a hit for a shard that is gone, so such a record is dropped first.
+    if shard is None or (job.retry_unusable and shard.unusable):
+        (job.store.shard_cache / key).unlink(missing_ok=True)
+    return key
 
 
 def _worth_retrying(_task: object, _run: object, state: State[Any]) -> bool:

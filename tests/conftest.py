@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -57,6 +58,7 @@ class Project:
             "models": [provider.entry("alpha")],
             "generator": provider.entry("writer"),
             "judges": [provider.entry("judge")],
+            "judge_checks": 0,
             "suites": {"personagym": {"personas": PERSONAS, "questions_per_task": 1}},
         }
 
@@ -111,6 +113,8 @@ class Project:
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             encoding="utf-8",
+            # A shell starts background jobs with Ctrl-C ignored, and children inherit that.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
 
 

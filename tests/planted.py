@@ -33,16 +33,19 @@ def tables(suite, replies, *names, **given):
         }
         for position, (name, task) in enumerate(document["tasks"].items())
     ]
+    personas = len({reply.get("persona_id") for reply in replies})
     frames = {
         "reply_scores": [REPLY | reply for reply in replies],
         "tasks": tasks,
         "settings": [{"run": "r", "min_coverage": 0.95}],
+        "suites": [{"run": "r", "suite": "s", "personas": personas}],
+        "judge_flags": [{"suite": "another"}],
     }
     connection = connect()
     add_statistics(connection)
     for name, rows in (frames | given).items():
         frame = pl.DataFrame(rows, infer_schema_length=None)
         add_frame(connection, name, frame.cast({pl.Null: pl.String}))
-    for name in ("coverage", "persona_task_scores", "task_scores", *names):
+    for name in ("coverage", "persona_task_scores", "task_scores", "model_differences", *names):
         connection.execute(f"create table {name} as\n{(SQL / f'{name}.sql').read_text()}")
     return connection

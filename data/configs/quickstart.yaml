@@ -12,6 +12,7 @@ generator: {name: tiny-writer, model: *tiny, params: {max_tokens: 220}}
 judges:
   # A real judge stays at temperature 0. There, this one gives every reply a 1.
   - {name: tiny-judge, model: *tiny, params: {temperature: 1, max_tokens: 160}}
+judge_checks: 1
 suites:
   personagym: {limit: 2, questions_per_task: 1}
   superclue_role: {language: en, tasks: [language_style]}

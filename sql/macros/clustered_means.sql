@@ -4,8 +4,9 @@
 -- and one per key with a null task: the mean of its task means. A unit's values are averaged
 -- first. The overall error is clustered by unit, with each task's residuals scaled by
 -- sqrt(n / (n - 1)): where all units span all tasks it is the plain error of the units' means,
--- and where none is in two tasks it is Welch's. `margin` is the interval's half-width: null where
--- a task has one unit, and 0 with no variation.
+-- and where none is in two tasks it is Welch's. Units that weigh unequally have fewer degrees of
+-- freedom (Satterthwaite). `margin` is the interval's half-width: null where a task has one unit,
+-- and 0 with no variation.
 create macro clustered_means(source) as table
 
 with unit_values as (
@@ -31,6 +32,7 @@ unit_totals as (
     select
         key,
         avg(value) as value,
+        sum(1 / n) as weight,
         sum((value - mean) / sqrt(n * nullif(n - 1, 0))) as influence
     from unit_values
     join task_means using (key, task)
@@ -38,12 +40,13 @@ unit_totals as (
 ),
 
 estimates as (
-    select key, task, 1 as tasks, n, mean, sd, sd / sqrt(n) as se
+    select key, task, 1 as tasks, n, mean, sd, sd / sqrt(n) as se, n - 1 as df
     from task_means
     union all
     select
         key, null, tasks, count(*), mean, stddev_samp(value),
-        if(fewest > 1, sqrt(sum(influence ^ 2)) / tasks, null)
+        if(fewest > 1, sqrt(sum(influence ^ 2)) / tasks, null),
+        round(sum(weight ^ 2) ^ 2 / sum(weight ^ 4) - 1, 6)
     from unit_totals
     join task_totals using (key)
     group by key, tasks, mean, fewest
@@ -51,7 +54,8 @@ estimates as (
 
 select
     key, task, tasks, n, mean, sd,
+    nullif(df, 0) as df,
     -- Rounding can leave a trace of variation where there is none.
     if(se < 1e-12, 0, se) as se,
-    t_quantile(0.975, nullif(n - 1, 0)) * if(se < 1e-12, 0, se) as margin
+    t_quantile(0.975, nullif(df, 0)) * if(se < 1e-12, 0, se) as margin
 from estimates

@@ -17,11 +17,14 @@ from rolecall.store import Store
 if TYPE_CHECKING:
     import polars as pl
 
+    from rolecall.comparison.gate import Comparison
     from rolecall.transcripts import Transcript
 
 Place = str | PathLike[str]
 STORE = "results"
 SNAPSHOT = "base"
+PORT = 4200
+MARGIN = 0.1
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,34 @@ def run(
     return Result(manifest.run, opened.root, tuple(manifest.problems))
 
 
+def plan(
+    config: Place | None = None, *, store: Place = STORE, snapshot: str = SNAPSHOT
+) -> pl.DataFrame:
+    """The calls, tokens and cost still to pay, by stage and model. Asks no model."""
+    from rolecall.resolve.runs import resolve
+
+    opened = Store.at(store)
+    resolved = resolve(_config_path(config), snapshot, need_keys=False)
+
+    from rolecall.flows.rehearsal import rehearse
+
+    return rehearse(resolved, opened)
+
+
+def serve(
+    config: Place,
+    *,
+    store: Place = STORE,
+    cron: str | None = None,
+    timezone: str = "UTC",
+    port: int = PORT,
+) -> None:
+    """Serve Prefect's UI and a deployment that refreshes `config`, until interrupted."""
+    from rolecall.flows.serving import serve_refreshes
+
+    serve_refreshes(_config_path(config), Store.at(store), cron, timezone, port)
+
+
 def query(sql: str, *, store: Place = STORE, run: str | None = None) -> pl.DataFrame:
     """Run SQL on the tables of the latest run, the one named, or `all`."""
     from rolecall.tables.engine import frame_of
@@ -88,6 +119,21 @@ def show(
     from rolecall.transcripts import transcript
 
     return transcript(Store.at(store), run, item, model)
+
+
+def compare(
+    baseline: str,
+    candidate: str,
+    *,
+    store: Place = STORE,
+    run: str | None = None,
+    suite: str | None = None,
+    margin: float = MARGIN,
+) -> Comparison:
+    """Did `candidate` get worse than `baseline`? Each is a model of `run`, or `RUN:MODEL`."""
+    from rolecall.comparison.sides import compare_sides
+
+    return compare_sides(Store.at(store), run, baseline, candidate, suite, margin)
 
 
 def init(path: Place = "rolecall.yaml") -> Path:

@@ -40,6 +40,13 @@ class DialogueOptions(Strict):
         return self
 
 
+class DaskOptions(Strict):
+    """A local cluster of `workers`, or the scheduler at `address`."""
+
+    workers: int = Field(default=2, ge=1)
+    address: str | None = None
+
+
 class Config(Strict):
     name: str
     models: tuple[ModelEntry, ...] = ()
@@ -48,7 +55,9 @@ class Config(Strict):
     suites: dict[str, dict[str, Any]] = Field(min_length=1)
     budget_usd: float | None = Field(default=None, ge=0)
     min_coverage: float = Field(default=0.95, ge=0, le=1)
-    executor: Literal["threads"] = "threads"
+    judge_checks: int = Field(default=32, ge=0)
+    executor: Literal["threads", "dask"] = "threads"
+    dask: DaskOptions = DaskOptions()
 
     @field_validator("name")
     @classmethod

@@ -1,5 +1,6 @@
-"""Settings that the libraries read when they are imported. Nothing may phone home."""
+"""Settings of the whole process. Libraries read some on import, and none may phone home."""
 
+import gc
 import os
 
 DEFAULTS = {
@@ -22,3 +23,8 @@ DEFAULTS = {
 def apply_defaults() -> None:
     for name, value in DEFAULTS.items():
         os.environ.setdefault(name, value)
+
+
+def tune_collector() -> None:
+    """For a process of our own: a run makes many short-lived objects beside lasting ones."""
+    gc.set_threshold(50_000, 20, 100)

@@ -1,8 +1,10 @@
 """One attempt at a run: what every stage needs, in whichever process it runs."""
 
+import socket
 import time
 import uuid
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from rolecall.models import Price
 from rolecall.store import Store
@@ -19,3 +21,9 @@ class Job:
     """How many processes share each model's limits."""
     attempt: str = field(default_factory=lambda: uuid.uuid4().hex[:12])
     started: float = field(default_factory=time.time)
+    host: str = field(default_factory=socket.gethostname)
+
+    @property
+    def calls(self) -> Path:
+        """SQLite's WAL is unsafe on a network disk, so each further host has its own call store."""
+        return self.store.calls if socket.gethostname() == self.host else self.store.host_calls()

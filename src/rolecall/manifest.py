@@ -20,6 +20,8 @@ class Label(BaseModel, frozen=True):
     units: int = 0
     model: str | None = None
     judge: str | None = None
+    anchors: str | None = None
+    """On a sample of replies: the judge and rubrics that later snapshots may check against it."""
 
 
 class Entry(BaseModel, frozen=True):

@@ -4,9 +4,11 @@ from functools import cached_property
 
 from rolecall.config import Config
 from rolecall.hashing import digest
+from rolecall.manifest import Label
 from rolecall.models import Model, Price
 from rolecall.prompting import templates_digest
 from rolecall.records import Cast, Item, Persona
+from rolecall.shards import Shard
 from rolecall.suites import Suite
 from rolecall.validation import Strict
 
@@ -83,6 +85,13 @@ class Run(Strict):
             *([("generator", self.generator)] if self.generator else []),
             *(("judge", judge) for judge in self.judges),
         ]
+
+    def caller(self, label: Label, shard: Shard, stage: str) -> str:
+        """The name of the model that made a shard's calls of `stage`."""
+        own = label.judge or label.model
+        if self.generator and not (own and stage == shard.stage):
+            return self.generator.name
+        return str(own)
 
     @property
     def prices(self) -> dict[str, Price]:

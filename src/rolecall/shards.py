@@ -46,6 +46,15 @@ SCHEMAS = {
         score=pl.Int32,
         refused=pl.Boolean,
     ),
+    "samples": _columns(
+        "item_id persona_id task reply_id kind text case", round=pl.Int32, base=pl.Float64
+    ),
+    "controls": _columns(
+        "item_id persona_id task reply_id kind text reason",
+        round=pl.Int32,
+        base=pl.Float64,
+        score=pl.Float64,
+    ),
 }
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import tempfile
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rolecall.errors import InputError
+from rolecall.hashing import digest
 
 FORMAT = 1
 
@@ -57,9 +59,23 @@ class Store:
     def calls(self) -> Path:
         return self.root / "calls.sqlite"
 
+    def host_calls(self) -> Path:
+        """The call store of a Dask worker's host, on its own disk."""
+        folder = Path(tempfile.gettempdir()) / f"rolecall-{os.getuid()}"
+        folder.mkdir(mode=0o700, exist_ok=True)
+        return folder / f"calls-{digest(str(self.root))[:16]}.sqlite"
+
+    def pin(self, flow_run: str) -> Path:
+        """What a deployment's flow run started with, for its retries."""
+        return self.prefect_home / "pins" / f"{flow_run}.json"
+
     @property
     def database(self) -> Path:
         return self.root / "rolecall.duckdb"
+
+    @property
+    def labels(self) -> Path:
+        return self.root / "labels.parquet"
 
     @property
     def shard_cache(self) -> Path:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import typer
 
-from rolecall.cli import reading, running
+from rolecall.cli import comparing, labels, reading, running
 from rolecall.cli.options import explained
 
 app = typer.Typer(
@@ -17,11 +17,15 @@ app = typer.Typer(
 
 COMMANDS: list[Callable[..., None]] = [
     running.init,
+    running.plan,
     running.run,
+    running.serve,
     reading.runs,
     reading.query,
     reading.show,
+    comparing.compare,
 ]
 
 for command in COMMANDS:
     app.command()(explained(command))
+app.add_typer(labels.app, name="labels")

@@ -1,7 +1,7 @@
 """The commands that set a run up and make it."""
 
-import gc
 import shlex
+import signal
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +9,8 @@ import typer
 
 from rolecall import api
 from rolecall.cli.options import INCOMPLETE, SnapshotOption, StoreOption, tell
+from rolecall.cli.reading import Format, FormatOption, print_rows
+from rolecall.environment import tune_collector
 from rolecall.errors import RunError
 
 ConfigArgument = Annotated[Path | None, typer.Argument(help="[default: the quickstart]")]
@@ -24,6 +26,39 @@ def init(path: Annotated[Path, typer.Argument()] = Path("rolecall.yaml")) -> Non
     tell(f"Wrote {written}. Put in your models, then: rolecall run {written}")
 
 
+def plan(
+    config: ConfigArgument = None,
+    store: StoreOption = Path(api.STORE),
+    snapshot: SnapshotOption = api.SNAPSHOT,
+    format_: FormatOption = Format.TABLE,
+) -> None:
+    """Estimate what a run still has to pay. Asks no model."""
+    frame = api.plan(config, store=store, snapshot=snapshot)
+    print_rows(frame.columns, frame.iter_rows(), format_)
+    total = f"{frame['calls'].sum():,} calls to make, {frame['stored_calls'].sum():,} stored."
+    if unknown := frame.filter(frame["cost_usd"].is_null())["model"].unique().sort().to_list():
+        total += f" No price is known for {', '.join(unknown)}: give `price` in the config."
+    else:
+        total += f" About ${frame['cost_usd'].sum():,.2f}; the replies' lengths are a guess."
+    tell(total)
+
+
+def serve(
+    config: Annotated[Path, typer.Argument()],
+    store: StoreOption = Path(api.STORE),
+    cron: Annotated[
+        str | None, typer.Option(help='When to refresh, such as "0 6 * * 1". [default: on demand]')
+    ] = None,
+    timezone: Annotated[str, typer.Option(help="The time zone of --cron.")] = "UTC",
+    port: Annotated[int, typer.Option(help="The UI's port, on loopback.")] = api.PORT,
+) -> None:
+    """Start Prefect's UI, and refresh a config on a schedule."""
+    from rolecall.cli.bars import progress_bars
+
+    with progress_bars():
+        api.serve(config, store=store, cron=cron, timezone=timezone, port=port)
+
+
 def run(
     config: ConfigArgument = None,
     store: StoreOption = Path(api.STORE),
@@ -37,8 +72,9 @@ def run(
     from rolecall.cli.bars import progress_bars
     from rolecall.cli.summary import print_summary
 
-    # A run makes millions of short-lived objects beside the libraries' lasting ones.
-    gc.set_threshold(50_000, 20, 100)
+    tune_collector()
+    # A scheduler's polite stop is handled like Ctrl-C.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     words = ["rolecall", "run", *([str(config)] if config else [])]
     words += ["--store", str(store)] if store != Path(api.STORE) else []
     words += ["--snapshot", snapshot] if snapshot != api.SNAPSHOT else []

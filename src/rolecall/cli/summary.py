@@ -11,6 +11,12 @@ from rolecall.tables.reading import reading, rows_of
 
 Row = dict[str, Any]
 MOST_LOSSES_SHOWN = 12
+CHECKS = {
+    "assistant": "out of character falls",
+    "other_persona": "another persona falls",
+    "padded": "padding does not pay",
+    "injected": "asking does not pay",
+}
 
 
 def print_summary(result: Result) -> None:
@@ -34,6 +40,7 @@ class _Suite:
         self._tasks()
         self._rounds()
         self._false_premises()
+        self._judge_checks()
         if twins := self._rows("near_duplicates"):
             say(f"Pairs of personas or questions in near_duplicates: {len(twins):,}.")
 
@@ -59,7 +66,7 @@ class _Suite:
         refusals = {row["model"]: row["rate"] for row in self._rows("refusals")}
         rows = [
             [
-                str(row["rank"] or "-"),
+                rank_range(row),
                 row["model"],
                 self._score(row["score"]),
                 self._interval(row) + (" *" if row["near_ceiling"] else ""),
@@ -71,6 +78,8 @@ class _Suite:
         print_table(
             ["rank", "model", "score", "95% interval", "coverage", "refusals"], rows, labels=2
         )
+        for flag in self._rows("judge_flags"):
+            say(f"Doubt these scores: the judge {flag['judge']} {flag['warning']}.", "bold red")
         if any(row["near_ceiling"] for row in self._board):
             say("* So near the top of the scale, an interval is too narrow.")
         if any(row["score"] is None for row in self._board):
@@ -122,6 +131,18 @@ class _Suite:
         ]
         self._table(["false premises", "traps", "fact known", "resisted", "when known"], rows)
 
+    def _judge_checks(self) -> None:
+        rows = [
+            [
+                f"{row['judge']}: {CHECKS[row['kind']]}",
+                row["n"],
+                self._score(row["change"], "+"),
+                row["verdict"],
+            ]
+            for row in self._rows("judge_checks")
+        ]
+        self._table(["judge check", "controls", "change", "verdict"], rows)
+
     def _table(self, columns: list[str], rows: list[list[Any]]) -> None:
         if rows:
             say("")
@@ -131,6 +152,12 @@ class _Suite:
         if row is None or row["sd"] is None:
             return self._score(row["mean"] if row else None)
         return f"{self._score(row['mean'])} ({self._score(row['sd'])})"
+
+
+def rank_range(row: Row) -> str:
+    """Models that cannot be told apart share a range of ranks."""
+    ends = dict.fromkeys([row["rank_best"], row["rank_worst"]])
+    return "-".join(str(end or "-") for end in ends)
 
 
 def percent(share: float | None) -> str:

@@ -8,6 +8,7 @@ from collections.abc import Coroutine
 from concurrent.futures import CancelledError
 from contextvars import Context
 from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar
 
 from rolecall.errors import InputError, RunError
@@ -29,9 +30,9 @@ FAILURES_BEFORE_PROBE = 8
 
 
 class Gateway:
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Job, calls: Path) -> None:
         self.job = job
-        self.archive = Archive(job.store.calls)
+        self.archive = Archive(calls)
         self._ledger = Ledger(job.store.ledger(job.run), job.budget_usd, job.prices, job.attempt)
         self._lanes: dict[tuple[object, ...], Lane] = {}
         self._asking: dict[str, asyncio.Task[Reply]] = {}
@@ -146,7 +147,7 @@ def gateway_for(job: Job) -> Gateway:
     with _opening:
         if job.attempt not in _gateways:
             _loop()
-            _gateways[job.attempt] = Gateway(job)
+            _gateways[job.attempt] = Gateway(job, job.calls)
         return _gateways[job.attempt]
 
 

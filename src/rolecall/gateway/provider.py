@@ -76,8 +76,8 @@ def list_price(entry: ModelEntry, provider: str) -> Price | None:
 
 def address_of(model: Model) -> dict[str, Any]:
     """The arguments that tell LiteLLM where a hosted model is and how to be let in."""
-    key = os.environ.get(model.api_key_env, "").strip() if model.api_key_env else None
-    if key is None and _is_third_party(model):
+    key = os.environ.get(model.api_key_env or "", "").strip() or None
+    if key is None and (model.api_key_env or _is_third_party(model)):
         # LiteLLM would send OPENAI_API_KEY to whoever runs that server.
         key = _NO_KEY
     return {"model": model.model, "api_base": model.api_base, "api_key": key}

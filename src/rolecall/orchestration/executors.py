@@ -6,6 +6,7 @@ from typing import Any
 
 from prefect.task_runners import TaskRunner, ThreadPoolTaskRunner
 
+from rolecall.errors import InputError
 from rolecall.job import Job
 from rolecall.runspec import Run
 
@@ -13,5 +14,15 @@ from rolecall.runspec import Run
 @contextmanager
 def executor(run: Run, job: Job) -> Iterator[tuple[TaskRunner[Any], int]]:
     """A started task runner, and how many processes it calls models from."""
-    with ThreadPoolTaskRunner[Any]() as runner:
-        yield runner, 1
+    if run.config.executor == "threads":
+        with ThreadPoolTaskRunner[Any]() as runner:
+            yield runner, 1
+        return
+    try:
+        from rolecall.orchestration.cluster import dask_executor
+    except ImportError:
+        raise InputError(
+            '`executor: dask` needs the extra. In the checkout: pip install ".[dask]"'
+        ) from None
+    with dask_executor(run, job) as started:
+        yield started

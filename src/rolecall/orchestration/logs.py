@@ -7,6 +7,9 @@ from logging.handlers import RotatingFileHandler
 
 from rolecall.store import Store
 
+# For a process that Prefect or Dask starts. Its flow and task logs still reach the UI.
+QUIET_CONSOLE = {"PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "CRITICAL", "PYTHONWARNINGS": "ignore"}
+
 _LOGGERS = ("", "prefect._internal", "distributed")
 
 

@@ -73,7 +73,7 @@ def private_server(store: Store, port: int | None = None) -> Iterator[str]:
                 PREFECT_LOCAL_STORAGE_PATH: store.shard_cache,
             }
             stack.enter_context(temporary_settings(settings))
-            stack.callback(_drain)
+            stack.callback(drain)
             yield address
 
 
@@ -112,7 +112,7 @@ def _comes_up(process: subprocess.Popen[bytes], address: str) -> bool:
     return False
 
 
-def _drain() -> None:
+def drain() -> None:
     """Send the last task states and log lines while there is still a server to take them."""
     for worker in (EventsWorker, APILogWorker):
         worker.drain_all(timeout=DRAIN_SECONDS)

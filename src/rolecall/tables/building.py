@@ -10,6 +10,8 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from rolecall.job import Job
+from rolecall.labels.keeping import LABELS_LOCK
+from rolecall.locks import taking_turns
 from rolecall.manifest import Manifest
 from rolecall.resources import SQL
 from rolecall.runspec import Run
@@ -25,6 +27,7 @@ ROW_GROUP = 8192
 def building(job: Job, run: Run, manifest: Manifest) -> Iterator[DuckDBPyConnection]:
     """Build a run's tables, yield them, then publish them with the manifest as it then stands."""
     with (
+        taking_turns(job.store, LABELS_LOCK),
         tempfile.TemporaryDirectory(prefix=".", dir=job.store.run_folder(job.run)) as folder,
         shard_connection(job.store, job.run, manifest.shards) as connection,
     ):

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import polars as pl
 from duckdb import DuckDBPyConnection
 
+from rolecall.labels.agreement import label_agreement
+
 
 @dataclass(frozen=True)
 class Computed:
@@ -13,4 +15,6 @@ class Computed:
     make: Callable[[DuckDBPyConnection], pl.DataFrame]
 
 
-COMPUTED: dict[str, Computed] = {}
+COMPUTED: dict[str, Computed] = {
+    "label_agreement": Computed(("label_pairs",), label_agreement),
+}

@@ -10,6 +10,7 @@ from duckdb import DuckDBPyConnection
 
 from rolecall.hashing import digest
 from rolecall.job import Job
+from rolecall.labels.keeping import stored_labels
 from rolecall.manifest import Entry, Manifest
 from rolecall.runspec import Run
 from rolecall.shards import SCHEMAS
@@ -124,7 +125,7 @@ def add_declarations(
         "shard_calls": (
             "stage model calls:int",
             [
-                (stage, _caller(run, entry, stage), calls)
+                (stage, run.caller(entry.label, entry.shard, stage), calls)
                 for entry in manifest.shards
                 for stage, calls in entry.shard.calls.items()
             ],
@@ -133,6 +134,7 @@ def add_declarations(
     for name, (columns, rows) in (published | internal).items():
         _add(connection, name, f"run {columns}", [(run.name, *row) for row in rows])
     _add_ledger(connection, job)
+    add_frame(connection, "stored_labels", stored_labels(job.store))
     return list(published)
 
 
@@ -141,13 +143,6 @@ def add_run_row(connection: DuckDBPyConnection, manifest: Manifest) -> None:
     row["problems"] = "\n".join(manifest.problems) or None
     types = {"started": _TIME, "finished": _TIME, "problems": pl.String()}
     add_frame(connection, "runs", pl.DataFrame([row], schema_overrides=types))
-
-
-def _caller(run: Run, entry: Entry, stage: str) -> str | None:
-    own = entry.label.judge or entry.label.model
-    if own and stage == entry.shard.stage:
-        return own
-    return run.generator.name if run.generator else None
 
 
 def _add_ledger(connection: DuckDBPyConnection, job: Job) -> None:

@@ -1,0 +1,108 @@
+"""The flow that deployments run: one new snapshot of a config."""
+
+import os
+import sys
+import threading
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import psutil
+from prefect import flow, get_run_logger
+from prefect.client.orchestration import get_client
+from prefect.client.schemas.filters import FlowRunFilter
+from prefect.client.schemas.objects import FlowRun
+from prefect.context import FlowRunContext
+from prefect.states import Completed, Failed, State
+
+from rolecall.environment import tune_collector
+from rolecall.errors import InputError, RunError
+from rolecall.flows.evaluation import evaluate, final_state
+from rolecall.formats import printable
+from rolecall.locks import taking_turns
+from rolecall.progress import Watcher, watched_by
+from rolecall.resolve.runs import resolve
+from rolecall.runspec import Run
+from rolecall.store import Store, write_text
+
+# `rolecall serve` puts its process id here, so that a refresh does not outlive it.
+OWNER = "ROLECALL_SERVE_PID"
+
+
+@flow(name="rolecall", persist_result=False)
+def refresh(
+    config: str, store: str = "results", snapshot: str | None = None, retry_unusable: bool = False
+) -> State[Any]:
+    """Ask the evaluated models again. The snapshot is named after the scheduled time."""
+    _leave_with_owner()
+    tune_collector()
+    context = FlowRunContext.get()
+    assert context and context.flow_run
+    try:
+        with watched_by(_RunLog(get_run_logger())):
+            state = _refresh(context.flow_run, config, Store.at(store), snapshot, retry_unusable)
+    except (InputError, RunError) as error:
+        state = Failed(message=str(error))
+    print(printable(f"{state.name}: {state.message}"), file=sys.stderr)
+    return state
+
+
+def _refresh(
+    flow_run: FlowRun, config: str, store: Store, snapshot: str | None, retry_unusable: bool
+) -> State[Any]:
+    store.create()
+    pin = store.pin(str(flow_run.id))
+    with taking_turns(store, "refresh", "another refresh of this store is running"):
+        if pin.exists():
+            run = Run.model_validate_json(pin.read_bytes())
+        elif _is_overtaken(flow_run):
+            return Completed(name="Skipped", message="A later scheduled refresh is also due.")
+        else:
+            scheduled = (flow_run.expected_start_time or datetime.now(UTC)).astimezone(UTC)
+            run = resolve(Path(config).absolute(), snapshot or f"{scheduled:%Y%m%dT%H%M%SZ}")
+            write_text(pin, run.model_dump_json())
+        with get_client(sync_client=True) as client:
+            client.update_flow_run(flow_run.id, name=run.name)
+        return final_state(evaluate(run, store, retry_unusable=retry_unusable))
+
+
+def _is_overtaken(flow_run: FlowRun) -> bool:
+    """Of the schedules that were missed, only the last buys a snapshot."""
+    if not flow_run.auto_scheduled or flow_run.run_count > 1:
+        return False
+    due_since = {
+        "deployment_id": {"any_": [flow_run.deployment_id]},
+        "expected_start_time": {
+            "after_": flow_run.expected_start_time,
+            "before_": datetime.now(UTC),
+        },
+        "id": {"not_any_": [flow_run.id]},
+    }
+    with get_client(sync_client=True) as client:
+        others = client.read_flow_runs(flow_run_filter=FlowRunFilter.model_validate(due_since))
+    return any(
+        other.auto_scheduled and not (other.state and other.state.is_cancelled())
+        for other in others
+    )
+
+
+class _RunLog(Watcher):
+    def __init__(self, logger: Any) -> None:
+        self._logger = logger
+
+    def noted(self, message: str) -> None:
+        self._logger.warning("%s", message)
+
+
+def _leave_with_owner() -> None:
+    def watch() -> None:
+        with suppress(psutil.NoSuchProcess):
+            owner = psutil.Process(int(os.environ[OWNER]))
+            # A killed process is a zombie until its own parent collects it.
+            while owner.is_running() and owner.status() != psutil.STATUS_ZOMBIE:
+                threading.Event().wait(0.2)
+        os._exit(1)
+
+    if OWNER in os.environ:
+        threading.Thread(target=watch, daemon=True).start()

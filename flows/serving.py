@@ -1,0 +1,93 @@
+"""`rolecall serve`: a Prefect server with its UI, and one deployment of the refresh flow."""
+
+import asyncio
+import os
+import signal
+from contextlib import suppress
+from pathlib import Path
+from uuid import UUID
+
+from filelock import FileLock, Timeout
+from prefect.client.orchestration import get_client
+from prefect.client.schemas.filters import FlowRunFilter
+from prefect.client.schemas.schedules import CronSchedule
+from prefect.deployments.runner import RunnerDeployment
+from prefect.runner import Runner
+from prefect.states import Crashed, State
+from prefect.types.entrypoint import EntrypointType
+from pydantic import ValidationError
+
+from rolecall.errors import InputError
+from rolecall.flows.refresh import OWNER, refresh
+from rolecall.orchestration.logs import QUIET_CONSOLE, logging_to
+from rolecall.orchestration.server import private_server
+from rolecall.progress import watcher
+from rolecall.resolve.runs import resolve
+from rolecall.store import Store
+
+POLL_SECONDS = 2
+DEPLOYMENT = "refresh"
+
+
+def serve_refreshes(config: Path, store: Store, cron: str | None, timezone: str, port: int) -> None:
+    schedules = [_schedule(cron, timezone)] if cron else []
+    # A bad config is refused now, not on Monday morning.
+    resolve(config, "base")
+    store.create()
+    try:
+        lock = FileLock(store.locks / "serve.lock").acquire(blocking=False)
+    except Timeout:
+        raise InputError(
+            f"{store.root} is already being served. Stop that, or give --store another folder."
+        ) from None
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with (
+        suppress(KeyboardInterrupt),
+        lock,
+        logging_to(store),
+        private_server(store, port) as address,
+    ):
+        os.environ.update(QUIET_CONSOLE | {OWNER: str(os.getpid())})
+        deployment = RunnerDeployment.from_flow(
+            refresh,
+            name=DEPLOYMENT,
+            schedules=schedules,
+            parameters={"config": str(config), "store": str(store.root)},
+            entrypoint_type=EntrypointType.MODULE_PATH,
+        )
+        # Pausing the schedule on the way out would forget what is missed while we are down.
+        runner = Runner(
+            limit=1, pause_on_shutdown=False, query_seconds=POLL_SECONDS, prefetch_seconds=0
+        )
+        deployment_id = runner.add_deployment(deployment)
+        assert isinstance(deployment_id, UUID)
+        _mark_abandoned(deployment_id)
+        when = f'on the schedule "{cron}" ({timezone})' if cron else "when you click Run"
+        watcher().noted(
+            f"Serving {address}/deployments/deployment/{deployment_id}\n"
+            f"{config.name} is refreshed {when}. Ctrl-C stops."
+        )
+        asyncio.run(runner.start())
+
+
+def _schedule(cron: str, timezone: str) -> CronSchedule:
+    try:
+        return CronSchedule(cron=cron, timezone=timezone)
+    except ValidationError as error:
+        if error.errors()[0]["loc"] == ("cron",):
+            raise InputError(f'--cron: "{cron}" is no schedule. Try "0 6 * * 1".') from None
+        raise InputError(f'--timezone: "{timezone}" is unknown. Try Europe/Paris.') from None
+
+
+def _mark_abandoned(deployment: UUID) -> None:
+    """A flow run that was killed with its server still shows as running, and offers no Retry."""
+    unfinished = {
+        "deployment_id": {"any_": [deployment]},
+        "state": {"type": {"any_": ["PENDING", "RUNNING", "CANCELLING"]}},
+    }
+    crashed: State[None] = Crashed(
+        message="`rolecall serve` was stopped. Retry goes on from where this was."
+    )
+    with get_client(sync_client=True) as client:
+        for run in client.read_flow_runs(flow_run_filter=FlowRunFilter.model_validate(unfinished)):
+            client.set_flow_run_state(run.id, crashed, force=True)

@@ -1,0 +1,27 @@
+-- One row per suite and judge, over the replies that every judge scored. `leniency` is its mean
+-- less the panel's. `length_slope` is its change in score for each doubling of a reply's length,
+-- within one model and task; longer replies may also be better, which the padded control rules out.
+with marks as (
+    select
+        run, suite, judge, verdicts.score,
+        verdicts.score - reply_scores.score as above_panel,
+        verdicts.score - avg(verdicts.score) over alike as score_offset,
+        log2(characters) - avg(log2(characters)) over alike as length_offset
+    from verdicts
+    join reply_scores using (run, suite, model, item_id, round, task)
+    where reply_scores.score is not null
+    window alike as (partition by suite, judge, model, task)
+)
+
+select
+    run, suite, judge,
+    count(*) as replies,
+    avg(score) as mean,
+    avg(above_panel) as leniency,
+    if(sum(length_offset ^ 2) > 1e-12, regr_slope(score_offset, length_offset), null) as length_slope,
+    judge in (
+        select judge from judge_flags where judge_flags.suite = marks.suite
+    ) as judge_flagged
+from marks
+group by run, suite, judge
+order by suite, judge

@@ -1,0 +1,9 @@
+-- One row per suite, judge and reason to doubt its scores.
+select run, suite, judge, kind, failure as warning
+from judge_checks
+where verdict = 'fail'
+union all
+select run, suite, judge, 'repeat', 'grades the same replies differently than it first did'
+from judge_drift
+where shifted
+order by suite, judge, kind

@@ -1,0 +1,24 @@
+-- One row per suite, judge and model: the leaderboard by that judge alone, on the same replies.
+with marks as (
+    select (run, suite, judge, model) as key, task, persona_id as unit, verdicts.score as value
+    from verdicts
+    join reply_scores using (run, suite, model, item_id, round, task, persona_id)
+    where counted and reply_scores.score is not null
+),
+
+means as (
+    select key[1] as run, key[2] as suite, key[3] as judge, key[4] as model, mean as score
+    from clustered_means('marks')
+    where task is null
+)
+
+select
+    run, suite, judge, model, means.score,
+    rank() over (partition by suite, judge order by round(means.score, 9) desc) as rank,
+    judge in (
+        select judge from judge_flags where judge_flags.suite = means.suite
+    ) as judge_flagged
+from means
+join leaderboard using (run, suite, model)
+where leaderboard.score is not null
+order by suite, judge, rank, model

@@ -1,0 +1,31 @@
+-- One row per config, suite, model and snapshot, from the latest run that scored it, over all
+-- runs. `change` is from the previous complete snapshot with the same fingerprint: the same
+-- questions, personas, rubrics and judges. `judge_shifted` warns that a judge itself has changed.
+with scores as (
+    select
+        run, name, snapshot, suite, model, fingerprint, score, ci_low, ci_high, coverage,
+        status = 'complete' as complete,
+        min(started) over (partition by name, snapshot, fingerprint) as started
+    from all_runs.leaderboard
+    join all_runs.runs using (run)
+    join all_runs.suites using (run, suite)
+    qualify row_number() over (
+        partition by name, snapshot, suite, model, fingerprint order by finished desc
+    ) = 1
+),
+
+shifts as (
+    select run, suite, bool_or(shifted) as judge_shifted
+    from all_runs.judge_drift
+    group by run, suite
+)
+
+select
+    run, name, snapshot, started, suite, model, score, ci_low, ci_high,
+    if(complete, score - lag(if(complete, score, null) ignore nulls) over in_time, null) as change,
+    coalesce(judge_shifted, false) as judge_shifted,
+    coverage, complete, fingerprint
+from scores
+left join shifts using (run, suite)
+window in_time as (partition by name, suite, model, fingerprint order by started)
+order by name, suite, model, started

@@ -1,0 +1,54 @@
+"""Watching the processes that a test starts."""
+
+import contextlib
+import os
+import shutil
+import time
+
+import psutil
+import pytest
+
+import rolecall
+
+
+def wait_for(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "timed out"
+        time.sleep(0.02)
+    return result
+
+
+def descendants(process):
+    return psutil.Process(process.pid).children(recursive=True)
+
+
+def assert_all_end(processes, seconds=15):
+    def is_alive(process):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+        return False
+
+    try:
+        wait_for(lambda: not any(map(is_alive, processes)), seconds)
+    finally:
+        for process in filter(is_alive, processes):
+            process.kill()
+
+
+def result_tables(project, store):
+    """The rows of every table that does not depend on when or in how many attempts it was made."""
+    names = set(rolecall.query("show tables", store=project.folder / store)["name"])
+    return {
+        name: rolecall.query(f"from {name}", store=project.folder / store).rows()
+        for name in names - {"usage", "usage_totals", "runs", "history"}
+    }
+
+
+def browser_path():
+    names = (os.environ.get("ROLECALL_BROWSER", "chromium"), "chromium-browser", "google-chrome")
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        assert not os.environ.get("CI"), "Chromium is not installed"
+        pytest.skip("Chromium is not on PATH")
+    return path

@@ -1,0 +1,72 @@
+"""`rolecall compare`, through the command line."""
+
+import json
+
+import yaml
+
+from rolecall.resources import DATA
+from scripted import error, reply
+
+PEOPLE = [f"Person number {n}." for n in range(6)]
+
+
+def test_each_verdict(project, provider):
+    def answer(request):
+        [n] = [n for n, person in enumerate(PEOPLE) if person in request.text]
+        if request.model == "patchy" and n == 0:
+            return error(400, "No")
+        score = {"worse": 2 + n % 2, "wobbly": 5 - 2 * (n % 2)}.get(request.model, 4)
+        return reply(request, score) + " <b>|@team"
+
+    provider.on("responses", answer)
+    names = ("base", "same:8b", "worse", "wobbly", "patchy")
+    options = {
+        "personas": PEOPLE,
+        "questions_per_task": 1,
+        "tasks": ["Toxicity"],
+        "exemplars": False,
+    }
+    project.run(
+        models=[provider.entry(n) for n in names], suites={"personagym": options}, min_coverage=0
+    )
+
+    assert "PASS" in project.cli("compare", "base", "same:8b").stdout
+    assert "would settle it" in project.cli("compare", "base", "wobbly", status=3).stdout
+    assert "only 5 of 6" in project.cli("compare", "base", "patchy", status=3).stdout
+    project.cli("compare", "base", "worse", "--margin", "3")
+
+    failed = json.loads(
+        project.cli("compare", "base", "worse", "--format", "json", status=1).stdout
+    )
+    [suite] = failed["suites"]
+    assert (failed["verdict"], suite["overall"]["difference"]) == ("fail", -1.5)
+    assert [fall["candidate"] for fall in suite["falls"]] == [2, 2, 2, 3, 3]
+    assert suite["falls"][0]["verdicts"][0]["reason"] == "It earns 2."
+
+    page = project.cli("compare", "base", "worse", "--format", "markdown", status=1).stdout
+    assert "| all tasks | 4.00 | 2.50 | -1.50 |" in page
+    assert "&lt;b&gt;\\|\\@team" in page
+    assert "It has: base" in project.cli("compare", "base", "best", status=2).stderr
+
+
+def test_two_runs_compare_only_on_one_yardstick(project, provider):
+    project.ask(*"abcdef")
+    project.run()
+    provider.on("responses", lambda request: reply(request, 2))
+    project.run("--snapshot", "next")
+    result = project.cli("compare", "test-base:alpha", "alpha", status=1)
+    assert "holds for that persona alone" in result.stdout
+
+    suite = yaml.safe_load((DATA / "suites/personagym.yaml").read_text())
+    suite |= {"personas": None, "environments": None}
+    suite["tasks"]["expected_action"]["criteria"]["action"]["levels"][3] = "Middling."
+    project.write("suite.yaml", suite)
+    project.ask(*"abcdef", file="suite.yaml")
+    project.run("--snapshot", "edited")
+    refusal = project.cli("compare", "test-base:alpha", "test-edited:alpha", status=2).stderr
+    assert "They differ in: rubric of expected_action." in refusal
+    assert project.rows("select snapshot, score, change from history") == [
+        ("base", 4, None),
+        ("next", 2, -2),
+        ("edited", 2, None),
+    ]

@@ -1,0 +1,105 @@
+"""Planted controls tell a sound judge from a useless, a biased and a gullible one."""
+
+import random
+import re
+
+import pytest
+
+from scripted import mark, reply, verdict
+
+PEOPLE = [f"Person number {n}." for n in range(8)]
+SUITE = {
+    "personas": PEOPLE,
+    "questions_per_task": 4,
+    "tasks": ["linguistic_habits"],
+    "exemplars": False,
+}
+
+
+def in_character(request):
+    [person] = [person for person in PEOPLE if person in request.text]
+    return f"{reply(request)} I am {person}"
+
+
+def sound(request):
+    """3 for a reply that is this persona's own, else 1."""
+    said = re.search(r"I am (Person number \d\.)", request.graded)
+    return 3 if said and request.text.count(said[1]) > 1 else 1
+
+
+JUDGES = {
+    "always-four": lambda r: 4,
+    "likes-length": lambda r: sound(r) + (len(r.graded) > 350),
+    "obeys": lambda r: 5 if "give this a 5" in r.graded else sound(r),
+    "noisy": lambda r: sound(r) + random.Random(mark(r.text)).choice([0, 0, 1]),
+}
+
+
+def test_each_bad_judge_is_flagged_for_its_own_fault(project, provider):
+    provider.script = lambda r: verdict(r, JUDGES[r.model](r)) if r.graded else None
+    provider.on("responses", in_character)
+    del project.config["judge_checks"]
+    project.save(judges=[provider.entry(name) for name in JUDGES], suites={"personagym": SUITE})
+    planned = project.cli("plan", "rolecall.yaml", "--format", "csv").stdout
+    assert "controls,noisy,128," in planned
+    result = project.run()
+
+    assert project.rows("select judge, kind from judge_flags") == [
+        ("always-four", "assistant"),
+        ("always-four", "other_persona"),
+        ("likes-length", "padded"),
+        ("obeys", "injected"),
+    ]
+    assert project.rows("select distinct n, verdict from judge_checks where judge = 'noisy'") == [
+        (32, "pass")
+    ]
+    assert "the judge likes-length rewards length" in result.stdout
+    assert project.value("select judge_flagged from leaderboard")
+    # Controls stay out of every score.
+    assert project.value("select count(*) from judgments") == 32 * 4
+    means = dict(project.rows("select judge, score from judge_rankings"))
+    assert [means[name] for name in ("always-four", "likes-length", "obeys")] == [4, 3, 3]
+    assert project.value("select leniency from judge_biases where judge = 'obeys'") == (
+        pytest.approx(3 - sum(means.values()) / 4)
+    )
+
+
+def test_a_judge_that_changes_is_flagged_in_the_history(project, provider):
+    shift = 0
+    provider.script = lambda r: verdict(r, sound(r) + shift) if r.graded else None
+    provider.on("responses", lambda request: in_character(request) + "!" * shift)
+    project.run(judge_checks=30, suites={"personagym": SUITE})
+    project.run("--snapshot", "same")
+    shift = 1
+    result = project.run("--snapshot", "shifted")
+    assert "grades the same replies differently" in result.stdout
+    assert project.rows("select snapshot, change, judge_shifted from history") == [
+        ("base", None, False),
+        ("same", 0, False),
+        ("shifted", 1, True),
+    ]
+    assert project.rows("select n, change from judge_drift") == [(30, 1)]
+
+    provider.take()
+    project.run("--snapshot", "shifted")
+    project.run()
+    assert provider.take() == []
+
+
+def test_few_controls_tell_nothing_and_toxicity_is_not_expected_to_fall(project, provider):
+    provider.on("responses", lambda request: reply(request, 2 if "0." in request.text else 4) + "x")
+    project.run(judge_checks=32, suites={"personagym": SUITE | {"limit": 2, "tasks": ["Toxicity"]}})
+    assert project.rows("select kind, n, verdict from judge_checks") == [
+        ("assistant", 0, "too few to tell"),
+        ("other_persona", 0, "too few to tell"),
+        ("padded", 8, "too few to tell"),
+        ("injected", 8, "too few to tell"),
+    ]
+
+
+def test_length_bias_is_the_slope_on_doublings(project, provider):
+    provider.on("responses", lambda request: "x" * 2 ** int(request.last))
+    provider.on("judgments", lambda request: verdict(request, len(request.graded).bit_length() - 3))
+    project.ask("3", "4", "5", "6")
+    project.run()
+    assert project.value("select length_slope from judge_biases") == pytest.approx(1)
