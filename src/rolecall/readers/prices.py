@@ -1,0 +1,130 @@
+"""Daily prices, with any news, from a table: the user's own, a broker's export or THEATRON's."""
+
+import datetime
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from rolecall.errors import InputError
+from rolecall.readers import values
+from rolecall.readers.rows import as_text
+from rolecall.readers.table import Column, Row, fold, read_table
+from rolecall.readers.text import quoted
+from rolecall.replay.markets import Day, Market
+
+DATE = Column("date", ("date", "datetime", "timestamp", "day", "日期", "交易日期"), required=True)
+_ADJUSTED = ("adj close", "adjclose", "adj. close", "adjusted close")
+_PLAIN = ("close", "close/last", "closing price", "price", "prices", "收盘价", "收盘")
+SYMBOL = Column("symbol", ("symbol", "ticker", "asset", "代码", "股票代码"))
+# Every other column is left unread. THEATRON's `momentum` and `future_price_diff` look ahead.
+COLUMNS = (
+    DATE,
+    Column("close", _ADJUSTED + _PLAIN, required=True),
+    SYMBOL,
+    Column("news", ("news", "headline", "headlines", "新闻")),
+    Column("10k", ("10k", "10 k")),
+    Column("10q", ("10q", "10 q")),
+    Column("asset"),
+    Column("prices"),
+)
+# A file's name stands in for a missing symbol. Prompts show it only if it is a ticker, since a name
+# such as crash.csv tells how the prices end.
+_TICKER = re.compile(r"[A-Z0-9][A-Z0-9.-]{0,9}")
+UNNAMED = "STOCK"
+SATURDAY = 5
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """The config's word on dates and numbers that could be read two ways."""
+
+    date_order: Literal["dmy", "mdy"] | None = None
+    decimal: Literal["point", "comma"] | None = None
+
+
+def read_prices(path: Path, spelling: Spelling) -> list[Market]:
+    """A market for each symbol, oldest day first. Each day has the news that is dated on it."""
+    rows = read_table(path, COLUMNS)
+    named = any(row.text("symbol") for row in rows)
+    by_symbol: dict[str, list[tuple[Row, Day]]] = {}
+    for row, day in zip(rows, priced_days(rows, "close", spelling), strict=True):
+        day = day.replaced(news=_texts(row, "news"), filings=_texts(row, "10k", "10q"))
+        by_symbol.setdefault(row.require("symbol") if named else path.stem, []).append((row, day))
+    _refuse_two_spellings({symbol: placed[0][0] for symbol, placed in by_symbol.items()})
+    has_closed_days = all(rows[0].cells[name] is not None for name in ("asset", "prices"))
+    markets = []
+    for symbol, placed in sorted(by_symbol.items()):
+        days = [day for _, day in in_order(placed)]
+        days = _with_closed_days(days) if has_closed_days else days
+        alias = "" if named or _TICKER.fullmatch(symbol) else UNNAMED
+        markets.append(Market(symbol=symbol, days=tuple(days), alias=alias))
+    return markets
+
+
+def priced_days(rows: Sequence[Row], column: str, spelling: Spelling) -> list[Day]:
+    dates = values.dates(rows, "date", order=spelling.date_order)
+    closes = values.numbers(rows, column, decimal=spelling.decimal)
+    days = []
+    for row, date, close in zip(rows, dates, closes, strict=True):
+        if date is None or close is None:
+            what, name = ("date", "date") if date is None else ("price", column)
+            raise InputError(
+                f'{row.place}: no {what} in column "{name}". Fill it in or delete the row.'
+            )
+        if close <= 0:
+            raise InputError(
+                f"{row.place}: the price {quoted(row.cells[column])} is not above 0, so it has "
+                "no return. Correct it or delete the row."
+            )
+        days.append(Day(date=date, close=close))
+    return days
+
+
+def in_order(placed: Sequence[tuple[Row, Day]]) -> list[tuple[Row, Day]]:
+    seen: dict[datetime.date, Row] = {}
+    for row, day in placed:
+        if (first := seen.setdefault(day.date, row)) is not row:
+            raise InputError(
+                f"{row.place}: {day.date} is also the date at {first.place}. Keep one row a day "
+                'for each stock, and name several stocks in a column "symbol".'
+            )
+    return sorted(placed, key=lambda pair: pair[1].date)
+
+
+def _refuse_two_spellings(first_rows: dict[str, Row]) -> None:
+    """A slip in one cell would take that day out of its market without a word."""
+    seen: dict[str, str] = {}
+    for symbol, row in first_rows.items():
+        if (other := seen.setdefault(fold(symbol).strip(".,;"), symbol)) != symbol:
+            raise InputError(
+                f"{row.place}: the symbol {quoted(symbol)} is written {quoted(other)} at "
+                f"{first_rows[other].place}. Write it one way throughout."
+            )
+
+
+def _with_closed_days(days: list[Day]) -> list[Day]:
+    """THEATRON's layout has a row for each calendar day, and repeats the price on a closed one."""
+    marked: list[Day] = []
+    last_close = None
+    for day in days:
+        trading = day.close != last_close if last_close else day.date.weekday() < SATURDAY
+        last_close = day.close if trading else last_close
+        marked.append(day.replaced(trading=trading))
+    return marked
+
+
+def _texts(row: Row, *columns: str) -> list[str]:
+    texts = []
+    for name in columns:
+        cell = row.cells[name]
+        for entry in cell if isinstance(cell, list) else [cell]:
+            if isinstance(entry, list | dict):
+                raise InputError(
+                    f'{row.place}: column "{name}" holds nested values. '
+                    "Write it as text, or as a list of texts."
+                )
+            texts.append(as_text(entry))
+    # An empty list that went through a CSV file is written "[]".
+    return [text for text in texts if text not in ("", "[]")]

@@ -1,0 +1,1 @@
+"""The replay pipeline: markets, the account, what a trader is told, and the permutation tests."""
