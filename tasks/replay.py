@@ -1,0 +1,92 @@
+"""The replay's stage: each rollout goes through its market a day at a time."""
+
+from functools import partial
+
+from rolecall.gateway.calls import Call
+from rolecall.gateway.session import Answer, Session
+from rolecall.models import Model
+from rolecall.readers.text import quoted
+from rolecall.replay.account import Account
+from rolecall.replay.briefing import Briefing, day_text
+from rolecall.replay.decisions import Decision, decision_schema, read_decision, reseeded
+from rolecall.replay.markets import Market
+from rolecall.replay.spec import Batch, RecordedDay, Recording, Rollout, Rules
+from rolecall.shards import OK, Row, unasked
+from rolecall.statuses import Status
+from rolecall.tasks.stage import stage
+
+
+@stage("decisions", "replay {model}")
+def decide(session: Session, rules: Rules, batch: Batch, model: Model, snapshot: str) -> list[Row]:
+    market = batch.market
+
+    async def roll_out(rollout: Rollout) -> list[Row]:
+        briefing = Briefing(model, rules, rollout, batch.traders.get(rollout.persona))
+        schema = decision_schema(model, reasons_first=briefing.reasons_first)
+        identity = {"symbol": market.symbol, **rollout.model_dump()}
+        rows, account = _planned(market, rollout), Account()
+        said: dict[int, tuple[str, str]] = {}
+        for index, day in enumerate(market.days):
+            today = day_text(market, index, account, mask=rules.mask)
+            kept = [said[i] for i in range(max(0, index - rules.history), index) if i in said]
+            call = Call(
+                reseeded(model, identity, index),
+                "decisions",
+                briefing.messages(kept, today),
+                schema,
+                sample={"snapshot": snapshot, **identity},
+            )
+            read = partial(read_decision, shown=[*day.news, *day.filings])
+            answer = await session.ask(call, read, "en")
+            rows[index] |= _outcome(answer)
+            session.advance()
+            if answer.status is Status.ERROR:
+                # The later days would be shown an account that the missing reply may yet change.
+                for row in rows[index + 1 :]:
+                    row |= unasked(f"day {index + 1} got no reply")
+                break
+            if answer.value:
+                said[index] = (today, answer.reply.text)
+            if index + 1 < len(rows):
+                action = answer.value.action if answer.value else None
+                account = account.after(action, day.close, market.days[index + 1].close)
+        return rows
+
+    return session.each(model, roll_out, batch.rollouts)
+
+
+@stage("decisions", "read the rollouts of {model}")
+def import_decisions(session: Session, recording: Recording) -> list[Row]:
+    return [
+        row | _recorded(day, made.file)
+        for made in recording.rollouts
+        for row, day in zip(_planned(recording.market, made.rollout), made.days, strict=True)
+    ]
+
+
+def _planned(market: Market, rollout: Rollout) -> list[Row]:
+    identity = {"symbol": market.symbol, **rollout.model_dump()}
+    return [
+        identity | {"day": number, "date": day.date, "close": day.close}
+        for number, day in enumerate(market.days, 1)
+    ]
+
+
+def _outcome(answer: Answer[Decision]) -> Row:
+    reply, made = answer.reply, vars(answer.value) if answer.value else {}
+    thoughts = filter(None, [reply.reasoning, made.get("reasoning")])
+    return made | {
+        "reasoning": "\n".join(thoughts) or None,
+        "text": reply.text or None,
+        "sent": None if answer.status is Status.ERROR else reply.sent,
+        **answer.outcome,
+    }
+
+
+def _recorded(day: RecordedDay | None, file: str) -> Row:
+    if day is None:
+        return unasked(f"{file} lacks this day")
+    if day.action is None:
+        status = Status.UNPARSEABLE if day.written else Status.EMPTY
+        return {"status": status.value, "detail": f"{file} has the action {quoted(day.written)}"}
+    return {"action": day.action, "rationale": day.rationale or None, **OK}
