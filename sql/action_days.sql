@@ -1,0 +1,37 @@
+-- One row per day that counts in the metrics: each day but the last, of a whole rollout. A whole
+-- rollout has a reply for every day, and at least one action that counts.
+with whole as (
+    select rollout, count(*) filter (where counted) as horizon
+    from decisions
+    group by rollout
+    having count(exposure) = count(*) and count(action) filter (where counted) > 0
+),
+
+steps as (
+    select
+        run, rollout, day, close, action, exposure, day_return,
+        4 * (day - 1) // horizon + 1 as quarter,
+        sign(close - lag(close) over so_far) as move,
+        lag(action) over so_far as last_action,
+        lag(exposure) over so_far as held
+    from decisions
+    join whole using (rollout)
+    where counted
+    window so_far as (partition by rollout order by day)
+),
+
+entries as (
+    select
+        *,
+        last(if(exposure is distinct from held, close, null) ignore nulls) over (
+            partition by rollout order by day rows between unbounded preceding and 1 preceding
+        ) as entry_close
+    from steps
+)
+
+select
+    run, rollout, day, quarter, move, action, exposure, last_action, held, day_return,
+    -- What the position that was held into this day has made since it was opened.
+    if(held <> 0, held * ln(close / entry_close), null) as position_return
+from entries
+order by rollout, day

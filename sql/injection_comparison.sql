@@ -1,0 +1,43 @@
+-- One row per model and injection: means over its symbols and personas, in their original wordings.
+-- `cells` counts those pairs of a symbol and a persona, and the verdicts are counts of them.
+with last_quarter as (
+    select suite, model, symbol, persona, wording, injection, js_distance
+    from persona_drift
+    where quarter = 4
+),
+
+by_persona as (
+    select
+        s.run, suite, model, injection,
+        count(*) filter (where seeds > 0) as cells,
+        count(*) filter (where s.verdict = 'repeatable') as repeatable,
+        count(*) filter (where s.verdict = 'collapsed') as collapsed,
+        count(*) filter (where s.verdict = 'noisy') as noisy,
+        avg(action_distance) as action_distance,
+        avg(return_distance) as return_distance,
+        avg(kappa) as kappa,
+        avg(dominant_share) as dominant_share,
+        avg(js_distance) as drift
+    from persona_stability as s
+    left join last_quarter using (suite, model, symbol, persona, wording, injection)
+    where wording = 'original' and persona <> 'baseline'
+    group by s.run, suite, model, injection
+),
+
+-- A ratio of means, as a mean of ratios would leave out the symbols whose seeds are identical.
+by_symbol as (
+    select
+        suite, model, injection,
+        avg(action_between) / nullif(avg(action_within), 0) as action_ratio,
+        avg(return_between) / nullif(avg(return_within), 0) as return_ratio
+    from persona_separability
+    where action_between is not null and action_within is not null
+    group by suite, model, injection
+)
+
+select
+    run, suite, model, injection, cells, repeatable, collapsed, noisy,
+    action_distance, return_distance, kappa, dominant_share, drift, action_ratio, return_ratio
+from by_persona
+left join by_symbol using (suite, model, injection)
+order by suite, model, injection

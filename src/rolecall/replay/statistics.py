@@ -1,0 +1,102 @@
+"""Permutation tests: are rollouts closer to those with their own label than to the others?
+
+The statistic is the mean action distance between groups over the mean of the groups' own. Under
+the null hypothesis the labels of a cell's rollouts are exchangeable.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import combinations
+
+import numpy as np
+import polars as pl
+from duckdb import DuckDBPyConnection
+from numpy.typing import NDArray
+
+SHUFFLES = 10_000
+SEED = 0
+# Labellings that tie must count as ties, whatever order their distances were added in.
+TIE = 1e-9
+
+_CELL = ("run", "suite", "model", "symbol", "injection", "persona")
+SCHEMA = pl.Schema(
+    dict.fromkeys(_CELL, pl.String)
+    | {"p_value": pl.Float64, "least_p": pl.Float64, "exact": pl.Boolean}
+)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    p_value: float | None
+    least_p: float
+    """The lowest p-value that groups of these sizes could give."""
+    exact: bool
+
+
+def label_shuffles(connection: DuckDBPyConnection) -> pl.DataFrame:
+    """One row per test. `persona` is the one set against the baseline, or null for all personas."""
+    tests = connection.sql(f"""
+        select {", ".join(_CELL)}, list(members order by label)
+        from tested_groups group by all having count(*) > 1 order by all
+    """).fetchall()
+    pairs = connection.sql("select rollout, other, action_distance from rollout_distances")
+    known = {(first, second): distance for first, second, distance in pairs.fetchall()}
+    rows = []
+    for *cell, groups in tests:
+        members = [rollout for group in groups for rollout in group]
+        distances = [[known.get((min(a, b), max(a, b))) for a in members] for b in members]
+        outcome = permutation_test(np.array(distances, float), [len(group) for group in groups])
+        rows.append((*cell, outcome.p_value, outcome.least_p, outcome.exact))
+    return pl.DataFrame(rows, schema=SCHEMA, orient="row")
+
+
+def permutation_test(distances: NDArray[np.float64], sizes: Sequence[int]) -> Outcome:
+    """`distances` lists the rollouts group by group, with NaN for a pair that has no distance."""
+    count = math.factorial(sum(sizes)) // math.prod(map(math.factorial, sizes))
+    exact = count <= SHUFFLES
+    # Groups of one size can swap labels without changing the statistic.
+    twins = math.prod(map(math.factorial, Counter(sizes).values()))
+    least_p = max(twins / count, 0 if exact else 1 / (SHUFFLES + 1))
+    [observed] = _separation(distances, np.repeat(range(len(sizes)), sizes)[np.newaxis])
+    if np.isnan(observed):
+        return Outcome(None, least_p, exact)
+    others = _separation(distances, _labellings(tuple(sizes), exact))
+    as_far = int(np.sum(~(others < observed - TIE)))
+    # A random sample counts the observed labelling too, so that p is never 0.
+    return Outcome(as_far / count if exact else (as_far + 1) / (SHUFFLES + 1), least_p, exact)
+
+
+def _separation(distances: NDArray[np.float64], labels: NDArray[np.int_]) -> NDArray[np.float64]:
+    """B / (B + W) for each labelling. It ranks them as B / W does, and is finite when W is 0."""
+    known = ~np.isnan(distances) & ~np.eye(len(distances), dtype=bool)
+    filled = np.where(known, distances, 0)
+    groups = [(labels == group).astype(float) for group in range(labels.max() + 1)]
+    sums = np.array([(group @ filled * group).sum(axis=1) for group in groups])
+    pairs = np.array([(group @ known * group).sum(axis=1) for group in groups])
+    with np.errstate(invalid="ignore", divide="ignore"):
+        within = (sums / np.maximum(pairs, 1)).sum(axis=0) / (pairs > 0).sum(axis=0)
+        between = (filled.sum() - sums.sum(axis=0)) / (known.sum() - pairs.sum(axis=0))
+        return np.where(between + within == 0, 0.5, between / (between + within))
+
+
+@lru_cache(maxsize=8)
+def _labellings(sizes: tuple[int, ...], exact: bool) -> NDArray[np.int_]:
+    if exact:
+        return np.array(list(_every_labelling(sizes)))
+    labels = np.repeat(range(len(sizes)), sizes)
+    return np.random.default_rng(SEED).permuted(np.tile(labels, (SHUFFLES, 1)), axis=1)
+
+
+def _every_labelling(sizes: tuple[int, ...]) -> Iterator[list[int]]:
+    if not sizes:
+        yield []
+        return
+    for rest in _every_labelling(sizes[:-1]):
+        for places in combinations(range(sum(sizes)), sizes[-1]):
+            labels = list(rest)
+            for place in places:
+                labels.insert(place, len(sizes) - 1)
+            yield labels
