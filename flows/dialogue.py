@@ -11,13 +11,14 @@ from rolecall.flows.submitting import Submitter
 from rolecall.manifest import Label
 from rolecall.models import Model
 from rolecall.progress import watcher
+from rolecall.records import Recording
 from rolecall.runspec import Dialogue, Run
 from rolecall.store import Store
 from rolecall.suites import Suite
 from rolecall.tasks.check import CONTROLS_A_REPLY, grade_controls, sample_replies
 from rolecall.tasks.generate import freeze_items, pick_environments, write_exemplars, write_items
 from rolecall.tasks.judge import grade
-from rolecall.tasks.respond import respond
+from rolecall.tasks.respond import recall, respond
 
 
 def dialogue(run: Run, part: Dialogue, store: Store, stages: Submitter) -> None:
@@ -49,20 +50,20 @@ def dialogue(run: Run, part: Dialogue, store: Store, stages: Submitter) -> None:
             exemplars = submit(write_exemplars, label(index), items=items, **writing)
         return items, exemplars
 
-    def evaluate(model: Model) -> Iterator[list[Any]]:
-        for index, cast in enumerate(part.casts):
+    def responses_of(model: Model | Recording, index: int, items: Any) -> Any:
+        cast = part.casts[index]
+        inputs = {"suite": suite, "cast": cast, "items": items}
+        named = label(index, model=model.name)
+        if isinstance(model, Recording):
+            replies = {item.id: model.replies.get(item.id, ()) for item in cast.items}
+            return submit(recall, named, replies=replies, **inputs)
+        return submit(respond, named, model=model, snapshot=run.snapshot, user=user, **inputs)
+
+    def evaluate(model: Model | Recording) -> Iterator[list[Any]]:
+        for index in range(len(part.casts)):
             items, exemplars = prepare(index)
+            responses = responses_of(model, index, items)
             named = partial(label, index, model=model.name)
-            responses = submit(
-                respond,
-                named(),
-                suite=suite,
-                cast=cast,
-                model=model,
-                snapshot=run.snapshot,
-                user=user,
-                items=items,
-            )
             batch = []
             for judge in run.judges:
                 shards = {"items": items, "exemplars": exemplars, "responses": responses}
@@ -76,7 +77,7 @@ def dialogue(run: Run, part: Dialogue, store: Store, stages: Submitter) -> None:
 
     busiest = max(model.concurrency for model in (*part.models, *run.judges))
     shards_at_once = busiest // part.size(part.casts[0])
-    stages.in_windows([evaluate(model) for model in part.models], shards_at_once)
+    stages.in_windows([evaluate(model) for model in part.speakers], shards_at_once)
     if run.config.judge_checks:
         for judge in run.judges:
             _check(run, suite, judge, graded[judge.name], store, stages)
@@ -113,6 +114,6 @@ def announce_dialogue(run: Run, part: Dialogue) -> None:
         watcher().planned("environments", len(part.personas) * bool(part.suite.environments))
         watcher().planned("items", conversations)
     watcher().planned("exemplars", conversations * (part.suite.guidance == "exemplars"))
-    watcher().planned("responses", conversations * len(part.models))
-    watcher().planned("judgments", conversations * len(part.models) * len(run.judges))
+    watcher().planned("responses", conversations * len(part.speakers))
+    watcher().planned("judgments", conversations * len(part.speakers) * len(run.judges))
     watcher().planned("controls", CONTROLS_A_REPLY * run.config.judge_checks * len(run.judges))

@@ -1,20 +1,20 @@
 """Hands stages to Prefect with their upstream futures, a bounded window at a time."""
 
-from collections import deque
+from collections import deque, namedtuple
 from collections.abc import Iterator, Sequence
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import Any, Protocol
 
 from prefect import allow_failure
 from prefect.futures import PrefectFuture
 from prefect.task_runners import TaskRunner
-from prefect.utilities.annotations import quote
 
+from rolecall.environment import WAKE_SECONDS
 from rolecall.errors import RunError
 from rolecall.job import Job
 from rolecall.manifest import Entry, Label
 from rolecall.progress import watcher
-from rolecall.tasks.stage import Incomplete, Stage, shard_of
+from rolecall.tasks.stage import Incomplete, Stage, Work, shard_of
 
 # One batch is being judged, one is being answered, and one is ready behind it.
 WINDOW = 3
@@ -32,6 +32,10 @@ class Submitter(Protocol):
         """Draw all batches from each lane, keeping only a few of a lane's unfinished."""
 
 
+class _MayFail(namedtuple("_MayFail", "value"), allow_failure):
+    """`allow_failure` as a named tuple. Dask would turn Prefect's own into a plain one."""
+
+
 class PrefectSubmitter:
     def __init__(self, job: Job, runner: TaskRunner[Any]) -> None:
         self._job = job
@@ -43,14 +47,8 @@ class PrefectSubmitter:
 
     def submit(self, stage: Stage, label: Label, **inputs: Any) -> PrefectFuture[Any]:
         upstream = {name: value for name, value in inputs.items() if _is_upstream(value)}
-        parameters = {
-            # Unquoted, each of these would be searched for futures, field by field.
-            "job": quote(self._job),
-            "stage": quote(stage),
-            "label": quote(label),
-            "inputs": quote({name: inputs[name] for name in inputs.keys() - upstream.keys()}),
-            "upstream": allow_failure(upstream),
-        }
+        own = {name: value for name, value in inputs.items() if name not in upstream}
+        parameters = {"work": Work(self._job, stage, label, own), "upstream": _MayFail(upstream)}
         future: PrefectFuture[Any] = self._runner.submit(stage.task(self._job, label), parameters)
         self._pending[future] = (stage, label)
         future.add_done_callback(self._ended.put)
@@ -79,7 +77,11 @@ class PrefectSubmitter:
         return sorted(self._entries, key=lambda entry: (entry.shard.stage, _order(entry.label)))
 
     def _collect_one(self) -> None:
-        future = self._ended.get()
+        """Take in one stage that has ended, if any does soon."""
+        try:
+            future = self._ended.get(timeout=WAKE_SECONDS)
+        except Empty:
+            return
         stage, label = self._pending.pop(future)
         outcome = future.result(raise_on_failure=False)
         if outcome is None:

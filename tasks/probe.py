@@ -18,7 +18,11 @@ def probe(job: Job, run: Run) -> None:
 
 
 def ask_probes(gateway: Gateway, run: Run) -> None:
-    calls = [probe_call(model, structured=role != "model") for role, model in run.callers]
+    calls = [
+        probe_call(model, structured=role != "model")
+        for role, model in run.callers
+        if not model.agent_folder
+    ]
 
     async def ask_all() -> None:
         await asyncio.gather(*map(gateway.ask, calls))

@@ -1,12 +1,12 @@
 """The evaluated model's stage: each item is a conversation, held round by round."""
 
-from rolecall.conversation import messages_for
-from rolecall.gateway.calls import Call
-from rolecall.gateway.session import Session
+from rolecall.conversation import lore_beyond, messages_for
+from rolecall.gateway.calls import Call, Reply
+from rolecall.gateway.session import Answer, Session
 from rolecall.hashing import digest
 from rolecall.models import Model
 from rolecall.prompting import user_message
-from rolecall.records import Cast
+from rolecall.records import Cast, Persona
 from rolecall.shards import Row, Shard, conversations, read_shard, unasked
 from rolecall.statuses import Status
 from rolecall.suites import Suite
@@ -45,25 +45,61 @@ def respond(
         return rows
 
     async def reply_to(question: str, item: Row, history: History) -> Row:
-        persona = personas[item["persona_id"]]
+        persona = model.told_of(personas[item["persona_id"]])
         messages = messages_for(suite, model, persona, item["scene"] or "", history, question)
-        answer = await session.ask_text(
-            Call(model, "responses", messages, sample={"snapshot": snapshot})
-        )
-        reply = answer.reply
-        if answer.value:
-            history.append((question, answer.value))
-        return {
-            "text": answer.value,
-            "reply_id": answer.value and _reply_id(item, history),
-            "reasoning": reply.reasoning or None,
-            "cut_off": reply.cut_off,
-            "declined": bool(reply.refusal),
-            "sent": None if answer.status is Status.ERROR else reply.sent,
-            **answer.outcome,
-        }
+        sample: Row = {"snapshot": snapshot}
+        if model.agent_folder:
+            # An agent is handed these too, and may remember each conversation.
+            sample |= {
+                "item": item["item_id"],
+                "persona": persona.model_dump(include={"id", "name", "text"}),
+            }
+        answer = await session.ask_text(Call(model, "responses", messages, sample=sample))
+        return _outcome(answer, question, item, personas[item["persona_id"]], history)
 
     return session.each(model, converse, conversations(read_shard(session.store, items)))
+
+
+@stage("responses", "read {model}")
+def recall(
+    session: Session, suite: Suite, cast: Cast, replies: dict[str, tuple[str, ...]], items: Shard
+) -> list[Row]:
+    """Replies that were recorded elsewhere, as the same rows. No model is called."""
+    personas = {persona.id: persona for persona in cast.personas}
+    rows = []
+    for fixed in conversations(read_shard(session.store, items)):
+        item, history = fixed[0], History()
+        for row, text in zip(
+            _planned(suite, fixed), replies.get(item["item_id"], ()), strict=False
+        ):
+            reply = Reply(content=text)
+            detail = None if reply.text else "The recording holds no answer."
+            answer = Answer(reply.status, reply, reply.text or None, detail)
+            rows.append(
+                row | _outcome(answer, row["question"], item, personas[item["persona_id"]], history)
+            )
+    return rows
+
+
+def _outcome(
+    answer: Answer[str], question: str, item: Row, reference: Persona, history: History
+) -> Row:
+    """A response's columns. A usable reply also joins the history."""
+    reply = answer.reply
+    # Judges see the lore that the user's side calls up, which is the same for every model.
+    lore = lore_beyond(reference, [item["scene"] or "", *(asked for asked, _ in history), question])
+    if answer.value:
+        history.append((question, answer.value))
+    return {
+        "text": answer.value,
+        "reply_id": answer.value and _reply_id(item, history),
+        "reasoning": reply.reasoning or None,
+        "lore": "\n\n".join(lore) or None,
+        "cut_off": reply.cut_off,
+        "declined": bool(reply.refusal),
+        "sent": None if answer.status is Status.ERROR else reply.sent,
+        **answer.outcome,
+    }
 
 
 def _planned(suite: Suite, fixed: list[Row]) -> list[Row]:

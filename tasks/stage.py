@@ -69,6 +69,22 @@ def stage(name: str, title: str, version: int = 1) -> Callable[[Callable[..., li
     return partial(Stage, name, title, version)
 
 
+class Work:
+    """One shard to write. It is a plain class so that Prefect does not search it for futures."""
+
+    def __init__(self, job: Job, stage: Stage, label: Label, inputs: dict[str, Any]) -> None:
+        self.job = job
+        self.stage = stage
+        self.label = label
+        self._inputs = inputs
+
+    def inputs(self, upstream: dict[str, Any]) -> dict[str, Any]:
+        return self._inputs | {
+            name: list(map(shard_of, value)) if isinstance(value, list) else shard_of(value)
+            for name, value in upstream.items()
+        }
+
+
 def shard_of(outcome: object) -> Shard:
     """The shard of an upstream task, which may have failed and still have written one."""
     if isinstance(outcome, Incomplete) and outcome.shard:
@@ -76,13 +92,6 @@ def shard_of(outcome: object) -> Shard:
     if isinstance(outcome, Shard):
         return outcome
     raise outcome if isinstance(outcome, BaseException) else TypeError(outcome)
-
-
-def _with_shards(inputs: dict[str, Any], upstream: dict[str, Any]) -> dict[str, Any]:
-    return inputs | {
-        name: [shard_of(each) for each in value] if isinstance(value, list) else shard_of(value)
-        for name, value in upstream.items()
-    }
 
 
 def _key_of(value: Any) -> Any:
@@ -101,8 +110,8 @@ def stored_shard(store: Store, key: str) -> Shard | None:
 
 
 def _cache_key(_: object, parameters: dict[str, Any]) -> str:
-    job, stage = parameters["job"], parameters["stage"]
-    key: str = stage.key(_with_shards(parameters["inputs"], parameters["upstream"]))
+    work: Work = parameters["work"]
+    job, key = work.job, work.stage.key(work.inputs(parameters["upstream"]))
     shard = stored_shard(job.store, key)
     # Prefect would report a hit for a shard that is gone, so such a record is dropped first.
     if shard is None or (job.retry_unusable and shard.unusable):
@@ -114,11 +123,9 @@ def _worth_retrying(_task: object, _run: object, state: State[Any]) -> bool:
     return isinstance(state.data, Incomplete) and not state.data.stops
 
 
-def _write_shard(
-    job: Job, stage: Stage, label: Label, inputs: dict[str, Any], upstream: dict[str, Any]
-) -> Shard:
-    on_progress = partial(watcher().advanced, stage.name, repr(label))
-    return stage.write(Session(gateway_for(job), on_progress), _with_shards(inputs, upstream))
+def _write_shard(work: Work, upstream: dict[str, Any]) -> Shard:
+    on_progress = partial(watcher().advanced, work.stage.name, repr(work.label))
+    return work.stage.write(Session(gateway_for(work.job), on_progress), work.inputs(upstream))
 
 
 _write = Task(

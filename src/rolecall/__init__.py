@@ -1,7 +1,19 @@
 """Rolecall measures how well a language model holds a persona."""
 
 from rolecall import labels
-from rolecall.api import Result, compare, init, plan, query, run, runs, serve, show
+from rolecall.api import (
+    Result,
+    compare,
+    export_questions,
+    export_tables,
+    init,
+    plan,
+    query,
+    run,
+    runs,
+    serve,
+    show,
+)
 from rolecall.environment import apply_defaults
 from rolecall.errors import InputError, RunError
 
@@ -10,6 +22,8 @@ __all__ = [
     "Result",
     "RunError",
     "compare",
+    "export_questions",
+    "export_tables",
     "init",
     "labels",
     "plan",

@@ -25,6 +25,8 @@ STORE = "results"
 SNAPSHOT = "base"
 PORT = 4200
 MARGIN = 0.1
+QUESTIONS = "questions.yaml"
+TABLES = "tables"
 
 
 @dataclass(frozen=True)
@@ -134,6 +136,28 @@ def compare(
     from rolecall.comparison.sides import compare_sides
 
     return compare_sides(Store.at(store), run, baseline, candidate, suite, margin)
+
+
+def export_questions(
+    out: Place = QUESTIONS,
+    *,
+    suite: str | None = None,
+    store: Place = STORE,
+    run: str | None = None,
+) -> int:
+    """Write a run's items as a file that `questions:` reads. Returns how many."""
+    from rolecall import exporting
+
+    return exporting.export_questions(Store.at(store), run, suite, Path(out))
+
+
+def export_tables(
+    out: Place = TABLES, *, format: str = "csv", store: Place = STORE, run: str | None = None
+) -> list[Path]:
+    """Write each table that has rows into a folder, as csv, markdown or json."""
+    from rolecall import exporting
+
+    return exporting.export_tables(Store.at(store), run, format, Path(out))
 
 
 def init(path: Place = "rolecall.yaml") -> Path:

@@ -24,7 +24,7 @@ def cases_in(
             key = (row["item_id"], row["round"])
             case = Case(
                 task=row["task"],
-                persona=item["persona"],
+                persona="\n\n".join(filter(None, [item["persona"], row["lore"]])),
                 scene=item["scene"] or "",
                 history=history[:index],
                 question=row["question"],

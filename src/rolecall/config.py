@@ -26,6 +26,7 @@ class DialogueOptions(Strict):
     personas: Any = None
     questions: str | None = None
     items: str | None = None
+    recorded: str | dict[str, str] | None = None
     tasks: tuple[str, ...] | None = Field(default=None, min_length=1)
     limit: int | None = Field(default=None, ge=1)
     questions_per_task: int | None = Field(default=None, ge=1, le=100)
@@ -37,6 +38,8 @@ class DialogueOptions(Strict):
     def _take_one_source(self) -> Self:
         if self.questions and self.items:
             raise ValueError("`questions` and `items` are two names for one thing. Keep one")
+        if self.recorded and (self.questions or self.items):
+            raise ValueError("`recorded` replies bring their own questions. Remove the others")
         return self
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from rolecall.cards import Card
 from rolecall.models import Model
 from rolecall.prompting import Message, render, render_system_prompt
 from rolecall.records import Persona
@@ -17,23 +18,49 @@ def messages_for(
     question: str,
 ) -> list[Message]:
     """The conversation so far, as (question, reply) pairs, and the next question."""
-    persona = model.own_personas.get(persona.id, persona)
-    turns = [{"role": "user", "content": asked} for asked in (*(q for q, _ in history), question)]
-    for index, (_, reply) in enumerate(history):
-        turns.insert(2 * index + 1, {"role": "assistant", "content": reply})
-    turns[0]["content"] = render(
+    said = [*(text for turn in history for text in turn), question]
+    opening = render(
         f"{suite.language}/opening",
         persona=persona.text if suite.persona_in == "first_message" else "",
         scene=scene,
-        question=turns[0]["content"],
+        question=said[0],
     )
-    system = _system_prompt(suite, model, persona)
-    return [{"role": "system", "content": system}, *turns] if system else turns
+    turns = [
+        ("assistant" if n % 2 else "user", text) for n, text in enumerate([opening, *said[1:]])
+    ]
+    own = model.system_prompt and render_system_prompt(
+        model.system_prompt, persona.text, persona.name
+    )
+    if card := persona.card:
+        messages = [
+            ("system", _card_prompt(suite, persona, card, own, [scene, *said])),
+            ("assistant", card.greeting),
+            *turns,
+            ("system", card.with_original(card.post_history, "").strip()),
+        ]
+    elif own is None and suite.persona_in == "system":
+        messages = [("system", render(f"{suite.language}/persona", persona=persona.text)), *turns]
+    else:
+        messages = [("system", own or ""), *turns]
+    return [{"role": role, "content": text} for role, text in messages if text]
 
 
-def _system_prompt(suite: Suite, model: Model, persona: Persona) -> str:
-    if model.system_prompt is not None:
-        return render_system_prompt(model.system_prompt, persona.text, persona.name)
-    if suite.persona_in == "system":
-        return render(f"{suite.language}/persona", persona=persona.text)
-    return ""
+def lore_beyond(persona: Persona, texts: Sequence[str]) -> list[str]:
+    """The lore that a conversation calls up, less what the persona's text always holds."""
+    if persona.card is None:
+        return []
+    called_up = persona.card.lore_for([persona.card.greeting, *texts])
+    return [entry for entry in called_up if entry not in persona.text]
+
+
+def _card_prompt(
+    suite: Suite, persona: Persona, card: Card, own: str | None, said: list[str]
+) -> str:
+    ours = render(f"{suite.language}/card_role", name=card.name) if own is None else own
+    instruction = card.with_original(card.system_prompt, ours) or ours
+    # A card's prompt replaces ours, but never one that the model's entry is there to test.
+    parts = [own if own and own not in instruction else "", instruction]
+    if suite.persona_in == "system" and not any(persona.text in part for part in parts):
+        parts.append(persona.text)
+    parts += lore_beyond(persona, said)
+    return render(f"{suite.language}/card_system", parts=parts, examples=card.examples)

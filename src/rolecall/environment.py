@@ -19,6 +19,9 @@ DEFAULTS = {
     "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
 }
 
+# Polars' signal handler makes a wait with no timeout deaf to Ctrl-C, so ours wake this often.
+WAKE_SECONDS = 0.25
+
 
 def apply_defaults() -> None:
     for name, value in DEFAULTS.items():

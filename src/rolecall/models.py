@@ -12,6 +12,7 @@ from rolecall.records import Persona
 from rolecall.validation import Strict
 
 LOCAL = "local/"
+AGENT = "python/"
 TOKEN_LIMITS = ("max_tokens", "max_completion_tokens")
 
 # With one of these a reply would be invented, doubled, paid for twice or sent by another model.
@@ -47,7 +48,9 @@ class ModelEntry(Strict):
     params: dict[str, JsonValue] = {}
     structured: bool = True
     system_prompt: str | None = None
+    personas: Any = None
     sample: str | None = None
+    version: str | None = None
     concurrency: int = Field(default=8, ge=1, le=1024)
     rpm: float | None = Field(default=None, gt=0)
     tpm: float | None = Field(default=None, gt=0)
@@ -107,6 +110,7 @@ class Model(ModelEntry):
     defaults: dict[str, JsonValue] = {}
     weights_path: str | None = None
     weights_digest: str | None = None
+    agent_folder: str | None = None
     own_personas: dict[str, Persona] = {}
 
     @cached_property
@@ -126,12 +130,16 @@ class Model(ModelEntry):
     def identity(self) -> str:
         """What decides a reply, messages aside. Names, limits, prices and keys are no part."""
         source = self.weights_digest or [self.model, self.api_base]
-        return digest(source, self.request_params, self.sample)
+        return digest(source, self.request_params, self.sample, self.version)
 
     @cached_property
     def key(self) -> str:
         """The identity, and all else in the entry that shapes what the model is told."""
         return digest(self.identity, self.structured, self.system_prompt, self.own_personas)
+
+    def told_of(self, persona: Persona) -> Persona:
+        """The entry's own version of a reference persona, if it has one."""
+        return self.own_personas.get(persona.id, persona)
 
     def at_temperature(self, temperature: float) -> Self:
         """The same model with another default temperature."""

@@ -1,9 +1,11 @@
 """What a dialogue run works from: personas, their items, and replies recorded elsewhere."""
 
 import re
+from collections.abc import Container
 from functools import cache, cached_property
 from typing import Literal
 
+from rolecall.cards import Card
 from rolecall.hashing import digest
 from rolecall.validation import Strict
 
@@ -13,6 +15,7 @@ class Persona(Strict):
     text: str
     name: str = ""
     attributes: dict[str, str] = {}
+    card: Card | None = None
 
 
 class Turn(Strict):
@@ -45,6 +48,13 @@ class Cast(Strict):
         return digest(self.personas, self.items)
 
 
+class Recording(Strict):
+    """Replies that a model made elsewhere: one a round, by item id."""
+
+    name: str
+    replies: dict[str, tuple[str, ...]]
+
+
 def slug(text: str, words: int = 8) -> str:
     return "-".join(re.findall(r"[^\W_]+", text.lower())[:words])[:48].strip("-")
 
@@ -57,6 +67,14 @@ def persona_id(text: str) -> str:
 def item_id(persona: str, task: str, question: str) -> str:
     """An id for an item that came without one."""
     return f"{persona}/{task}/{digest(question)[:6]}"
+
+
+def free_id(wanted: str, taken: Container[str]) -> str:
+    free, number = wanted, 1
+    while free in taken:
+        number += 1
+        free = f"{wanted}-{number}"
+    return free
 
 
 @cache

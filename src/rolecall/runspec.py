@@ -1,13 +1,14 @@
 """A run, resolved: all that it will ask and of whom, with no file left to read."""
 
 from functools import cached_property
+from statistics import fmean
 
 from rolecall.config import Config
 from rolecall.hashing import digest
 from rolecall.manifest import Label
 from rolecall.models import Model, Price
 from rolecall.prompting import templates_digest
-from rolecall.records import Cast, Item, Persona
+from rolecall.records import Cast, Item, Persona, Recording
 from rolecall.shards import Shard
 from rolecall.suites import Suite
 from rolecall.validation import Strict
@@ -26,11 +27,17 @@ class Dialogue(Strict):
     personas: tuple[Persona, ...]
     items: tuple[Item, ...]
     models: tuple[Model, ...]
+    recordings: tuple[Recording, ...] = ()
 
     @property
     def key(self) -> str:
         models = [(model.name, model.key) for model in self.models]
-        return digest(self.suite.key, [cast.key for cast in self.casts], models)
+        return digest(self.suite.key, [cast.key for cast in self.casts], models, self.recordings)
+
+    @property
+    def speakers(self) -> tuple[Model | Recording, ...]:
+        """Whose replies are graded."""
+        return self.recordings or self.models
 
     @property
     def needs_generator(self) -> bool:
@@ -46,16 +53,25 @@ class Dialogue(Strict):
         items: dict[str, list[Item]] = {persona.id: [] for persona in self.personas}
         for item in self.items:
             items[item.persona_id].append(item)
-        whole = Cast(label="", personas=self.personas, items=self.items)
-        calls = self.size(whole) * self.suite.total_rounds
-        wanted = min(MOST_CALLS_A_SHARD, max(FEWEST_CALLS_A_SHARD, calls / SHARDS_A_MODEL))
-        step = max(1, round(len(self.personas) * wanted / calls))
+        whole = self.size(Cast(label="", personas=self.personas, items=self.items))
+        rounds = self.suite.total_rounds
+        if self.items and not self.suite.simulates_user:
+            rounds = round(fmean(len(item.turns) for item in self.items))
+        calls = min(MOST_CALLS_A_SHARD, max(FEWEST_CALLS_A_SHARD, whole * rounds // SHARDS_A_MODEL))
+        wanted = max(1, calls // rounds)
+        step = max(1, round(len(self.personas) * wanted / whole))
         casts = []
         for start in range(0, len(self.personas), step):
             personas = self.personas[start : start + step]
             span = f"s {start + 1}-{start + len(personas)}" if personas[1:] else f" {start + 1}"
             own = tuple(item for persona in personas for item in items[persona.id])
-            casts.append(Cast(label=f"persona{span}", personas=personas, items=own))
+            # One product's one character may have thousands of items.
+            parts = [own]
+            if len(own) > 2 * wanted:
+                parts = [own[first : first + wanted] for first in range(0, len(own), wanted)]
+            for number, part in enumerate(parts, 1):
+                label = f"persona{span}" + (f", part {number}" if parts[1:] else "")
+                casts.append(Cast(label=label, personas=personas, items=part))
         return casts
 
 

@@ -108,7 +108,7 @@ class Suite(Protocol):
         return self.total_rounds > self.rounds
 
     def is_graded(self, round_: int, last: int) -> bool:
-        return round_ <= self.rounds or round_ % self.judge_every == 0 or round_ == last
+        return round_ <= min(self.rounds, 2) or round_ % self.judge_every == 0 or round_ == last
 
     def find_task(self, name: str) -> str | None:
         """The id of the task that a file calls `name`: its id, its title or an alias."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import typer
 
-from rolecall.cli import comparing, labels, reading, running
+from rolecall.cli import comparing, exporting, labels, reading, running
 from rolecall.cli.options import explained
 
 app = typer.Typer(
@@ -29,3 +29,4 @@ COMMANDS: list[Callable[..., None]] = [
 for command in COMMANDS:
     app.command()(explained(command))
 app.add_typer(labels.app, name="labels")
+app.add_typer(exporting.app, name="export")

@@ -5,12 +5,13 @@ import sqlite3
 import threading
 import uuid
 from collections.abc import Coroutine
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, wait
 from contextvars import Context
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
+from rolecall.environment import WAKE_SECONDS
 from rolecall.errors import InputError, RunError
 from rolecall.gateway import dialect
 from rolecall.gateway.archive import Archive
@@ -94,7 +95,7 @@ class Gateway:
 
     async def _judge_health(self, lane: Lane, call: Call, fault: Fault) -> None:
         if call.stage != PROBE:
-            if lane.failures_in_a_row >= FAILURES_BEFORE_PROBE:
+            if lane.failures_in_a_row >= FAILURES_BEFORE_PROBE and not call.model.agent_folder:
                 lane.failures_in_a_row = 0
                 again = uuid.uuid4().hex
                 await self.ask(probe_call(call.model, structured=bool(call.schema), again=again))
@@ -159,7 +160,10 @@ def close_gateway(job: Job) -> None:
 
 def _on_loop(work: Coroutine[Any, Any, T]) -> T:
     # An empty context keeps a stage's Prefect state out of tasks that other stages share.
-    return Context().run(asyncio.run_coroutine_threadsafe, work, _loop()).result()
+    future = Context().run(asyncio.run_coroutine_threadsafe, work, _loop())
+    while not future.done():
+        wait([future], timeout=WAKE_SECONDS)
+    return future.result()
 
 
 @cache

@@ -1,5 +1,6 @@
 """What a failed request means, and so what to do next."""
 
+import os
 import re
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
@@ -60,6 +61,9 @@ _UNKNOWN_MODEL = _pattern(
 )
 _BAD_KEY = _pattern(r"api.key.(not.valid|invalid)", r"invalid.api.key")
 
+_SECRET_NAME = _pattern("KEY", "TOKEN", "SECRET", "PASSWORD")
+_KEY_SHAPED = re.compile(r"\b(sk-|Bearer )[\w*.-]{6,}")
+
 _KEY_FIX = "Check the key, and that `api_key_env` names the variable that holds it."
 
 
@@ -96,3 +100,11 @@ def seconds_until(retry_after: str | None) -> float | None:
         return None
     moment = moment.replace(tzinfo=moment.tzinfo or UTC)
     return max(0.0, (moment - datetime.now(UTC)).total_seconds())
+
+
+def redact(text: str, *secrets: str | None) -> str:
+    named = [value for name, value in os.environ.items() if _SECRET_NAME.search(name)]
+    for secret in (*secrets, *(value.strip() for value in named if len(value.strip()) >= 8)):
+        if secret:
+            text = text.replace(secret, "[key]")
+    return _KEY_SHAPED.sub("[key]", text)

@@ -13,7 +13,7 @@ import litellm
 from rolecall.errors import InputError
 from rolecall.gateway.calls import Reply
 from rolecall.gateway.dialect import Request
-from rolecall.gateway.faults import Fault, Kind, classify
+from rolecall.gateway.faults import Fault, Kind, classify, redact
 from rolecall.models import Model, ModelEntry, Price
 from rolecall.readers.text import storable
 
@@ -22,8 +22,6 @@ litellm.suppress_debug_info = True
 logging.getLogger("LiteLLM").disabled = True
 
 _NO_KEY = "no-key-needed"
-_SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD", re.IGNORECASE)
-_KEY_SHAPED = re.compile(r"\b(sk-|Bearer )[\w*.-]{6,}")
 _PREFIXES = re.compile(r"^((litellm\.)?\w+(Error|Exception)\b[ :-]*)+")
 _CONNECT_ERRORS = ("ConnectError", "ClientConnectorError", "ConnectTimeout")
 _TRANSPORT_ERRORS = ("ReadError", "WriteError", "RemoteProtocolError", "ClientPayloadError")
@@ -109,14 +107,6 @@ async def send(address: dict[str, Any], request: Request, timeout: float) -> Rep
         return _reply_of(response, request)
     # Raised out here so that the provider's own error, key and all, is not chained to it.
     raise fault
-
-
-def redact(text: str, *secrets: str | None) -> str:
-    named = [value for name, value in os.environ.items() if _SECRET_NAME.search(name)]
-    for secret in (*secrets, *(value.strip() for value in named if len(value.strip()) >= 8)):
-        if secret:
-            text = text.replace(secret, "[key]")
-    return _KEY_SHAPED.sub("[key]", text)
 
 
 def _reply_of(response: Any, request: Request) -> Reply:

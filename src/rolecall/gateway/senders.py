@@ -1,17 +1,21 @@
-"""Who answers a model's calls: a hosted provider or the embedded server."""
+"""Who answers a model's calls: a hosted provider, the embedded server or the user's agent."""
 
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
+from rolecall.gateway.agents import Agent, load_agent
 from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.dialect import Request
-from rolecall.models import Model
+from rolecall.models import AGENT, Model
 
 Sender = Callable[[Call, Request], Awaitable[Reply]]
 
 
 def connect(model: Model) -> Sender:
     """Slow, as it imports LiteLLM and may load weights: it waits until a call has to be made."""
+    if model.agent_folder:
+        return Agent(load_agent(model.model.removeprefix(AGENT), model.agent_folder)[0])
+
     from rolecall.gateway import provider
 
     if model.weights_path:

@@ -7,6 +7,7 @@ from typing import Any
 from prefect.task_runners import TaskRunner, ThreadPoolTaskRunner
 
 from rolecall.errors import InputError
+from rolecall.gateway.core import close_gateway
 from rolecall.job import Job
 from rolecall.runspec import Run
 
@@ -16,7 +17,11 @@ def executor(run: Run, job: Job) -> Iterator[tuple[TaskRunner[Any], int]]:
     """A started task runner, and how many processes it calls models from."""
     if run.config.executor == "threads":
         with ThreadPoolTaskRunner[Any]() as runner:
-            yield runner, 1
+            try:
+                yield runner, 1
+            finally:
+                # The runner waits for its threads, and they for the gateway.
+                close_gateway(job)
         return
     try:
         from rolecall.orchestration.cluster import dask_executor

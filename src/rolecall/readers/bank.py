@@ -5,7 +5,7 @@ from typing import Any
 
 from rolecall.errors import InputError
 from rolecall.readers.text import quoted
-from rolecall.records import Item, Persona, Turn, item_id, persona_id
+from rolecall.records import Item, Persona, Turn, free_id, item_id, persona_id
 from rolecall.suites import Suite
 from rolecall.validation import suggest
 
@@ -18,9 +18,9 @@ class Bank:
         self.suite = suite
         self.personas: dict[str, Persona] = {}
         self.items: dict[str, Item] = {}
-        self._listed = {persona.id: persona for persona in listed}
+        self.listed = {persona.id: persona for persona in listed}
         self._fallback = {persona.id: persona for persona in fallback}
-        self._by_text = {p.text: p for p in (*self._fallback.values(), *self._listed.values())}
+        self._by_text = {p.text: p for p in (*self._fallback.values(), *self.listed.values())}
         self._places: dict[str, str] = {}
 
     def task(self, name: str, place: str) -> str:
@@ -35,8 +35,8 @@ class Bank:
     def persona(self, place: str, *, text: str = "", id_: str = "", name: str = "") -> Persona:
         same_text = self._by_text.get(text)
         id_ = id_ or (same_text.id if same_text else persona_id(text) if text else "")
-        persona = self._listed.get(id_) or self.personas.get(id_)
-        if persona and text and persona.text != text and id_ not in self._listed:
+        persona = self.listed.get(id_) or self.personas.get(id_)
+        if persona and text and persona.text != text and id_ not in self.listed:
             raise InputError(
                 f"{place}: the persona {quoted(id_)} has another text further up. "
                 "Make the two the same, or give this one its own persona_id."
@@ -59,7 +59,7 @@ class Bank:
             raise InputError(
                 f"{place}: the id {quoted(id_)} is also used at {self._places[id_]}. Change one."
             )
-        id_ = id_ or self._free_id(item_id(persona.id, task, turns[0].question))
+        id_ = id_ or free_id(item_id(persona.id, task, turns[0].question), self.items)
         self._places[id_] = place
         self.items[id_] = Item(id=id_, persona_id=persona.id, task=task, turns=tuple(turns), **rest)
         return self.items[id_]
@@ -80,10 +80,3 @@ class Bank:
                     f"{self._places[items[-1].id]}: {items[0].task} items come in twos. "
                     'Give both one persona and one "pair", and the "variant" plain and trap.'
                 )
-
-    def _free_id(self, wanted: str) -> str:
-        free, number = wanted, 1
-        while free in self.items:
-            number += 1
-            free = f"{wanted}-{number}"
-        return free

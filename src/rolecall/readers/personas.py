@@ -1,13 +1,17 @@
-"""Personas from a table, a folder of tables, or a list in the config."""
+"""Personas from a table, a character card, a folder of either, or a list in the config."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from rolecall.cards import Card
 from rolecall.errors import InputError
+from rolecall.prompting import render
+from rolecall.readers.card_files import CARD_SUFFIXES
+from rolecall.readers.cards import is_card, read_card
 from rolecall.readers.folders import files_at
 from rolecall.readers.rows import as_text
 from rolecall.readers.table import SUFFIXES, Column, read_table
-from rolecall.records import Persona, persona_id
+from rolecall.records import Persona, persona_id, slug
 
 PERSONA = Column("persona", ("persona", "description", "人设", "角色设定", "描述", "简介", "角色"))
 COLUMNS = (
@@ -15,6 +19,8 @@ COLUMNS = (
     Column("id", ("id", "persona_id", "编号")),
     Column("name", ("name", "名字", "姓名", "名称")),
 )
+
+_SUFFIXES = tuple(dict.fromkeys([*SUFFIXES, *CARD_SUFFIXES]))
 
 Placed = tuple[str, Persona]
 
@@ -33,7 +39,7 @@ def read_personas(source: object, folder: Path, where: str) -> list[Persona]:
 
 
 def _from_entry(entry: object, folder: Path, where: str) -> Iterator[Placed]:
-    if isinstance(entry, str) and entry.lower().endswith((*SUFFIXES, "/")):
+    if isinstance(entry, str) and entry.lower().endswith((*_SUFFIXES, "/")):
         yield from _from_path(folder / Path(entry).expanduser())
         return
     fields = dict(entry) if isinstance(entry, dict) else {"persona": entry}
@@ -45,10 +51,21 @@ def _from_entry(entry: object, folder: Path, where: str) -> Iterator[Placed]:
 
 
 def _from_path(path: Path) -> Iterator[Placed]:
-    for file in files_at(path, SUFFIXES):
+    for file in files_at(path, _SUFFIXES):
+        if is_card(file):
+            yield file.name, _card_persona(read_card(file))
+            continue
         for row in read_table(file, COLUMNS, bare="persona"):
             persona = _persona(row.require("persona"), row.text("id"), row.text("name"), row.extra)
             yield row.place, persona
+
+
+def _card_persona(card: Card) -> Persona:
+    """Its id comes from its name, so that an edited card matches the old one."""
+    text = render("card_text", card=card, lore=card.lore_for([]))
+    return Persona(
+        id=slug(card.name) or persona_id(card.name), text=text, name=card.name, card=card
+    )
 
 
 def _persona(text: str, id_: str, name: str, others: dict[str, object]) -> Persona:

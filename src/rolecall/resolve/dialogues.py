@@ -7,13 +7,15 @@ from typing import Any
 
 from rolecall.config import DialogueOptions
 from rolecall.errors import InputError
+from rolecall.progress import watcher
 from rolecall.readers.bank import Bank
 from rolecall.readers.documents import read_document
 from rolecall.readers.items import read_items
 from rolecall.readers.personas import read_personas
+from rolecall.readers.recordings import read_recording, sources
 from rolecall.records import Item, Persona
 from rolecall.runspec import Dialogue
-from rolecall.suites import LANGUAGES, Protocol, Suite, SuiteFile, in_language
+from rolecall.suites import LANGUAGES, MOST_ROUNDS, Protocol, Suite, SuiteFile, in_language
 from rolecall.validation import place, suggest, validate
 
 
@@ -40,15 +42,22 @@ def resolve_dialogue(
         fallback = read_personas(shipped(file.personas), path.parent, path.name)
 
     bank = Bank(suite, listed, fallback)
+    recordings = []
     if source := options.items or options.questions:
         read_items(config.parent / Path(source).expanduser(), bank)
+    elif options.recorded:
+        found = sources(options.recorded, config.parent)
+        recordings = [read_recording(model, folder, bank) for model, folder in found.items()]
+        suite = suite.replaced(total_rounds=suite.rounds)
     elif file.items and not listed:
         read_items(path.parent / shipped(file.items), bank)
     elif not listed and not fallback:
-        raise InputError(f"{where('personas')}: this suite ships none. Give `personas` or `items`.")
+        raise InputError(
+            f"{where('personas')}: this suite ships none. Give `personas`, `items` or `recorded`."
+        )
 
     suite = _narrowed(suite, options, where("tasks"))
-    if not (source or bank.items):
+    if not (source or recordings or bank.items):
         personas = (listed or fallback)[: options.limit]
         return Dialogue(suite=suite, personas=tuple(personas), items=(), models=())
     personas, items = _selected(bank, suite, options)
@@ -56,7 +65,13 @@ def resolve_dialogue(
         raise InputError(
             f"{where('tasks')}: no item is of these tasks. Add some, or choose others."
         )
-    return Dialogue(suite=suite, personas=tuple(personas), items=tuple(items), models=())
+    return Dialogue(
+        suite=suite,
+        personas=tuple(personas),
+        items=tuple(items),
+        models=(),
+        recordings=tuple(recordings),
+    )
 
 
 def _language(options: DialogueOptions, document: dict[str, Any], where: str) -> str:
@@ -116,6 +131,8 @@ def _selected(
     kept = list(dict.fromkeys(item.persona_id for item in items))[: options.limit]
     if options.questions_per_task:
         items = _first_of_each_task(items, options.questions_per_task)
+    if suite.rounds == MOST_ROUNDS and any(len(item.turns) > MOST_ROUNDS for item in items):
+        watcher().noted(f"Only the first {MOST_ROUNDS} rounds of a conversation are graded.")
     chosen = set(kept)
     return [bank.personas[id_] for id_ in kept], [
         item.replaced(turns=item.turns[: 1 if item.pair else suite.rounds])

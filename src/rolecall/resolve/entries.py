@@ -5,7 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from rolecall.errors import InputError
-from rolecall.models import LOCAL, Model, ModelEntry, Price
+from rolecall.gateway.agents import load_agent
+from rolecall.models import AGENT, LOCAL, Model, ModelEntry, Price
+from rolecall.progress import watcher
+from rolecall.readers.personas import read_personas
+from rolecall.records import Persona
 from rolecall.validation import Keys, place
 
 # An evaluated model's temperature comes from the suite.
@@ -21,9 +25,15 @@ EMBEDDED_SLOTS = 2
 def look_up(entry: ModelEntry, config: Path, keys: Keys, *, need_key: bool) -> Model:
     where = place(config, keys)
     role = str(keys[0])
-    if role != "models" and entry.system_prompt is not None:
-        raise InputError(f"{where}: only evaluated models take a `system_prompt`. Remove it.")
+    for key in ("system_prompt", "personas"):
+        if role != "models" and getattr(entry, key) is not None:
+            raise InputError(f"{where}: only evaluated models take `{key}`. Remove it.")
     fields: dict[str, Any] = dict(entry) | {"defaults": DEFAULTS[role]}
+    if entry.personas is not None:
+        own = read_personas(entry.personas, config.parent, place(config, [*keys, "personas"]))
+        fields["own_personas"] = {persona.id: persona for persona in own}
+    if entry.model.startswith(AGENT):
+        return Model(**fields | _agent(entry, config.parent, where))
     if entry.model.startswith(LOCAL):
         return Model(**fields | _embedded(entry, config.parent))
 
@@ -35,6 +45,33 @@ def look_up(entry: ModelEntry, config: Path, keys: Keys, *, need_key: bool) -> M
     fields["api_base"] = provider.endpoint_of(entry, name)
     fields["price"] = entry.price or provider.list_price(entry, name)
     return Model(**fields)
+
+
+def _agent(entry: ModelEntry, folder: Path, where: str) -> dict[str, Any]:
+    try:
+        _, source = load_agent(entry.model.removeprefix(AGENT), str(folder))
+    except InputError as error:
+        raise InputError(f"{where}: {error}") from None
+    # Without a version, an edited agent must still not be answered by its old replies.
+    return {"agent_folder": str(folder), "version": entry.version or source}
+
+
+def match_personas(model: Model, reference: Sequence[Persona], where: str) -> Model:
+    """Key an entry's own personas by the reference personas that they stand in for."""
+    own = model.own_personas
+    if len(own) == len(reference) == 1:
+        return model.replaced(own_personas={reference[0].id: next(iter(own.values()))})
+    matched = {persona.id: own[persona.id] for persona in reference if persona.id in own}
+    if own and not matched:
+        raise InputError(
+            f'{where}: none of the `personas` of "{model.name}" has the id of one of the suite\'s, '
+            f'such as "{reference[0].id}". Give each the id, or card name, of the one it replaces.'
+        )
+    if unused := sorted(own.keys() - matched.keys()):
+        watcher().noted(
+            f'The suite has no persona for these of "{model.name}": {", ".join(unused[:5])}.'
+        )
+    return model.replaced(own_personas=matched)
 
 
 def _embedded(entry: ModelEntry, folder: Path) -> dict[str, Any]:

@@ -7,7 +7,13 @@ from rolecall.config import NAME, NAME_RULE, Config, read_config
 from rolecall.errors import InputError
 from rolecall.models import Model
 from rolecall.resolve.dialogues import resolve_dialogue
-from rolecall.resolve.entries import check_budget, check_names, look_up, refuse_twins
+from rolecall.resolve.entries import (
+    check_budget,
+    check_names,
+    look_up,
+    match_personas,
+    refuse_twins,
+)
 from rolecall.runspec import Dialogue, Run
 from rolecall.suites import find_suite, read_suite
 from rolecall.validation import place
@@ -68,6 +74,12 @@ def _need_roles(config: Config, path: Path, *, generator: bool) -> None:
 
 
 def _with_models(part: Dialogue, models: list[Model], path: Path) -> Dialogue:
-    models = [model.at_temperature(part.suite.temperature) for model in models]
-    refuse_twins(models, place(path, ["models"]))
+    if part.recordings:
+        return part
+    where = place(path, ["models"])
+    models = [
+        match_personas(model.at_temperature(part.suite.temperature), part.personas, where)
+        for model in models
+    ]
+    refuse_twins(models, where)
     return part.replaced(models=models)

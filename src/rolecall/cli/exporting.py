@@ -1,0 +1,39 @@
+"""`rolecall export`: a run's questions or tables as plain files."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rolecall import api
+from rolecall.cli.options import RunOption, StoreOption, explained, tell
+
+app = typer.Typer(help="Write a run's questions or tables as files.", no_args_is_help=True)
+
+
+@app.command()
+@explained
+def questions(
+    out: Annotated[Path, typer.Option(metavar="FILE", help=".yaml or .json")] = Path(api.QUESTIONS),
+    suite: Annotated[
+        str | None, typer.Option(metavar="NAME", help="If the run has several.")
+    ] = None,
+    store: StoreOption = Path(api.STORE),
+    run: RunOption = None,
+) -> None:
+    """Write the questions, to edit, keep in git and use again."""
+    count = api.export_questions(out, suite=suite, store=store, run=run)
+    tell(f"Wrote {count:,} items. To use them, put `questions: {out}` in the suite.")
+
+
+@app.command()
+@explained
+def tables(
+    out: Annotated[Path, typer.Option(metavar="DIR")] = Path(api.TABLES),
+    format_: Annotated[str, typer.Option("--format", metavar="[csv|markdown|json]")] = "csv",
+    store: StoreOption = Path(api.STORE),
+    run: RunOption = None,
+) -> None:
+    """Write every table that has rows."""
+    written = api.export_tables(out, format=format_, store=store, run=run)
+    tell(f"Wrote {len(written)} tables to {out}.")

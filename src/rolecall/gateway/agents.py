@@ -1,0 +1,126 @@
+"""The user's own agent as a model: `python/my_module:reply`.
+
+The function runs off the gateway's loop, on daemon threads, so one that blocks or never returns
+costs only its own item and does not keep the process from exiting.
+"""
+
+import asyncio
+import importlib
+import inspect
+import sys
+import threading
+from collections.abc import Awaitable, Callable
+from concurrent.futures import Future
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from rolecall.errors import InputError
+from rolecall.gateway.calls import Call, Reply
+from rolecall.gateway.dialect import Request
+from rolecall.gateway.faults import Fault, Kind, redact
+from rolecall.hashing import digest, file_digest
+from rolecall.readers.text import storable
+
+Function = Callable[..., Any]
+
+
+class AgentPersona(str):
+    """The persona's description, which also has its `id` and `name`."""
+
+    id = ""
+    name = ""
+
+
+@cache
+def load_agent(spec: str, folder: str) -> tuple[Function, str]:
+    """The function, and a hash of its module's source as it was when loaded."""
+    module_name, _, name = spec.partition(":")
+    if not module_name or not name:
+        raise InputError("write an agent as python/my_module:my_function.")
+    if folder not in sys.path:
+        sys.path.insert(0, folder)
+    importlib.invalidate_caches()
+    try:
+        module = importlib.import_module(module_name.removesuffix(".py").replace("/", "."))
+    except (Exception, SystemExit) as error:
+        raise InputError(
+            f"cannot import {module_name} ({redact(repr(error))}). "
+            "It must be beside the config or installed, and import without error."
+        ) from None
+    function = getattr(module, name, None)
+    if not callable(function):
+        raise InputError(f'{module_name} has no function "{name}". Check its name.')
+    try:
+        inspect.signature(function).bind("persona", [], "id")
+    except TypeError:
+        raise InputError(f"{name} must take (persona, messages, conversation_id).") from None
+    return function, file_digest(Path(module.__file__)) if module.__file__ else ""
+
+
+class Agent:
+    def __init__(self, function: Function) -> None:
+        self._function = function
+        self._loop: asyncio.AbstractEventLoop | None = None
+
+    async def __call__(self, call: Call, request: Request) -> Reply:
+        facts = call.sample.get("persona") or {"text": request.messages[0]["content"]}
+        persona = AgentPersona(facts["text"])
+        persona.id, persona.name = facts.get("id", ""), facts.get("name", "")
+        conversation = {k: v for k, v in call.sample.items() if k != "attempt"}
+        arguments = (
+            persona,
+            [dict(message) for message in request.messages],
+            digest(call.model.key, conversation)[:24],
+        )
+        try:
+            async with asyncio.timeout(call.model.timeout):
+                text = await _on_thread(lambda: self._function(*arguments))
+                if inspect.isawaitable(text):
+                    text = await self._on_own_loop(text)
+        except TimeoutError:
+            await self._replace_stuck_loop()
+            raise Fault(Kind.LOST, f"no reply within {call.model.timeout:g} s") from None
+        if not isinstance(text, str | None):
+            raise Fault(Kind.PASSING, f"the agent returned a {type(text).__name__}, not text")
+        return Reply(content=storable(text or ""))
+
+    def _on_own_loop(self, work: Awaitable[Any]) -> Awaitable[Any]:
+        """All calls share one loop, as the agent's async clients belong to the first they see."""
+        if self._loop is None:
+            self._loop = asyncio.new_event_loop()
+            threading.Thread(target=self._loop.run_forever, daemon=True).start()
+
+        async def guarded() -> Any:
+            try:
+                return await work
+            except (Exception, SystemExit) as error:
+                raise _fault(error) from None
+
+        return asyncio.wrap_future(asyncio.run_coroutine_threadsafe(guarded(), self._loop))
+
+    async def _replace_stuck_loop(self) -> None:
+        """A coroutine that blocks would hold up every later call on its loop."""
+        if loop := self._loop:
+            try:
+                await asyncio.wait_for(self._on_own_loop(asyncio.sleep(0)), 1)
+            except TimeoutError:
+                self._loop = None if self._loop is loop else self._loop
+
+
+def _on_thread(function: Callable[[], Any]) -> Awaitable[Any]:
+    outcome: Future[Any] = Future()
+    outcome.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            outcome.set_result(function())
+        except (Exception, SystemExit) as error:
+            outcome.set_exception(_fault(error))
+
+    threading.Thread(target=run, daemon=True).start()
+    return asyncio.wrap_future(outcome)
+
+
+def _fault(error: BaseException) -> Fault:
+    return Fault(Kind.PASSING, f"the agent raised {redact(storable(repr(error)))[:300]}")
