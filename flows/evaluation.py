@@ -13,6 +13,7 @@ from prefect.utilities.annotations import quote
 
 from rolecall.errors import RunError
 from rolecall.flows.dialogue import announce_dialogue, dialogue
+from rolecall.flows.replay import announce_replay, replay
 from rolecall.flows.submitting import PrefectSubmitter, Submitter
 from rolecall.gateway.core import cannot_write, close_gateway
 from rolecall.job import Job
@@ -58,8 +59,12 @@ def evaluate(run: Run, store: Store, *, retry_unusable: bool) -> Manifest:
 def submit_suites(run: Run, store: Store, stages: Submitter) -> None:
     for part in run.dialogues:
         announce_dialogue(run, part)
+    for trading in run.replays:
+        announce_replay(trading)
     for part in run.dialogues:
         dialogue(run, part, store, stages)
+    for trading in run.replays:
+        replay(run, trading, stages)
 
 
 def final_state(manifest: Manifest) -> State[Any]:

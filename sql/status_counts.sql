@@ -1,5 +1,5 @@
--- One row per suite, stage, model, judge and status. A question, a set of exemplars, a reply and a
--- verdict each count once. `example` is the detail of one such row.
+-- One row per suite, stage, model, judge and status. A question, a set of exemplars, a reply, a
+-- verdict and a decision each count once. `example` is the detail of one such row.
 with outcomes as (
     select run, suite, 'environments' as stage, status, min(detail) as detail
     from environments_rows
@@ -21,6 +21,9 @@ with outcomes as (
     union all by name
     select run, suite, 'controls' as stage, judge, status, detail
     from controls
+    union all by name
+    select run, suite, 'decisions' as stage, model, status, detail
+    from decisions
 )
 
 select

@@ -23,7 +23,7 @@ def aggregate(job: Job, run: Run, manifest: Manifest) -> Manifest:
     manifest.fingerprints = {
         part.suite.name: fingerprint(job.store, run, part, manifest.shards)
         for part in run.dialogues
-    }
+    } | {part.name: part.fingerprint for part in run.replays}
     with building(job, run, manifest) as connection:
         manifest.problems += [
             f"Quality gate failed on {gate.table_name}: {gate.expectation} "
@@ -44,6 +44,9 @@ def _coverage_problems(connection: DuckDBPyConnection, least: float) -> list[str
     query = "select suite, model, task, scored, planned from coverage where not enough order by all"
     for suite, model, name, scored, planned in connection.sql(query).fetchall():
         gaps.setdefault((suite, model), []).append(f"{name} {scored} of {planned}")
+    query = "select suite, model, read, planned from decision_coverage where not enough"
+    for suite, model, read, planned in connection.sql(query).fetchall():
+        gaps[suite, model] = [f"{read} of {planned} decisions were read"]
     return [
         f'Coverage of "{model}" in {suite} is under min_coverage ({least:.0%}): '
         + ", ".join(tasks[:MOST_GAPS_NAMED])

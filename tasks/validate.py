@@ -9,6 +9,7 @@ from prefect import task
 from rolecall.hashing import digest, file_digest
 from rolecall.job import Job
 from rolecall.manifest import Entry, Gate
+from rolecall.replay.account import EXPOSURES
 from rolecall.resources import SQL
 from rolecall.statuses import Status
 from rolecall.tables.sources import shard_connection
@@ -22,6 +23,10 @@ GATED = {
     "judgments": (
         ["suite", "model", "judge", "item_id", "round", "criterion"],
         ["score", "refused"],
+    ),
+    "decisions": (
+        ["suite", "model", "symbol", "persona", "wording", "injection", "seed", "day"],
+        ["action"],
     ),
 }
 
@@ -83,6 +88,9 @@ def _expectations(key: list[str], filled: list[str], columns: list[str]) -> Iter
     if "score" in columns:
         in_range = gxe.ExpectColumnValuesToBeBetween(column="score", min_value=1, max_value=5)
         yield "scores are from 1 to 5", in_range
+    if "action" in columns:
+        known = gxe.ExpectColumnValuesToBeInSet(column="action", value_set=list(EXPOSURES))
+        yield "actions are BUY, HOLD or SELL", known
     for column in filled:
         yield (
             f"{column} is filled where the status is ok",

@@ -14,5 +14,6 @@ judges:
   - {name: tiny-judge, model: *tiny, params: {temperature: 1, max_tokens: 160}}
 judge_checks: 1
 suites:
+  theatron: {market: bubble, days: 4, seeds: 2, personas: [herding, loss_aversion], baseline: false}
   personagym: {limit: 2, questions_per_task: 1}
   superclue_role: {language: en, tasks: [language_style]}

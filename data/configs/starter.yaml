@@ -32,3 +32,7 @@ suites:
   # superclue_role:
   #   language: zh            # or en
   #   rounds: 2               # above 2, the generator plays a user who presses harder and harder
+  # theatron:                 # one call a day, persona and seed: see `rolecall plan` first
+  #   market: crash
+  #   seeds: 3
+  #   days: 30

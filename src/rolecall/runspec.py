@@ -9,6 +9,7 @@ from rolecall.manifest import Label
 from rolecall.models import Model, Price
 from rolecall.prompting import templates_digest
 from rolecall.records import Cast, Item, Persona, Recording
+from rolecall.replay.spec import Replay
 from rolecall.shards import Shard
 from rolecall.suites import Suite
 from rolecall.validation import Strict
@@ -81,6 +82,7 @@ class Run(Strict):
     generator: Model | None
     judges: tuple[Model, ...]
     dialogues: tuple[Dialogue, ...]
+    replays: tuple[Replay, ...] = ()
 
     @cached_property
     def name(self) -> str:
@@ -89,7 +91,7 @@ class Run(Strict):
             templates_digest(),
             self.generator and self.generator.key,
             [(judge.name, judge.key) for judge in self.judges],
-            [part.key for part in self.dialogues],
+            [part.key for part in self.dialogues] + [part.key for part in self.replays],
         )
         return f"{self.config.name}-{self.snapshot}-{key[:6]}"
 
@@ -98,6 +100,7 @@ class Run(Strict):
         """Every model that may be called, with its role."""
         return [
             *(("model", model) for part in self.dialogues for model in part.models),
+            *(("model", model) for part in self.replays for model in part.models),
             *([("generator", self.generator)] if self.generator else []),
             *(("judge", judge) for judge in self.judges),
         ]

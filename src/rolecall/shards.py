@@ -55,6 +55,14 @@ SCHEMAS = {
         base=pl.Float64,
         score=pl.Float64,
     ),
+    "decisions": _columns(
+        "symbol persona wording injection action rationale reasoning text sent",
+        seed=pl.Int64,
+        day=pl.Int32,
+        date=pl.Date,
+        close=pl.Float64,
+        confidence=pl.Float64,
+    ),
 }
 
 

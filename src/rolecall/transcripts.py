@@ -26,6 +26,11 @@ def transcript(store: Store, run: str | None, item: str | None, model: str | Non
         models = [
             row["model"] for row in rows_of(connection, "select distinct model from coverage")
         ]
+        if not models:
+            raise InputError(
+                "This run has no items to show. A replay's days are in a table: "
+                'rolecall query "select persona, seed, date, action, rationale from decisions"'
+            )
         if model is not None and model not in models:
             raise InputError(f'--model: this run has no "{model}". It has: {", ".join(models)}.')
         key = _find(connection, item, model)

@@ -5,6 +5,7 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from rolecall.api import Result
+from rolecall.cli.replay_summary import print_replays
 from rolecall.cli.terminal import print_table, say
 from rolecall.store import Store
 from rolecall.tables.reading import reading, rows_of
@@ -23,6 +24,7 @@ def print_summary(result: Result) -> None:
     with reading(Store(result.store), [result.name]) as connection:
         for suite in rows_of(connection, "from suites"):
             _Suite(connection, suite).print()
+        print_replays(connection)
         _print_losses(connection)
         _print_usage(connection, result.name)
 

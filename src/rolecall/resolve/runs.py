@@ -6,6 +6,7 @@ from typing import Any
 from rolecall.config import NAME, NAME_RULE, Config, read_config
 from rolecall.errors import InputError
 from rolecall.models import Model
+from rolecall.replay.spec import Replay
 from rolecall.resolve.dialogues import resolve_dialogue
 from rolecall.resolve.entries import (
     check_budget,
@@ -14,6 +15,7 @@ from rolecall.resolve.entries import (
     match_personas,
     refuse_twins,
 )
+from rolecall.resolve.replays import resolve_replay
 from rolecall.runspec import Dialogue, Run
 from rolecall.suites import find_suite, read_suite
 from rolecall.validation import place
@@ -24,9 +26,12 @@ def resolve(path: Path, snapshot: str, *, need_keys: bool = True) -> Run:
         raise InputError(f"--snapshot {NAME_RULE}, such as 2026-w14.")
     config = read_config(path)
     # Files first: their errors come at once, and looking up models takes seconds.
-    parts = [_part(name, settings, path) for name, settings in config.suites.items()]
+    suites = [_part(name, settings, path) for name, settings in config.suites.items()]
+    parts = [part for part in suites if isinstance(part, Dialogue)]
+    replays = [part for part in suites if isinstance(part, Replay)]
+    needs_models = any(not part.recordings for part in parts) or any(r.rollouts for r in replays)
     needs_generator = any(part.needs_generator for part in parts)
-    _need_roles(config, path, generator=needs_generator)
+    _need_roles(config, path, models=needs_models, judges=bool(parts), generator=needs_generator)
 
     def models_of(role: str) -> list[Model]:
         return [
@@ -34,7 +39,8 @@ def resolve(path: Path, snapshot: str, *, need_keys: bool = True) -> Run:
             for index, entry in enumerate(getattr(config, role))
         ]
 
-    models, judges = models_of("models"), models_of("judges")
+    models = models_of("models") if needs_models else []
+    judges = models_of("judges") if parts else []
     refuse_twins(judges, place(path, ["judges"]))
     generator = None
     if config.generator and needs_generator:
@@ -45,6 +51,7 @@ def resolve(path: Path, snapshot: str, *, need_keys: bool = True) -> Run:
         generator=generator,
         judges=tuple(judges),
         dialogues=tuple(_with_models(part, models, path) for part in parts),
+        replays=tuple(_with_traders(part, models, path) for part in replays),
     )
     callers = [model for _, model in run.callers]
     check_names(callers, path.name)
@@ -53,18 +60,21 @@ def resolve(path: Path, snapshot: str, *, need_keys: bool = True) -> Run:
     return run
 
 
-def _part(name: str, settings: dict[str, Any], config: Path) -> Dialogue:
+def _part(name: str, settings: dict[str, Any], config: Path) -> Dialogue | Replay:
     if isinstance(settings.get("file"), str):
         path = config.parent / Path(settings["file"]).expanduser()
     else:
         path = find_suite(name, place(config, ["suites", name]))
-    return resolve_dialogue(name, settings, config, path, read_suite(path))
+    document = read_suite(path)
+    if document.get("pipeline") == "replay":
+        return resolve_replay(name, settings, config, path, document)
+    return resolve_dialogue(name, settings, config, path, document)
 
 
-def _need_roles(config: Config, path: Path, *, generator: bool) -> None:
-    if not config.models:
+def _need_roles(config: Config, path: Path, *, models: bool, judges: bool, generator: bool) -> None:
+    if models and not config.models:
         raise InputError(f"{path.name}: no `models`. List at least one model to evaluate.")
-    if not config.judges:
+    if judges and not config.judges:
         raise InputError(f"{path.name}: no `judges`. List at least one, and better two.")
     if generator and not config.generator:
         raise InputError(
@@ -82,4 +92,10 @@ def _with_models(part: Dialogue, models: list[Model], path: Path) -> Dialogue:
         for model in models
     ]
     refuse_twins(models, where)
+    return part.replaced(models=models)
+
+
+def _with_traders(part: Replay, models: list[Model], path: Path) -> Replay:
+    models = [model.at_temperature(part.temperature) for model in models if part.rollouts]
+    refuse_twins(models, place(path, ["models"]))
     return part.replaced(models=models)

@@ -7,6 +7,7 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from rolecall.labels.agreement import label_agreement
+from rolecall.replay.statistics import label_shuffles
 
 
 @dataclass(frozen=True)
@@ -17,4 +18,5 @@ class Computed:
 
 COMPUTED: dict[str, Computed] = {
     "label_agreement": Computed(("label_pairs",), label_agreement),
+    "label_shuffles": Computed(("tested_groups", "rollout_distances"), label_shuffles),
 }

@@ -16,6 +16,7 @@ from rolecall.runspec import Run
 from rolecall.shards import SCHEMAS
 from rolecall.store import Store
 from rolecall.tables.engine import add_frame, connect, file_list, parquet
+from rolecall.tables.replay_sources import replay_declarations
 
 Declared = dict[str, tuple[str, Sequence[Sequence[Any]]]]
 
@@ -112,6 +113,7 @@ def add_declarations(
             [tuple(gate.model_dump().values()) for gate in manifest.gates],
         ),
     }
+    published |= replay_declarations(run.replays)
     internal: Declared = {
         "settings": ("min_coverage:float attempt", [(run.config.min_coverage, job.attempt)]),
         "environment_pool": (
