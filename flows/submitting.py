@@ -32,7 +32,7 @@ class Submitter(Protocol):
         """Draw all batches from each lane, keeping only a few of a lane's unfinished."""
 
 
-class _MayFail(namedtuple("_MayFail", "value"), allow_failure):
+class _MayFail(namedtuple("_MayFail", "value"), allow_failure):  # type: ignore[misc]
     """`allow_failure` as a named tuple. Dask would turn Prefect's own into a plain one."""
 
 

@@ -3,3 +3,4 @@ select
     run, suite, item_id, persona_id, persona, task, round, question,
     reference, scene, environment, pair, variant, status, detail
 from items_rows
+order by shard, file_row_number

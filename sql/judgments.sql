@@ -3,3 +3,4 @@ select
     run, suite, item_id, persona_id, task, round, model, judge, criterion,
     score, reason, refused, status, detail
 from judgments_rows
+order by shard, file_row_number

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import Any
 
 from prefect import task
@@ -58,20 +59,27 @@ def validate(job: Job, entries: list[Entry]) -> list[Gate]:
             frame = connection.sql((SQL / "gates" / f"{table}.sql").read_text("utf-8")).df()
             if frame.empty:
                 continue
-            batch = definition.get_batch({"dataframe": frame})
+            suite = gx.ExpectationSuite(name=table)
             for title, expectation in _expectations(key, filled, list(frame.columns)):
-                outcome = batch.validate(expectation)
-                examples = outcome.result.get("partial_unexpected_list", [])[:3]
-                gate = Gate(
-                    table_name=table,
-                    expectation=title,
-                    passed=bool(outcome.success),
-                    checked=outcome.result.get("element_count", 0),
-                    unexpected=outcome.result.get("unexpected_count", 0),
-                    examples=json.dumps(examples, default=str) if examples else "",
-                )
-                gates.append(gate)
+                expectation.description = title
+                suite.add_expectation(expectation)
+            outcomes = definition.get_batch({"dataframe": frame}).validate(suite).results
+            gates += sorted(
+                (_gate(table, each) for each in outcomes), key=attrgetter("expectation")
+            )
     return gates
+
+
+def _gate(table: str, outcome: Any) -> Gate:
+    examples = outcome.result.get("partial_unexpected_list", [])[:3]
+    return Gate(
+        table_name=table,
+        expectation=outcome.expectation_config.description,
+        passed=bool(outcome.success),
+        checked=outcome.result.get("element_count", 0),
+        unexpected=outcome.result.get("unexpected_count", 0),
+        examples=json.dumps(examples, default=str) if examples else "",
+    )
 
 
 def _expectations(key: list[str], filled: list[str], columns: list[str]) -> Iterator[Any]:

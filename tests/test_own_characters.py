@@ -57,12 +57,12 @@ def test_an_edited_card_is_gated_on_the_old_ones_questions(project, provider):
 
 def test_own_personas_that_match_nothing_are_refused(project, provider):
     entry = provider.entry("alpha", personas=[{"id": "fery", "persona": "A typo."}])
-    assert 'such as "ferry"' in project.run(models=[entry], status=2).stderr
+    assert 'has the id of one of "alpha" (fery)' in project.run(models=[entry], status=2).stderr
 
 
 @pytest.mark.parametrize("suite", ["personagym", "superclue_role"])
 def test_questions_are_written_out_edited_and_used_again(project, provider, suite):
-    people = [f"007: a spy.\nSecond line. {BRACES}", "1e3"]
+    people = [f"007: a spy.\nSecond line. {BRACES}", "- no"]
     project.run(suites={suite: {"personas": people, "questions_per_task": 1}})
     before = project.query("select * exclude (run) from items")
     project.cli("export", "questions")

@@ -4,11 +4,14 @@ import asyncio
 import logging
 import os
 import re
+import uuid
 from collections.abc import Iterator
-from typing import Any
+from datetime import datetime
+from typing import Any, Self
 from urllib.parse import urlsplit
 
 import litellm
+from litellm.litellm_core_utils.litellm_logging import Logging
 
 from rolecall.errors import InputError
 from rolecall.gateway.calls import Reply
@@ -25,6 +28,20 @@ _NO_KEY = "no-key-needed"
 _PREFIXES = re.compile(r"^((litellm\.)?\w+(Error|Exception)\b[ :-]*)+")
 _CONNECT_ERRORS = ("ConnectError", "ClientConnectorError", "ConnectTimeout")
 _TRANSPORT_ERRORS = ("ReadError", "WriteError", "RemoteProtocolError", "ClientPayloadError")
+
+
+class _Unlogged(Logging):
+    """Skips LiteLLM's own costing and success callbacks, a third of its CPU. We keep the ledger."""
+
+    @classmethod
+    def for_call(cls, model: str) -> Self:
+        return cls(model, [], False, "acompletion", datetime.now(), uuid.uuid4().hex, "")
+
+    def response_cost_calculator(self, *args: Any, **kwargs: Any) -> None:
+        return None
+
+    async def async_success_handler(self, *args: Any, **kwargs: Any) -> None:
+        return None
 
 
 def provider_of(entry: ModelEntry, where: str) -> str:
@@ -100,6 +117,7 @@ async def send(address: dict[str, Any], request: Request, timeout: float) -> Rep
                 messages=[dict(message) for message in request.messages],
                 timeout=timeout,
                 max_retries=0,
+                litellm_logging_obj=_Unlogged.for_call(address["model"]),
             )
     except Exception as error:
         fault = _fault_of(error, address, timeout)

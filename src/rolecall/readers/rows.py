@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from rolecall.errors import InputError
 from rolecall.readers.limits import check_size
@@ -24,7 +25,7 @@ class Column:
     aliases: tuple[str, ...] = ()
     required: bool = False
 
-    @property
+    @cached_property
     def headers(self) -> tuple[str, ...]:
         """Folded, the preferred one first."""
         return tuple(dict.fromkeys(fold(header) for header in (*self.aliases, self.name)))

@@ -9,7 +9,6 @@ from rolecall.gateway.agents import load_agent
 from rolecall.models import AGENT, LOCAL, Model, ModelEntry, Price
 from rolecall.progress import watcher
 from rolecall.readers.personas import read_personas
-from rolecall.records import Persona
 from rolecall.validation import Keys, place
 
 # An evaluated model's temperature comes from the suite.
@@ -56,22 +55,30 @@ def _agent(entry: ModelEntry, folder: Path, where: str) -> dict[str, Any]:
     return {"agent_folder": str(folder), "version": entry.version or source}
 
 
-def match_personas(model: Model, reference: Sequence[Persona], where: str) -> Model:
-    """Key an entry's own personas by the reference personas that they stand in for."""
+def own_personas_for(model: Model, ids: Sequence[str]) -> Model:
+    """Keep those of an entry's own personas that stand in for one of a suite's."""
     own = model.own_personas
-    if len(own) == len(reference) == 1:
-        return model.replaced(own_personas={reference[0].id: next(iter(own.values()))})
-    matched = {persona.id: own[persona.id] for persona in reference if persona.id in own}
-    if own and not matched:
+    if len(own) == len(ids) == 1:
+        return model.replaced(own_personas={ids[0]: next(iter(own.values()))})
+    return model.replaced(own_personas={id_: own[id_] for id_ in ids if id_ in own})
+
+
+def check_own_personas(model: Model, in_suites: Sequence[Model], where: str) -> None:
+    """A persona that replaces none would leave an edit untested, and the gate would pass it."""
+    used = {
+        persona.id
+        for each in in_suites
+        if each.name == model.name
+        for persona in each.own_personas.values()
+    }
+    unused = ", ".join(sorted(model.own_personas.keys() - used)[:5])
+    if unused and not used:
         raise InputError(
-            f'{where}: none of the `personas` of "{model.name}" has the id of one of the suite\'s, '
-            f'such as "{reference[0].id}". Give each the id, or card name, of the one it replaces.'
+            f'{where}: no persona of the suites has the id of one of "{model.name}" ({unused}). '
+            "Give each the id, or the card name, of the one that it replaces."
         )
-    if unused := sorted(own.keys() - matched.keys()):
-        watcher().noted(
-            f'The suite has no persona for these of "{model.name}": {", ".join(unused[:5])}.'
-        )
-    return model.replaced(own_personas=matched)
+    if unused:
+        watcher().noted(f'These personas of "{model.name}" replace none of the suites\': {unused}.')
 
 
 def _embedded(entry: ModelEntry, folder: Path) -> dict[str, Any]:

@@ -11,8 +11,9 @@ from rolecall.resolve.dialogues import resolve_dialogue
 from rolecall.resolve.entries import (
     check_budget,
     check_names,
+    check_own_personas,
     look_up,
-    match_personas,
+    own_personas_for,
     refuse_twins,
 )
 from rolecall.resolve.replays import resolve_replay
@@ -50,10 +51,14 @@ def resolve(path: Path, snapshot: str, *, need_keys: bool = True) -> Run:
         snapshot=snapshot,
         generator=generator,
         judges=tuple(judges),
-        dialogues=tuple(_with_models(part, models, path) for part in parts),
-        replays=tuple(_with_traders(part, models, path) for part in replays),
+        dialogues=tuple(_with_models(part, models) for part in parts),
+        replays=tuple(_with_traders(part, models) for part in replays),
     )
     callers = [model for _, model in run.callers]
+    for model in models:
+        check_own_personas(model, callers, place(path, ["models"]))
+    for asked in [part.models for part in run.dialogues] + [part.models for part in run.replays]:
+        refuse_twins(asked, place(path, ["models"]))
     check_names(callers, path.name)
     if config.budget_usd is not None:
         check_budget(callers, place(path, ["budget_usd"]))
@@ -83,19 +88,16 @@ def _need_roles(config: Config, path: Path, *, models: bool, judges: bool, gener
         )
 
 
-def _with_models(part: Dialogue, models: list[Model], path: Path) -> Dialogue:
-    if part.recordings:
-        return part
-    where = place(path, ["models"])
-    models = [
-        match_personas(model.at_temperature(part.suite.temperature), part.personas, where)
-        for model in models
-    ]
-    refuse_twins(models, where)
-    return part.replaced(models=models)
+def _with_models(part: Dialogue, models: list[Model]) -> Dialogue:
+    ids = [persona.id for persona in part.personas]
+    asked = [] if part.recordings else models
+    return part.replaced(models=_fitted(asked, part.suite.temperature, ids))
 
 
-def _with_traders(part: Replay, models: list[Model], path: Path) -> Replay:
-    models = [model.at_temperature(part.temperature) for model in models if part.rollouts]
-    refuse_twins(models, place(path, ["models"]))
-    return part.replaced(models=models)
+def _with_traders(part: Replay, models: list[Model]) -> Replay:
+    ids = list(dict.fromkeys(rollout.persona for rollout in part.rollouts))
+    return part.replaced(models=_fitted(models if ids else [], part.temperature, ids))
+
+
+def _fitted(models: list[Model], temperature: float, persona_ids: list[str]) -> list[Model]:
+    return [own_personas_for(model.at_temperature(temperature), persona_ids) for model in models]

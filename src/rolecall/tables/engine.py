@@ -46,10 +46,9 @@ def file_list(paths: Iterable[Path]) -> str:
     return f"[{', '.join(map(literal, escaped))}]"
 
 
-def parquet(paths: Iterable[Path], *, filename: bool = False) -> str:
+def parquet(paths: Iterable[Path]) -> str:
     # Columns are matched by name, as older files lack the newer ones.
-    reading = f"union_by_name = true, hive_partitioning = false, filename = {filename}"
-    return f"read_parquet({file_list(paths)}, {reading})"
+    return f"read_parquet({file_list(paths)}, union_by_name = true, hive_partitioning = false)"
 
 
 class _Stream:

@@ -36,15 +36,18 @@ def shard_connection(
     ):
         paths = [store.shard(entry.shard.stage, entry.shard.key) for entry in entries]
         rows = [
-            (run, entry.label.suite, entry.label.model, entry.label.judge, str(path))
-            for entry, path in zip(entries, paths, strict=True)
+            (run, entry.label.suite, entry.label.model, entry.label.judge, str(path), place)
+            for place, (entry, path) in enumerate(zip(entries, paths, strict=True))
         ]
-        _add(connection, "shard_files", "run suite model judge filename", rows)
+        _add(connection, "shard_files", "run suite model judge filename shard:int", rows)
         for stage, schema in SCHEMAS.items():
-            add_frame(connection, f"no_{stage}", pl.DataFrame(schema={**schema, "filename": str}))
+            none = pl.DataFrame(schema={**schema, "filename": str, "file_row_number": int})
+            add_frame(connection, f"no_{stage}", none)
             source = f"from no_{stage}"
             if files := dict.fromkeys(path for path in paths if path.parent.name == stage):
-                source += f" union all by name from {parquet(files, filename=True)}"
+                source += (
+                    f" union all by name select *, filename, file_row_number from {parquet(files)}"
+                )
             connection.execute(
                 f"create view {stage}_rows as from ({source}) join shard_files using (filename)"
             )
