@@ -164,6 +164,14 @@ def test_the_probe_finds_what_a_provider_refuses(project, provider):
     assert [request.stage for request in provider.requests] == ["responses", "judgments"]
 
 
+def test_an_error_that_quotes_the_prompt_changes_no_setting(project, provider):
+    provider.on("responses", lambda r: error(400, f"Bad: {r.last}") if "?" in r.last else None)
+    project.ask("What temperature?", *"abcde")
+    project.run(models=[provider.entry("alpha", concurrency=1)], min_coverage=0.8)
+    answered = [request for request in provider.sent("responses") if "?" not in request.last]
+    assert [request.body["temperature"] for request in answered] == [0.9] * 5
+
+
 def test_a_parameter_that_the_user_set_is_never_dropped(project, provider):
     both = error(400, "`temperature` and `top_p` cannot both be specified.")
     provider.script = lambda r: both if {"temperature", "top_p"} <= r.body.keys() else None

@@ -6,13 +6,12 @@ Each verb imports what it needs when it is called, as the libraries take seconds
 from __future__ import annotations
 
 from dataclasses import dataclass
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rolecall.errors import InputError
 from rolecall.resources import QUICKSTART, STARTER
-from rolecall.store import Store
+from rolecall.store import STORE, Place, Store
 
 if TYPE_CHECKING:
     import polars as pl
@@ -20,8 +19,6 @@ if TYPE_CHECKING:
     from rolecall.comparison.gate import Comparison
     from rolecall.transcripts import Transcript
 
-Place = str | PathLike[str]
-STORE = "results"
 SNAPSHOT = "base"
 PORT = 4200
 MARGIN = 0.1

@@ -13,6 +13,9 @@ from rolecall.errors import InputError
 from rolecall.hashing import digest
 
 FORMAT = 1
+STORE = "results"
+
+Place = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -20,7 +23,7 @@ class Store:
     root: Path
 
     @classmethod
-    def at(cls, folder: str | os.PathLike[str]) -> "Store":
+    def at(cls, folder: Place) -> "Store":
         """The store in `folder`, which need not exist yet."""
         store = cls(Path(folder).expanduser().resolve())
         if store.root.is_file():

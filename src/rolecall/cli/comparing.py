@@ -3,13 +3,12 @@
 import sys
 from dataclasses import asdict
 from enum import StrEnum
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from rolecall import api
-from rolecall.cli.options import INCOMPLETE, INCONCLUSIVE, RunOption, StoreOption
+from rolecall.cli.options import INCOMPLETE, INCONCLUSIVE, RESULTS, RunOption, StoreOption
 from rolecall.comparison.gate import Comparison, Row, SuiteComparison
 from rolecall.formats import markdown_text, to_json, write_markdown
 
@@ -29,7 +28,7 @@ SideArgument = Annotated[str, typer.Argument(help="MODEL, or RUN:MODEL.")]
 def compare(
     baseline: SideArgument,
     candidate: SideArgument,
-    store: StoreOption = Path(api.STORE),
+    store: StoreOption = RESULTS,
     run: RunOption = None,
     suite: Annotated[str | None, typer.Option(metavar="NAME", help="[default: all]")] = None,
     margin: Annotated[float, typer.Option(help="The fall to allow, from 1 to 5.")] = api.MARGIN,

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from rolecall import api
-from rolecall.cli.options import RunOption, StoreOption, explained, tell
+from rolecall.cli.options import RESULTS, RunOption, StoreOption, explained, tell
 
 app = typer.Typer(help="Write a run's questions or tables as files.", no_args_is_help=True)
 
@@ -18,7 +18,7 @@ def questions(
     suite: Annotated[
         str | None, typer.Option(metavar="NAME", help="If the run has several.")
     ] = None,
-    store: StoreOption = Path(api.STORE),
+    store: StoreOption = RESULTS,
     run: RunOption = None,
 ) -> None:
     """Write the questions, to edit, keep in git and use again."""
@@ -31,7 +31,7 @@ def questions(
 def tables(
     out: Annotated[Path, typer.Option(metavar="DIR")] = Path(api.TABLES),
     format_: Annotated[str, typer.Option("--format", metavar="[csv|markdown|json]")] = "csv",
-    store: StoreOption = Path(api.STORE),
+    store: StoreOption = RESULTS,
     run: RunOption = None,
 ) -> None:
     """Write every table that has rows."""

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from rolecall import api, labels
-from rolecall.cli.options import RunOption, StoreOption, explained, tell
+from rolecall.cli.options import RESULTS, RunOption, StoreOption, explained, tell
 
 HEADINGS = ("Judge", "Task", "Model", "n", "Spearman", "Tau-b", "Mean error", "Raters' alpha")
 NO_VALUE = "-"
@@ -24,7 +24,7 @@ def export(
     ),
     size: Annotated[int, typer.Option(metavar="N", help="How many replies.")] = labels.SIZE,
     seed: Annotated[int, typer.Option(metavar="N", help="Fixes the sample.")] = labels.SEED,
-    store: StoreOption = Path(api.STORE),
+    store: StoreOption = RESULTS,
     run: RunOption = None,
 ) -> None:
     """Write a blind sample of replies for people to rate."""
@@ -45,7 +45,7 @@ def import_(
         str | None,
         typer.Option(metavar="NAME", help="For rows that name none. [default: the file's name]"),
     ] = None,
-    store: StoreOption = Path(api.STORE),
+    store: StoreOption = RESULTS,
     run: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="The run to show. [default: the latest that is rated]"),

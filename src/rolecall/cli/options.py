@@ -13,9 +13,11 @@ import typer
 
 from rolecall.errors import InputError, RunError
 from rolecall.formats import printable
+from rolecall.store import STORE
 
 INCOMPLETE, BAD_INPUT, INCONCLUSIVE, INTERRUPTED = 1, 2, 3, 130
 
+RESULTS = Path(STORE)
 StoreOption = Annotated[Path, typer.Option(metavar="DIR", help="The folder of results.")]
 RunOption = Annotated[
     str | None, typer.Option(metavar="NAME", help="The run to read. [default: the latest]")

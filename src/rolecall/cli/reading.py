@@ -4,13 +4,12 @@ import sys
 from collections.abc import Iterable
 from enum import StrEnum
 from itertools import chain, islice
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from rolecall import api
-from rolecall.cli.options import RunOption, StoreOption, tell
+from rolecall.cli.options import RESULTS, RunOption, StoreOption, tell
 from rolecall.formats import WRITERS, Cells
 from rolecall.store import Store
 
@@ -27,7 +26,7 @@ class Format(StrEnum):
 FormatOption = Annotated[Format, typer.Option("--format", help="json is an array of objects.")]
 
 
-def runs(store: StoreOption = Path(api.STORE), format_: FormatOption = Format.TABLE) -> None:
+def runs(store: StoreOption = RESULTS, format_: FormatOption = Format.TABLE) -> None:
     """List the store's runs, the latest last."""
     from rolecall.tables.catalog import RUN_COLUMNS, run_rows
 
@@ -40,7 +39,7 @@ def runs(store: StoreOption = Path(api.STORE), format_: FormatOption = Format.TA
 
 def query(
     sql: Annotated[str, typer.Argument(help='Such as "from leaderboard", or "show tables".')],
-    store: StoreOption = Path(api.STORE),
+    store: StoreOption = RESULTS,
     run: Annotated[
         str | None, typer.Option(metavar="NAME", help="A run, or `all`. [default: the latest]")
     ] = None,
@@ -62,7 +61,7 @@ def show(
         str | None,
         typer.Argument(help="An item's id, or part of it. [default: the lowest-scoring]"),
     ] = None,
-    store: StoreOption = Path(api.STORE),
+    store: StoreOption = RESULTS,
     run: RunOption = None,
     model: Annotated[str | None, typer.Option(metavar="NAME", help="Only this model.")] = None,
 ) -> None:

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from rolecall import api
-from rolecall.cli.options import INCOMPLETE, SnapshotOption, StoreOption, tell
+from rolecall.cli.options import INCOMPLETE, RESULTS, SnapshotOption, StoreOption, tell
 from rolecall.cli.reading import Format, FormatOption, print_rows
 from rolecall.environment import tune_collector
 from rolecall.errors import RunError
@@ -28,7 +28,7 @@ def init(path: Annotated[Path, typer.Argument()] = Path("rolecall.yaml")) -> Non
 
 def plan(
     config: ConfigArgument = None,
-    store: StoreOption = Path(api.STORE),
+    store: StoreOption = RESULTS,
     snapshot: SnapshotOption = api.SNAPSHOT,
     format_: FormatOption = Format.TABLE,
 ) -> None:
@@ -45,7 +45,7 @@ def plan(
 
 def serve(
     config: Annotated[Path, typer.Argument()],
-    store: StoreOption = Path(api.STORE),
+    store: StoreOption = RESULTS,
     cron: Annotated[
         str | None, typer.Option(help='When to refresh, such as "0 6 * * 1". [default: on demand]')
     ] = None,
@@ -61,7 +61,7 @@ def serve(
 
 def run(
     config: ConfigArgument = None,
-    store: StoreOption = Path(api.STORE),
+    store: StoreOption = RESULTS,
     snapshot: SnapshotOption = api.SNAPSHOT,
     retry_unusable: Annotated[
         bool,
@@ -76,7 +76,7 @@ def run(
     # A scheduler's polite stop is handled like Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     words = ["rolecall", "run", *([str(config)] if config else [])]
-    words += ["--store", str(store)] if store != Path(api.STORE) else []
+    words += ["--store", str(store)] if store != RESULTS else []
     words += ["--snapshot", snapshot] if snapshot != api.SNAPSHOT else []
     resume = f"What was paid for is kept. To go on: {shlex.join(words)}"
     try:

@@ -43,7 +43,7 @@ _NO_CREDIT = _pattern(
 _QUOTA = _pattern(r"exceeded your current quota")
 _PASSING_QUOTA = _pattern(r"resource_exhausted", r"retry in", r"per.?minute")
 _FILTERED = _pattern(
-    r"content.(filter|policy|management)",
+    r"content.?(filter|policy|management)",
     r"ResponsibleAIPolicyViolation",
     r"safety system",
     r"data_inspection_failed",

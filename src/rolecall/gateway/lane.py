@@ -75,20 +75,23 @@ class Lane:
         return state.attempt_number > retries
 
     async def _send_in_dialect(self, call: Call) -> Reply:
+        changes = set(self._changes)
         while True:
-            request = dialect.build_request(call, self._changes)
+            request = dialect.build_request(call, changes)
             try:
-                return await self._send_once(call, request)
+                reply = await self._send_once(call, request)
+                break
             except Fault as fault:
-                change = fault.kind is Kind.REJECTED and dialect.change_for(
-                    str(fault), call, request
-                )
-                if not change:
+                change = dialect.change_for(str(fault), call, request)
+                if fault.kind is not Kind.REJECTED or change is None:
                     raise
-            if change not in self._changes:
-                self._changes.add(change)
-                self._archive.keep_dialect(self._model.identity, sorted(self._changes))
-                watcher().noted(f'"{self._model.name}" {dialect.CHANGES[change]}.')
+                changes.add(change)
+        # Only a change that helped is kept: an error may just quote a prompt about temperature.
+        for change in sorted(changes - self._changes):
+            self._changes.add(change)
+            self._archive.keep_dialect(self._model.identity, sorted(self._changes))
+            watcher().noted(f'"{self._model.name}" {dialect.CHANGES[change]}.')
+        return reply
 
     async def _send_once(self, call: Call, request: dialect.Request) -> Reply:
         self._sender = self._sender or asyncio.create_task(asyncio.to_thread(connect, self._model))

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from rolecall.api import STORE, Place, query
 from rolecall.errors import InputError
-from rolecall.store import Store
+from rolecall.store import STORE, Place, Store
 
 if TYPE_CHECKING:
     import polars as pl

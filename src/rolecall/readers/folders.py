@@ -4,8 +4,17 @@ from collections.abc import Collection
 from pathlib import Path
 
 from rolecall.errors import InputError
+from rolecall.readers.text import quoted
 
+_LONGEST_NAME = 255
 _NOT_DATA = ("license", "licence", "readme")
+
+
+def located(folder: Path, written: str) -> Path:
+    """A path as a config in `folder` writes it."""
+    if any(len(part.encode()) > _LONGEST_NAME for part in written.split("/")):
+        raise InputError(f"{quoted(written)} is not a path. Put descriptions in a list.")
+    return (Path.home() / written[2:]) if written.startswith("~/") else folder / written
 
 
 def files_at(path: Path, suffixes: Collection[str]) -> list[Path]:

@@ -8,7 +8,7 @@ from rolecall.errors import InputError
 from rolecall.prompting import render
 from rolecall.readers.card_files import CARD_SUFFIXES
 from rolecall.readers.cards import is_card, read_card
-from rolecall.readers.folders import files_at
+from rolecall.readers.folders import files_at, located
 from rolecall.readers.rows import as_text
 from rolecall.readers.table import SUFFIXES, Column, read_table
 from rolecall.records import Persona, persona_id, slug
@@ -28,7 +28,7 @@ Placed = tuple[str, Persona]
 def read_personas(source: object, folder: Path, where: str) -> list[Persona]:
     """`source` is a path relative to `folder`, or a list of paths, descriptions and mappings."""
     if isinstance(source, str):
-        return _distinct(_from_path(folder / Path(source).expanduser()))
+        return _distinct(_from_path(located(folder, source)))
     if not isinstance(source, list) or not source:
         raise InputError(f"{where}: should be a file, a folder or a list of personas.")
     return _distinct(
@@ -40,7 +40,7 @@ def read_personas(source: object, folder: Path, where: str) -> list[Persona]:
 
 def _from_entry(entry: object, folder: Path, where: str) -> Iterator[Placed]:
     if isinstance(entry, str) and entry.lower().endswith((*_SUFFIXES, "/")):
-        yield from _from_path(folder / Path(entry).expanduser())
+        yield from _from_path(located(folder, entry))
         return
     fields = dict(entry) if isinstance(entry, dict) else {"persona": entry}
     text = fields.pop("persona", None) or fields.pop("description", None)

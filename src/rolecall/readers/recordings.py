@@ -4,7 +4,7 @@ from pathlib import Path
 
 from rolecall.errors import InputError
 from rolecall.readers.bank import Bank
-from rolecall.readers.folders import files_at, visible
+from rolecall.readers.folders import files_at, located, visible
 from rolecall.readers.items import personagym_file
 from rolecall.readers.logs import LOG_SUFFIXES, Log, read_logs
 from rolecall.readers.text import storable
@@ -17,8 +17,8 @@ _FAILED_CALL = "Error"
 def sources(recorded: str | dict[str, str], folder: Path) -> dict[str, Path]:
     """Each recording's path by its model's name. A folder of folders holds one model in each."""
     if isinstance(recorded, dict):
-        return {name: folder / Path(path).expanduser() for name, path in recorded.items()}
-    path = folder / Path(recorded).expanduser()
+        return {name: located(folder, path) for name, path in recorded.items()}
+    path = located(folder, recorded)
     entries = visible(path) if path.is_dir() else []
     if entries and all(entry.is_dir() for entry in entries):
         return {storable(entry.name): entry for entry in entries}

@@ -10,6 +10,7 @@ from rolecall.errors import InputError
 from rolecall.progress import watcher
 from rolecall.readers.bank import Bank
 from rolecall.readers.documents import read_document
+from rolecall.readers.folders import located
 from rolecall.readers.items import read_items
 from rolecall.readers.personas import read_personas
 from rolecall.readers.recordings import read_recording, sources
@@ -44,7 +45,7 @@ def resolve_dialogue(
     bank = Bank(suite, listed, fallback)
     recordings = []
     if source := options.items or options.questions:
-        read_items(config.parent / Path(source).expanduser(), bank)
+        read_items(located(config.parent, source), bank)
     elif options.recorded:
         found = sources(options.recorded, config.parent)
         recordings = [read_recording(model, folder, bank) for model, folder in found.items()]

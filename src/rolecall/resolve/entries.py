@@ -8,6 +8,7 @@ from rolecall.errors import InputError
 from rolecall.gateway.agents import load_agent
 from rolecall.models import AGENT, LOCAL, Model, ModelEntry, Price
 from rolecall.progress import watcher
+from rolecall.readers.folders import located
 from rolecall.readers.personas import read_personas
 from rolecall.validation import Keys, place
 
@@ -86,7 +87,7 @@ def _embedded(entry: ModelEntry, folder: Path) -> dict[str, Any]:
 
     spec = entry.model.removeprefix(LOCAL)
     if spec.lower().endswith(".gguf") and ":" not in spec:
-        spec = str(folder / Path(spec).expanduser())
+        spec = str(located(folder, spec))
     weights = fetch(spec)
     chosen = "concurrency" in entry.model_fields_set
     return {

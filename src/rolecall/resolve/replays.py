@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from rolecall.errors import InputError
-from rolecall.readers.folders import files_at
+from rolecall.readers.folders import files_at, located
 from rolecall.readers.prices import Spelling, read_prices
 from rolecall.readers.rollouts import read_rollouts
 from rolecall.readers.table import SUFFIXES
@@ -47,7 +47,7 @@ def resolve_replay(
         traders=resolve_traders(file.personas, options, config.parent, where("personas")),
     )
     if options.recorded:
-        found = read_rollouts(config.parent / Path(options.recorded).expanduser(), spelling)
+        found = read_rollouts(located(config.parent, options.recorded), spelling)
         return replay.replaced(recordings=_recordings(found, options, where))
 
     folder = config.parent if options.market else path.parent
@@ -69,7 +69,7 @@ def _markets_at(source: str, folder: Path, options: ReplayOptions, where: str) -
         return [synthetic.synthetic_market(source, options.days or synthetic.DAYS)]
     if source in shipped:
         return read_prices(shipped[source], Spelling())
-    path = folder / Path(source).expanduser()
+    path = located(folder, source)
     if not path.suffix and not path.exists():
         hint = suggest(source, [*shipped, *synthetic.SHAPES])
         raise InputError(f'{where}: no market or file "{source}". {hint}')

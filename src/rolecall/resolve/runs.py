@@ -6,6 +6,8 @@ from typing import Any
 from rolecall.config import NAME, NAME_RULE, Config, read_config
 from rolecall.errors import InputError
 from rolecall.models import Model
+from rolecall.progress import watcher
+from rolecall.readers.folders import located
 from rolecall.replay.spec import Replay
 from rolecall.resolve.dialogues import resolve_dialogue
 from rolecall.resolve.entries import (
@@ -67,7 +69,7 @@ def resolve(path: Path, snapshot: str, *, need_keys: bool = True) -> Run:
 
 def _part(name: str, settings: dict[str, Any], config: Path) -> Dialogue | Replay:
     if isinstance(settings.get("file"), str):
-        path = config.parent / Path(settings["file"]).expanduser()
+        path = located(config.parent, settings["file"])
     else:
         path = find_suite(name, place(config, ["suites", name]))
     document = read_suite(path)
@@ -91,6 +93,13 @@ def _need_roles(config: Config, path: Path, *, models: bool, judges: bool, gener
 def _with_models(part: Dialogue, models: list[Model]) -> Dialogue:
     ids = [persona.id for persona in part.personas]
     asked = [] if part.recordings else models
+    for model in asked:
+        blind = model.system_prompt is not None and "persona" not in model.system_prompt
+        if blind and part.suite.persona_in == "system" and not part.personas[0].card:
+            watcher().noted(
+                f'The system_prompt of "{model.name}" has no {{{{ persona }}}}, '
+                f"so it is not told who it is in {part.suite.name}."
+            )
     return part.replaced(models=_fitted(asked, part.suite.temperature, ids))
 
 

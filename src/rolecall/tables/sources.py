@@ -8,17 +8,14 @@ from typing import Any
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from rolecall.hashing import digest
 from rolecall.job import Job
 from rolecall.labels.keeping import stored_labels
 from rolecall.manifest import Entry, Manifest
 from rolecall.runspec import Run
 from rolecall.shards import SCHEMAS
 from rolecall.store import Store
+from rolecall.tables.declarations import COLUMNS, UNPUBLISHED, declared_rows
 from rolecall.tables.engine import add_frame, connect, file_list, parquet
-from rolecall.tables.replay_sources import replay_declarations
-
-Declared = dict[str, tuple[str, Sequence[Sequence[Any]]]]
 
 _TYPES = {"str": pl.String, "int": pl.Int64, "float": pl.Float64, "bool": pl.Boolean}
 _TIME = pl.Datetime("us", "UTC")
@@ -58,89 +55,14 @@ def add_declarations(
     connection: DuckDBPyConnection, job: Job, run: Run, manifest: Manifest
 ) -> list[str]:
     """Add the tables that come from the config and the manifest. Returns those to publish."""
-    suites = [part.suite for part in run.dialogues]
-    published: Declared = {
-        "suites": (
-            "suite title language scale:int rounds:int personas:int judges:int fingerprint",
-            [
-                (
-                    *(suite.name, suite.title, suite.language, suite.scale, suite.total_rounds),
-                    *(len(part.personas), len(run.judges)),
-                    digest(manifest.fingerprints[suite.name])[:12],
-                )
-                for part, suite in zip(run.dialogues, suites, strict=True)
-            ],
-        ),
-        "tasks": (
-            "suite task title position:int dimension dimension_title axis paired:bool",
-            [
-                (
-                    *(suite.name, name, task.title or name, position, task.dimension),
-                    *((group.title or task.dimension, group.axis) if group else (None, None)),
-                    task.paired,
-                )
-                for suite in suites
-                for position, (name, task) in enumerate(suite.tasks.items(), 1)
-                for group in [suite.dimensions.get(task.dimension or "")]
-            ],
-        ),
-        "rubrics": (
-            "suite task description criterion title score:int level",
-            [
-                (suite.name, name, task.description, id_, criterion.title or id_, *level)
-                for suite in suites
-                for name, task in suite.tasks.items()
-                for id_, criterion in task.criteria.items()
-                for level in criterion.levels.items()
-            ],
-        ),
-        "personas": (
-            "suite persona_id name persona",
-            [
-                (part.suite.name, persona.id, persona.name or None, persona.text)
-                for part in run.dialogues
-                for persona in part.personas
-            ],
-        ),
-        "persona_attributes": (
-            "suite persona_id attribute value",
-            [
-                (part.suite.name, persona.id, *attribute)
-                for part in run.dialogues
-                for persona in part.personas
-                for attribute in persona.attributes.items()
-            ],
-        ),
-        "gates": (
-            "table_name expectation passed:bool checked:int unexpected:int examples",
-            [tuple(gate.model_dump().values()) for gate in manifest.gates],
-        ),
-    }
-    published |= replay_declarations(run.replays)
-    internal: Declared = {
-        "settings": ("min_coverage:float attempt", [(run.config.min_coverage, job.attempt)]),
-        "environment_pool": (
-            "suite environment category",
-            [(suite.name, *pair) for suite in suites for pair in suite.environments.items()],
-        ),
-        "prices": (
-            "model input:float output:float cached_input:float",
-            [(name, *price.model_dump().values()) for name, price in run.prices.items()],
-        ),
-        "shard_calls": (
-            "stage model calls:int",
-            [
-                (stage, run.caller(entry.label, entry.shard, stage), calls)
-                for entry in manifest.shards
-                for stage, calls in entry.shard.calls.items()
-            ],
-        ),
-    }
-    for name, (columns, rows) in (published | internal).items():
-        _add(connection, name, f"run {columns}", [(run.name, *row) for row in rows])
+    rows: dict[str, list[Any]] = {name: [] for name in COLUMNS}
+    for name, row in declared_rows(run, manifest, job.attempt):
+        rows[name].append((run.name, *row))
+    for name, columns in COLUMNS.items():
+        _add(connection, name, f"run {columns}", rows[name])
     _add_ledger(connection, job)
     add_frame(connection, "stored_labels", stored_labels(job.store))
-    return list(published)
+    return [name for name in COLUMNS if name not in UNPUBLISHED]
 
 
 def add_run_row(connection: DuckDBPyConnection, manifest: Manifest) -> None:

@@ -1,0 +1,78 @@
+"""The tables that state what a run's config declares: its suites, tasks, rubrics and personas."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from rolecall.hashing import digest
+from rolecall.manifest import Manifest
+from rolecall.replay.spec import Replay, wordings
+from rolecall.runspec import Dialogue, Run
+
+# Each table's columns after `run`, as `name` for text or `name:type`.
+COLUMNS = {
+    "suites": "suite title language scale:int rounds:int personas:int judges:int fingerprint",
+    "tasks": "suite task title position:int dimension dimension_title axis paired:bool",
+    "rubrics": "suite task description criterion title score:int level",
+    "personas": "suite persona_id name persona",
+    "persona_attributes": "suite persona_id attribute value",
+    "replays": "suite title recorded:bool fingerprint",
+    "replay_personas": "suite persona wording text measure",
+    "gates": "table_name expectation passed:bool checked:int unexpected:int examples",
+    "settings": "min_coverage:float attempt",
+    "environment_pool": "suite environment category",
+    "prices": "model input:float output:float cached_input:float",
+    "shard_calls": "stage model calls:int",
+}
+# Queries read these, and users have no need of them.
+UNPUBLISHED = {"settings", "environment_pool", "prices", "shard_calls"}
+
+Declared = Iterator[tuple[str, Sequence[Any]]]
+
+
+def declared_rows(run: Run, manifest: Manifest, attempt: str) -> Declared:
+    """Each row, with its table's name."""
+    yield "settings", (run.config.min_coverage, attempt)
+    for gate in manifest.gates:
+        yield "gates", tuple(gate.model_dump().values())
+    for name, price in run.prices.items():
+        yield "prices", (name, price.input, price.output, price.cached_input)
+    for entry in manifest.shards:
+        for stage, calls in entry.shard.calls.items():
+            yield "shard_calls", (stage, run.caller(entry.label, entry.shard, stage), calls)
+    for part in run.dialogues:
+        suite = part.suite
+        fingerprint = digest(manifest.fingerprints[suite.name])[:12]
+        sizes = (suite.scale, suite.total_rounds, len(part.personas), len(run.judges))
+        yield "suites", (suite.name, suite.title, suite.language, *sizes, fingerprint)
+        for table, row in _dialogue_rows(part):
+            yield table, (suite.name, *row)
+    for replay in run.replays:
+        for table, row in _replay_rows(replay):
+            yield table, (replay.name, *row)
+
+
+def _dialogue_rows(part: Dialogue) -> Declared:
+    for position, (name, task) in enumerate(part.suite.tasks.items(), 1):
+        group = part.suite.dimensions.get(task.dimension or "")
+        dimension = (group.title or task.dimension, group.axis) if group else (None, None)
+        yield "tasks", (name, task.title or name, position, task.dimension, *dimension, task.paired)
+        for id_, criterion in task.criteria.items():
+            for score, level in criterion.levels.items():
+                yield "rubrics", (name, task.description, id_, criterion.title or id_, score, level)
+    for persona in part.personas:
+        yield "personas", (persona.id, persona.name or None, persona.text)
+        for attribute, value in persona.attributes.items():
+            yield "persona_attributes", (persona.id, attribute, value)
+    for environment, category in part.suite.environments.items():
+        yield "environment_pool", (environment, category)
+
+
+def _replay_rows(part: Replay) -> Declared:
+    yield "replays", (part.title, bool(part.recordings), digest(part.fingerprint)[:12])
+    for persona, trader in part.traders.items():
+        for wording, text in wordings(trader).items():
+            # What a recorded model was told is not known.
+            yield (
+                "replay_personas",
+                (persona, wording, None if part.recordings else text, trader.fit),
+            )
