@@ -1,5 +1,6 @@
 """A dialogue suite: its tasks, their rubrics, and how a conversation is held. Suites are data."""
 
+import unicodedata
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -157,4 +158,4 @@ def in_language(node: Any, language: str) -> Any:
 
 
 def _folded(name: str) -> str:
-    return "".join(character for character in name.casefold() if character.isalnum())
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold()))

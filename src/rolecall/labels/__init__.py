@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rolecall.api import STORE, Place, query
 from rolecall.errors import InputError
 from rolecall.store import STORE, Place, Store
 
@@ -78,6 +77,8 @@ def import_(
     from rolecall.labels.importing import import_labels
     from rolecall.readers.labels import read_labels
     from rolecall.tables.catalog import choose_run
+    from rolecall.tables.engine import frame_of
+    from rolecall.tables.reading import reading
 
     opened = Store.at(store)
     if not files:
@@ -86,5 +87,6 @@ def import_(
     labels, unrated = read_labels([Path(file).expanduser() for file in files], rater)
     raters, runs = import_labels(opened, labels)
     chosen = chosen if run else runs[-1]
-    agreement = query("from label_agreement", store=store, run=chosen)
+    with reading(opened, [chosen], only_for="label_agreement") as connection:
+        agreement = frame_of(connection, "from label_agreement")
     return Imported(raters, unrated, tuple(runs), chosen, agreement)
