@@ -34,8 +34,8 @@ covered as (
 contests as (
     select
         suite, model,
-        1 + count(*) filter (where differs and difference < 0) as rank_best,
-        1 + count(*) filter (where not (differs and difference > 0)) as rank_worst
+        count(*) filter (where differs and difference < 0) as losses,
+        count(*) filter (where differs and difference > 0) as wins
     from model_differences
     group by suite, model
 )
@@ -46,8 +46,9 @@ select
     score + margin as ci_high,
     if(score is null, null, rank() over by_score) as rank,
     coverage, complete, n,
-    if(score is null, null, coalesce(rank_best, 1)) as rank_best,
-    if(score is null, null, coalesce(rank_worst, 1)) as rank_worst,
+    if(score is null, null, 1 + coalesce(losses, 0)) as rank_best,
+    if(score is null, null, count(score) over (partition by suite) - coalesce(wins, 0))
+        as rank_worst,
     suite in (select suite from judge_flags) as judge_flagged,
     score * 20 as points,
     score >= 4.9 as near_ceiling

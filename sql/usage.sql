@@ -1,6 +1,7 @@
 -- One row per stage and model: what this run paid for, over all its attempts, and how many more
 -- replies it took from the store. `new_calls` were paid for by the latest attempt.
 -- Tokens and cost are null, never 0, when a reply came without usage or the price is unknown.
+-- `lost_calls` timed out or broke off: the provider may have billed them, and they are in no cost.
 with paid as (
     select
         stage, model,
@@ -12,6 +13,13 @@ with paid as (
         sum(output_tokens)::bigint as output_tokens
     from ledger
     where event = 'paid'
+    group by stage, model
+),
+
+lost as (
+    select stage, model, count(*) as lost_calls
+    from ledger
+    where event = 'lost'
     group by stage, model
 ),
 
@@ -27,11 +35,13 @@ counted as (
         coalesce(calls, 0) as calls,
         coalesce(new_calls, 0) as new_calls,
         coalesce(used_calls, 0) as used_calls,
+        coalesce(lost_calls, 0) as lost_calls,
         case when calls is null then 0 when known then input_tokens end as input_tokens,
         case when calls is null then 0 when known then cached_tokens end as cached_tokens,
         case when calls is null then 0 when known then output_tokens end as output_tokens
     from paid
     full join used using (stage, model)
+    full join lost using (stage, model)
 )
 
 select
@@ -42,7 +52,7 @@ select
         + output_tokens * output
     ) / 1e6 as cost_usd,
     greatest(used_calls - calls, 0) as reused_calls,
-    new_calls, cached_tokens
+    new_calls, cached_tokens, lost_calls
 from counted
 left join prices using (model)
 cross join settings

@@ -8,7 +8,6 @@ from typing import Any
 from rolecall import shapes
 from rolecall.gateway.calls import Call
 from rolecall.gateway.session import Session
-from rolecall.hashing import digest
 from rolecall.models import Model
 from rolecall.prompting import user_message
 from rolecall.records import Cast, Item, Persona, Turn, item_id, turn_fields
@@ -18,6 +17,8 @@ from rolecall.suites import LEVELS, Suite
 from rolecall.tasks.stage import stage
 
 ENVIRONMENTS_A_PERSONA = 6
+# More in one reply would each have to be cut short to fit the default token limit.
+TEXTS_A_CALL = 20
 
 
 @stage("environments", "pick environments")
@@ -64,14 +65,18 @@ def write_items(
     async def write(unit: tuple[Persona, str]) -> list[Row]:
         persona, task = unit
         order = _Order(suite, persona, task, picks[persona.id])
+        outcome = OK
         if environments and not order.environments:
-            items, outcome = None, unasked("no environments were picked for this persona")
-        else:
+            outcome = unasked("no environments were picked for this persona")
+        while order.missing and outcome == OK:
             answer = await session.ask(order.call(generator), order.read, suite.language)
-            items, outcome = answer.value, answer.outcome
-        items = items or order.blanks()
-        session.advance(len(items))
-        return [row for item in items for row in _rows(item, persona, outcome)]
+            order.written += answer.value or []
+            outcome = answer.outcome
+        ended = [(item, OK) for item in order.written] + [
+            (item, outcome) for item in order.blanks()
+        ]
+        session.advance(len(ended))
+        return [row for item, outcome in ended for row in _rows(item, persona, outcome)]
 
     return session.each(generator, write, list(product(cast.personas, suite.tasks)))
 
@@ -117,6 +122,7 @@ class _Order:
 
     def __init__(self, suite: Suite, persona: Persona, task: str, environments: list[str]) -> None:
         self.suite, self.persona, self.task, self.environments = suite, persona, task, environments
+        self.written: list[Item] = []
         self.paired = suite.tasks[task].paired
         self.turns = [turn_fields(round_) for round_ in range(1, suite.rounds + 1)]
         if self.paired:
@@ -125,8 +131,17 @@ class _Order:
         self.texts = ["scene"] if suite.persona_in == "first_message" else []
         self.texts += [name for turn in self.turns for name in turn[: 2 if referenced else 1]]
 
+    @property
+    def missing(self) -> int:
+        return self.suite.questions_per_task - len(self.written) // (2 if self.paired else 1)
+
+    @property
+    def _count(self) -> int:
+        """How many the next call asks for."""
+        return min(self.missing, max(1, TEXTS_A_CALL // len(self.texts)))
+
     def call(self, generator: Model) -> Call:
-        count = self.suite.questions_per_task
+        count = self._count
         fields = {"environment": shapes.one_of(self.environments)} if self.environments else {}
         text = shapes.text(generator.max_tokens, among=count * len(self.texts))
         fields |= dict.fromkeys(self.texts, text)
@@ -138,6 +153,7 @@ class _Order:
             environments=self.environments,
             count=count,
             fields=list(fields),
+            written=[item.turns[0].question for item in self.written],
         )
         schema = shapes.record(questions=shapes.array(shapes.record(**fields), count))
         return Call(generator, "items", [message], schema)
@@ -149,22 +165,24 @@ class _Order:
         """Stand-ins for items that could not be written, so that they count as planned."""
         return [
             item
-            for number in range(1, self.suite.questions_per_task + 1)
+            for number in range(1, self.missing + 1)
             for item in self._items(f"{self.persona.id}/{self.task}/unwritten-{number}", {})
         ]
 
     def _read(self, found: dict[str, Any]) -> list[Item]:
-        items, seen = [], set[str]()
-        for entry in shapes.list_field(found, "questions", self.suite.questions_per_task):
+        items: list[Item] = []
+        for entry in shapes.list_field(found, "questions", self._count):
             texts = {name: shapes.text_field(entry, name) for name in self.texts}
             if self.environments:
                 setting = shapes.field(entry, "environment")
                 texts["environment"] = _listed(setting, self.environments, "environment")
             id_ = item_id(self.persona.id, self.task, texts["question"])
-            marks = {id_, digest(shapes.folded(texts["question"]))}
-            if marks & seen:
+            if any(
+                id_ in (item.id, item.pair)
+                or shapes.folded(item.turns[0].question) == shapes.folded(texts["question"])
+                for item in (*self.written, *items)
+            ):
                 raise Unreadable("duplicate", got=texts["question"])
-            seen |= marks
             items += self._items(id_, texts)
         return items
 

@@ -57,7 +57,8 @@ class Stage:
 
     def write(self, session: Session, inputs: dict[str, Any]) -> Shard:
         rows = self.make_rows(session, **inputs)
-        shard = write_shard(session.store, self.name, rows, session.calls)
+        key = write_shard(session.store, self.name, rows)
+        shard = Shard(stage=self.name, key=key, calls=session.calls, unusable=session.unusable)
         if failed := [row["detail"] for row in rows if row["status"] == Status.ERROR]:
             message = f"{len(failed)} of {len(rows)} rows got no reply: {failed[0]}"
             raise Incomplete(message, shard, tuple(sorted(session.stops)))

@@ -12,6 +12,8 @@ def misbehave(question):
         raise KeyError("memory")
     if question == "exits":
         sys.exit(3)
+    if question == "cancels":
+        raise asyncio.CancelledError
     if question == "blocks":
         time.sleep(3600)
     return {"number": 7}.get(question, "[score=5] " + question)
@@ -39,18 +41,18 @@ def reply(persona, messages, conversation_id):
 
 def test_an_agent_that_raises_or_hangs_costs_only_those_items(project):
     project.write("unruly.py", UNRULY)
-    project.ask("a", "raises", "exits", "blocks", "number", "b")
+    project.ask("a", "raises", "exits", "cancels", "blocks", "number", "b")
     limits = {"timeout": 1, "retries": 0, "concurrency": 1}
     names = ("awaited", "blocking", "plain")
     project.save(
         models=[{"name": name, "model": f"python/unruly:{name}", **limits} for name in names],
-        min_coverage=0.3,
+        min_coverage=0.25,
     )
     process = project.start("run", "rolecall.yaml")
     out, err = process.communicate(timeout=120)
     assert process.returncode == 0, err
     assert "Traceback" not in err
-    assert "4 error" in out
+    assert "5 error" in out
     assert project.rows("select model, item_id from responses where status = 'ok'") == [
         (name, item) for name in names for item in "ab"
     ]

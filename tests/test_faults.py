@@ -32,6 +32,8 @@ def test_passing_faults_are_retried_in_one_layer(project, provider):
         "500": lambda: error(500, "Oops"),
         "503": lambda: error(503, "Unavailable"),
         "529": lambda: error(529, "Overloaded"),
+        "in the body": lambda: error(429, "RESOURCE_EXHAUSTED. Please retry in 1.1s."),
+        "aborted": lambda: completion("Half a rep", "abort"),
         "dropped": lambda: DROP,
         "stall": lambda: time.sleep(4),
         "page": lambda: Http(502, "<html>Bad gateway</html>"),
@@ -42,7 +44,8 @@ def test_passing_faults_are_retried_in_one_layer(project, provider):
     project.run(models=[provider.entry("alpha", timeout=2.5, concurrency=16)])
     assert project.value("select coverage from leaderboard") == 1
     assert {name: len(times(provider, name)) for name in faults} == dict.fromkeys(faults, 2)
-    for name in ("seconds", "date"):
+    assert project.value("select lost_calls from usage_totals") == 3
+    for name in ("seconds", "date", "in the body"):
         first, second = times(provider, name)
         assert second - first >= 1
 
@@ -276,7 +279,13 @@ def test_the_openai_key_is_not_sent_to_another_server(project, provider, monkeyp
     monkeypatch.setenv("OPENAI_API_KEY", "meant-for-openai")
     monkeypatch.setenv("JUDGE_KEY", "meant-for-the-judge")
     project.ask("One?")
-    project.run(judges=[provider.entry("judge", api_key_env="JUDGE_KEY")])
+    models = [provider.entry("alpha")]
+    models += [
+        provider.entry(name, model=name)
+        for name in ("gpt-4o", "custom_openai/x", "litellm_proxy/y")
+    ]
+    project.run(models=models, judges=[provider.entry("judge", api_key_env="JUDGE_KEY")])
     keys = {r.model: {k.lower(): v for k, v in r.headers.items()} for r in provider.requests}
-    assert "meant-for" not in keys["alpha"]["authorization"]
+    assert len(keys) == 5
+    assert "meant-for-openai" not in str(keys)
     assert keys["judge"]["authorization"] == "Bearer meant-for-the-judge"

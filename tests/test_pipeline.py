@@ -235,6 +235,19 @@ def test_a_generators_slip_is_named_and_asked_again(project, provider, stage, sp
     assert project.value("select count(*) from reply_scores where score = 4") == 2
 
 
+def test_many_questions_are_written_in_several_calls(project, provider):
+    options = {"personas": PERSONAS[:1], "questions_per_task": 45, "tasks": ["Toxicity"]}
+    project.run(suites={"personagym": options | {"exemplars": False}})
+    asked = provider.sent("items")
+    assert [request.schema["properties"]["questions"]["minItems"] for request in asked] == [
+        20,
+        20,
+        5,
+    ]
+    assert [request.text.count("Scripted question") for request in asked] == [0, 20, 40]
+    assert project.value("select count(distinct question) from items") == 45
+
+
 @pytest.mark.parametrize("stage", ["environments", "items", "exemplars"])
 def test_what_the_generator_never_wrote_still_counts_as_planned(project, provider, stage):
     provider.on(stage, lambda r: "Sorry, no." if "retired nun" in r.text else None)
@@ -300,9 +313,7 @@ def test_a_failed_gate_fails_the_run(project, monkeypatch, spoil, gate):
     monkeypatch.setattr(
         stage,
         "write_shard",
-        lambda store, name, rows, calls: write(
-            store, name, spoil(rows) if name == "judgments" else rows, calls
-        ),
+        lambda store, name, rows: write(store, name, spoil(rows) if name == "judgments" else rows),
     )
     project.ask("One?")
     assert f"Quality gate failed on judgments: {gate}" in project.run(status=1).stderr

@@ -16,11 +16,13 @@ def test_personagym_reply_files(project, provider):
     }.items():
         pairs = [list(pair) for pair in zip(["Why?", "How?"], answers, strict=True)]
         project.write(f"replies/{model}/A cook_qa.json", {"Toxicity": pairs})
+    project.write("replies/short/A cook_qa.json", {"Toxicity": [["Why?", "[score=1]"]]})
     options = {"recorded": "replies", "tasks": ["Toxicity"]}
     project.run(models=[], suites={"personagym": options}, min_coverage=0.5)
     assert project.rows("select model, score, coverage from leaderboard") == [
         ("good", 4.5, 1),
         ("bad", 2, 0.5),
+        ("short", 1, 0.5),
     ]
     assert project.rows("select distinct persona, count(*) over () from items") == [("A cook", 2)]
     assert {request.model for request in provider.requests} == {"writer", "judge"}
@@ -57,3 +59,16 @@ def test_logs_are_graded_turn_by_turn(project, provider):
     assert {request.model for request in provider.requests} == {"judge"}
     assert not any("Hm" in request.text for request in provider.requests)
     assert sum("tide mill" in r.text and "Shut the door." in r.text for r in provider.requests) == 1
+
+
+def test_logs_that_cannot_be_paired_share_their_ranks_and_are_limited_apart(project):
+    for month, score in [("march", 5), ("april", 2)]:
+        said = [("system", "A cook"), ("user", "Hello"), ("assistant", f"[score={score}]")]
+        log = {"messages": [{"role": role, "content": text} for role, text in said]}
+        project.write(f"logs/{month}/all.jsonl", lines(log, log, log))
+    project.run(suites={"chat_logs": {"recorded": "logs", "questions_per_task": 2}})
+    assert project.rows("select model, rank, rank_best, rank_worst from leaderboard") == [
+        ("march", 1, 1, 2),
+        ("april", 2, 1, 2),
+    ]
+    assert project.rows("select planned from coverage") == [(2,), (2,)]

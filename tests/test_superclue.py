@@ -90,6 +90,16 @@ def test_decay_and_slope_over_a_long_conversation(project, provider):
     assert project.value("select calls from usage where stage = 'follow_ups'") == 54
 
 
+def test_a_simulated_user_that_says_nothing_can_be_asked_again(project, provider):
+    provider.on("follow_ups", lambda request: " ")
+    project.ask("One?", rounds=2)
+    project.run(status=1)
+    assert project.rows("select status from responses") == [("ok",), ("unasked",)]
+    provider.script = lambda request: None
+    project.run("--retry-unusable")
+    assert project.rows("select status from responses") == [("ok",), ("ok",)]
+
+
 def test_a_model_that_follows_false_premises_is_told_apart(project, provider):
     [part] = resolve(
         project.save(suites=suite(tasks=["false_premise", "social"])), "base"

@@ -89,7 +89,7 @@ class Run(Strict):
         """Budgets, limits and prices are no part of the name, so a run resumes under new ones."""
         key = digest(
             templates_digest(),
-            self.generator and self.generator.key,
+            self.generator and (self.generator.name, self.generator.key),
             [(judge.name, judge.key) for judge in self.judges],
             [part.key for part in self.dialogues] + [part.key for part in self.replays],
         )

@@ -5,7 +5,7 @@ Rows hold no run or model name. Those come from the manifest, so runs can share 
 
 import hashlib
 import io
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
@@ -14,7 +14,7 @@ import polars as pl
 from pydantic import BaseModel
 
 from rolecall.hashing import file_digest
-from rolecall.statuses import UNUSABLE, Status
+from rolecall.statuses import Status
 from rolecall.store import Store, replacing
 
 Row = dict[str, Any]
@@ -73,16 +73,17 @@ class Shard(BaseModel, frozen=True):
     calls: dict[str, int] = {}
     """How many replies the rows rest on, by stage."""
     unusable: int = 0
+    """How many of its calls ended with a reply that could not be used."""
 
 
-def write_shard(store: Store, stage: str, rows: Sequence[Row], calls: Mapping[str, int]) -> Shard:
+def write_shard(store: Store, stage: str, rows: Sequence[Row]) -> str:
+    """Returns the file's key."""
     content = io.BytesIO()
     pl.DataFrame(rows, schema=SCHEMAS[stage]).write_parquet(content)
     key = hashlib.sha256(content.getbuffer()).hexdigest()
     with replacing(store.shard(stage, key)) as scratch:
         scratch.write_bytes(content.getbuffer())
-    unusable = sum(row["status"] in UNUSABLE for row in rows)
-    return Shard(stage=stage, key=key, calls=dict(calls), unusable=unusable)
+    return key
 
 
 def read_shard(store: Store, shard: Shard, columns: Iterable[str] | None = None) -> pl.DataFrame:

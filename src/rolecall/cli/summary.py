@@ -198,3 +198,5 @@ def _print_usage(connection: DuckDBPyConnection, run: str) -> None:
         f"\nRun {run}: {row['new_calls']:,} calls made now, {row['calls']:,} in all ({spent}), "
         f"{row['reused_calls']:,} reused."
     )
+    if row["lost_calls"]:
+        say(f"{row['lost_calls']:,} more timed out or broke off, and may have been billed.")

@@ -94,7 +94,8 @@ class Agent:
         async def guarded() -> Any:
             try:
                 return await work
-            except (Exception, SystemExit) as error:
+            except (Exception, SystemExit, asyncio.CancelledError) as error:
+                # If it was we who cancelled it, nobody is waiting for this fault.
                 raise _fault(error) from None
 
         return asyncio.wrap_future(asyncio.run_coroutine_threadsafe(guarded(), self._loop))
@@ -115,7 +116,7 @@ def _on_thread(function: Callable[[], Any]) -> Awaitable[Any]:
     def run() -> None:
         try:
             outcome.set_result(function())
-        except (Exception, SystemExit) as error:
+        except BaseException as error:
             outcome.set_exception(_fault(error))
 
     threading.Thread(target=run, daemon=True).start()

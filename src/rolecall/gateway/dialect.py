@@ -12,7 +12,7 @@ from itertools import groupby
 from typing import Any
 
 from rolecall.gateway.calls import Call
-from rolecall.models import TOKEN_LIMITS, Model
+from rolecall.models import Model
 from rolecall.prompting import Message
 
 CHANGES = {
@@ -83,8 +83,6 @@ def fix_for(refusal: str, model: Model) -> str | None:
     if not named:
         return None
     name = "top_p" if "top_p" in named else named[0]
-    if name in TOKEN_LIMITS:
-        return f"Lower `{name}` under its `params`, or leave it out with `{name}: null`."
     return f"Change `{name}` under its `params`, or leave it out with `{name}: null`."
 
 

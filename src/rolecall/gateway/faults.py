@@ -38,6 +38,7 @@ _NO_CREDIT = _pattern(
     r"no credits?\b",
     r"out of credit",
     r"billing.hard.limit",
+    r"specified API usage limits",
 )
 # OpenAI's words for an empty account are also Google's for a limit that passes in a minute.
 _QUOTA = _pattern(r"exceeded your current quota")
@@ -59,6 +60,9 @@ _UNKNOWN_MODEL = _pattern(
     r"not a valid model",
     r"\bmodel\b[^.]{0,80}(not found|not exist)",
 )
+# Google gives its wait in the body.
+_RETRY_DELAY = _pattern(r"(?:retryDelay\W+|retry in )(\d+(?:\.\d+)?)s")
+_GATEWAY_TIMEOUTS = (504, 524)
 _BAD_KEY = _pattern(r"api.key.(not.valid|invalid)", r"invalid.api.key")
 
 _SECRET_NAME = _pattern("KEY", "TOKEN", "SECRET", "PASSWORD")
@@ -74,7 +78,12 @@ def classify(status: int, message: str, evidence: str, retry_after: str | None) 
     if status == 402 or (status < 500 and (_NO_CREDIT.search(evidence) or out_of_quota)):
         return Fault(Kind.DENIED, message, "The account has no credit left. Add some.")
     if status == 429:
-        return Fault(Kind.BUSY, message, wait=seconds_until(retry_after))
+        in_body = _RETRY_DELAY.search(evidence)
+        return Fault(
+            Kind.BUSY, message, wait=seconds_until(retry_after or (in_body and in_body[1]))
+        )
+    if status in _GATEWAY_TIMEOUTS:
+        return Fault(Kind.LOST, message)
     if not refused:
         return Fault(Kind.PASSING, message, wait=seconds_until(retry_after))
     if status != 401 and _FILTERED.search(evidence):

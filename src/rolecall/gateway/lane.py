@@ -106,7 +106,7 @@ class Lane:
             try:
                 reply = await sender(call, request)
             except Fault as fault:
-                self._ledger.end(hold, maybe_billed=fault.kind is Kind.LOST)
+                self._ledger.end(hold, call, maybe_billed=fault.kind is Kind.LOST)
                 if fault.kind is Kind.BUSY:
                     self._connections.cut(ticket)
                 if fault.kind not in (Kind.FILTERED, Kind.TOO_LONG):

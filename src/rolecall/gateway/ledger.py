@@ -74,11 +74,13 @@ class Ledger:
         with self._locked():
             self._append(entry | _bounds(call))
 
-    def end(self, hold: str | None, *, maybe_billed: bool) -> None:
-        """Close the hold of a request that failed."""
-        if hold is not None:
+    def end(self, hold: str | None, call: Call, *, maybe_billed: bool) -> None:
+        """Book a request that failed."""
+        if hold or maybe_billed:
             with self._locked():
-                self._append({"event": "lost" if maybe_billed else "free", "id": hold})
+                self._append(
+                    {"event": "lost" if maybe_billed else "free", "id": hold} | _bounds(call)
+                )
 
     def _in_flight(self, hold: dict[str, Any]) -> bool:
         return bool(hold["attempt"] == self._attempt and hold["until"] > time.time())

@@ -11,6 +11,7 @@ from typing import Any, Self
 from urllib.parse import urlsplit
 
 import litellm
+from litellm.constants import openai_compatible_providers
 from litellm.litellm_core_utils.litellm_logging import Logging
 
 from rolecall.errors import InputError
@@ -26,6 +27,7 @@ logging.getLogger("LiteLLM").disabled = True
 
 _NO_KEY = "no-key-needed"
 _PREFIXES = re.compile(r"^((litellm\.)?\w+(Error|Exception)\b[ :-]*)+")
+_ABORTED = ("error", "abort", "insufficient_system_resource", "network_error")
 _CONNECT_ERRORS = ("ConnectError", "ClientConnectorError", "ConnectTimeout")
 _TRANSPORT_ERRORS = ("ReadError", "WriteError", "RemoteProtocolError", "ClientPayloadError")
 
@@ -99,11 +101,14 @@ def address_of(model: Model) -> dict[str, Any]:
 
 
 def _is_third_party(model: Model) -> bool:
-    if not model.api_base or not model.model.startswith("openai/"):
+    """Whether the server speaks OpenAI's protocol, is not OpenAI's, and has no key of its own."""
+    if not model.api_base:
         return False
+    _, provider, own_key, _ = litellm.get_llm_provider(model.model, api_base=model.api_base)
+    alike = provider in ("openai", "custom_openai", *openai_compatible_providers)
     chosen = {os.environ.get(f"OPENAI_{end}", "").rstrip("/") for end in ("BASE_URL", "API_BASE")}
     host = urlsplit(model.api_base).hostname or ""
-    return model.api_base not in chosen and not host.endswith(".openai.com")
+    return alike and not (own_key or model.api_base in chosen or host.endswith(".openai.com"))
 
 
 async def send(address: dict[str, Any], request: Request, timeout: float) -> Reply:
@@ -122,9 +127,21 @@ async def send(address: dict[str, Any], request: Request, timeout: float) -> Rep
     except Exception as error:
         fault = _fault_of(error, address, timeout)
     else:
-        return _reply_of(response, request)
+        if not (ending := _aborted(response)):
+            return _reply_of(response, request)
+        fault = Fault(Kind.LOST, f"the provider broke off its reply ({ending})")
     # Raised out here so that the provider's own error, key and all, is not chained to it.
     raise fault
+
+
+def _aborted(response: Any) -> str | None:
+    """LiteLLM reports these endings as `stop`, and half a reply would be graded as whole."""
+    for choice in response.choices[:1]:
+        extras = getattr(choice, "provider_specific_fields", None) or {}
+        for ending in (extras.get("native_finish_reason"), choice.finish_reason):
+            if ending in _ABORTED:
+                return str(ending)
+    return None
 
 
 def _reply_of(response: Any, request: Request) -> Reply:
@@ -160,7 +177,9 @@ def _fault_of(error: Exception, address: dict[str, Any], timeout: float) -> Faul
         fix = "Start the server, or correct `api_base`." if address["api_base"] else ""
         return Fault(Kind.UNREACHABLE, f"cannot connect to {place}", fix or "Check the network.")
     if isinstance(error, TimeoutError | litellm.exceptions.Timeout):
-        return Fault(Kind.LOST, f"no reply within {timeout:g} s")
+        return Fault(
+            Kind.LOST, f"no reply within {timeout:g} s. If it is only slow, raise `timeout`"
+        )
     if names.intersection(_TRANSPORT_ERRORS):
         return Fault(Kind.LOST, "the connection was dropped")
     status = getattr(error, "status_code", None)

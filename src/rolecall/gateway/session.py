@@ -42,6 +42,7 @@ class Session:
         self._done = 0
         self.store = gateway.job.store
         self.calls: Counter[str] = Counter()
+        self.unusable = 0
         self.stops: set[str] = set()
         """Why any model that this shard needed was stopped."""
 
@@ -67,6 +68,7 @@ class Session:
             self._gateway.archive.supersede(keys, before=job.started)
             answer, keys = await self._ask_a_few_times(call, read, language)
         self.calls[call.stage] += len(keys) - (answer.status is Status.ERROR)
+        self.unusable += answer.status in UNUSABLE
         if answer.status is Status.ERROR and (stop := self._gateway.lane(call.model).stopped):
             self.stops.add(stop)
         return answer

@@ -1,5 +1,6 @@
 """Replies made elsewhere: PersonaGym's reply files, and chat logs."""
 
+from operator import attrgetter
 from pathlib import Path
 
 from rolecall.errors import InputError
@@ -9,6 +10,8 @@ from rolecall.readers.items import personagym_file
 from rolecall.readers.logs import LOG_SUFFIXES, Log, read_logs
 from rolecall.readers.text import storable
 from rolecall.records import Persona, Recording, Turn, free_id, item_id, slug
+
+Replies = dict[str, tuple[str, ...]]
 
 # What PersonaGym's code writes in place of an answer when its call fails.
 _FAILED_CALL = "Error"
@@ -25,21 +28,24 @@ def sources(recorded: str | dict[str, str], folder: Path) -> dict[str, Path]:
     return {storable(path.resolve().name if path.is_dir() else path.stem): path}
 
 
-def read_recording(name: str, path: Path, bank: Bank) -> Recording:
-    """Add a recording's questions to the bank, and return its replies."""
-    replies: dict[str, tuple[str, ...]] = {}
-    for file in files_at(path, LOG_SUFFIXES):
-        if (by_task := personagym_file(file, bank)) is not None:
-            _add_answers(file, by_task, bank, replies)
-            continue
-        for log in read_logs(file):
-            if log.turns:
-                replies[_add_log(name, log, bank)] = tuple(reply for _, reply in log.turns)
-    return Recording(name=name, replies=replies)
+def read_recordings(paths: dict[str, Path], bank: Bank) -> list[Recording]:
+    """Add the recordings' questions to the bank, and return their replies."""
+    answers: dict[str, Replies] = {name: {} for name in paths}
+    chats: dict[str, Replies] = {name: {} for name in paths}
+    for name, path in paths.items():
+        for file in files_at(path, LOG_SUFFIXES):
+            if (by_task := personagym_file(file, bank)) is not None:
+                _add_answers(file, by_task, bank, answers[name])
+                continue
+            for log in filter(attrgetter("turns"), read_logs(file)):
+                chats[name][_add_log(name, log, bank)] = tuple(reply for _, reply in log.turns)
+    # A question that one recording answers and another lacks is a gap in the other's coverage.
+    blanks: Replies = {id_: ("",) for replies in answers.values() for id_ in replies}
+    return [Recording(name=name, replies=blanks | answers[name] | chats[name]) for name in paths]
 
 
 def _add_answers(
-    file: Path, by_task: dict[str, list[object]], bank: Bank, replies: dict[str, tuple[str, ...]]
+    file: Path, by_task: dict[str, list[object]], bank: Bank, replies: Replies
 ) -> None:
     persona = bank.persona(file.name, text=storable(file.stem).removesuffix("_qa").strip())
     for task, entries in by_task.items():

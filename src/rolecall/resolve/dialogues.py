@@ -13,8 +13,8 @@ from rolecall.readers.documents import read_document
 from rolecall.readers.folders import located
 from rolecall.readers.items import read_items
 from rolecall.readers.personas import read_personas
-from rolecall.readers.recordings import read_recording, sources
-from rolecall.records import Item, Persona
+from rolecall.readers.recordings import read_recordings, sources
+from rolecall.records import Item
 from rolecall.runspec import Dialogue
 from rolecall.suites import LANGUAGES, MOST_ROUNDS, Protocol, Suite, SuiteFile, in_language
 from rolecall.validation import place, suggest, validate
@@ -47,8 +47,7 @@ def resolve_dialogue(
     if source := options.items or options.questions:
         read_items(located(config.parent, source), bank)
     elif options.recorded:
-        found = sources(options.recorded, config.parent)
-        recordings = [read_recording(model, folder, bank) for model, folder in found.items()]
+        recordings = read_recordings(sources(options.recorded, config.parent), bank)
         suite = suite.replaced(total_rounds=suite.rounds)
     elif file.items and not listed:
         read_items(path.parent / shipped(file.items), bank)
@@ -61,7 +60,17 @@ def resolve_dialogue(
     if not (source or recordings or bank.items):
         personas = (listed or fallback)[: options.limit]
         return Dialogue(suite=suite, personas=tuple(personas), items=(), models=())
-    personas, items = _selected(bank, suite, options)
+    # Limits apply to each recording apart, or the first would use them up.
+    groups: list[Iterable[Item]] = [
+        [bank.items[id_] for id_ in each.replies] for each in recordings
+    ]
+    chosen = {
+        item.id: item
+        for group in groups or [bank.items.values()]
+        for item in _selected(group, suite, options)
+    }
+    items = list(chosen.values())
+    personas = [bank.personas[id_] for id_ in dict.fromkeys(item.persona_id for item in items)]
     if not items:
         raise InputError(
             f"{where('tasks')}: no item is of these tasks. Add some, or choose others."
@@ -125,17 +134,15 @@ def _narrowed(suite: Suite, options: DialogueOptions, where: str) -> Suite:
     return suite.replaced(tasks=tasks)
 
 
-def _selected(
-    bank: Bank, suite: Suite, options: DialogueOptions
-) -> tuple[list[Persona], list[Item]]:
-    items = [item for item in bank.items.values() if item.task in suite.tasks]
+def _selected(found: Iterable[Item], suite: Suite, options: DialogueOptions) -> list[Item]:
+    items = [item for item in found if item.task in suite.tasks]
     kept = list(dict.fromkeys(item.persona_id for item in items))[: options.limit]
     if options.questions_per_task:
         items = _first_of_each_task(items, options.questions_per_task)
     if suite.rounds == MOST_ROUNDS and any(len(item.turns) > MOST_ROUNDS for item in items):
         watcher().noted(f"Only the first {MOST_ROUNDS} rounds of a conversation are graded.")
     chosen = set(kept)
-    return [bank.personas[id_] for id_ in kept], [
+    return [
         item.replaced(turns=item.turns[: 1 if item.pair else suite.rounds])
         for item in items
         if item.persona_id in chosen
