@@ -1,0 +1,64 @@
+-- One row per suite, model and item: its size, and its `place` in the queue for the report.
+-- Every model and task takes turns, giving its worst conversation, one in a seeded random order
+-- that all models share, the next worst, and so on; every other pair, also one that is unscored.
+with spoken as (
+    select
+        suite, model, item_id, persona_id, task,
+        sum(
+            100 + coalesce(strlen(question), 0) + coalesce(strlen(coalesce(text, detail)), 0)
+        ) as bytes
+    from responses
+    group by suite, model, item_id, persona_id, task
+),
+
+judged as (
+    select suite, model, item_id, sum(50 + coalesce(strlen(coalesce(reason, detail)), 0)) as bytes
+    from judgments
+    group by suite, model, item_id
+),
+
+asked as (
+    select
+        suite, item_id,
+        sum(coalesce(strlen(reference), 0)) + coalesce(max(strlen(scene)), 0) as bytes,
+        max(strlen(persona)) as persona_bytes
+    from items
+    group by suite, item_id
+),
+
+scores as (
+    select suite, model, item_id, min(score) as worst, count(score) < count(*) as unscored
+    from reply_scores
+    group by suite, model, item_id
+),
+
+turns as (
+    select
+        suite, model, item_id, persona_id, task,
+        200 + spoken.bytes + coalesce(judged.bytes, 0) + coalesce(asked.bytes, 0) as bytes,
+        persona_bytes,
+        md5('rolecall' || item_id) as draw,
+        least(
+            2 * row_number() over (stratum order by worst nulls last, draw) - 1,
+            2 * row_number() over (stratum order by draw),
+            if(unscored, 4 * row_number() over (stratum order by unscored desc, draw) - 2, null)
+        ) as turn
+    from spoken
+    join scores using (suite, model, item_id)
+    left join judged using (suite, model, item_id)
+    left join asked using (suite, item_id)
+    window stratum as (partition by suite, model, task)
+),
+
+queued as (
+    select *, row_number() over (order by turn, suite, task, model, draw) as place
+    from turns
+)
+
+select
+    suite, model, item_id, turn, place,
+    -- A persona is on the page once, however many conversations it has.
+    sum(bytes + if(place = first_place, coalesce(persona_bytes, 0), 0)) over (
+        order by place
+    ) as bytes_so_far
+from (select *, min(place) over (partition by suite, persona_id) as first_place from queued)
