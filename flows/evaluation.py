@@ -26,6 +26,7 @@ from rolecall.runspec import Run
 from rolecall.store import Store
 from rolecall.tasks.aggregate import aggregate
 from rolecall.tasks.probe import probe
+from rolecall.tasks.report import report
 from rolecall.tasks.validate import validate
 
 T = TypeVar("T")
@@ -50,6 +51,7 @@ def evaluate(run: Run, store: Store, *, retry_unusable: bool) -> Manifest:
             gates = validate.with_options(result_storage=store.shard_cache)
             manifest.gates = _call(gates, job, manifest.shards)
             manifest = _call(aggregate, job, run, manifest)
+            _call(report, store, run.name)
             publish_artifacts(store, manifest)
             return manifest
     except (OSError, sqlite3.Error, duckdb.IOException) as error:

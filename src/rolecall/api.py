@@ -120,6 +120,18 @@ def show(
     return transcript(Store.at(store), run, item, model)
 
 
+def report(out: Place | None = None, *, store: Place = STORE, run: str | None = None) -> Path:
+    """Write a run's report as one HTML file, by default in the run's folder. Returns its path."""
+    from rolecall.reporting.page import write_report
+    from rolecall.tables.catalog import choose_run
+
+    opened = Store.at(store)
+    chosen = choose_run(opened, run)
+    path = opened.report(chosen) if out is None else Path(out).expanduser()
+    write_report(opened, chosen, path)
+    return path
+
+
 def compare(
     baseline: str,
     candidate: str,

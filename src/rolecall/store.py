@@ -116,6 +116,9 @@ class Store:
     def ledger(self, run: str) -> Path:
         return self.run_folder(run) / "ledger.jsonl"
 
+    def report(self, run: str) -> Path:
+        return self.run_folder(run) / "report.html"
+
     def tables(self, run: str) -> Path:
         return self.run_folder(run) / "tables"
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import typer
 
-from rolecall.cli import comparing, exporting, labels, reading, running
+from rolecall.cli import comparing, exporting, labels, reading, reporting, running
 from rolecall.cli.options import explained
 
 app = typer.Typer(
@@ -23,6 +23,7 @@ COMMANDS: list[Callable[..., None]] = [
     reading.runs,
     reading.query,
     reading.show,
+    reporting.report,
     comparing.compare,
 ]
 

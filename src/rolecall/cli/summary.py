@@ -7,6 +7,7 @@ from duckdb import DuckDBPyConnection
 from rolecall.api import Result
 from rolecall.cli.replay_summary import print_replays
 from rolecall.cli.terminal import print_table, say
+from rolecall.reporting.wording import Scale, percent, rank_range
 from rolecall.store import Store
 from rolecall.tables.reading import reading, rows_of
 
@@ -27,12 +28,17 @@ def print_summary(result: Result) -> None:
         print_replays(connection)
         _print_losses(connection)
         _print_usage(connection, result.name)
+    if (report := Store(result.store).report(result.name)).is_file():
+        # Not through Rich, which would break a long path across lines.
+        print(f"Report: {report}")
 
 
 class _Suite:
     def __init__(self, connection: DuckDBPyConnection, suite: Row) -> None:
         self._connection = connection
         self._suite = suite
+        scale = Scale(suite["scale"])
+        self._score, self._interval = scale.score, scale.interval
         self._board = self._rows("leaderboard")
         self._models = [row["model"] for row in self._board]
 
@@ -49,19 +55,6 @@ class _Suite:
     def _rows(self, source: str, rest: str = "") -> list[Row]:
         return rows_of(
             self._connection, f"from {source} where suite = ? {rest}", self._suite["suite"]
-        )
-
-    def _score(self, value: float | None, sign: str = "", more_places: int = 0) -> str:
-        if value is None:
-            return "-"
-        scale = self._suite["scale"]
-        return f"{value * scale / 5:{sign}.{(2 if scale == 5 else 1) + more_places}f}"
-
-    def _interval(self, row: Row, sign: str = "", more_places: int = 0) -> str:
-        if row["ci_low"] is None:
-            return "-"
-        return " to ".join(
-            self._score(row[end], sign, more_places) for end in ("ci_low", "ci_high")
         )
 
     def _leaderboard(self) -> None:
@@ -154,19 +147,6 @@ class _Suite:
         if row is None or row["sd"] is None:
             return self._score(row["mean"] if row else None)
         return f"{self._score(row['mean'])} ({self._score(row['sd'])})"
-
-
-def rank_range(row: Row) -> str:
-    """Models that cannot be told apart share a range of ranks."""
-    ends = dict.fromkeys([row["rank_best"], row["rank_worst"]])
-    return "-".join(str(end or "-") for end in ends)
-
-
-def percent(share: float | None) -> str:
-    if share is None:
-        return "-"
-    # Rounding must not turn a gap into 100%, or a few refusals into none.
-    return f"{share:.0%}" if share in (0, 1) else f"{min(max(share, 0.001), 0.999):.1%}"
 
 
 def _print_losses(connection: DuckDBPyConnection) -> None:

@@ -9,6 +9,7 @@ from rolecall.labels.keeping import LABELS_LOCK, Tally, keep, stored_labels
 from rolecall.locks import taking_turns
 from rolecall.readers.labels import Label, row_id
 from rolecall.readers.text import quoted
+from rolecall.reporting.keeping import renew_report
 from rolecall.store import Store
 from rolecall.tables.building import make_tables
 from rolecall.tables.catalog import manifests
@@ -43,6 +44,8 @@ def import_labels(store: Store, labels: Sequence[Label]) -> tuple[dict[str, Tall
         for run in runs:
             _renew(store, run)
     rebuild_database(store)
+    for run in runs:
+        renew_report(store, run)
     return tallies, runs
 
 

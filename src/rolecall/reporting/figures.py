@@ -1,0 +1,47 @@
+"""The rows that the report shows: a run's tables, and the queries in sql/report/."""
+
+from typing import Any
+
+from duckdb import DuckDBPyConnection
+
+from rolecall.reporting.privacy import Privacy
+from rolecall.resources import SQL
+from rolecall.tables.reading import Rows
+
+Row = dict[str, Any]
+
+_NAMES = ("model", "other", "judge")
+_MESSAGES = ("problems", "example", "examples", "detail")
+
+
+class Figures:
+    """`figures("leaderboard", suite="personagym")` gives those rows, reading each table once."""
+
+    def __init__(self, connection: DuckDBPyConnection, privacy: Privacy) -> None:
+        self.connection = connection
+        self.privacy = privacy
+        self._read: dict[str, Rows] = {}
+
+    def __call__(self, table: str, **wanted: Any) -> Rows:
+        if table not in self._read:
+            own = (SQL / "report" / f"{table}.sql").exists()
+            self._read[table] = self.fetch(report_query(table) if own else f"from {table}")
+        return [row for row in self._read[table] if all(row[k] == v for k, v in wanted.items())]
+
+    def one(self, table: str, **wanted: Any) -> Row | None:
+        return next(iter(self(table, **wanted)), None)
+
+    def fetch(self, query: str, **parameters: Any) -> Rows:
+        result = self.connection.execute(query, parameters)
+        columns = [column[0] for column in result.description]
+        rows = [dict(zip(columns, row, strict=True)) for row in result.fetchall()]
+        for column in columns:
+            if column in (*_NAMES, *_MESSAGES):
+                public = self.privacy.name if column in _NAMES else self.privacy.message
+                for row in rows:
+                    row[column] = row[column] and public(row[column])
+        return rows
+
+
+def report_query(name: str) -> str:
+    return (SQL / "report" / f"{name}.sql").read_text("utf-8")

@@ -1,0 +1,123 @@
+"""Puts a run's report together as one file that asks nothing of the network."""
+
+import base64
+import hashlib
+import tempfile
+from functools import cache
+from pathlib import Path
+
+import duckdb
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from rolecall.errors import InputError
+from rolecall.manifest import Manifest
+from rolecall.reporting import embedding, palette, wording
+from rolecall.reporting.figures import Figures, Row
+from rolecall.reporting.plots import Plots
+from rolecall.reporting.privacy import Privacy, public_params, roles, without_folders
+from rolecall.reporting.vega import vega_script
+from rolecall.store import Store, write_text
+from rolecall.tables.engine import literal
+from rolecall.tables.reading import reading
+
+HERE = Path(__file__).parent
+SCRIPTS = ("charts.js", "transcripts.js")
+
+
+def write_report(store: Store, run: str, out: Path) -> None:
+    if out.is_dir() or out.suffix.lower() not in (".html", ".htm"):
+        cause = "is a folder" if out.is_dir() else "does not end in .html"
+        raise InputError(f"--out: {out} {cause}. Name a file such as report.html.")
+    page = render(store, run)
+    try:
+        write_text(out, page)
+    except OSError as error:
+        raise InputError(
+            f"{out}: cannot write there ({error.strerror}). Give --out another file."
+        ) from None
+
+
+def render(store: Store, run: str) -> str:
+    manifest = Manifest.load(store, run)
+    with tempfile.TemporaryDirectory() as spill, reading(store, [run]) as connection:
+        # One thread adds floats in one order, so the same tables always give the same page.
+        connection.execute(
+            f"set threads = 1; set memory_limit = '300MB'; set temp_directory = {literal(spill)}"
+        )
+        try:
+            return _render(Figures(connection, Privacy(manifest.config, store.root)), manifest)
+        except (duckdb.CatalogException, duckdb.BinderException) as error:
+            raise InputError(
+                f"{run} lacks a table or a column ({str(error).splitlines()[0]}). "
+                "Run its config again, which pays for nothing that is stored."
+            ) from None
+
+
+def _render(figures: Figures, manifest: Manifest) -> str:
+    entries = [_entry(role, entry, figures.privacy) for role, entry in roles(manifest.config)]
+    measured = {row["model"] for row in (*figures("leaderboard"), *figures("decision_coverage"))}
+    # The config's order keeps a model's colour from run to run, whatever its rank.
+    models = [entry["name"] for entry in entries if entry["role"] == "model"] + sorted(measured)
+    looks = palette.looks([*models, *(row["model"] for row in figures("snapshots"))])
+    traders = palette.looks(row["persona"] for row in figures("replay_personas"))
+    script = "\n".join(_asset(name) for name in SCRIPTS)
+    vega = vega_script()
+    return (
+        _templates()
+        .get_template("page.html")
+        .render(
+            rows=figures,
+            one=figures.one,
+            manifest=manifest,
+            entries=entries,
+            measured=measured,
+            looks=looks,
+            traders=traders | {"baseline": {"colour": "#8b95a3", "shape": "circle"}},
+            plots=Plots(looks),
+            transcripts=embedding.transcripts(figures),
+            cells=embedding.cells(figures),
+            public_name=figures.privacy.name,
+            style=Markup(_asset("report.css")),
+            scripts=[Markup(vega), Markup(script)],
+            script_hashes=" ".join(map(_policy_hash, (vega, script))),
+        )
+    )
+
+
+def _entry(role: str, entry: Row, privacy: Privacy) -> Row:
+    return {
+        "role": role,
+        "name": privacy.name(entry["name"]),
+        "model": without_folders(entry["model"]),
+        "params": public_params(entry),
+        "own": [name for name in ("system_prompt", "personas") if entry[name]],
+    }
+
+
+def _asset(name: str) -> str:
+    return (HERE / "assets" / name).read_text("utf-8")
+
+
+def _policy_hash(script: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'"
+
+
+@cache
+def _templates() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(HERE / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        lstrip_blocks=True,
+    )
+    environment.globals |= {"Scale": wording.Scale, "palette": palette}
+    environment.filters |= {
+        "number": wording.number,
+        "percent": wording.percent,
+        "dollars": wording.dollars,
+        "rank_range": wording.rank_range,
+        "commas": lambda count: "unknown" if count is None else f"{count:,}",
+        "script_json": lambda value: Markup(embedding.script_json(value)),
+    }
+    return environment

@@ -1,0 +1,34 @@
+"""Colours that colour-blind readers can tell apart (after Okabe and Ito), each with a shape."""
+
+from collections.abc import Iterable
+
+INK = "#1b2430"
+MUTED = "#5d6877"
+GRID = "#e6e9ee"
+ACCENT = "#0072b2"
+
+# Seven colours and four shapes make 28 pairs before one repeats.
+COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#332288")
+SHAPES = ("circle", "square", "diamond", "triangle-up")
+
+ACTIONS = {
+    "BUY": "#0072b2",
+    "HOLD": "#dfe3e8",
+    "SELL": "#e69f00",
+    "unusable": INK,
+    "no reply": "#ffffff",
+}
+VERDICTS = {
+    "repeatable": "#0072b2",
+    "collapsed": "#e69f00",
+    "noisy": "#cc79a7",
+    "untold": "#c5cbd3",
+}
+
+
+def looks(names: Iterable[str]) -> dict[str, dict[str, str]]:
+    """A colour and a shape for each name, in order."""
+    return {
+        name: {"colour": COLOURS[index % len(COLOURS)], "shape": SHAPES[index % len(SHAPES)]}
+        for index, name in enumerate(dict.fromkeys(names))
+    }

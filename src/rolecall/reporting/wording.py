@@ -1,0 +1,53 @@
+"""Numbers as a person reads them, in the terminal and in the report."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+MISSING = "-"
+
+
+@dataclass(frozen=True)
+class Scale:
+    """A suite's own scale. Scores in tables are always 1 to 5."""
+
+    top: int
+
+    @property
+    def factor(self) -> float:
+        return self.top / 5
+
+    def score(self, value: float | None, sign: str = "", more_places: int = 0) -> str:
+        places = (2 if self.top == 5 else 1) + more_places
+        return number(None if value is None else value * self.factor, f"{sign}z.{places}f")
+
+    def interval(self, row: Mapping[str, Any], sign: str = "", more_places: int = 0) -> str:
+        if row["ci_low"] is None:
+            return MISSING
+        return " to ".join(self.score(row[end], sign, more_places) for end in ("ci_low", "ci_high"))
+
+    def variance(self, value: float | None) -> str:
+        return self.score(None if value is None else value * self.factor, "", int(self.top == 5))
+
+
+def number(value: float | None, form: str = "z.2f") -> str:
+    return MISSING if value is None else format(value, form)
+
+
+def rank_range(row: Mapping[str, Any]) -> str:
+    """Models that cannot be told apart share a range of ranks."""
+    ends = dict.fromkeys([row["rank_best"], row["rank_worst"]])
+    return "-".join(str(end or MISSING) for end in ends)
+
+
+def percent(share: float | None) -> str:
+    if share is None:
+        return MISSING
+    # Rounding must not turn a gap into 100%, or a few refusals into none.
+    return f"{share:.0%}" if share in (0, 1) else f"{min(max(share, 0.001), 0.999):.1%}"
+
+
+def dollars(cost: float | None) -> str:
+    if cost is None:
+        return "unknown"
+    return "under $0.01" if 0 < cost < 0.005 else f"${cost:,.2f}"
