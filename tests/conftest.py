@@ -87,6 +87,7 @@ class Project:
         assert result.exit_code == status, result.output
         assert "Traceback" not in result.output
         assert "This is a bug" not in result.output
+        assert "report was not written" not in result.output
         return result
 
     def run(self, *args, status=0, **changes):

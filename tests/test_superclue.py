@@ -199,6 +199,9 @@ def test_the_shipped_banks(project, language, each_task, characters, pairs):
     assert all(turn.reference for item in part.items for turn in item.turns)
     assert not part.needs_generator
 
+    [few] = resolve(project.save(suites=suite(language=language, limit=10)), "base").dialogues
+    assert {item.task for item in few.items} >= counts.keys()
+
 
 def test_the_generator_writes_items_and_pairs_for_the_users_characters(project, provider):
     options = suite(

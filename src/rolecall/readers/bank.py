@@ -1,6 +1,7 @@
 """A bank of frozen items and the personas that they are put to, as the readers build it up."""
 
 from collections.abc import Iterable
+from itertools import zip_longest
 from typing import Any
 
 from rolecall.errors import InputError
@@ -63,6 +64,14 @@ class Bank:
         self._places[id_] = place
         self.items[id_] = Item(id=id_, persona_id=persona.id, task=task, turns=tuple(turns), **rest)
         return self.items[id_]
+
+    def deal_by_task(self) -> None:
+        """Take each task's items in turn, so that the first few personas span the tasks."""
+        by_task: dict[str, list[Item]] = {task: [] for task in self.suite.tasks}
+        for item in self.items.values():
+            by_task[item.task].append(item)
+        dealt = (item for hand in zip_longest(*by_task.values()) for item in hand if item)
+        self.items = {item.id: item for item in dealt}
 
     def check_pairs(self) -> None:
         pairs: dict[str, list[Item]] = {}

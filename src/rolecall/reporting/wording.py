@@ -24,7 +24,10 @@ class Scale:
     def interval(self, row: Mapping[str, Any], sign: str = "", more_places: int = 0) -> str:
         if row["ci_low"] is None:
             return MISSING
-        return " to ".join(self.score(row[end], sign, more_places) for end in ("ci_low", "ci_high"))
+        # With few personas a t interval runs past what a score, or a signed difference, can be.
+        least, most = (-4, 4) if sign else (1, 5)
+        ends = (max(least, row["ci_low"]), min(most, row["ci_high"]))
+        return " to ".join(self.score(end, sign, more_places) for end in ends)
 
     def variance(self, value: float | None) -> str:
         return self.score(None if value is None else value * self.factor, "", int(self.top == 5))

@@ -51,6 +51,7 @@ def resolve_dialogue(
         suite = suite.replaced(total_rounds=suite.rounds)
     elif file.items and not listed:
         read_items(path.parent / shipped(file.items), bank)
+        bank.deal_by_task()
     elif not listed and not fallback:
         raise InputError(
             f"{where('personas')}: this suite ships none. Give `personas`, `items` or `recorded`."
