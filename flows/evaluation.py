@@ -11,6 +11,7 @@ from prefect.exceptions import FailedRun, TerminationSignal
 from prefect.states import Completed, Failed, State
 from prefect.utilities.annotations import quote
 
+from rolecall.environment import release_memory
 from rolecall.errors import RunError
 from rolecall.flows.dialogue import announce_dialogue, dialogue
 from rolecall.flows.replay import announce_replay, replay
@@ -95,6 +96,7 @@ def run_now(run: Run, store: Store, *, retry_unusable: bool) -> Manifest:
 
 def _call(task: Task[..., T], *arguments: Any) -> T:
     """Run a task in this process. Unquoted, Prefect would search each argument for futures."""
+    release_memory()
     return task(*map(quote, arguments))
 
 

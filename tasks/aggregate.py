@@ -6,6 +6,7 @@ from duckdb import DuckDBPyConnection
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
+from rolecall.environment import release_memory
 from rolecall.fingerprints import fingerprint
 from rolecall.job import Job
 from rolecall.manifest import Manifest
@@ -35,6 +36,7 @@ def aggregate(job: Job, run: Run, manifest: Manifest) -> Manifest:
         manifest.status = "incomplete" if manifest.problems else "complete"
         manifest.finished = datetime.now(UTC)
     manifest.save(job.store)
+    release_memory()
     rebuild_database(job.store)
     return manifest
 

@@ -1,5 +1,6 @@
 """Settings of the whole process. Libraries read some on import, and none may phone home."""
 
+import ctypes
 import gc
 import os
 
@@ -31,3 +32,10 @@ def apply_defaults() -> None:
 def tune_collector() -> None:
     """For a process of our own: a run makes many short-lived objects beside lasting ones."""
     gc.set_threshold(50_000, 20, 100)
+
+
+def release_memory() -> None:
+    """Hand back what a step has finished with, or the next one's peak stands on top of it."""
+    # Only glibc has this, and only glibc keeps so much.
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
