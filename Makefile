@@ -7,8 +7,12 @@ BIN := .venv/bin
 quickstart: .venv/installed
 	$(BIN)/rolecall run
 
+# The embedded model wants every core to itself, so its tests run apart.
+EMBEDDED := tests/test_embedded.py tests/test_quickstart.py
+
 test: lint
-	$(BIN)/pytest -n 2 --dist worksteal
+	$(BIN)/pytest -n 2 --dist worksteal $(addprefix --ignore ,$(EMBEDDED))
+	$(BIN)/pytest $(EMBEDDED)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -13,4 +13,7 @@ def test_quickstart(project):
         assert 1 <= score <= 5
         assert f"{score:.2f}" in out
 
+    for heading in ("1 minus 2", "judge check", "too few to tell", "THEATRON", "Report: "):
+        assert heading in out
+
     assert ": 0 calls made now" in project.cli("run").stdout
