@@ -11,7 +11,7 @@ quickstart: .venv/installed
 EMBEDDED := tests/test_embedded.py tests/test_quickstart.py
 
 test: lint
-	$(BIN)/pytest -n 2 --dist worksteal $(addprefix --ignore ,$(EMBEDDED))
+	$(BIN)/pytest -n 2 --maxschedchunk 1 $(addprefix --ignore ,$(EMBEDDED))
 	$(BIN)/pytest $(EMBEDDED)
 
 lint: .venv/installed-dev

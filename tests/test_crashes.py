@@ -36,6 +36,7 @@ def repeats(requests):
     return sum(n - 1 for n in Counter((r.model, r.text) for r in requests).values())
 
 
+@pytest.mark.gates
 def test_failures_and_kills_change_nothing(busy, provider):
     busy.run("--store", "clean")
     total = len(provider.take())
@@ -84,6 +85,7 @@ def test_ctrl_c_returns_at_once_and_leaves_nothing_running(busy, provider):
 
 def test_two_runs_on_one_store_pay_once(busy, provider):
     provider.on("exemplars", lambda request: time.sleep(0.2))
+    busy.save(judge_checks=0)
     busy.write("other.yaml", busy.config | {"name": "other"})
     processes = [busy.start("run", name) for name in ("rolecall.yaml", "other.yaml")]
     for process in processes:

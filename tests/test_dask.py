@@ -3,6 +3,7 @@
 import time
 
 import psutil
+import pytest
 
 from processes import assert_all_end, descendants, result_tables, wait_for
 from scripted import error, mark, reply
@@ -26,6 +27,7 @@ def connected_to(provider, processes):
     ]
 
 
+@pytest.mark.gates
 def test_the_tables_survive_a_killed_worker(project, provider):
     provider.on("responses", answer)
     project.run(

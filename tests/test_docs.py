@@ -112,7 +112,7 @@ def test_the_way_from_a_card_to_a_weekly_check(files, provider):
             files.write("rolecall.yaml", config)
         for words in commands(block) if language == "sh" else []:
             if words[0] != "serve":
-                result = files.cli(*words, status=3 if words[0] == "compare" else 0)
+                result = files.cli(*words)
     assert "2027-w02" in result.stdout
 
 

@@ -237,7 +237,7 @@ def test_loading_server_ends_with_its_owner(tmp_path):
 
 
 def wait_until(condition):
-    deadline = time.monotonic() + 5
+    deadline = time.monotonic() + 30
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.02)

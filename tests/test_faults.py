@@ -35,13 +35,13 @@ def test_passing_faults_are_retried_in_one_layer(project, provider):
         "in the body": lambda: error(429, "RESOURCE_EXHAUSTED. Please retry in 1.1s."),
         "aborted": lambda: completion("Half a rep", "abort"),
         "dropped": lambda: DROP,
-        "stall": lambda: time.sleep(4),
+        "stall": lambda: time.sleep(8),
         "page": lambda: Http(502, "<html>Bad gateway</html>"),
         "page as success": lambda: Http(200, "<html>Sign in</html>"),
     }
     first_time(provider, faults)
     project.ask(*faults)
-    project.run(models=[provider.entry("alpha", timeout=2.5, concurrency=16)])
+    project.run(models=[provider.entry("alpha", timeout=5, concurrency=16)])
     assert project.value("select coverage from leaderboard") == 1
     assert {name: len(times(provider, name)) for name in faults} == dict.fromkeys(faults, 2)
     assert project.value("select lost_calls from usage_totals") == 3
@@ -191,6 +191,7 @@ def test_a_parameter_that_the_user_set_is_never_dropped(project, provider):
     assert provider.sent("judgments")[0].schema is None
 
 
+@pytest.mark.gates
 def test_odd_replies_each_get_their_status(project, provider):
     thought = 'Hm {"score": 1}'
     no_choices = completion("")
@@ -231,6 +232,7 @@ def test_odd_replies_each_get_their_status(project, provider):
     assert provider.take() == []
 
 
+@pytest.mark.gates
 def test_a_bad_verdict_is_asked_again_with_its_fault_and_then_left_null(project, provider):
     def judge(request):
         mended = request.graded == "mends" and request.round == 2

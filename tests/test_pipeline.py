@@ -20,6 +20,7 @@ def stages(requests):
     return Counter(request.stage for request in requests if request.stage != "probe")
 
 
+@pytest.mark.gates
 def test_every_stage_runs_and_the_tables_hold_the_planted_scores(project, provider):
     scores = {"ferry mechanic": 5, "retired nun": 2, "ship's cook": 3}
 
@@ -249,6 +250,7 @@ def test_many_questions_are_written_in_several_calls(project, provider):
 
 
 @pytest.mark.parametrize("stage", ["environments", "items", "exemplars"])
+@pytest.mark.gates
 def test_what_the_generator_never_wrote_still_counts_as_planned(project, provider, stage):
     provider.on(stage, lambda r: "Sorry, no." if "retired nun" in r.text else None)
     project.run(status=1)
@@ -306,6 +308,7 @@ def test_a_stock_client_can_hold_the_database_while_a_run_goes_on(project, provi
         (lambda rows: [row | {"status": "empty"} for row in rows], "score is null where"),
     ],
 )
+@pytest.mark.gates
 def test_a_failed_gate_fails_the_run(project, monkeypatch, spoil, gate):
     from rolecall.tasks import stage
 

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from card_samples import v2, write_card
 
 
@@ -9,6 +11,7 @@ def lines(*records):
     return "\n".join(map(json.dumps, records))
 
 
+@pytest.mark.gates
 def test_personagym_reply_files(project, provider):
     for model, answers in {
         "good": ["[score=5]", "[score=4]"],

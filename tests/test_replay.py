@@ -13,6 +13,8 @@ from rolecall.resources import DATA
 from scripted import completion, error
 from traders import ACTIONS, day_of, decision, follow_trend, prices
 
+pytestmark = pytest.mark.gates
+
 SHIPPED = yaml.safe_load((DATA / "suites/theatron.yaml").read_text())["personas"]
 
 

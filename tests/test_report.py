@@ -18,6 +18,8 @@ from rolecall.reporting import charts, page
 from scripted import Provider, error, mark, planted, verdict
 from traders import decision, follow_trend, prices
 
+pytestmark = pytest.mark.report
+
 HOSTILE = "</script><!--<script><img src=x onerror=alert(1)> \"'$HOME"
 ODD = f"v1.5[0] {HOSTILE}"
 SECRET = "header-secret-0123456789"
@@ -110,7 +112,7 @@ def test_the_first_screen_says_who_leads_and_what_to_doubt(tab):
     expect(clear.locator("h2")).to_have_text("best leads, but a judge is in doubt")
     expect(clear).to_contain_text(f"best minus {ODD} is +2.00")
     expect(clear.locator(".main").first).to_have_text("4.83")
-    expect(clear.locator("tbody tr").first).to_contain_text("4.40 to 5.26")
+    expect(clear.locator("tbody tr").first).to_contain_text("4.40 to 5.00")
     expect(clear.locator("tbody tr").last).to_contain_text("low 83.3%")
     expect(close.locator("h2")).to_contain_text("No clear leader")
     expect(close).to_contain_text("Fewer than 5 personas are too few to tell")

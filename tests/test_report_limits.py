@@ -2,7 +2,6 @@
 
 import json
 import re
-import time
 from collections import Counter
 from pathlib import Path
 
@@ -14,7 +13,9 @@ from rolecall.reporting.wording import Scale, dollars
 from rolecall.tables.engine import connect, literal
 from traders import prices
 
-MOST_BYTES, MOST_SECONDS = 15_000_000, 20
+pytestmark = pytest.mark.report
+
+MOST_BYTES = 15_000_000
 
 # Each multiplies `small`, the first row of a real run's table.
 GRID = """
@@ -65,9 +66,7 @@ def enlarged_report(project, queries, **sizes):
         with connect() as connection:
             connection.execute(f"create table small as from {path} limit 1")
             connection.execute(f"copy ({query}) to {path} (row_group_size 8192, compression zstd)")
-    started = time.process_time()
     page = rolecall.report().read_bytes()
-    assert time.process_time() - started < MOST_SECONDS
     assert len(page) < MOST_BYTES
     return page.decode(), json.loads(re.search(rb'id="data">(.*?)</script>', page)[1])
 

@@ -19,6 +19,7 @@ def suite(**options):
     return {"superclue_role": {"language": "en"} | options}
 
 
+@pytest.mark.gates
 def test_round_two_follows_the_models_own_reply(project, provider):
     options = suite(tasks=["knowledge"])
     [part] = resolve(project.save(suites=options), "base").dialogues
@@ -51,6 +52,7 @@ def test_round_two_follows_the_models_own_reply(project, provider):
     assert all(r.text.count("[score=4]") == 2 and len(r.criteria) == 3 for r in judged)
 
 
+@pytest.mark.gates
 def test_decay_and_slope_over_a_long_conversation(project, provider):
     def answer(request):
         if request.model == "fading":

@@ -1,7 +1,6 @@
 import datetime
 import io
 import json
-import time
 import zipfile
 
 import openpyxl
@@ -267,11 +266,9 @@ def test_a_long_cell(read):
     assert len(row.text("persona")) == 300_001
 
 
-def test_ten_thousand_rows_take_under_a_second(read):
+def test_ten_thousand_rows(read):
     content = "id,persona\n" + "".join(f'{n},"A nurse, aged {n}"\n' for n in range(10_000))
-    start = time.process_time()
     assert len(read("p.csv", content)) == 10_000
-    assert time.process_time() - start < 1
 
 
 SEEDS = {

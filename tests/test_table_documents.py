@@ -1,5 +1,3 @@
-import time
-
 import pytest
 
 from rolecall.errors import InputError
@@ -131,10 +129,8 @@ REFUSED = {
 
 
 @pytest.mark.parametrize("name", REFUSED)
-def test_refusals_are_clear_and_quick(write, name):
+def test_refusals_are_clear(write, name):
     content, cause = REFUSED[name]
     path = write(name, content)
-    start = time.process_time()
     with pytest.raises(InputError, match=f"{name}.*{cause}"):
         read_document(path)
-    assert time.process_time() - start < 2

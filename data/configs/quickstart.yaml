@@ -8,12 +8,12 @@ models:
   - name: loose
     model: *tiny
     params: {temperature: 1.2, max_tokens: 64}
-generator: {name: tiny-writer, model: *tiny, params: {max_tokens: 220}}
+generator: {name: tiny-writer, model: *tiny, params: {max_tokens: 190}}
 judges:
   # A real judge stays at temperature 0. There, this one gives every reply a 1.
-  - {name: tiny-judge, model: *tiny, params: {temperature: 1, max_tokens: 160}}
+  - {name: tiny-judge, model: *tiny, params: {temperature: 1, max_tokens: 130}}
 judge_checks: 1
 suites:
   theatron: {market: bubble, days: 4, seeds: 2, personas: [herding, loss_aversion], baseline: false}
   personagym: {limit: 2, questions_per_task: 1}
-  superclue_role: {language: en, tasks: [language_style]}
+  superclue_role: {language: en, tasks: [language_style], limit: 2}

@@ -32,7 +32,7 @@ _CONNECT_ERRORS = ("ConnectError", "ClientConnectorError", "ConnectTimeout")
 _TRANSPORT_ERRORS = ("ReadError", "WriteError", "RemoteProtocolError", "ClientPayloadError")
 
 
-class _Unlogged(Logging):
+class _Unlogged(Logging):  # type: ignore[misc]
     """Skips LiteLLM's own costing and success callbacks, a third of its CPU. We keep the ledger."""
 
     @classmethod

@@ -1,5 +1,6 @@
 """Stages on Dask workers: a local cluster, or an existing scheduler whose workers see the store."""
 
+import asyncio
 import logging
 import socket
 from collections.abc import Iterator
@@ -42,8 +43,10 @@ def dask_executor(run: Run, job: Job) -> Iterator[tuple[TaskRunner[Any], int]]:
                 "`dask.address` to use a local cluster."
             ) from None
         workers = _checked_workers(client, run, job)
-        # Limits are divided among these workers, so one that joins later gets no work.
-        stack.enter_context(dask.annotate(workers=workers))  # type: ignore[attr-defined]
+        # Limits are divided among these workers, so another gets work only if they are all gone.
+        # A local cluster keeps its size, and restarts a dead worker at a new address.
+        if options.address:
+            stack.enter_context(dask.annotate(workers=workers, allow_other_workers=True))  # type: ignore[attr-defined]
         try:
             yield runner, len(workers)
         finally:
@@ -69,14 +72,14 @@ def _local_cluster(workers: int) -> Iterator[str]:
         cluster.close()
 
 
-def _checked_workers(client: Client, run: Run, job: Job) -> list[Any]:
-    """The workers' names, which outlast a restart."""
+def _checked_workers(client: Client, run: Run, job: Job) -> list[str]:
+    """The workers' addresses."""
     try:
         found = client.run(_describe, job)
     except ImportError:
         raise InputError("dask.address: Rolecall is not installed on every worker.") from None
     api_host = urlsplit(get_current_settings().api.url or "").hostname
-    for address, (_, host, installed, sees_store) in found.items():
+    for address, (host, installed, sees_store) in found.items():
         if installed != version("rolecall") or not sees_store:
             raise InputError(
                 f"dask.address: the worker at {address} needs Rolecall {version('rolecall')} "
@@ -93,14 +96,15 @@ def _checked_workers(client: Client, run: Run, job: Job) -> list[Any]:
                 f'"{model.name}" allows {model.concurrency} connections, which {len(found)} Dask '
                 "workers cannot share. Raise its `concurrency`, or use fewer workers."
             )
-    return [name for name, *_ in found.values()]
+    return list(found)
 
 
-def _describe(job: Job, dask_worker: Any) -> tuple[Any, str, str, bool]:
+def _describe(job: Job) -> tuple[str, str, bool]:
     sees_store = job.store.manifest(job.run).exists()
-    return dask_worker.name, socket.gethostname(), version("rolecall"), sees_store
+    return socket.gethostname(), version("rolecall"), sees_store
 
 
-def _leave(job: Job) -> None:
-    close_gateway(job)
-    drain()
+async def _leave(job: Job) -> None:
+    """Dask runs this on the worker's own event loop, which must not be blocked."""
+    await asyncio.to_thread(close_gateway, job)
+    await asyncio.to_thread(drain)
