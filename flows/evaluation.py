@@ -1,5 +1,6 @@
 """A whole run: probes -> each suite's pipeline -> quality gates -> tables."""
 
+import importlib
 import sqlite3
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -84,7 +85,7 @@ def run_now(run: Run, store: Store, *, retry_unusable: bool) -> Manifest:
         return final_state(evaluate(run, store, retry_unusable=retry_unusable))
 
     store.create()
-    with prefect_api(store):
+    with prefect_api(store, meanwhile=_load_last_steps):
         try:
             evaluation()
         except FailedRun:
@@ -92,6 +93,12 @@ def run_now(run: Run, store: Store, *, retry_unusable: bool) -> Manifest:
         except TerminationSignal:
             raise KeyboardInterrupt from None
     return Manifest.load(store, run.name)
+
+
+def _load_last_steps() -> None:
+    """These take seconds to import, which would otherwise come after the last reply."""
+    for module in ("great_expectations", "scipy.special", "rolecall.reporting.page"):
+        importlib.import_module(module)
 
 
 def _call(task: Task[..., T], *arguments: Any) -> T:

@@ -5,7 +5,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
@@ -30,18 +30,21 @@ DRAIN_SECONDS = 1.5
 
 
 @contextmanager
-def prefect_api(store: Store) -> Iterator[None]:
+def prefect_api(store: Store, meanwhile: Callable[[], None]) -> Iterator[None]:
+    """`meanwhile` is work to get done while a private server starts."""
     with ExitStack() as stack:
         stack.enter_context(logging_to(store))
         if get_current_settings().api.url:
             _check_configured_api()
         else:
-            stack.enter_context(private_server(store))
+            stack.enter_context(private_server(store, meanwhile=meanwhile))
         yield
 
 
 @contextmanager
-def private_server(store: Store, port: int | None = None) -> Iterator[str]:
+def private_server(
+    store: Store, port: int | None = None, meanwhile: Callable[[], None] = lambda: None
+) -> Iterator[str]:
     """Run a server on loopback and point Prefect at it. Given a port, it schedules and has a UI."""
     with _listener(port) as listener:
         address = f"http://127.0.0.1:{listener.getsockname()[1]}"
@@ -63,6 +66,7 @@ def private_server(store: Store, port: int | None = None) -> Iterator[str]:
                 )
                 stack.callback(_stop, process)
                 listener.close()
+                meanwhile()
                 if not _comes_up(process, address):
                     raise RunError(
                         f"Prefect's server did not start. See {log}. If its database is damaged, "

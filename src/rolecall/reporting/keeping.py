@@ -10,7 +10,7 @@ from rolecall.store import Store, write_text
 def renew_report(store: Store, run: str) -> None:
     """Never fails: the results are safe in the tables, and a report can be made again."""
     try:
-        # Altair is loaded only once the run's calls are over.
+        # Altair is slow to import.
         from rolecall.reporting.page import render
 
         write_text(store.report(run), render(store, run))
