@@ -11,8 +11,10 @@ models:
 generator: {name: tiny-writer, model: *tiny, params: {max_tokens: 190}}
 judges:
   # A real judge stays at temperature 0. There, this one gives every reply a 1.
-  - {name: tiny-judge, model: *tiny, params: {temperature: 1, max_tokens: 130}}
+  - {name: tiny-judge, model: *tiny, params: {temperature: 1, max_tokens: 160}}
 judge_checks: 1
+# A task here has two replies, and so small a model may fail to finish one.
+min_coverage: 0.5
 suites:
   theatron: {market: bubble, days: 4, seeds: 2, personas: [herding, loss_aversion], baseline: false}
   personagym: {limit: 2, questions_per_task: 1}
