@@ -366,12 +366,15 @@ def test_bombs_are_refused(write, bomb):
         read_card(path)
 
 
-@pytest.mark.parametrize("unit", ["{{//", "{{//{{a}}", " ", "@"])
-def test_unclosed_comments_are_kept_as_text(write, unit):
+@pytest.mark.parametrize(
+    ("unit", "left"),
+    [("{{//", None), (" ", None), ("{{//{{a}}", "a\na"), ("@", "a")],
+    ids=["unclosed comments", "spaces", "closed comments", "a decorator"],
+)
+def test_long_runs_of_markup_in_lore(write, unit, left):
     path = write(with_lore(entry([], f"a\n{unit * 30_000}a")))
     [lore] = read_card(path).lore
-    # A line that starts with @@ is a decorator.
-    assert lore.content == ("a" if unit == "@" else f"a\n{unit * 30_000}a")
+    assert lore.content == (left or f"a\n{unit * 30_000}a")
 
 
 seeded = settings(derandomize=True, max_examples=40, deadline=None, database=None)
