@@ -32,7 +32,9 @@ def check_judge(
         return
     # The order of submission depends on timing, and a cache key must not.
     own = [each.shards for each in sorted(graded) if each.judge == judge.name]
-    shards = {name: [each[name] for each in own] if own[0][name] else None for name in own[0]}
+    shards: dict[str, Any] = {
+        name: [each[name] for each in own] if own[0][name] else None for name in own[0]
+    }
     label = partial(Label, suite=suite.name, judge=judge.name)
     sampling = label(part="sample", anchors=judging_key(suite, judge))
     samples = stages.submit(sample_replies, sampling, suite=suite, size=size, **shards)

@@ -18,6 +18,8 @@ from rolecall.tasks.respond import recall, respond
 
 
 def dialogue(run: Run, part: Dialogue, store: Store, stages: Submitter) -> None:
+    """A shard's place in a model's queue is its cast's number. A judge needs a cast's exemplars
+    and its responses, and would stand idle if their models took the casts in different orders."""
     # Every model shares a cast's items and exemplars, whichever reaches the cast first.
     prepared = cache(partial(_prepare, run, part, stages))
     graded: list[Graded] = []
@@ -30,7 +32,9 @@ def dialogue(run: Run, part: Dialogue, store: Store, stages: Submitter) -> None:
             batch = []
             for judge in run.judges:
                 label = _label(part, cast, model=model.name, judge=judge.name)
-                judgments = stages.submit(grade, label, suite=part.suite, judge=judge, **shards)
+                judgments = stages.submit(
+                    grade, label, cast, suite=part.suite, judge=judge, **shards
+                )
                 graded.append(
                     Graded(judge.name, model.name, cast, shards | {"judgments": judgments})
                 )
@@ -46,7 +50,7 @@ def dialogue(run: Run, part: Dialogue, store: Store, stages: Submitter) -> None:
 
 def _prepare(run: Run, part: Dialogue, stages: Submitter, index: int) -> tuple[Any, Any]:
     suite, cast, label = part.suite, part.casts[index], _label(part, index)
-    write = partial(stages.submit, suite=suite, generator=run.generator)
+    write = partial(stages.submit, place=index, suite=suite, generator=run.generator)
     environments = exemplars = None
     if cast.items:
         items = stages.submit(freeze_items, _label(part, index, units=0), cast=cast)
@@ -64,7 +68,7 @@ def _respond(
     run: Run, part: Dialogue, stages: Submitter, index: int, model: Model | Recording, items: Any
 ) -> Any:
     cast, label = part.casts[index], _label(part, index, model=model.name)
-    submit = partial(stages.submit, suite=part.suite, cast=cast, items=items)
+    submit = partial(stages.submit, place=index, suite=part.suite, cast=cast, items=items)
     if isinstance(model, Recording):
         replies = {item.id: model.replies.get(item.id, ()) for item in cast.items}
         return submit(recall, label, replies=replies)

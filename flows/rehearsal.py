@@ -49,7 +49,7 @@ class _Rehearsal:
         self._store = store
         self._gateway = gateway
 
-    def submit(self, stage: Stage, label: Label, **inputs: Any) -> Shard:
+    def submit(self, stage: Stage, label: Label, place: int = 0, **inputs: Any) -> Shard:
         shard = stored_shard(self._store, stage.key(inputs))
         if shard is None:
             for given in inputs.values():

@@ -28,7 +28,8 @@ def replay(run: Run, part: Replay, stages: Submitter) -> None:
             ]
 
     if part.models:
-        # A rollout has one call in flight, so each connection needs a rollout under way.
+        # A rollout has one call in flight, so each connection needs a rollout under way. They all
+        # have one place in the queue, or the last few would be left to run alone.
         busiest = max(model.concurrency for model in part.models)
         shards_at_once = busiest // len(part.batches[0].rollouts)
         stages.in_windows([trade(model) for model in part.models], shards_at_once)

@@ -25,8 +25,11 @@ Batches = Iterator[list[Any]]
 class Submitter(Protocol):
     """What a DAG is written against: Prefect in a run, a rehearsal in `plan`."""
 
-    def submit(self, stage: Stage, label: Label, **inputs: Any) -> Any:
-        """Start a stage. What comes back can be an input of a later one, alone or in a list."""
+    def submit(self, stage: Stage, label: Label, place: int = 0, **inputs: Any) -> Any:
+        """Start a stage. What comes back can be an input of a later one, alone or in a list.
+
+        A model serves the shards with the lowest `place` first, and equals side by side.
+        """
 
     def in_windows(self, lanes: Sequence[Batches], more: int = 0) -> None:
         """Draw all batches from each lane, keeping only a few of a lane's unfinished."""
@@ -45,10 +48,13 @@ class PrefectSubmitter:
         self._entries: list[Entry] = []
         self.stops: set[str] = set()
 
-    def submit(self, stage: Stage, label: Label, **inputs: Any) -> PrefectFuture[Any]:
+    def submit(
+        self, stage: Stage, label: Label, place: int = 0, **inputs: Any
+    ) -> PrefectFuture[Any]:
         upstream = {name: value for name, value in inputs.items() if _is_upstream(value)}
         own = {name: value for name, value in inputs.items() if name not in upstream}
-        parameters = {"work": Work(self._job, stage, label, own), "upstream": _MayFail(upstream)}
+        work = Work(self._job, stage, label, own, place)
+        parameters = {"work": work, "upstream": _MayFail(upstream)}
         future: PrefectFuture[Any] = self._runner.submit(stage.task(self._job, label), parameters)
         self._pending[future] = (stage, label)
         future.add_done_callback(self._ended.put)

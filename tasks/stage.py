@@ -73,10 +73,13 @@ def stage(name: str, title: str, version: int = 1) -> Callable[[Callable[..., li
 class Work:
     """One shard to write. It is a plain class so that Prefect does not search it for futures."""
 
-    def __init__(self, job: Job, stage: Stage, label: Label, inputs: dict[str, Any]) -> None:
+    def __init__(
+        self, job: Job, stage: Stage, label: Label, inputs: dict[str, Any], place: int
+    ) -> None:
         self.job = job
         self.stage = stage
         self.label = label
+        self.place = place
         self._inputs = inputs
 
     def inputs(self, upstream: dict[str, Any]) -> dict[str, Any]:
@@ -126,7 +129,8 @@ def _worth_retrying(_task: object, _run: object, state: State[Any]) -> bool:
 
 def _write_shard(work: Work, upstream: dict[str, Any]) -> Shard:
     on_progress = partial(watcher().advanced, work.stage.name, repr(work.label))
-    return work.stage.write(Session(gateway_for(work.job), on_progress), work.inputs(upstream))
+    session = Session(gateway_for(work.job), on_progress, work.place)
+    return work.stage.write(session, work.inputs(upstream))
 
 
 _write = Task(

@@ -10,6 +10,8 @@ from scipy import stats
 
 import rolecall
 from conftest import PERSONAS
+from processes import wait_for
+from rolecall.gateway.session import Session
 from rolecall.resources import DATA
 from scripted import completion, error, filled, reply, verdict
 
@@ -258,6 +260,25 @@ def test_what_the_generator_never_wrote_still_counts_as_planned(project, provide
     assert "unparseable" in project.value(
         f"select list(status) from status_counts where stage = '{stage}'"
     )
+
+
+def test_a_model_serves_the_earlier_shard_first_even_if_it_starts_later(
+    project, provider, monkeypatch
+):
+    each = Session.each
+
+    def first_starts_late(session, model, work, units):
+        if model.name == "alpha" and units[0][0]["question"] == "0":
+            wait_for(lambda: provider.sent("responses"))
+        return each(session, model, work, units)
+
+    monkeypatch.setattr(Session, "each", first_starts_late)
+    project.ask(*map(str, range(201)))
+    project.run(models=[provider.entry("alpha", concurrency=1)])
+    # The shards hold questions 0 to 99, 100 to 199, and 200.
+    asked = [int(request.last) for request in provider.sent("responses")]
+    assert asked[0] >= 100
+    assert asked.index(99) < asked.index(199)
 
 
 def test_lost_or_damaged_shards_are_made_again_for_nothing(project, provider):

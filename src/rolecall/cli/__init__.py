@@ -1,5 +1,6 @@
 """The command line. Results go to stdout, progress and errors to stderr."""
 
+import gc
 import io
 import os
 import sys
@@ -16,4 +17,8 @@ def main() -> None:
 
     from rolecall.cli.commands import app
 
-    app(prog_name="rolecall")
+    try:
+        app(prog_name="rolecall")
+    finally:
+        # On its way out Python would search the libraries' objects for garbage, for seconds.
+        gc.freeze()

@@ -10,7 +10,7 @@ from rolecall.gateway.archive import Archive
 from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.faults import Fault, Kind
 from rolecall.gateway.ledger import Ledger
-from rolecall.gateway.limits import Connections, Rate
+from rolecall.gateway.limits import Connections, Rate, Turns
 from rolecall.gateway.senders import Sender, connect
 from rolecall.models import Model
 from rolecall.progress import watcher
@@ -39,10 +39,8 @@ class Lane:
         self._sender: asyncio.Task[Sender] | None = None
         self.stopped: str | None = None
         self.failures_in_a_row = 0
-        # Shards start their rows in turn and only a few ahead of the connections, so the first
-        # shard finishes first and memory does not grow with the run.
-        self.shard_turn = asyncio.Lock()
-        self.rows_under_way = asyncio.Semaphore(4 * connections)
+        # Only a few rows start ahead of the connections, so few prompts are in memory at once.
+        self.rows_under_way = Turns(4 * connections)
 
     def stop(self, cause: str, fix: str) -> None:
         if self.stopped is None:

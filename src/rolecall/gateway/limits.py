@@ -1,52 +1,70 @@
 """How fast one model may be called: connections, requests a minute and tokens a minute."""
 
 import asyncio
-from collections import deque
+import heapq
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from contextvars import ContextVar
+from itertools import count
 
 from aiolimiter import AsyncLimiter
 
+# The place in the queue of the shard that a call is made for.
+place: ContextVar[int] = ContextVar("place", default=0)
+
+
+class Turns:
+    """A semaphore that lets in the lowest `place` first, and equals in the order that they came."""
+
+    def __init__(self, allowed: float) -> None:
+        self.allowed = allowed
+        self._taken = 0
+        self._arrivals = count()
+        self._waiting: list[tuple[int, int, asyncio.Future[None]]] = []
+
+    @asynccontextmanager
+    async def one(self) -> AsyncIterator[None]:
+        turn = asyncio.get_running_loop().create_future()
+        heapq.heappush(self._waiting, (place.get(), next(self._arrivals), turn))
+        self._admit()
+        try:
+            await turn
+            yield
+        finally:
+            if turn.done() and not turn.cancelled():
+                self._taken -= 1
+                self._admit()
+
+    def _admit(self) -> None:
+        while self._waiting and self._taken < int(self.allowed):
+            *_, turn = heapq.heappop(self._waiting)
+            if not turn.cancelled():
+                self._taken += 1
+                turn.set_result(None)
+
 
 class Connections:
-    """A first-come semaphore that halves after a 429 and grows back by one a round of successes."""
+    """They halve after a 429, and grow back by one a round of successes."""
 
     def __init__(self, most: int) -> None:
         self._most = most
-        self._allowed = float(most)
-        self._open = 0
+        self._turns = Turns(most)
         self._cuts = 0
-        self._waiting: deque[asyncio.Future[None]] = deque()
 
     @asynccontextmanager
     async def one(self) -> AsyncIterator[int]:
         """Hold a connection. Yields the ticket that `cut` takes."""
-        turn = asyncio.get_running_loop().create_future()
-        self._waiting.append(turn)
-        self._admit()
-        try:
-            await turn
+        async with self._turns.one():
             yield self._cuts
-        finally:
-            if turn.done() and not turn.cancelled():
-                self._open -= 1
-                self._admit()
 
     def cut(self, ticket: int) -> None:
         # Requests that were already out when we last cut say nothing new.
         if ticket == self._cuts:
             self._cuts += 1
-            self._allowed = max(1.0, self._allowed / 2)
+            self._turns.allowed = max(1.0, self._turns.allowed / 2)
 
     def grow(self) -> None:
-        self._allowed = min(self._most, self._allowed + 1 / self._allowed)
-
-    def _admit(self) -> None:
-        while self._waiting and self._open < int(self._allowed):
-            turn = self._waiting.popleft()
-            if not turn.cancelled():
-                self._open += 1
-                turn.set_result(None)
+        self._turns.allowed = min(self._most, self._turns.allowed + 1 / self._turns.allowed)
 
 
 class Rate:

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
+from rolecall.gateway import limits
 from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.core import Gateway
 from rolecall.models import Model
@@ -36,7 +37,11 @@ class Answer(Generic[T]):
 
 
 class Session:
-    def __init__(self, gateway: Gateway, on_progress: Callable[[int], None]) -> None:
+    def __init__(
+        self, gateway: Gateway, on_progress: Callable[[int], None], place: int = 0
+    ) -> None:
+        """Of the shards that wait for one model, the one with the lowest `place` goes first."""
+        self._place = place
         self._gateway = gateway
         self._on_progress = on_progress
         self._done = 0
@@ -97,14 +102,15 @@ class Session:
     async def _each(
         self, model: Model, work: Callable[[T], Awaitable[list[R]]], units: Sequence[T]
     ) -> list[list[R]]:
-        lane = self._gateway.lane(model)
-        tasks: list[asyncio.Future[list[R]]] = []
+        rows_under_way = self._gateway.lane(model).rows_under_way
+
+        async def in_turn(unit: T) -> list[R]:
+            async with rows_under_way.one():
+                return await work(unit)
+
+        limits.place.set(self._place)
+        tasks = [asyncio.ensure_future(in_turn(unit)) for unit in units]
         try:
-            async with lane.shard_turn:
-                for unit in units:
-                    await lane.rows_under_way.acquire()
-                    tasks.append(asyncio.ensure_future(work(unit)))
-                    tasks[-1].add_done_callback(lambda _: lane.rows_under_way.release())
             return await asyncio.gather(*tasks)
         except BaseException:
             for task in tasks:
