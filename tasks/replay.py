@@ -10,7 +10,7 @@ from rolecall.replay.account import Account
 from rolecall.replay.briefing import Briefing, day_text
 from rolecall.replay.decisions import Decision, decision_schema, read_decision, reseeded
 from rolecall.replay.markets import Market
-from rolecall.replay.spec import Batch, RecordedDay, Recording, Rollout, Rules
+from rolecall.replay.spec import Batch, RecordedDay, RecordedMarket, Rollout, Rules
 from rolecall.shards import OK, Row, unasked
 from rolecall.statuses import Status
 from rolecall.tasks.stage import stage
@@ -56,7 +56,7 @@ def decide(session: Session, rules: Rules, batch: Batch, model: Model, snapshot:
 
 
 @stage("decisions", "read the rollouts of {model}")
-def import_decisions(session: Session, recording: Recording) -> list[Row]:
+def import_decisions(session: Session, recording: RecordedMarket) -> list[Row]:
     return [
         row | _recorded(day, made.file)
         for made in recording.rollouts

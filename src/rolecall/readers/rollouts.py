@@ -19,8 +19,8 @@ from rolecall.replay.spec import (
     BASELINE,
     ORIGINAL,
     RecordedDay,
+    RecordedMarket,
     RecordedRollout,
-    Recording,
     Rollout,
 )
 
@@ -51,7 +51,7 @@ class _File:
     days: list[tuple[Row, Day]]
 
 
-def read_rollouts(path: Path, spelling: Spelling) -> list[Recording]:
+def read_rollouts(path: Path, spelling: Spelling) -> list[RecordedMarket]:
     """The rollouts in a folder and its subfolders, by model and symbol."""
     if not path.exists():
         raise InputError(f"{path}: no such folder. Name the folder that holds the rollouts.")
@@ -109,7 +109,7 @@ def _read(path: Path, name: re.Match[str], spelling: Spelling) -> _File:
     return _File(path.name, head["model"], symbol, rollout, days)
 
 
-def _recording(model: str, symbol: str, files: list[_File]) -> Recording:
+def _recording(model: str, symbol: str, files: list[_File]) -> RecordedMarket:
     days = _market_days(files)
     rollouts: dict[Rollout, RecordedRollout] = {}
     for file in files:
@@ -123,7 +123,7 @@ def _recording(model: str, symbol: str, files: list[_File]) -> Recording:
             rollout=file.rollout, file=file.name, days=tuple(made.get(day.date) for day in days)
         )
     market = Market(symbol=symbol, days=tuple(days))
-    return Recording(model=model, market=market, rollouts=tuple(rollouts.values()))
+    return RecordedMarket(model=model, market=market, rollouts=tuple(rollouts.values()))
 
 
 def _market_days(files: list[_File]) -> list[Day]:

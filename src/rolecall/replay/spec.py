@@ -65,7 +65,7 @@ class RecordedRollout(Strict):
     days: tuple[RecordedDay | None, ...]
 
 
-class Recording(Strict):
+class RecordedMarket(Strict):
     """The rollouts that one model made elsewhere, in one market."""
 
     model: str
@@ -91,7 +91,7 @@ class Replay(Strict):
     traders: dict[str, Trader]
     markets: tuple[Market, ...] = ()
     rollouts: tuple[Rollout, ...] = ()
-    recordings: tuple[Recording, ...] = ()
+    recordings: tuple[RecordedMarket, ...] = ()
     models: tuple[Model, ...] = ()
 
     @property

@@ -12,7 +12,7 @@ from rolecall.readers.table import SUFFIXES
 from rolecall.replay import synthetic
 from rolecall.replay.markets import Market
 from rolecall.replay.options import ReplayFile, ReplayOptions
-from rolecall.replay.spec import Recording, Replay, Rules, grid
+from rolecall.replay.spec import RecordedMarket, Replay, Rules, grid
 from rolecall.resolve.traders import resolve_traders
 from rolecall.resources import DATA
 from rolecall.validation import place, suggest, validate
@@ -96,7 +96,9 @@ def _narrowed(markets: list[Market], options: ReplayOptions, where: Where) -> li
     return list(kept.values())
 
 
-def _recordings(found: list[Recording], options: ReplayOptions, where: Where) -> list[Recording]:
+def _recordings(
+    found: list[RecordedMarket], options: ReplayOptions, where: Where
+) -> list[RecordedMarket]:
     chosen = _chosen([recording.market.symbol for recording in found], options, where)
     kept = [recording for recording in found if recording.market.symbol in chosen]
     for recording in kept:
