@@ -98,8 +98,10 @@ def test_a_rollout_goes_on_from_its_error_and_nothing_becomes_hold(project, prov
     provider.on("decisions", trade)
     project.config["models"] = [provider.entry("alpha", retries=0)]
     result = replay(project, closes, seeds=1, status=1)
-    assert "2 of 6 decisions were read" in result.stderr
-    assert "1 of 1 rollouts are not whole" in result.stdout
+    assert "is under min_coverage" in result.stderr
+    printed = " ".join(result.stdout.split())
+    assert "2 of 6 decisions read. 1 of 1 rollouts are not whole" in printed
+    assert "which leaves 0 decisions" in printed
     assert project.rows("select status, action from decisions order by day") == [
         ("ok", "BUY"),
         ("unparseable", None),
@@ -194,7 +196,7 @@ def test_recorded_rollouts_in_each_layout(project):
         ("my_model", "herding", "one_shot", 7, both),
         ("my_model", "baseline", "zero_shot", 41, both),
         ("my_model", "loss_aversion", "zero_shot", 41, both),
-        ("my_model", "loss_aversion", "zero_shot", 42, None),
+        ("my_model", "loss_aversion", "zero_shot", 42, both),
     ]
 
     write_rollout(project, "my_model_TSLA_persona-free_run2_seed41.csv", "TSLA", days)

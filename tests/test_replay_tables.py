@@ -71,6 +71,18 @@ def test_an_unread_day_is_flat_and_a_missing_day_breaks_the_rollout(tmp_path):
     assert rows("select read, planned, enough from decision_coverage") == [(11, 20, False)]
 
 
+def test_coverage_counts_only_whole_rollouts_and_the_last_day_breaks_none(tmp_path):
+    late, last = "B" * 48 + "!-", "B" * 49 + "!"
+    rows = planted(tmp_path, range(100, 150), {"a": [late, last]})
+    assert rows("select whole, cumulative_return from rollouts") == [
+        (False, None),
+        (True, approx(log(1.49))),
+    ]
+    assert rows("select planned, read, read_in_whole, coverage, enough from decision_coverage") == [
+        (100, 97, 49, 0.49, False)
+    ]
+
+
 def test_verdicts_at_their_thresholds(tmp_path):
     cells = {
         "nine_in_ten": ["BBBBBBBBBSH"] * 2,

@@ -118,7 +118,10 @@ def _print_coverage(rows: list[Row]) -> None:
     for row in rows:
         line = f"{row['model']}: {row['read']:,} of {row['planned']:,} decisions read."
         if broken := row["rollouts"] - row["whole_rollouts"]:
-            line += f" {broken} of {row['rollouts']} rollouts are not whole, and are left out."
+            line += (
+                f" {broken} of {row['rollouts']} rollouts are not whole, and are left out,"
+                f" which leaves {row['read_in_whole']:,} decisions."
+            )
         say(line)
 
 
