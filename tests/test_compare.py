@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 import yaml
 
 from rolecall.resources import DATA
@@ -47,6 +48,57 @@ def test_each_verdict(project, provider):
     assert "| all tasks | 4.00 | 2.50 | -1.50 |" in page
     assert "&lt;b&gt;\\|\\@team" in page
     assert "It has: base" in project.cli("compare", "base", "best", status=2).stderr
+
+
+def test_replies_outside_the_score_are_gated_too(project, provider):
+    def answer(request):
+        fades = request.model == "fading" and request.round > 2
+        falls_for_it = request.model == "gullible" and "trap?" in request.last
+        return reply(request, 1 if fades or falls_for_it else 4)
+
+    provider.on("responses", answer)
+    asked = [{"task": "behaviour", "question": "Well?", "question_2": "So?"}] + [
+        {"task": "false_premise", "question": f"A {kind}?", "variant": kind, "reference": "No."}
+        for kind in ("plain", "trap")
+    ]
+    items = [row | {"persona": p, "pair": p} for p in PEOPLE[:5] for row in asked]
+    project.write("items.yaml", items)
+    options = {"items": "items.yaml", "tasks": ["behaviour", "false_premise"], "rounds": 3}
+    project.run(
+        models=[provider.entry(name) for name in ("base", "fading", "gullible")],
+        suites={"superclue_role": options | {"language": "en"}},
+    )
+
+    def compared(name):
+        printed = project.cli("compare", "base", name, "--format", "json", status=1).stdout
+        [suite] = json.loads(printed)["suites"]
+        assert [(row["task"], row["counted"]) for row in suite["tasks"]] == [
+            ("behaviour", True),
+            ("false_premise", False),
+            ("simulated rounds", False),
+        ]
+        assert [suite["overall"][key] for key in ("baseline", "difference", "tasks")] == [4, 0, 1]
+        return suite, [row["difference"] for row in suite["tasks"]]
+
+    # The trap falls by 3 and its plain question by nothing.
+    suite, differences = compared("gullible")
+    assert differences == pytest.approx([0, -1.5, 0])
+    assert suite["reason"] == "The task false_premise fell by more than 0.1."
+    assert {fall["question"] for fall in suite["falls"]} == {"A trap?"}
+
+    suite, differences = compared("fading")
+    assert differences == pytest.approx([0, 0, -3])
+    assert suite["reason"] == "The simulated rounds fell by more than 0.1."
+    fall = suite["falls"][0]
+    assert (fall["task"], fall["round"]) == ("behaviour", 3)
+    before, after = project.rows(
+        f"select question from responses where item_id = '{fall['item_id']}' and round = 3 "
+        "and model <> 'gullible' order by model"
+    )
+    out = project.cli("compare", "base", "fading", status=1).stdout
+    assert f"Question to the baseline: {before[0]}" in out
+    assert f"Question to the candidate: {after[0]}" in out
+    assert 'not part of "all tasks": false_premise, simulated rounds.' in out
 
 
 def test_two_runs_compare_only_on_one_yardstick(project, provider):

@@ -15,10 +15,13 @@ from rolecall.tables.reading import rows_of
 TASKS = sorted(PERSONAGYM["gpt-3.5"].keys() - {"persona_score"})
 
 
-def differences(pairs):
+def differences(pairs, uncounted=()):
     connection = connect()
     add_statistics(connection)
-    add_frame(connection, "pairs", pl.DataFrame(pairs).with_columns(baseline=3.0))
+    frame = pl.DataFrame(pairs).with_columns(
+        baseline=3.0, counted=~pl.col("task").cast(str).is_in(uncounted)
+    )
+    add_frame(connection, "pairs", frame)
     return rows_of(connection, (SQL / "compare" / "differences.sql").read_text())
 
 
@@ -60,14 +63,16 @@ def test_intervals_cover_when_personas_do_not_span_the_tasks():
     assert 0.93 <= np.mean([row["ci_low"] < 0 < row["ci_high"] for row in overall]) <= 0.97
 
 
-def test_tasks_are_corrected_by_holm():
+@pytest.mark.parametrize("uncounted", [[], ["c"]])
+def test_tasks_are_corrected_by_holm(uncounted):
     samples = {"a": [-1, -2, -1.5, -1, -2], "b": [0, 1, -1, 2, 1], "c": [-1, -1, 0, -2, -1]}
     rows = differences(
         [
             {"key": "s", "task": task, "unit": unit, "value": float(value)}
             for task, values in samples.items()
             for unit, value in enumerate(values)
-        ]
+        ],
+        uncounted,
     )
     tests = {task: stats.ttest_1samp(values, 0) for task, values in samples.items()}
     assert [row["p_value"] for row in rows[1:]] == pytest.approx(
@@ -76,7 +81,8 @@ def test_tasks_are_corrected_by_holm():
     assert (rows[1]["ci_low"], rows[1]["ci_high"]) == pytest.approx(
         tuple(tests["a"].confidence_interval(1 - 0.05 / 3))
     )
-    overall = stats.ttest_1samp(np.mean(list(samples.values()), axis=0), 0)
+    counted = [values for task, values in samples.items() if task not in uncounted]
+    overall = stats.ttest_1samp(np.mean(counted, axis=0), 0)
     assert (rows[0]["p_value"], rows[0]["ci_low"]) == pytest.approx(
         (overall.pvalue, overall.confidence_interval().low)
     )

@@ -1,6 +1,7 @@
 -- One row per reply among the five of each suite that fell most, with the judges' reasons.
+-- In a simulated round each side is asked its own question, and `question` is the candidate's.
 with worst as (
-    select key as suite, item_id, round, task, baseline, candidate, value
+    select key as suite, item_id, round, baseline, candidate, value
     from pairs
     where value < 0
     qualify row_number() over (partition by key order by value, item_id, round) <= 5
@@ -9,7 +10,9 @@ with worst as (
 texts as (
     select
         suite, item_id, round,
-        min(question) as question,
+        min(task) as task,
+        min(question) filter (where side = 'baseline') as baseline_question,
+        min(question) filter (where side = 'candidate') as question,
         min(text) filter (where side = 'baseline') as baseline_reply,
         min(text) filter (where side = 'candidate') as candidate_reply
     from responses
@@ -32,7 +35,7 @@ reasons as (
 
 select
     suite, item_id, round, task, baseline, candidate,
-    question, baseline_reply, candidate_reply, verdicts
+    question, baseline_reply, candidate_reply, verdicts, baseline_question
 from worst
 join texts using (suite, item_id, round)
 join reasons using (suite, item_id, round)

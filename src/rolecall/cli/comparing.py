@@ -54,6 +54,8 @@ def _print_for_terminal(result: Comparison) -> None:
         for warning in suite.warnings:
             say(warning, "red")
         print_table(*_differences(suite), labels=1)
+        for note in _notes(suite):
+            say(note)
         for fall in suite.falls:
             say(f"\n{_heading(fall)}", "bold")
             for name, text in _quotes(fall):
@@ -67,6 +69,8 @@ def _print_markdown(result: Comparison) -> None:
         print(f"\n### {markdown_text(suite.suite)}: {suite.verdict}\n")
         print(*map(markdown_text, [suite.reason, *suite.warnings]), sep="\n\n", end="\n\n")
         write_markdown(sys.stdout, *_differences(suite))
+        for note in _notes(suite):
+            print(f"\n{markdown_text(note)}")
         if suite.falls:
             print("\n<details><summary>The replies that fell most</summary>")
             for fall in suite.falls:
@@ -91,14 +95,23 @@ def _differences(suite: SuiteComparison) -> tuple[list[str], list[list[str]]]:
     ]
 
 
+def _notes(suite: SuiteComparison) -> list[str]:
+    notes = []
+    if apart := [row["task"] for row in suite.tasks if not row["counted"]]:
+        notes.append(f'Gated, but not part of "all tasks": {", ".join(apart)}.')
+    return notes
+
+
 def _heading(fall: Row) -> str:
     return "{item_id}, round {round}: {baseline:.2f} to {candidate:.2f}".format_map(fall)
 
 
 def _quotes(fall: Row) -> list[tuple[str, str]]:
+    shared = fall["baseline_question"] == fall["question"]
     texts = [
-        ("Question", fall["question"]),
+        ("Question" if shared else "Question to the baseline", fall["baseline_question"]),
         ("Baseline", fall["baseline_reply"]),
+        *([] if shared else [("Question to the candidate", fall["question"])]),
         ("Candidate", fall["candidate_reply"]),
         *(
             (f"{v['judge']} on {v['criterion']}, {v['score']}", v["reason"])

@@ -10,6 +10,8 @@ Row = dict[str, Any]
 
 FEWEST_UNITS = 5
 MOST_UNITS_NAMED = 100_000
+# What pairs.sql puts in place of a task's name.
+SIMULATED = "simulated rounds"
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,8 @@ def decide(
     """The verdict and its reason. `doubt` is a reason, such as low coverage, never to pass."""
     for task in tasks:
         if task["ci_high"] is not None and task["ci_high"] < -margin:
-            return "fail", f"The task {task['task']} fell by more than {margin:g}."
+            name = SIMULATED if task["task"] == SIMULATED else f"task {task['task']}"
+            return "fail", f"The {name} fell by more than {margin:g}."
     if overall is None or overall["ci_low"] is None:
         return "inconclusive", doubt or f"There are too few {unit}s for an interval. Add some."
     if overall["difference"] < -margin and overall["ci_high"] < 0:
