@@ -1,6 +1,7 @@
 """`rolecall compare`, through the command line."""
 
 import json
+import re
 
 import pytest
 import yaml
@@ -46,6 +47,7 @@ def test_each_verdict(project, provider):
 
     page = project.cli("compare", "base", "worse", "--format", "markdown", status=1).stdout
     assert "| all tasks | 4.00 | 2.50 | -1.50 |" in page
+    assert "corrected" not in page
     assert "&lt;b&gt;\\|\\@team" in page
     assert "It has: base" in project.cli("compare", "base", "best", status=2).stderr
 
@@ -99,6 +101,8 @@ def test_replies_outside_the_score_are_gated_too(project, provider):
     assert f"Question to the baseline: {before[0]}" in out
     assert f"Question to the candidate: {after[0]}" in out
     assert 'not part of "all tasks": false_premise, simulated rounds.' in out
+    page = project.cli("compare", "base", "fading", "--format", "markdown", status=1).stdout
+    assert all(re.search("The 3 intervals .* are corrected", text) for text in (out, page))
 
 
 def test_two_runs_compare_only_on_one_yardstick(project, provider):

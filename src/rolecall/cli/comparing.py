@@ -97,6 +97,11 @@ def _differences(suite: SuiteComparison) -> tuple[list[str], list[list[str]]]:
 
 def _notes(suite: SuiteComparison) -> list[str]:
     notes = []
+    if (tests := len(suite.tasks)) > 1:
+        notes.append(
+            f'The {tests} intervals under "all tasks" are corrected for their number: '
+            "each is wider, so that together they hold at 95%."
+        )
     if apart := [row["task"] for row in suite.tasks if not row["counted"]]:
         notes.append(f'Gated, but not part of "all tasks": {", ".join(apart)}.')
     return notes
