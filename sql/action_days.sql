@@ -1,11 +1,11 @@
 -- One row per day that counts in the metrics: each day but the last, of a whole rollout. A whole
--- rollout has a reply for every day that counts, and an action on at least one of them.
+-- rollout has a reply for every day that counts, and an action on at least half of them.
 with whole as (
     select rollout, count(*) as horizon
     from decisions
     where counted
     group by rollout
-    having count(exposure) = count(*) and count(action) > 0
+    having count(exposure) = count(*) and 2 * count(action) >= count(*)
 ),
 
 steps as (

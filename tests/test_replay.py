@@ -101,7 +101,8 @@ def test_a_rollout_goes_on_from_its_error_and_nothing_becomes_hold(project, prov
     assert "is under min_coverage" in result.stderr
     printed = " ".join(result.stdout.split())
     assert "2 of 6 decisions read. 1 of 1 rollouts are not whole" in printed
-    assert "which leaves 0 decisions" in printed
+    for shown in ("which leaves 0 decisions", "no whole rollout", "at least half of those"):
+        assert shown in printed
     assert project.rows("select status, action from decisions order by day") == [
         ("ok", "BUY"),
         ("unparseable", None),

@@ -13,6 +13,7 @@ from scipy.spatial.distance import hamming, jensenshannon
 
 from rolecall.replay.account import Account
 from rolecall.replay.statistics import permutation_test
+from rolecall.reporting.figures import report_query
 from traders import ACTIONS, planted
 
 CLOSES = [100, 110, 99, 108, 120]
@@ -80,6 +81,19 @@ def test_coverage_counts_only_whole_rollouts_and_the_last_day_breaks_none(tmp_pa
     ]
     assert rows("select planned, read, read_in_whole, coverage, enough from decision_coverage") == [
         (100, 97, 49, 0.49, False)
+    ]
+
+
+def test_a_whole_rollout_has_half_of_its_counted_days_read(tmp_path):
+    rows = planted(tmp_path, CLOSES, {"half": ["B?B??"], "under": ["B???B"] * 2})
+    assert rows("select persona, seeds, verdict, mean_return from persona_stability") == [
+        ("half", 1, "collapsed", approx(log(1.1 * 108 / 99))),
+        ("under", 0, None, None),
+    ]
+    shown = report_query("shown_rollouts").replace("$budget", "1e6")
+    assert rows(f"select actions, returns[-1] from ({shown})") == [
+        ("B?B??", approx(log(1.2), abs=5e-5)),
+        *[("B???B", None)] * 2,
     ]
 
 

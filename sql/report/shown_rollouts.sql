@@ -30,7 +30,7 @@ paths as (
             case when action is not null then action[1] when exposure is null then '-' else '?' end,
             '' order by day
         ) as actions,
-        list(round(cumulative_return, 4) order by day) as returns,
+        list(if(whole, round(cumulative_return, 4), null) order by day) as returns,
         list(date::text order by day) filter (where place = 1) as dates,
         list(round(buy_and_hold, 4) order by day) filter (where place = 1) as market
     from decisions

@@ -24,6 +24,9 @@ _PERSONAS = """(
 _KEY = """\
 Returns are log returns. Fit is the persona's own measure, with the baseline's in brackets.
 Drift is how far the last quarter's actions are from the first's, from 0 to 1."""
+_WHOLE = """\
+A whole rollout has a reply for each day before the last, and at least half of those could be read.
+In the table `decisions`, `status` says why a day was not read."""
 
 
 def print_replays(connection: DuckDBPyConnection) -> None:
@@ -51,7 +54,7 @@ def _print_personas(rows: list[Row]) -> None:
         lines = [
             [
                 row["persona"],
-                row["verdict"] or ("one seed" if row["seeds"] == 1 else "-"),
+                row["verdict"] or {0: "no whole rollout", 1: "one seed"}.get(row["seeds"], "-"),
                 _fit(row),
                 _top_action(row),
                 _number(row["kappa"]),
@@ -123,6 +126,8 @@ def _print_coverage(rows: list[Row]) -> None:
                 f" which leaves {row['read_in_whole']:,} decisions."
             )
         say(line)
+    if any(row["whole_rollouts"] < row["rollouts"] for row in rows):
+        say(_WHOLE)
 
 
 def _section(title: str, columns: list[str], lines: list[list[str]], labels: int) -> None:
