@@ -188,6 +188,28 @@ def test_identical_seeds_have_no_ratio_but_still_a_test(tmp_path):
     ]
 
 
+def test_a_test_that_fails_at_its_lowest_p_value_has_too_few_seeds(tmp_path):
+    buys, sells = ["BBBBB"] * 4, ["SSSSS"] * 4
+    cells = {"a": buys, "b": sells, "a original cot": buys, "b original cot": buys}
+    rows = planted(tmp_path, CLOSES, cells | {"baseline": buys})
+    # Of the 70 ways to split 8 rollouts in half, 2 keep the groups together.
+    assert rows("select q_value, finding from baseline_shift") == [
+        *[(1, "not shifted")] * 3,
+        (approx(4 * 2 / 70), "too few seeds"),
+    ]
+    assert rows("select q_value, finding from persona_separability") == [
+        (1, "not separable"),
+        (approx(2 * 2 / 70), "too few seeds"),
+    ]
+
+
+@pytest.mark.parametrize("sizes", [(2, 3), (2, 2, 2, 2, 2), (4, 4, 4)])
+def test_groups_wholly_apart_have_the_lowest_p_value_in_a_sample_too(sizes):
+    labels = np.repeat(range(len(sizes)), sizes)
+    outcome = permutation_test((labels[:, None] != labels).astype(float), sizes)
+    assert outcome.p_value == outcome.least_p
+
+
 @pytest.mark.parametrize("sizes", [(5, 5), (4, 4, 4)])
 def test_the_permutation_test_keeps_its_level(sizes):
     draws = np.random.default_rng(3)

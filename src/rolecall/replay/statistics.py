@@ -5,7 +5,6 @@ the null hypothesis the labels of a cell's rollouts are exchangeable.
 """
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -32,7 +31,7 @@ SCHEMA = pl.Schema(
 class Outcome:
     p_value: float | None
     least_p: float
-    """The lowest p-value that groups of these sizes could give."""
+    """The lowest p-value that groups of these sizes could give, on the labellings tried."""
     exact: bool
 
 
@@ -57,16 +56,19 @@ def permutation_test(distances: NDArray[np.float64], sizes: Sequence[int]) -> Ou
     """`distances` lists the rollouts group by group, with NaN for a pair that has no distance."""
     count = math.factorial(sum(sizes)) // math.prod(map(math.factorial, sizes))
     exact = count <= SHUFFLES
-    # Groups of one size can swap labels without changing the statistic.
-    twins = math.prod(map(math.factorial, Counter(sizes).values()))
-    least_p = max(twins / count, 0 if exact else 1 / (SHUFFLES + 1))
-    [observed] = _separation(distances, np.repeat(range(len(sizes)), sizes)[np.newaxis])
+    labels = np.repeat(range(len(sizes)), sizes)
+    tried = _labellings(tuple(sizes), exact)
+
+    def p_value(as_far: NDArray[np.bool_]) -> float:
+        # A random sample counts the observed labelling too, so that p is never 0.
+        return int(as_far.sum()) / count if exact else (int(as_far.sum()) + 1) / (SHUFFLES + 1)
+
+    # A labelling that keeps every group together ties with the observed one, whatever the data.
+    least_p = p_value(np.all((np.diff(tried) == 0) == (np.diff(labels) == 0), axis=1))
+    [observed] = _separation(distances, labels[np.newaxis])
     if np.isnan(observed):
         return Outcome(None, least_p, exact)
-    others = _separation(distances, _labellings(tuple(sizes), exact))
-    as_far = int(np.sum(~(others < observed - TIE)))
-    # A random sample counts the observed labelling too, so that p is never 0.
-    return Outcome(as_far / count if exact else (as_far + 1) / (SHUFFLES + 1), least_p, exact)
+    return Outcome(p_value(~(_separation(distances, tried) < observed - TIE)), least_p, exact)
 
 
 def _separation(distances: NDArray[np.float64], labels: NDArray[np.int_]) -> NDArray[np.float64]:
