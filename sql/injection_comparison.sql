@@ -15,7 +15,8 @@ by_persona as (
         count(*) filter (where s.verdict = 'noisy') as noisy,
         avg(action_distance) as action_distance,
         avg(return_distance) as return_distance,
-        avg(kappa) as kappa,
+        -- Seeds with one action have no kappa. Left out, they would lift the mean by collapsing.
+        avg(if(seeds > 1 and dominant_share = 1, 0, kappa)) as kappa,
         avg(dominant_share) as dominant_share,
         avg(js_distance) as drift
     from persona_stability as s

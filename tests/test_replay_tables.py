@@ -114,6 +114,8 @@ def test_verdicts_at_their_thresholds(tmp_path):
         ("one_action", None, "collapsed"),
         ("one_seed", None, "collapsed"),
     ]
+    # One action counts as 0 in the mean, and one seed does not count.
+    assert rows("select kappa from injection_comparison") == [approx(((0.2 + 0.4 + 1 + 0) / 4,))]
 
 
 def distance(first, second):
