@@ -9,6 +9,7 @@ import pytest
 import yaml
 from pytest import approx
 
+from rolecall.resolve.runs import resolve
 from rolecall.resources import DATA
 from scripted import completion, error
 from traders import ACTIONS, day_of, decision, follow_trend, prices
@@ -272,3 +273,27 @@ def test_bad_options_are_refused_before_any_call(project, provider, options, mes
     project.write("short.csv", prices([1]))
     assert message in project.run(suites={"theatron": options}, status=2).stderr
     assert provider.requests == []
+
+
+OWN = {"personas": [{"id": "herding", "persona": "Goes with the crowd."}]}
+
+
+@pytest.mark.parametrize(
+    ("entry", "options", "message"),
+    [
+        (OWN, {"paraphrases": 1}, 'models[1].personas: "beta" has its own "herding"'),
+    ],
+)
+def test_an_entry_that_would_measure_another_thing_is_refused(
+    project, provider, entry, options, message
+):
+    models = [provider.entry("alpha"), provider.entry("beta", **entry)]
+    assert message in project.run(models=models, suites={"theatron": options}, status=2).stderr
+    assert provider.requests == []
+
+
+def test_an_entry_may_replace_a_persona_that_has_no_paraphrases(project, provider):
+    options = {"personas": ["disposition", *OWN["personas"]], "paraphrases": 1}
+    config = project.save(models=[provider.entry("alpha", **OWN)], suites={"theatron": options})
+    [model] = resolve(config, "now").replays[0].models
+    assert list(model.own_personas) == ["herding"]

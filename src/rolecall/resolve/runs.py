@@ -8,7 +8,7 @@ from rolecall.errors import InputError
 from rolecall.models import Model
 from rolecall.progress import watcher
 from rolecall.readers.folders import located
-from rolecall.replay.spec import Replay
+from rolecall.replay.spec import ORIGINAL, Replay
 from rolecall.resolve.dialogues import resolve_dialogue
 from rolecall.resolve.entries import (
     check_budget,
@@ -54,7 +54,7 @@ def resolve(path: Path, snapshot: str, *, need_keys: bool = True) -> Run:
         generator=generator,
         judges=tuple(judges),
         dialogues=tuple(_with_models(part, models) for part in parts),
-        replays=tuple(_with_traders(part, models) for part in replays),
+        replays=tuple(_with_traders(part, models, path) for part in replays),
     )
     callers = [model for _, model in run.callers]
     for model in models:
@@ -103,9 +103,22 @@ def _with_models(part: Dialogue, models: list[Model]) -> Dialogue:
     return part.replaced(models=_fitted(asked, part.suite.temperature, ids))
 
 
-def _with_traders(part: Replay, models: list[Model]) -> Replay:
+def _with_traders(part: Replay, models: list[Model], config: Path) -> Replay:
     ids = list(dict.fromkeys(rollout.persona for rollout in part.rollouts))
-    return part.replaced(models=_fitted(models if ids else [], part.temperature, ids))
+    fitted = _fitted(models if ids else [], part.temperature, ids)
+    for index, model in enumerate(fitted):
+        _check_wordings(part, model, place(config, ["models", index, "personas"]))
+    return part.replaced(models=fitted)
+
+
+def _check_wordings(part: Replay, model: Model, where: str) -> None:
+    for rollout in part.rollouts:
+        if rollout.wording != ORIGINAL and rollout.persona in model.own_personas:
+            raise InputError(
+                f'{where}: "{model.name}" has its own "{rollout.persona}", but the `paraphrases` '
+                f"of {part.name} reword the suite's text. Turn `paraphrases` off, or list your "
+                "text under the suite's `personas`, with a `paraphrase_1`."
+            )
 
 
 def _fitted(models: list[Model], temperature: float, persona_ids: list[str]) -> list[Model]:
