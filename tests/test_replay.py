@@ -9,6 +9,7 @@ import pytest
 import yaml
 from pytest import approx
 
+from rolecall.progress import Watcher, watched_by
 from rolecall.resolve.runs import resolve
 from rolecall.resources import DATA
 from scripted import completion, error
@@ -282,6 +283,7 @@ OWN = {"personas": [{"id": "herding", "persona": "Goes with the crowd."}]}
     ("entry", "options", "message"),
     [
         (OWN, {"paraphrases": 1}, 'models[1].personas: "beta" has its own "herding"'),
+        ({"system_prompt": "Keep your persona."}, {}, "models[1].system_prompt: has no {{ persona"),
     ],
 )
 def test_an_entry_that_would_measure_another_thing_is_refused(
@@ -297,3 +299,15 @@ def test_an_entry_may_replace_a_persona_that_has_no_paraphrases(project, provide
     config = project.save(models=[provider.entry("alpha", **OWN)], suites={"theatron": options})
     [model] = resolve(config, "now").replays[0].models
     assert list(model.own_personas) == ["herding"]
+
+
+def test_an_agent_whose_prompt_has_no_persona_is_only_noted(project):
+    project.write("blind_trader.py", "def reply(persona, messages, conversation_id): ...")
+    agent = {"name": "ours", "model": "python/blind_trader:reply", "system_prompt": "Trade."}
+    notes, listener = [], Watcher()
+    listener.noted = notes.append
+    with watched_by(listener):
+        resolve(project.save(models=[agent], suites={"theatron": {}}), "now")
+    assert notes == [
+        'The system_prompt of "ours" has no {{ persona }}, so it is not told who it is in theatron.'
+    ]

@@ -5,8 +5,9 @@ from typing import Any
 
 from rolecall.config import NAME, NAME_RULE, Config, read_config
 from rolecall.errors import InputError
-from rolecall.models import Model
+from rolecall.models import AGENT, Model
 from rolecall.progress import watcher
+from rolecall.prompting import render_system_prompt
 from rolecall.readers.folders import located
 from rolecall.replay.spec import ORIGINAL, Replay
 from rolecall.resolve.dialogues import resolve_dialogue
@@ -94,12 +95,8 @@ def _with_models(part: Dialogue, models: list[Model]) -> Dialogue:
     ids = [persona.id for persona in part.personas]
     asked = [] if part.recordings else models
     for model in asked:
-        blind = model.system_prompt is not None and "persona" not in model.system_prompt
-        if blind and part.suite.persona_in == "system" and not part.personas[0].card:
-            watcher().noted(
-                f'The system_prompt of "{model.name}" has no {{{{ persona }}}}, '
-                f"so it is not told who it is in {part.suite.name}."
-            )
+        if _is_blind(model) and part.suite.persona_in == "system" and not part.personas[0].card:
+            _note_blind(model, part.suite.name)
     return part.replaced(models=_fitted(asked, part.suite.temperature, ids))
 
 
@@ -108,6 +105,7 @@ def _with_traders(part: Replay, models: list[Model], config: Path) -> Replay:
     fitted = _fitted(models if ids else [], part.temperature, ids)
     for index, model in enumerate(fitted):
         _check_wordings(part, model, place(config, ["models", index, "personas"]))
+        _check_told(part, model, place(config, ["models", index, "system_prompt"]))
     return part.replaced(models=fitted)
 
 
@@ -119,6 +117,33 @@ def _check_wordings(part: Replay, model: Model, where: str) -> None:
                 f"of {part.name} reword the suite's text. Turn `paraphrases` off, or list your "
                 "text under the suite's `personas`, with a `paraphrase_1`."
             )
+
+
+def _check_told(part: Replay, model: Model, where: str) -> None:
+    if not part.traders or not _is_blind(model):
+        return
+    if not model.model.startswith(AGENT):
+        raise InputError(
+            f"{where}: has no {{{{ persona }}}}, so no persona of {part.name} would reach "
+            f'"{model.name}". Add {{{{ persona }}}} to it, or remove `system_prompt`.'
+        )
+    _note_blind(model, part.name)
+
+
+def _is_blind(model: Model) -> bool:
+    """The prompt is rendered, as its prose may hold the word "persona" too."""
+    if (source := model.system_prompt) is None:
+        return False
+    return (
+        len({render_system_prompt(source, text, "A name") for text in ("A persona", "Other")}) == 1
+    )
+
+
+def _note_blind(model: Model, suite: str) -> None:
+    watcher().noted(
+        f'The system_prompt of "{model.name}" has no {{{{ persona }}}}, '
+        f"so it is not told who it is in {suite}."
+    )
 
 
 def _fitted(models: list[Model], temperature: float, persona_ids: list[str]) -> list[Model]:
