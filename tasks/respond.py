@@ -15,7 +15,7 @@ from rolecall.tasks.stage import stage
 History = list[tuple[str, str]]
 
 
-@stage("responses", "ask {model}")
+@stage("responses", "ask {model}", version=2)
 def respond(
     session: Session,
     suite: Suite,
@@ -60,7 +60,7 @@ def respond(
     return session.each(model, converse, conversations(read_shard(session.store, items)))
 
 
-@stage("responses", "read {model}")
+@stage("responses", "read {model}", version=2)
 def recall(
     session: Session, suite: Suite, cast: Cast, replies: dict[str, tuple[str, ...]], items: Shard
 ) -> list[Row]:
@@ -92,7 +92,7 @@ def _outcome(
         history.append((question, answer.value))
     return {
         "text": answer.value,
-        "reply_id": answer.value and _reply_id(item, history),
+        "reply_id": answer.value and _reply_id(item, history, lore),
         "reasoning": reply.reasoning or None,
         "lore": "\n\n".join(lore) or None,
         "cut_off": reply.cut_off,
@@ -137,6 +137,6 @@ async def _follow_up(
     return {"status": status.value, "detail": f"the simulated user gave no turn: {answer.detail}"}
 
 
-def _reply_id(item: Row, history: History) -> str:
+def _reply_id(item: Row, history: History, lore: list[str]) -> str:
     """Names a reply by all that a rater is shown, whichever run, model or judge it is seen in."""
-    return "r" + digest(item["persona"], item["task"], item["scene"], history)[:12]
+    return "r" + digest(item["persona"], item["task"], item["scene"], history, *lore)[:12]

@@ -1,9 +1,13 @@
 """What users already have: character cards, edited cards, and their own questions."""
 
+import csv
+
+import polars as pl
 import pytest
 import yaml
 
 from card_samples import PRIVATE, v2, v3, write_card
+from rolecall.hashing import digest
 from scripted import reply
 
 BRACES = "{{7*7}} {% raw %} {# x #}"
@@ -36,6 +40,26 @@ def test_a_png_card_yields_scores(project, provider, suite):
         False,
         True,
     ]
+
+    def exported(name):
+        project.cli("labels", "export", "--out", name)
+        with (project.folder / name).open(encoding="utf-8-sig", newline="") as file:
+            return {row["question"]: row["persona"] for row in csv.DictReader(file)}
+
+    persona, lore = (
+        project.value("select persona from personas"),
+        "The sluice has stuck since the frost.",
+    )
+    assert exported("a.csv") == {questions[0]: f"{persona}\n\n{lore}", questions[1]: persona}
+    plain, keyed = project.query("from responses order by question")
+    assert (plain["lore"], keyed["lore"]) == (None, lore)
+    for row, more in [(plain, []), (keyed, [lore])]:
+        turns = [(row["question"], row["text"])]
+        assert row["reply_id"] == "r" + digest(persona, task, None, turns, *more)[:12]
+
+    [table] = project.store.rglob("tables/responses.parquet")
+    pl.read_parquet(table.read_bytes()).drop("lore").write_parquet(table)
+    assert exported("older.csv") == dict.fromkeys(questions, persona)
 
 
 def test_an_edited_card_is_gated_on_the_old_ones_questions(project, provider):

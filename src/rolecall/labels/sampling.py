@@ -21,9 +21,11 @@ _SHOWN = """
     with chosen as (
         select unnest($1) as reply_id, unnest($2) as suite, unnest(range(len($1))) as position
     ),
+    -- A run's tables may be older than the column `lore`.
+    said as (from responses union all by name select null::varchar as lore where false),
     replies as (
-        select position, reply_id, suite, model, item_id, round, task, question, text
-        from responses join chosen using (suite, reply_id)
+        select position, reply_id, suite, model, item_id, round, task, question, text, lore
+        from said join chosen using (suite, reply_id)
         where graded
         qualify row_number() over (partition by reply_id order by item_id, model) = 1
     ),
@@ -40,7 +42,8 @@ _SHOWN = """
         from rubrics group by all
     )
     select
-        reply_id, language, opening.persona, opening.scene, history, replies.question,
+        reply_id, language, concat_ws(repeat(chr(10), 2), opening.persona, lore) as persona,
+        opening.scene, history, replies.question,
         own.reference, text as reply, criterion, criteria.title, description, levels
     from replies
     join suites using (suite)
