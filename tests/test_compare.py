@@ -32,7 +32,9 @@ def test_each_verdict(project, provider):
         models=[provider.entry(n) for n in names], suites={"personagym": options}, min_coverage=0
     )
 
-    assert "PASS" in project.cli("compare", "base", "same:8b").stdout
+    tied = project.cli("compare", "base", "same:8b").stdout
+    assert "PASS" in tied
+    assert "With 6 paired replies, a fault in up to about 50% of replies" in tied
     assert "would settle it" in project.cli("compare", "base", "wobbly", status=3).stdout
     assert "only 5 of 6" in project.cli("compare", "base", "patchy", status=3).stdout
     project.cli("compare", "base", "worse", "--margin", "3")
@@ -118,10 +120,12 @@ def test_two_runs_compare_only_on_one_yardstick(project, provider):
     suite["tasks"]["expected_action"]["criteria"]["action"]["levels"][3] = "Middling."
     project.write("suite.yaml", suite)
     project.ask(*"abcdef", file="suite.yaml")
-    project.run("--snapshot", "edited")
+    twin = provider.entry("alpha") | {"name": "twin", "sample": 2}
+    project.run("--snapshot", "edited", models=[provider.entry("alpha"), twin])
+    assert "no width" not in project.cli("compare", "alpha", "twin").stdout
     refusal = project.cli("compare", "test-base:alpha", "test-edited:alpha", status=2).stderr
     assert "They differ in: rubric of expected_action." in refusal
-    assert project.rows("select snapshot, score, change from history") == [
+    assert project.rows("select snapshot, score, change from history where model = 'alpha'") == [
         ("base", 4, None),
         ("next", 2, -2),
         ("edited", 2, None),

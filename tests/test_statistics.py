@@ -7,7 +7,7 @@ from scipy import stats
 
 from planted import tables
 from published import PERSONAGYM
-from rolecall.comparison.gate import decide
+from rolecall.comparison.gate import decide, tie_warning
 from rolecall.resources import SQL
 from rolecall.tables.engine import add_frame, add_statistics, connect
 from rolecall.tables.reading import rows_of
@@ -110,6 +110,14 @@ def test_the_gate(overall, tasks, doubt, verdict, reason):
     found, why = decide(overall, tasks, 0.1, "persona", doubt)
     assert found == verdict
     assert reason in why
+
+
+def test_a_tie_is_warned_of_while_what_it_hides_could_reach_the_margin():
+    assert "up to about 60% of replies" in tie_warning(row(0, 0), 5, 0.1, "item")
+    # 3 replies in 120, each falling by 4, lower the mean by 0.1.
+    assert "up to about 2.5% of replies" in tie_warning(row(0, 0), 120, 0.1, "item")
+    assert not tie_warning(row(0, 0), 121, 0.1, "item")
+    assert not tie_warning(row(0, 0.05), 5, 0.1, "item")
 
 
 def test_models_that_cannot_be_told_apart_share_a_rank_range():

@@ -10,6 +10,7 @@ Row = dict[str, Any]
 
 FEWEST_UNITS = 5
 MOST_UNITS_NAMED = 100_000
+LARGEST_FALL = 4
 # What pairs.sql puts in place of a task's name.
 SIMULATED = "simulated rounds"
 
@@ -58,6 +59,23 @@ def decide(
     return (
         "inconclusive",
         f"A fall of {margin:g} is not ruled out. {_to_settle(overall, margin, unit)}",
+    )
+
+
+def tie_warning(overall: Row | None, replies: int, margin: float, unit: str) -> str:
+    """What an interval of no width hides, if that could come to the margin.
+
+    A fault that none of n replies shows may be in up to 3/n of all, at 95%: the rule of three
+    (Hanley and Lippman-Hand, JAMA 1983).
+    """
+    if overall is None or overall["ci_low"] is None or overall["ci_low"] < overall["ci_high"]:
+        return ""
+    if 3 * LARGEST_FALL / replies < margin:
+        return ""
+    return (
+        f"Every {unit}'s difference is the same, so the interval has no width. With {replies} "
+        f"paired replies, a fault in up to about {300 / replies:.2g}% of replies could have been "
+        "missed."
     )
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
 
-from rolecall.comparison.gate import Comparison, Row, SuiteComparison, decide, worst
+from rolecall.comparison.gate import Comparison, Row, SuiteComparison, decide, tie_warning, worst
 from rolecall.errors import InputError
 from rolecall.resources import SQL
 from rolecall.store import Store
@@ -129,5 +129,11 @@ def _compare_suite(
     if alone:
         warnings.append("With one persona the unit is the item: this holds for that persona alone.")
     unit = "item" if alone else "persona"
+    [(replies, reworded)] = connection.execute(
+        "select count(*), bool_or(reworded) from pairs where key = ? and counted", [suite]
+    ).fetchall()
+    # Where the texts are the same, a tie is no accident of the sample.
+    if reworded and (tie := tie_warning(overall, replies, margin, unit)):
+        warnings.append(tie)
     verdict, reason = decide(overall, tasks, margin, unit, doubts[0] if doubts else "")
     return SuiteComparison(suite, verdict, reason, unit, overall, tasks, falls, warnings)
