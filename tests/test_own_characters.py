@@ -7,7 +7,10 @@ import pytest
 import yaml
 
 from card_samples import PRIVATE, v2, v3, write_card
+from rolecall.fingerprints import fingerprint
 from rolecall.hashing import digest
+from rolecall.resolve.runs import resolve
+from rolecall.store import Store
 from scripted import reply
 
 BRACES = "{{7*7}} {% raw %} {# x #}"
@@ -77,6 +80,23 @@ def test_an_edited_card_is_gated_on_the_old_ones_questions(project, provider):
     }
     assert "-2.00" in project.cli("compare", "before", "after", status=1).stdout
     project.cli("compare", "after", "before")
+
+
+def test_lore_that_judges_may_see_is_part_of_the_yardstick(project):
+    def yardstick(*entries, **fields):
+        write_card(project.folder / "odile.json", v2(character_book={"entries": entries}, **fields))
+        run = resolve(project.save(suites={"personagym": {"personas": "odile.json"}}), "base")
+        return fingerprint(Store(project.store), run, run.dialogues[0], [])
+
+    ebb = {"content": "It runs on the ebb.", "constant": True}
+    frost = {"keys": ["sluice"], "content": "Stuck since the frost."}
+    plain, keyed = yardstick(ebb), yardstick(ebb, frost)
+    assert keyed.keys() - plain.keys() == {"reference personas' lorebooks"}
+    assert plain.items() < keyed.items()
+    assert yardstick(ebb, frost, first_mes="Come in.") == keyed
+    assert yardstick(ebb, frost, first_mes="Mind the sluice.") != keyed
+    assert yardstick(ebb, frost | {"content": "Open since the thaw."}) != keyed
+    assert yardstick(ebb, frost | {"keys": ["gate"]}) != keyed
 
 
 def test_own_personas_that_match_nothing_are_refused(project, provider):

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
+from rolecall.cards import Card, Lore
 from rolecall.hashing import digest
 from rolecall.manifest import Entry
 from rolecall.models import Model
 from rolecall.prompting import templates_digest
+from rolecall.records import Persona
 from rolecall.runspec import Dialogue, Run
 from rolecall.shards import read_shard
 from rolecall.store import Store
@@ -31,12 +33,34 @@ def fingerprint(store: Store, run: Run, part: Dialogue, entries: Sequence[Entry]
         "reference personas": digest(sorted((p.id, p.text) for p in part.personas)),
         "judges": digest(sorted(judge.key for judge in run.judges)),
         "exemplars or references": digest(suite.guidance, exemplars),
-    } | _rubrics(suite)
+        **_rubrics(suite),
+        **_lorebooks(part.personas),
+    }
 
 
 def judging_key(suite: Suite, judge: Model) -> str:
     """All that decides a verdict on a given case."""
     return digest(judge.key, _rubrics(suite))
+
+
+def _lorebooks(personas: Sequence[Persona]) -> dict[str, str]:
+    """What decides the lore that judges see beyond a persona's text, if any card has such lore."""
+    books = {
+        persona.id: [keyed, _keys_in(card.greeting, keyed)]
+        for persona in personas
+        if (card := persona.card) and (keyed := [each for each in card.lore if not each.constant])
+    }
+    return {"reference personas' lorebooks": digest(books)} if books else {}
+
+
+def _keys_in(greeting: str, entries: Sequence[Lore]) -> list[str]:
+    """Judges never see a greeting, so it matters only by the keys that it holds."""
+    probes = tuple(
+        Lore(keys=(key,), case_sensitive=entry.case_sensitive, content=f"{place} {key}")
+        for place, entry in enumerate(entries)
+        for key in (*entry.keys, *entry.secondary_keys)
+    )
+    return Card(lore=probes).lore_for([greeting])
 
 
 def _rubrics(suite: Suite) -> dict[str, str]:
