@@ -109,6 +109,23 @@ def test_ratings_come_back_and_stay_when_the_judge_changes(project, provider, id
     kept = pl.read_parquet(project.store / "labels.parquet")
     assert kept.drop_nulls("replaced").select("rater", "score").rows() == [("Ann", 2)]
 
+    # Signed at last, the same two ratings are a third rater's, until the first are withdrawn.
+    project.write("小李.csv", table((ids[0], 4, "Li"), (ids[1], 2, ""), header="id,score,rater"))
+    assert "rolecall labels withdraw '小李'" in project.cli("labels", "import", "小李.csv").stderr
+    assert "withdraw" not in project.cli("labels", "import", "小李.csv").stderr
+    ratings = "select distinct ratings from rater_agreement"
+    assert project.value(ratings) == 6
+    assert "It has: Ann, Li, 小李." in project.cli("labels", "withdraw", "bo", status=2).stderr
+    assert "小李: 2 withdrawn" in project.cli("labels", "withdraw", "小李").stdout
+    assert project.value(ratings) == project.value(ratings, "--run", first) == 4
+    assert project.rows(overall)[0] == expected(JUDGED)
+
+    assert [rolecall.labels.withdraw(name).labels for name in ("ANN", "li", "li")] == [11, 2, 0]
+    assert project.rows(overall) == []
+    with duckdb.connect(project.store / "rolecall.duckdb", read_only=True) as database:
+        assert database.sql("select count(*) from labels").fetchall() == [(0,)]
+    assert pl.read_parquet(project.store / "labels.parquet").height == 13 + 1 + 2
+
 
 def test_a_bad_file_imports_nothing_and_imports_at_once_lose_nothing(project, ids):
     assert project.rows("from label_agreement") == project.rows("from labels") == []
@@ -243,7 +260,7 @@ def test_any_reply_stays_text_in_a_spreadsheet(project, provider):
 def test_the_verbs_are_there_before_any_library_is_loaded():
     script = """
 import sys, rolecall
-assert rolecall.labels.export and rolecall.labels.import_
+assert rolecall.labels.export and rolecall.labels.import_ and rolecall.labels.withdraw
 import rolecall.cli.commands
 assert not {"duckdb", "numpy", "openpyxl", "polars", "scipy"} & set(sys.modules)
 """

@@ -1,5 +1,6 @@
 """`rolecall labels`: out to people, and back."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -57,6 +58,13 @@ def import_(
     done = labels.import_(*files, rater=rater, store=store, run=run)
     for name, tally in done.raters.items():
         say(f"{name}: {tally.added} added, {tally.changed} changed, {tally.unchanged} unchanged.")
+        for other in tally.perhaps:
+            where = [] if store == RESULTS else ["--store", str(store)]
+            tell(
+                f'"{other}" was named after a file of the same name, and rated the same ids. '
+                f'If that is "{name}", one person now counts as two raters. To mend that: '
+                + shlex.join(["rolecall", "labels", "withdraw", other, *where])
+            )
     if done.unrated:
         say(f"Rows without a score, passed over: {done.unrated}.")
     if done.run not in done.runs:
@@ -65,6 +73,19 @@ def import_(
         say("Nothing to compare yet: no judged reply has a label on each of its criteria.")
     if not done.agreement.is_empty():
         _print_agreement(done, store)
+
+
+@app.command()
+@explained
+def withdraw(
+    rater: Annotated[str, typer.Argument(metavar="RATER", help="A name in the table `labels`.")],
+    store: StoreOption = RESULTS,
+) -> None:
+    """Take a rater's labels out of every table."""
+    from rolecall.cli.terminal import say
+
+    done = labels.withdraw(rater, store=store)
+    say(f"{done.rater}: {done.labels} withdrawn. Runs with new tables: {len(done.runs)}.")
 
 
 def _print_agreement(done: labels.Imported, store: Path) -> None:

@@ -43,6 +43,14 @@ class Imported:
     """The table `label_agreement` of `run`."""
 
 
+@dataclass(frozen=True)
+class Withdrawn:
+    rater: str
+    labels: int
+    runs: tuple[str, ...]
+    """The runs whose tables were renewed."""
+
+
 def export(
     out: Place = OUT,
     *,
@@ -90,3 +98,15 @@ def import_(
     with reading(opened, [chosen], only_for="label_agreement") as connection:
         agreement = frame_of(connection, "from label_agreement")
     return Imported(raters, unrated, tuple(runs), chosen, agreement)
+
+
+def withdraw(rater: str, *, store: Place = STORE) -> Withdrawn:
+    """Mark all of a rater's labels as replaced, and renew the tables that rested on them."""
+    from rolecall.labels.importing import withdraw_labels
+    from rolecall.tables.catalog import choose_run
+
+    opened = Store.at(store)
+    # A mistyped store is refused here, before a lock is made in it.
+    choose_run(opened, None)
+    name, labels, runs = withdraw_labels(opened, rater)
+    return Withdrawn(name, labels, tuple(runs))

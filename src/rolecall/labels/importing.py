@@ -1,11 +1,11 @@
-"""Takes labels into a store, and renews the tables of every run that holds their replies."""
+"""Takes labels in or withdraws them, and renews the tables of each run that holds their replies."""
 
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
 from rolecall.errors import InputError
-from rolecall.labels.keeping import LABELS_LOCK, Tally, keep, stored_labels
+from rolecall.labels.keeping import LABELS_LOCK, Tally, keep, mark_withdrawn, stored_labels
 from rolecall.locks import taking_turns
 from rolecall.readers.labels import Label, row_id
 from rolecall.readers.text import quoted
@@ -20,6 +20,7 @@ from rolecall.tables.reading import reading
 # Each after those that it reads.
 TABLES = ("labels", "rater_agreement", "label_pairs", "label_agreement")
 
+_BUSY = "another process is writing this store's tables"
 _SUBJECTS = """
     select distinct reply_id, criterion
     from reply_scores join rubrics using (suite, task)
@@ -29,8 +30,9 @@ _SUBJECTS = """
 
 def import_labels(store: Store, labels: Sequence[Label]) -> tuple[dict[str, Tally], list[str]]:
     """What became of each rater's labels, and the runs that hold them, the latest last."""
-    with taking_turns(store, LABELS_LOCK, "another process is writing this store's tables"):
-        held = {run: _subjects(store, run, labels) for run in _runs_with_tables(store)}
+    ids = {label.id for label in labels}
+    with taking_turns(store, LABELS_LOCK, _BUSY):
+        held = {run: _subjects(store, run, ids) for run in _runs_with_tables(store)}
         subjects = {id_: subject for found in held.values() for id_, subject in found.items()}
         for label in labels:
             if label.id not in subjects:
@@ -43,10 +45,25 @@ def import_labels(store: Store, labels: Sequence[Label]) -> tuple[dict[str, Tall
         runs = [run for run, found in held.items() if found]
         for run in runs:
             _renew(store, run)
+    _publish(store, runs)
+    return tallies, runs
+
+
+def withdraw_labels(store: Store, name: str) -> tuple[str, int, list[str]]:
+    """The rater, how many of their labels were withdrawn, and the runs that were renewed."""
+    with taking_turns(store, LABELS_LOCK, _BUSY):
+        rater, withdrawn, ids = mark_withdrawn(store, name)
+        runs = [run for run in _runs_with_tables(store) if _subjects(store, run, ids)]
+        for run in runs:
+            _renew(store, run)
+    _publish(store, runs)
+    return rater, withdrawn, runs
+
+
+def _publish(store: Store, runs: Sequence[str]) -> None:
     rebuild_database(store)
     for run in runs:
         renew_report(store, run)
-    return tallies, runs
 
 
 def _runs_with_tables(store: Store) -> list[str]:
@@ -55,9 +72,8 @@ def _runs_with_tables(store: Store) -> list[str]:
     return [run for run in runs if (store.tables(run) / "runs.parquet").exists()]
 
 
-def _subjects(store: Store, run: str, labels: Sequence[Label]) -> dict[str, tuple[str, str]]:
-    """The reply and criterion of each of these labels that a run holds, by id."""
-    ids = {label.id for label in labels}
+def _subjects(store: Store, run: str, ids: set[str]) -> dict[str, tuple[str, str]]:
+    """The reply and criterion of each of these ids that a run holds."""
     with reading(store, [run], only_for=_SUBJECTS) as connection:
         found = connection.execute(_SUBJECTS, [[id_.partition("-")[0] for id_ in ids]]).fetchall()
     return {row_id(*subject): subject for subject in found if row_id(*subject) in ids}
