@@ -5,15 +5,17 @@ import os
 import signal
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 from uuid import UUID
 
 from filelock import FileLock, Timeout
 from prefect.client.orchestration import get_client
 from prefect.client.schemas.filters import FlowRunFilter
+from prefect.client.schemas.objects import FlowRun
 from prefect.client.schemas.schedules import CronSchedule
 from prefect.deployments.runner import RunnerDeployment
 from prefect.runner import Runner
-from prefect.states import Crashed, State
+from prefect.states import Cancelled, Crashed, State
 from prefect.types.entrypoint import EntrypointType
 from pydantic import ValidationError
 
@@ -62,6 +64,7 @@ def serve_refreshes(config: Path, store: Store, cron: str | None, timezone: str,
         deployment_id = runner.add_deployment(deployment)
         assert isinstance(deployment_id, UUID)
         _mark_abandoned(deployment_id)
+        _cancel_unwanted(deployment_id, deployment.parameters if cron else None)
         when = f'on the schedule "{cron}" ({timezone})' if cron else "when you click Run"
         watcher().noted(
             f"Serving {address}/deployments/deployment/{deployment_id}\n"
@@ -81,13 +84,27 @@ def _schedule(cron: str, timezone: str) -> CronSchedule:
 
 def _mark_abandoned(deployment: UUID) -> None:
     """A flow run that was killed with its server still shows as running, and offers no Retry."""
-    unfinished = {
-        "deployment_id": {"any_": [deployment]},
-        "state": {"type": {"any_": ["PENDING", "RUNNING", "CANCELLING"]}},
-    }
-    crashed: State[None] = Crashed(
-        message="`rolecall serve` was stopped. Retry goes on from where this was."
-    )
+    stopped = "`rolecall serve` was stopped. Retry goes on from where this was."
+    _end(_runs(deployment, "PENDING", "RUNNING", "CANCELLING"), Crashed(message=stopped))
+
+
+def _cancel_unwanted(deployment: UUID, wanted: dict[str, Any] | None) -> None:
+    """Prefect keeps the overdue runs of a schedule that is gone, and each has its old config."""
+    unwanted = [
+        run
+        for run in _runs(deployment, "SCHEDULED")
+        if run.auto_scheduled and not run.run_count and run.parameters != wanted
+    ]
+    _end(unwanted, Cancelled(message="`rolecall serve` now has another config, or no schedule."))
+
+
+def _runs(deployment: UUID, *states: str) -> list[FlowRun]:
+    wanted = {"deployment_id": {"any_": [deployment]}, "state": {"type": {"any_": states}}}
     with get_client(sync_client=True) as client:
-        for run in client.read_flow_runs(flow_run_filter=FlowRunFilter.model_validate(unfinished)):
-            client.set_flow_run_state(run.id, crashed, force=True)
+        return client.read_flow_runs(flow_run_filter=FlowRunFilter.model_validate(wanted))
+
+
+def _end(runs: list[FlowRun], state: State[None]) -> None:
+    with get_client(sync_client=True) as client:
+        for run in runs:
+            client.set_flow_run_state(run.id, state, force=True)

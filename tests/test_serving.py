@@ -1,6 +1,7 @@
 """Deployments on a real Prefect server: schedules, Retry in the UI, and prefect.yaml."""
 
 import contextlib
+import json
 import os
 import shutil
 import signal
@@ -74,6 +75,9 @@ def miss_three_schedules(project):
                 "where id = ?",
                 [due, due, id_],
             )
+        # The first was scheduled when another config was served.
+        other = json.dumps({"config": "other.yaml", "store": str(project.store)})
+        database.execute("update flow_run set parameters = ? where id = ?", [other, ids[0]])
     return [{"id": id_} for id_ in ids[:3]]
 
 
@@ -93,7 +97,8 @@ def test_a_scheduled_run_fails_and_retry_in_the_ui_completes_it(project, provide
     provider.on("judgments", lambda r: error(503, "Down") if "\nb\n" in r.text else None)
     second = serve(port)
     assert api.reaches(last, "Failed", "Completed", "Crashed") == "Failed"
-    assert [api.reaches(run, "Skipped", "Failed", "Completed") for run in missed] == ["Skipped"] * 2
+    ends = ("Cancelled", "Skipped", "Failed", "Completed")
+    assert [api.reaches(run, *ends) for run in missed] == ["Cancelled", "Skipped"]
     assert len(provider.sent("responses")) == 6
 
     provider.take()
