@@ -4,6 +4,10 @@ import json
 
 import pytest
 
+from rolecall.flows.evaluation import run_now
+from rolecall.resolve.runs import resolve
+from rolecall.store import Store
+
 UNRULY = """
 import asyncio, sys, time
 
@@ -36,6 +40,12 @@ def reply(persona, messages, conversation_id):
     with open("calls.jsonl", "a") as calls:
         print(json.dumps([persona.id, persona, len(messages), conversation_id]), file=calls)
     return "[score=3] Aye."
+"""
+
+TRADING = """
+def reply(persona, messages, conversation_id):
+    assert persona == messages[0]["content"]
+    return '{"action": "%s"}' % ("BUY" if persona.id == "herding" else "HOLD")
 """
 
 
@@ -79,6 +89,30 @@ def test_an_agent_is_told_the_conversation_and_keyed_by_its_version(project):
     assert len(calls()) == 4
     project.run(models=[entry | {"version": 2}])
     assert (len(calls()), len({call[3] for call in calls()})) == (8, 4)
+
+
+def test_one_run_never_mixes_two_versions_of_an_agent(project):
+    source = "def reply(persona, messages, conversation_id):\n    return {!r}\n"
+    project.write("edited.py", source.format("[score=5] Aye."))
+    project.ask("a")
+    # Retry in the Prefect UI goes on from a run that was resolved earlier, as this one is.
+    pinned = resolve(project.save(models=["python/edited:reply"]), "base")
+    project.write("edited.py", source.format("[score=1] No."))
+    manifest = run_now(pinned, Store.at(project.store), retry_unusable=False)
+    assert "its module was edited after this run began" in manifest.problems[0]
+    assert project.rows("select status from responses") == [("error",)]
+    project.run()
+    assert project.value("select score from leaderboard") == 1
+
+
+def test_an_agent_can_trade(project):
+    project.write("trading.py", TRADING)
+    options = {"market": "flat", "days": 3, "seeds": 1, "personas": ["herding"]}
+    project.run(models=["python/trading:reply"], suites={"theatron": options})
+    assert set(project.rows("select persona, action from decisions")) == {
+        ("herding", "BUY"),
+        ("baseline", "HOLD"),
+    }
 
 
 @pytest.mark.parametrize(

@@ -111,6 +111,8 @@ class Model(ModelEntry):
     weights_path: str | None = None
     weights_digest: str | None = None
     agent_folder: str | None = None
+    agent_source: str | None = None
+    """The hash of an agent's module, if that stands in for a `version`."""
     own_personas: dict[str, Persona] = {}
 
     @cached_property

@@ -11,8 +11,8 @@ import sys
 import threading
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
-from functools import cache
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from rolecall.errors import InputError
@@ -32,9 +32,12 @@ class AgentPersona(str):
     name = ""
 
 
-@cache
+_sources: dict[str, str] = {}
+_importing = threading.Lock()
+
+
 def load_agent(spec: str, folder: str) -> tuple[Function, str]:
-    """The function, and a hash of its module's source as it was when loaded."""
+    """The function, and a hash of its module's source as it is now."""
     module_name, _, name = spec.partition(":")
     if not module_name or not name:
         raise InputError("write an agent as python/my_module:my_function.")
@@ -42,7 +45,7 @@ def load_agent(spec: str, folder: str) -> tuple[Function, str]:
         sys.path.insert(0, folder)
     importlib.invalidate_caches()
     try:
-        module = importlib.import_module(module_name.removesuffix(".py").replace("/", "."))
+        module, source = _import_afresh(module_name.removesuffix(".py").replace("/", "."))
     except (Exception, SystemExit) as error:
         raise InputError(
             f"cannot import {module_name} ({redact(repr(error))}). "
@@ -55,7 +58,18 @@ def load_agent(spec: str, folder: str) -> tuple[Function, str]:
         inspect.signature(function).bind("persona", [], "id")
     except TypeError:
         raise InputError(f"{name} must take (persona, messages, conversation_id).") from None
-    return function, file_digest(Path(module.__file__)) if module.__file__ else ""
+    return function, source
+
+
+def _import_afresh(name: str) -> tuple[ModuleType, str]:
+    """A notebook or a Dask worker outlives a run, and would keep a module that has been edited."""
+    with _importing:
+        module = importlib.import_module(name)
+        source = file_digest(Path(module.__file__)) if module.__file__ else ""
+        if _sources.get(name, source) != source:
+            module = importlib.reload(module)
+        _sources[name] = source
+        return module, source
 
 
 class Agent:
@@ -64,9 +78,12 @@ class Agent:
         self._loop: asyncio.AbstractEventLoop | None = None
 
     async def __call__(self, call: Call, request: Request) -> Reply:
-        facts = call.sample.get("persona") or {"text": request.messages[0]["content"]}
+        facts = call.sample.get("persona", "")
+        if isinstance(facts, str):
+            # A replay gives only the id, and a judge's or generator's call not even that.
+            facts = {"id": facts, "text": request.messages[0]["content"]}
         persona = AgentPersona(facts["text"])
-        persona.id, persona.name = facts.get("id", ""), facts.get("name", "")
+        persona.id, persona.name = facts["id"], facts.get("name", "")
         conversation = {k: v for k, v in call.sample.items() if k != "attempt"}
         arguments = (
             persona,

@@ -6,6 +6,7 @@ from pathlib import Path
 from rolecall.gateway.agents import Agent, load_agent
 from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.dialect import Request
+from rolecall.gateway.faults import Fault, Kind
 from rolecall.models import AGENT, Model
 
 Sender = Callable[[Call, Request], Awaitable[Reply]]
@@ -14,7 +15,11 @@ Sender = Callable[[Call, Request], Awaitable[Reply]]
 def connect(model: Model) -> Sender:
     """Slow, as it imports LiteLLM and may load weights: it waits until a call has to be made."""
     if model.agent_folder:
-        return Agent(load_agent(model.model.removeprefix(AGENT), model.agent_folder)[0])
+        function, source = load_agent(model.model.removeprefix(AGENT), model.agent_folder)
+        if model.agent_source not in (None, source):
+            fix = "Its score would mix two versions: undo the edit, or start a new run."
+            raise Fault(Kind.DENIED, "its module was edited after this run began", fix)
+        return Agent(function)
 
     from rolecall.gateway import provider
 

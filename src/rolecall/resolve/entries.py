@@ -53,7 +53,8 @@ def _agent(entry: ModelEntry, folder: Path, where: str) -> dict[str, Any]:
     except InputError as error:
         raise InputError(f"{where}: {error}") from None
     # Without a version, an edited agent must still not be answered by its old replies.
-    return {"agent_folder": str(folder), "version": entry.version or source}
+    by_source = {} if entry.version else {"version": source, "agent_source": source}
+    return {"agent_folder": str(folder), **by_source}
 
 
 def own_personas_for(model: Model, ids: Sequence[str]) -> Model:
