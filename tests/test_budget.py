@@ -69,6 +69,18 @@ def test_a_call_of_unknown_cost_counts_at_its_most(project, provider, answer):
     assert len(provider.sent("responses")) == 4
 
 
+def test_a_later_budget_counts_the_calls_that_were_lost_without_one(project, provider):
+    provider.on("responses", lambda request: completion("Ay", "error"))
+    project.ask("a", "b", "c")
+    model = provider.entry("alpha", retries=0, **PRICED)
+    project.run(models=[model], judges=[provider.entry("j", **FREE)], status=1)
+    provider.script = lambda request: None
+    # Prefect tried the shard twice. The probe cost 20 cents and six lost calls may have cost 180.
+    assert len(provider.take()) == 2 + 6
+    assert "The budget of $2.35 is reached" in project.run(budget_usd=2.35, status=1).stderr
+    assert len(provider.sent("responses")) == 1
+
+
 def test_a_budget_needs_a_limit_on_replies(project, provider):
     endless = provider.entry("alpha", **PRICED | {"params": {"max_tokens": None}})
     assert "may be of any length" in project.run(budget_usd=1, models=[endless], status=2).stderr

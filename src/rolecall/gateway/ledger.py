@@ -4,8 +4,8 @@ The ledger is a file of JSON lines that all of a run's processes append to under
 unlike SQLite's WAL is safe on a network disk. It holds tokens, not dollars, so that a corrected
 price corrects the past too.
 
-Under a budget, a call first records a `hold` for the most that it could cost. A hold that is never
-settled (a kill, a timeout) stays counted, since the provider may have billed it.
+Under a budget, a call first records a `hold` for the most that it could cost. A call that is lost,
+or killed in flight, stays counted at that, since the provider may have billed it.
 """
 
 import asyncio
@@ -102,11 +102,11 @@ class Ledger:
 
     def _count(self, entry: dict[str, Any]) -> None:
         held = self._holds.pop(entry["id"], None)
-        if held and entry["event"] != "lost":
+        if held:
             self._committed -= self._cost(held)
         if entry["event"] == "hold":
             self._holds[entry["id"]] = entry
-        if entry["event"] in ("hold", "paid"):
+        if entry["event"] in ("hold", "paid", "lost"):
             self._committed += self._cost(entry)
 
     def _append(self, entry: dict[str, Any]) -> None:
