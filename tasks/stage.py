@@ -59,9 +59,12 @@ class Stage:
         rows = self.make_rows(session, **inputs)
         key = write_shard(session.store, self.name, rows)
         shard = Shard(stage=self.name, key=key, calls=session.calls, unusable=session.unusable)
+        stops = tuple(sorted(session.stops))
         if failed := [row["detail"] for row in rows if row["status"] == Status.ERROR]:
             message = f"{len(failed)} of {len(rows)} rows got no reply: {failed[0]}"
-            raise Incomplete(message, shard, tuple(sorted(session.stops)))
+            raise Incomplete(message, shard, stops)
+        if stops:
+            raise Incomplete(f"Unusable replies could not be asked again: {stops[0]}", shard, stops)
         return shard
 
 

@@ -221,6 +221,12 @@ def test_odd_replies_each_get_their_status(project, provider):
     assert "Raise `max_tokens`" in result.stdout
     assert "graded as they stood: alpha 1" in result.stdout
 
+    before = project.query("from responses")
+    provider.on("responses", lambda request: error(402, "Payment required"))
+    refused = project.run("--retry-unusable", status=1)
+    assert "To go on: rolecall run rolecall.yaml --retry-unusable" in refused.stderr
+    assert project.query("from responses") == before
+
     provider.take()
     provider.script = lambda request: None
     project.run()
@@ -230,6 +236,20 @@ def test_odd_replies_each_get_their_status(project, provider):
     provider.take()
     project.run(min_coverage=1)
     assert provider.take() == []
+
+
+def test_a_draft_in_a_reply_that_was_cut_off_is_no_verdict(project, provider):
+    def judge(request):
+        if request.round == 2:
+            return verdict(request, 2)
+        ending = ". But wait, it" if request.graded == "draft" else "\n```"
+        return completion(f"I could say {json.dumps(verdict(request, 5))}{ending}", "length")
+
+    provider.on("responses", lambda request: request.last)
+    provider.on("judgments", judge)
+    project.ask("draft", "whole")
+    project.run()
+    assert project.rows("select item_id, score from judgments") == [("draft", 2), ("whole", 5)]
 
 
 @pytest.mark.gates

@@ -80,6 +80,12 @@ def read_one(
     return values[-1]
 
 
+def refuse_draft(cut_off: str) -> None:
+    """JSON in a reply that was cut off further on may be a draft that it was about to take back."""
+    if not cut_off.rstrip("` \n").endswith("}"):
+        raise Unreadable("no_json", keys=[])
+
+
 def field(found: Any, name: str) -> Any:
     if not isinstance(found, dict) or found.get(name) is None:
         raise Unreadable("missing", name=name)

@@ -78,6 +78,7 @@ def run(
     words = ["rolecall", "run", *([str(config)] if config else [])]
     words += ["--store", str(store)] if store != RESULTS else []
     words += ["--snapshot", snapshot] if snapshot != api.SNAPSHOT else []
+    words += ["--retry-unusable"] if retry_unusable else []
     resume = f"What was paid for is kept. To go on: {shlex.join(words)}"
     try:
         with progress_bars():

@@ -64,14 +64,26 @@ class Archive:
             [call.key, call.model.model, call.stage, time.time(), *astuple(reply)],
         )
 
-    def supersede(self, keys: list[str], before: float) -> None:
-        """Set aside a chain of replies, if it ended before `before`, so that it is asked again."""
+    def supersede(self, keys: list[str], before: float) -> list[int]:
+        """Set aside a chain of replies, if it ended before `before`, so that it is asked again.
+
+        Returns what `restore` takes.
+        """
         query = "select 1 from replies where key = ? and not superseded and received < ?"
-        if self._db.execute(query, [keys[-1], before]).fetchone():
-            self._db.executemany(
-                "update replies set superseded = 1 where key = ? and not superseded",
-                [[key] for key in keys],
-            )
+        if not self._db.execute(query, [keys[-1], before]).fetchone():
+            return []
+        return self._set_aside(keys)
+
+    def restore(self, rows: list[int], instead_of: list[str]) -> None:
+        self._set_aside(instead_of)
+        update = "update or ignore replies set superseded = 0 where rowid = ?"
+        self._db.executemany(update, [[row] for row in rows])
+
+    def _set_aside(self, keys: list[str]) -> list[int]:
+        query = "select rowid from replies where key = ? and not superseded"
+        rows = [row for key in keys for row in self._db.execute(query, [key]).fetchall()]
+        self._db.executemany("update replies set superseded = 1 where rowid = ?", rows)
+        return [rowid for (rowid,) in rows]
 
     def dialect(self, identity: str) -> list[str]:
         query = "select changes from dialects where identity = ?"

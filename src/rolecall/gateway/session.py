@@ -11,7 +11,7 @@ from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.core import Gateway
 from rolecall.models import Model
 from rolecall.prompting import render, user_message
-from rolecall.shapes import Unreadable
+from rolecall.shapes import Unreadable, refuse_draft
 from rolecall.statuses import UNUSABLE, Status
 
 T = TypeVar("T")
@@ -67,15 +67,18 @@ class Session:
 
     async def ask(self, call: Call, read: Callable[[str], T], language: str) -> Answer[T]:
         """Ask until `read` takes the reply. It raises `Unreadable` to name what is wrong."""
-        job = self._gateway.job
+        job, archive = self._gateway.job, self._gateway.archive
         answer, keys = await self._ask_a_few_times(call, read, language)
         if job.retry_unusable and answer.status in UNUSABLE:
-            self._gateway.archive.supersede(keys, before=job.started)
-            answer, keys = await self._ask_a_few_times(call, read, language)
+            set_aside = archive.supersede(keys, before=job.started)
+            again, new_keys = await self._ask_a_few_times(call, read, language)
+            if again.status is not Status.ERROR:
+                answer, keys = again, new_keys
+            elif set_aside:
+                # No reply is worse than an unusable one: it would break off a rollout.
+                archive.restore(set_aside, instead_of=new_keys)
         self.calls[call.stage] += len(keys) - (answer.status is Status.ERROR)
         self.unusable += answer.status in UNUSABLE
-        if answer.status is Status.ERROR and (stop := self._gateway.lane(call.model).stopped):
-            self.stops.add(stop)
         return answer
 
     async def _ask_a_few_times(
@@ -86,8 +89,12 @@ class Session:
             reply = await self._gateway.ask(call)
             keys.append(call.key)
             status, detail, messages = reply.status, reply.problem, call.messages
+            if status is Status.ERROR and (stop := self._gateway.lane(call.model).stopped):
+                self.stops.add(stop)
             if status is Status.OK:
                 try:
+                    if call.schema and reply.cut_off:
+                        refuse_draft(reply.text)
                     return Answer(status, reply, read(reply.text)), keys
                 except Unreadable as fault:
                     facts = {"fault": fault.fault, "cut_off": reply.cut_off, **fault.facts}
