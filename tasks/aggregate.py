@@ -46,9 +46,9 @@ def _coverage_problems(connection: DuckDBPyConnection, least: float) -> list[str
     query = "select suite, model, task, scored, planned from coverage where not enough order by all"
     for suite, model, name, scored, planned in connection.sql(query).fetchall():
         gaps.setdefault((suite, model), []).append(f"{name} {scored} of {planned}")
-    query = "select suite, model, read, planned from decision_coverage where not enough"
+    query = "select suite, model, read_in_whole, planned from decision_coverage where not enough"
     for suite, model, read, planned in connection.sql(query).fetchall():
-        gaps[suite, model] = [f"{read} of {planned} decisions were read"]
+        gaps[suite, model] = [f"{read} of {planned} decisions were read in whole rollouts"]
     return [
         f'Coverage of "{model}" in {suite} is under min_coverage ({least:.0%}): '
         + ", ".join(tasks[:MOST_GAPS_NAMED])
