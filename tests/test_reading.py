@@ -44,3 +44,8 @@ def test_reading_a_run(project, provider):
         result = project.cli(*args, status=2)
         assert message in result.stderr
         assert result.stdout == ""
+
+    # Unread, a failed gate must not look like a pass.
+    reader = project.start("query", "from range(100000)", "--format", "csv")
+    reader.stdout.close()
+    assert (reader.stderr.read(), reader.wait()) == ("", 141)

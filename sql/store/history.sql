@@ -1,6 +1,7 @@
--- One row per config, suite, model and snapshot, from the latest run that scored it, over all
--- runs. `change` is from the previous complete snapshot with the same fingerprint: the same
--- questions, personas, rubrics and judges. `judge_shifted` warns that a judge itself has changed.
+-- One row per config, suite, model and snapshot, over all runs. It is from the latest complete run
+-- that scored it, or failing that the latest. `change` is from the previous complete snapshot with
+-- the same fingerprint: the same questions, personas, rubrics and judges. `judge_shifted` warns
+-- that a judge itself has changed.
 with scores as (
     select
         run, name, snapshot, suite, model, fingerprint, score, ci_low, ci_high, coverage,
@@ -10,7 +11,8 @@ with scores as (
     join all_runs.runs using (run)
     join all_runs.suites using (run, suite)
     qualify row_number() over (
-        partition by name, snapshot, suite, model, fingerprint order by finished desc
+        partition by name, snapshot, suite, model, fingerprint
+        order by status = 'complete' desc, finished desc
     ) = 1
 ),
 

@@ -1,5 +1,6 @@
-"""How a run tells whoever watches what it is doing. With nobody watching, it tells no one."""
+"""How a run tells whoever watches what it is doing. With nobody watching, only doubts are told."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -15,6 +16,10 @@ class Watcher:
 
     def noted(self, message: str) -> None:
         """Something that a person should know now."""
+
+    def doubted(self, message: str) -> None:
+        """A reason not to act on what is about to be returned."""
+        warnings.warn(message, stacklevel=2)
 
 
 _watchers = [Watcher()]

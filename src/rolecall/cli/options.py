@@ -13,9 +13,10 @@ import typer
 
 from rolecall.errors import InputError, RunError
 from rolecall.formats import printable
+from rolecall.progress import Watcher, watched_by
 from rolecall.store import STORE
 
-INCOMPLETE, BAD_INPUT, INCONCLUSIVE, INTERRUPTED = 1, 2, 3, 130
+INCOMPLETE, BAD_INPUT, INCONCLUSIVE, INTERRUPTED, PIPE_CLOSED = 1, 2, 3, 130, 141
 
 RESULTS = Path(STORE)
 StoreOption = Annotated[Path, typer.Option(metavar="DIR", help="The folder of results.")]
@@ -33,13 +34,27 @@ def tell(message: str) -> None:
     print(printable(message), file=sys.stderr)
 
 
+class _Teller(Watcher):
+    def __init__(self) -> None:
+        self._told: set[str] = set()
+
+    def noted(self, message: str) -> None:
+        tell(message)
+
+    def doubted(self, message: str) -> None:
+        if message not in self._told:
+            self._told.add(message)
+            tell(f"Warning: {message}")
+
+
 def explained(command: Callable[P, None]) -> Callable[P, None]:
     """End a command with a message and an exit status, never a traceback."""
 
     @wraps(command)
     def run(*args: P.args, **kwargs: P.kwargs) -> None:
         try:
-            command(*args, **kwargs)
+            with watched_by(_Teller()):
+                command(*args, **kwargs)
             sys.stdout.flush()
         except (InputError, RunError) as error:
             tell("\n".join([str(error), *getattr(error, "__notes__", [])]))
@@ -48,8 +63,9 @@ def explained(command: Callable[P, None]) -> Callable[P, None]:
             tell("\n".join(["Interrupted.", *getattr(interrupt, "__notes__", [])]))
             raise typer.Exit(INTERRUPTED) from None
         except BrokenPipeError:
-            # The reader, such as `head`, has had enough.
+            # The reader, such as `head`, has had enough. A status of 0 could hide a failed gate.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            raise typer.Exit(PIPE_CLOSED) from None
         except (typer.Exit, typer.Abort):
             raise
         except OSError as error:

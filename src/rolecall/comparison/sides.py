@@ -8,7 +8,7 @@ from rolecall.comparison.gate import Comparison, Row, SuiteComparison, decide, t
 from rolecall.errors import InputError
 from rolecall.resources import SQL
 from rolecall.store import Store
-from rolecall.tables.catalog import choose_run, manifests
+from rolecall.tables.catalog import choose_run, find_run, manifests, unfinished_since
 from rolecall.tables.engine import add_statistics
 from rolecall.tables.reading import reading, rows_of
 
@@ -67,12 +67,16 @@ def _query(name: str) -> str:
 
 def _side(store: Store, default: str | None, name: str) -> Side:
     """A model's name may hold a colon, so it is first looked for whole."""
-    run, model = choose_run(store, default), name
-    suites = _suites_by_model(store, run)
-    if name not in suites and ":" in name:
+    wanted, model = default, name
+    if ":" in name and name not in _suites_by_model(store, find_run(store, default)):
         wanted, model = name.split(":", 1)
-        run = choose_run(store, wanted)
-        suites = _suites_by_model(store, run)
+    if later := unfinished_since(store, find_run(store, wanted), wanted):
+        raise InputError(
+            f'"{name}": the later run {later} has not finished, so this would gate older replies. '
+            "Finish that run, or give an older one's whole name, which `rolecall runs` lists."
+        )
+    run = choose_run(store, wanted)
+    suites = _suites_by_model(store, run)
     if not suites:
         raise InputError(f"{run} has no judged suite, and `compare` works on judges' scores.")
     if model not in suites:

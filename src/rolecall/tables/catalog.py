@@ -1,10 +1,12 @@
 """Which runs a store has. It reads manifests as plain JSON, so that queries start quickly."""
 
 import json
+from collections.abc import Iterator
 from difflib import get_close_matches
 from typing import Any
 
 from rolecall.errors import InputError
+from rolecall.progress import watcher
 from rolecall.store import Store
 
 ALL = "all"
@@ -42,26 +44,80 @@ def finished_runs(store: Store) -> list[str]:
     return [manifest["run"] for manifest in manifests(store) if manifest["finished"]]
 
 
-def choose_runs(store: Store, wanted: str | None) -> list[str]:
-    """The latest run, `all` of them, or the latest whose name is or starts with `wanted`."""
-    runs = finished_runs(store)
-    if not runs:
-        raise InputError(
-            f"{store.root} holds no finished run. Make one with `rolecall run`, "
-            "or name another folder with --store."
-        )
+def find_run(store: Store, wanted: str | None) -> str:
+    """The latest run, or the latest whose name is or starts with `wanted`."""
     if wanted == ALL:
-        return runs
-    if wanted in runs:
-        return [str(wanted)]
-    if matches := [run for run in runs if wanted is None or run.startswith(f"{wanted}-")]:
-        return matches[-1:]
+        raise InputError("--run: this command works on one run. Name it, or leave --run out.")
+    runs = _some_runs(store)
+    # `weekly-v1` is that snapshot, even when there is a later `weekly-v1-fix`.
+    matches = [run for run in runs if wanted in (run, _stem(run))]
+    if matches := matches or [run for run in runs if _starts(run, wanted)]:
+        return matches[-1]
     near = get_close_matches(str(wanted), runs, n=1)
     hint = f'Did you mean "{near[0]}"?' if near else "`rolecall runs` lists them."
     raise InputError(f'--run: no finished run is called "{wanted}". {hint}')
 
 
 def choose_run(store: Store, wanted: str | None) -> str:
-    if wanted == ALL:
-        raise InputError("--run: this command works on one run. Name it, or leave --run out.")
-    return choose_runs(store, wanted)[0]
+    """`find_run`, with a warning if that may not be the run that a person takes it for."""
+    run = find_run(store, wanted)
+    if run != wanted:
+        for doubt in _doubts(store, run, wanted):
+            watcher().doubted(doubt)
+    return run
+
+
+def choose_runs(store: Store, wanted: str | None) -> list[str]:
+    return _some_runs(store) if wanted == ALL else [choose_run(store, wanted)]
+
+
+def unfinished_since(store: Store, run: str, wanted: str | None) -> str | None:
+    """A run that `wanted` would mean in place of `run`, had it finished."""
+    found = _candidates(store, run, wanted)
+    since = found[run]["finished"]
+    later = [name for name, m in found.items() if not m["finished"] and m["started"] > since]
+    return later[-1] if later else None
+
+
+def _doubts(store: Store, run: str, wanted: str | None) -> Iterator[str]:
+    found = _candidates(store, run, wanted)
+    chosen = found[run]
+    if chosen["status"] != "complete":
+        yield f"The latest run, {run}, is incomplete. {chosen['problems'][0]}"
+    newer = [
+        name
+        for name, other in found.items()
+        if other["name"] == chosen["name"]
+        and other["snapshot"] != chosen["snapshot"]
+        and other["started"] > chosen["started"]
+    ]
+    if unfinished := unfinished_since(store, run, wanted):
+        yield f"This is {run}, as the later {unfinished} has not finished."
+    elif newer:
+        yield f"This is {run}, which finished last. {newer[-1]} is a later snapshot."
+
+
+def _candidates(store: Store, run: str, wanted: str | None) -> dict[str, dict[str, Any]]:
+    """The manifests of all that `wanted` could mean, given that it led to `run`."""
+    found = {manifest["run"]: manifest for manifest in manifests(store)}
+    if wanted in (run, _stem(run)):
+        return {name: m for name, m in found.items() if wanted in (name, _stem(name))}
+    return {name: m for name, m in found.items() if _starts(name, wanted)}
+
+
+def _some_runs(store: Store) -> list[str]:
+    if runs := finished_runs(store):
+        return runs
+    raise InputError(
+        f"{store.root} holds no finished run. Make one with `rolecall run`, "
+        "or name another folder with --store."
+    )
+
+
+def _stem(run: str) -> str:
+    """The config's name and the snapshot."""
+    return run.rpartition("-")[0]
+
+
+def _starts(run: str, wanted: str | None) -> bool:
+    return wanted is None or run.startswith(f"{wanted}-")

@@ -32,8 +32,13 @@ def store_queries() -> dict[str, str]:
 
 
 @contextmanager
-def reading(store: Store, runs: Sequence[str], only_for: str = "") -> Iterator[DuckDBPyConnection]:
-    """A connection with the tables of `runs`. Given a query, only those that it may name."""
+def reading(
+    store: Store, runs: Sequence[str], only_for: str = "", all_runs: Sequence[str] = ()
+) -> Iterator[DuckDBPyConnection]:
+    """A connection with the tables of `runs`. Given a query, only those that it may name.
+
+    `all_runs` narrows what the tables that span the store are made from.
+    """
     files, spanning = table_files(store, runs), store_queries()
     named = set(re.findall(r"\w+", only_for.lower())) & {*files, *spanning}
     lists_tables = re.search(r"show|information_schema|duckdb_|sqlite_|pg_", only_for.lower())
@@ -43,17 +48,19 @@ def reading(store: Store, runs: Sequence[str], only_for: str = "") -> Iterator[D
             for name in wanted & files.keys():
                 connection.execute(f"create view {name} as from {parquet(files[name])}")
             for name in wanted & spanning.keys():
-                _add_spanning(connection, store, name, spanning[name])
+                every = table_files(store, all_runs or finished_runs(store))
+                _add_spanning(connection, every, name, spanning[name])
         except duckdb.Error as error:
             raise InputError(
                 f"A table in {store.root} cannot be read ({str(error).splitlines()[0]}). "
-                "Run its config again, which pays for nothing that is stored."
+                "Run its config and snapshot again, which pays for nothing that is stored."
             ) from None
         yield connection
 
 
-def _add_spanning(connection: DuckDBPyConnection, store: Store, name: str, query: str) -> None:
-    files = table_files(store, finished_runs(store))
+def _add_spanning(
+    connection: DuckDBPyConnection, files: dict[str, list[Path]], name: str, query: str
+) -> None:
     connection.execute("create schema if not exists all_runs")
     for table in set(re.findall(r"all_runs\.(\w+)", query)):
         connection.execute(
