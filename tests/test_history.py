@@ -49,7 +49,7 @@ def test_an_incomplete_run_is_never_read_unawares(project, provider):
     assert "the later test-w3-0 has not finished" in project.cli("query", "from runs").stderr
     refusal = project.cli("compare", "test-w2-fix:alpha", "alpha", status=2).stderr
     assert "test-w3-0 has not finished" in refusal
-    project.cli("compare", "test-w2-fix:alpha", f"{first}:alpha", status=3)
+    assert project.cli("compare", "test-w2-fix:alpha", f"{first}:alpha", status=3).stderr == ""
 
 
 def test_a_report_shows_its_own_run_and_a_damaged_run_fails_no_other(project, provider):

@@ -103,10 +103,10 @@ def import_(
 def withdraw(rater: str, *, store: Place = STORE) -> Withdrawn:
     """Mark all of a rater's labels as replaced, and renew the tables that rested on them."""
     from rolecall.labels.importing import withdraw_labels
-    from rolecall.tables.catalog import choose_run
+    from rolecall.tables.catalog import find_run
 
     opened = Store.at(store)
     # A mistyped store is refused here, before a lock is made in it.
-    choose_run(opened, None)
+    find_run(opened, None)
     name, labels, runs = withdraw_labels(opened, rater)
     return Withdrawn(name, labels, tuple(runs))
