@@ -7,12 +7,8 @@ BIN := .venv/bin
 quickstart: .venv/installed
 	$(BIN)/rolecall run
 
-# The embedded model wants every core to itself, so its tests run apart.
-EMBEDDED := tests/test_embedded.py tests/test_quickstart.py
-
 test: lint
-	$(BIN)/pytest -n 2 --maxschedchunk 1 $(addprefix --ignore ,$(EMBEDDED))
-	$(BIN)/pytest $(EMBEDDED)
+	$(BIN)/pytest -n 2 --maxschedchunk 1
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

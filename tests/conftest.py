@@ -22,7 +22,7 @@ PERSONAS = [
 
 def pytest_collection_modifyitems(items):
     """Start with the tests that run whole processes, so that no core idles at the end."""
-    slow = ["test_serving.py", "test_dask.py", "test_crashes.py"]
+    slow = ["test_quickstart.py", "test_dask.py", "test_serving.py", "test_crashes.py"]
     items.sort(key=lambda item: [*slow, item.path.name].index(item.path.name))
 
 
@@ -136,9 +136,11 @@ def project(request, tmp_path, monkeypatch, provider, prefect_url):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(lane, "FIRST_WAIT", 0.01)
     monkeypatch.setattr(stage._write, "retry_delay_seconds", 0)
-    # These two steps are half of a small run's time, so only the tests marked for them take them.
+    # These steps are over half of a small run's time, so only the tests marked for them take them.
     if not request.node.get_closest_marker("gates"):
         monkeypatch.setattr("rolecall.tasks.validate.GATED", {})
+    if not request.node.get_closest_marker("database"):
+        monkeypatch.setattr("rolecall.tasks.aggregate.rebuild_database", lambda store: None)
     if not request.node.get_closest_marker("report"):
         monkeypatch.setattr("rolecall.tasks.report.renew_report", lambda store, run: None)
     return Project(tmp_path, provider, prefect_url)

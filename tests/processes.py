@@ -11,11 +11,11 @@ import pytest
 import rolecall
 
 
-def wait_for(condition, seconds=120):
+def wait_for(condition, seconds=120, every=0.02):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "timed out"
-        time.sleep(0.02)
+        time.sleep(every)
     return result
 
 

@@ -52,6 +52,7 @@ def test_an_incomplete_run_is_never_read_unawares(project, provider):
     assert project.cli("compare", "test-w2-fix:alpha", f"{first}:alpha", status=3).stderr == ""
 
 
+@pytest.mark.database
 def test_a_report_shows_its_own_run_and_a_damaged_run_fails_no_other(project, provider):
     project.ask("One?")
     first = run(project, provider, "w1", 5)

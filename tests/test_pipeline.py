@@ -307,6 +307,7 @@ def test_prefect_skips_finished_shards_even_in_a_moved_store(project, provider):
     assert rolecall.query("select score from leaderboard", store=moved).item() == 4
 
 
+@pytest.mark.database
 def test_a_stock_client_can_hold_the_database_while_a_run_goes_on(project, provider):
     project.ask("One?")
     project.run()

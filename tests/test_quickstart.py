@@ -1,8 +1,13 @@
 """The quickstart, as a new user runs it: the real embedded model and a private Prefect server."""
 
+import psutil
+
 
 def test_quickstart(project):
     process = project.start("run", own_server=True)
+    # On one core the model spends a quarter less CPU, and the other tests run beside it.
+    if hasattr(command := psutil.Process(process.pid), "cpu_affinity"):
+        command.cpu_affinity(command.cpu_affinity()[:1])
     out, err = process.communicate(timeout=800)
     assert process.returncode == 0, err
     assert "show the mechanics" in out

@@ -1,6 +1,5 @@
 """Deployments on a real Prefect server: schedules, Retry in the UI, and prefect.yaml."""
 
-import contextlib
 import json
 import os
 import shutil
@@ -12,33 +11,34 @@ import sys
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-import httpx
 import pytest
 from playwright.sync_api import sync_playwright
+from prefect.client.base import PrefectHttpxSyncClient
 
 from processes import assert_all_end, browser_path, descendants, wait_for
 from scripted import error
 
 CHECKOUT = Path(__file__).parents[1]
+# Asking more often takes the CPU from the server that is waited for.
+POLL_SECONDS = 0.5
 
 
 class Api:
     def __init__(self, url):
-        self.url = url
+        # Prefect's own client asks again after the 503 that means a busy SQLite database.
+        self.client = PrefectHttpxSyncClient(base_url=url, timeout=30)
 
     def post(self, path, **body):
-        return httpx.post(self.url + path, json=body).raise_for_status().json()
+        return self.client.post(path, json=body).json()
 
     def deployment(self, name):
-        with contextlib.suppress(httpx.HTTPError):
-            found = httpx.get(f"{self.url}/deployments/name/rolecall/{name}")
-            return found.raise_for_status().json()
+        return self.client.get(f"/deployments/name/rolecall/{name}").json()
 
     def state(self, run):
-        return httpx.get(f"{self.url}/flow_runs/{run['id']}").json()["state"]["name"]
+        return self.client.get(f"/flow_runs/{run['id']}").json()["state"]["name"]
 
     def reaches(self, run, *states):
-        return wait_for(lambda: (state := self.state(run)) in states and state)
+        return wait_for(lambda: (state := self.state(run)) in states and state, every=POLL_SECONDS)
 
 
 def free_port():
@@ -88,7 +88,7 @@ def test_a_scheduled_run_fails_and_retry_in_the_ui_completes_it(project, provide
     project.save(judges=[provider.entry("judge", retries=0)])
 
     first = serve(port)
-    wait_for(lambda: len(api.post("/flow_runs/filter")) >= 3)
+    wait_for(lambda: len(api.post("/flow_runs/filter")) >= 3, every=POLL_SECONDS)
     children = descendants(first)
     first.kill()
     assert_all_end(children)
@@ -150,7 +150,7 @@ def test_prefect_yaml_deploys_to_a_process_worker(project, provider, prefect_url
         start = [*prefect, "worker", "start", "--pool", "local", "--type", "process"]
         worker = subprocess.Popen(start, env=environment, stdout=log, stderr=log)
     try:
-        wait_for(lambda: api.post("/work_pools/filter"))
+        wait_for(lambda: api.post("/work_pools/filter"), every=POLL_SECONDS)
         subprocess.run([*prefect, "--no-prompt", "deploy", "--all"], env=environment, check=True)
         assert api.deployment("weekly")["schedules"][0]["schedule"]["cron"] == "0 6 * * 1"
         run = api.post(f"/deployments/{api.deployment('on-demand')['id']}/create_flow_run")

@@ -17,5 +17,6 @@ judge_checks: 1
 min_coverage: 0.5
 suites:
   theatron: {market: bubble, days: 4, seeds: 2, personas: [herding, loss_aversion], baseline: false}
-  personagym: {limit: 2, questions_per_task: 1}
+  # Two of its five tasks, to keep the wait short.
+  personagym: {tasks: [expected_action, persona_consistency], limit: 2, questions_per_task: 1}
   superclue_role: {language: en, tasks: [language_style], limit: 2}
