@@ -5,8 +5,11 @@ import io
 import os
 import sys
 
+from rolecall.environment import tune_collector
+
 
 def main() -> None:
+    tune_collector()
     if sys.getfilesystemencoding() == "ascii":
         # Under a bare C locale, Chinese would not survive in arguments or file names.
         arguments = [sys.executable, "-P", "-m", "rolecall", *sys.argv[1:]]

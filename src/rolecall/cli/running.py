@@ -10,7 +10,6 @@ import typer
 from rolecall import api
 from rolecall.cli.options import INCOMPLETE, RESULTS, SnapshotOption, StoreOption, tell
 from rolecall.cli.reading import Format, FormatOption, print_rows
-from rolecall.environment import tune_collector
 from rolecall.errors import RunError
 
 ConfigArgument = Annotated[Path | None, typer.Argument(help="[default: the quickstart]")]
@@ -72,7 +71,6 @@ def run(
     from rolecall.cli.bars import progress_bars
     from rolecall.cli.summary import print_summary
 
-    tune_collector()
     # A scheduler's polite stop is handled like Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     words = ["rolecall", "run", *([str(config)] if config else [])]

@@ -65,6 +65,7 @@ def _local_cluster(workers: int) -> Iterator[str]:
         memory_limit=0,
         silence_logs=logging.CRITICAL,
         env=QUIET_CONSOLE,
+        preload=["from rolecall.environment import tune_collector\ntune_collector()"],
     )
     try:
         yield cluster.scheduler_address
