@@ -8,7 +8,7 @@ quickstart: .venv/installed
 	$(BIN)/rolecall run
 
 test: lint
-	$(BIN)/pytest -n 2 --maxschedchunk 1
+	$(BIN)/pytest -n 2 --dist loadgroup --no-loadscope-reorder
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

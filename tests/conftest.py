@@ -1,6 +1,8 @@
 import json
 import os
+import shutil
 import signal
+import sqlite3
 import subprocess
 import sys
 from pathlib import Path
@@ -11,8 +13,11 @@ from typer.testing import CliRunner
 
 import rolecall  # noqa: F401  (sets the environment before the libraries load)
 from rolecall.cli.commands import app
+from rolecall.environment import tune_collector
 from rolecall.store import Store
 from scripted import Provider
+
+tune_collector()
 
 PERSONAS = [
     {"id": "ferry", "persona": "A ferry mechanic in Lagos who trusts no spare part."},
@@ -27,14 +32,31 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(scope="session")
-def prefect_url(tmp_path_factory):
+def blank_prefect_db(tmp_path_factory):
+    return tmp_path_factory.mktemp("blank") / "prefect.db"
+
+
+@pytest.fixture(scope="session")
+def prefect_url(tmp_path_factory, blank_prefect_db):
     """One real Prefect server for all the tests that do not start their own."""
     from rolecall.orchestration.server import private_server
 
     home = Store(tmp_path_factory.mktemp("prefect"))
     home.create()
     with private_server(home) as address:
+        database = sqlite3.connect(home.prefect_home / "prefect.db")
+        database.execute("vacuum into ?", [str(blank_prefect_db)])
+        database.close()
         yield f"{address}/api"
+
+
+@pytest.fixture
+def migrated(project, blank_prefect_db):
+    """Spares a test's own server the seconds that it takes to make its database."""
+    store = Store(project.store)
+    store.create()
+    store.prefect_home.mkdir(exist_ok=True)
+    shutil.copy(blank_prefect_db, store.prefect_home)
 
 
 @pytest.fixture

@@ -60,7 +60,8 @@ def test_an_existing_scheduler_shares_one_budget(project, provider):
     free = {"price": {"input": 0, "output": 0}}
     priced = {"price": {"input": 0, "output": 1000}, "params": {"max_tokens": 20}}
     provider.on("responses", lambda request: time.sleep(0.03))
-    with LocalCluster(2, 8, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster:
+    where = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(n_workers=2, threads_per_worker=8, **where) as cluster:
         result = project.run(
             models=[provider.entry("alpha", **priced)],
             generator=provider.entry("writer", **free),

@@ -18,7 +18,7 @@ from rolecall.reporting import charts, page
 from scripted import Provider, error, mark, planted, verdict
 from traders import decision, follow_trend, prices
 
-pytestmark = pytest.mark.report
+pytestmark = [pytest.mark.report, pytest.mark.xdist_group("report")]
 
 HOSTILE = "</script><!--<script><img src=x onerror=alert(1)> \"'$HOME"
 ODD = f"v1.5[0] {HOSTILE}"

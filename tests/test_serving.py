@@ -47,7 +47,7 @@ def free_port():
 
 
 @pytest.fixture
-def serve(project):
+def serve(project, migrated):
     started = []
 
     def serve(port):
