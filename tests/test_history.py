@@ -1,12 +1,16 @@
 """A store with many runs: which one is read, and what `history` and the database make of them."""
 
 import json
+import shutil
 
 import duckdb
+import polars as pl
 import pytest
 
 import rolecall
 from rolecall.reporting.figures import report_query
+from rolecall.store import Store
+from rolecall.tables import database
 from scripted import error, reply
 
 
@@ -68,3 +72,48 @@ def test_a_report_shows_its_own_run_and_a_damaged_run_fails_no_other(project, pr
 
     shown = f"select snapshot, own, score, change from ({report_query('snapshots')})"
     assert project.rows(shown, "--run", own) == [("w1", False, 5, None), ("w2", True, 4, -1)]
+
+
+@pytest.mark.database
+def test_the_database_loads_only_what_changed_and_equals_the_tables(project, provider, monkeypatch):
+    loaded, reading = [], database.reading
+
+    def watched(store, runs, **options):
+        loaded[:] = runs
+        return reading(store, runs, **options)
+
+    def assert_equal_to_the_tables():
+        with duckdb.connect(project.store / "rolecall.duckdb", read_only=True) as client:
+            held = {
+                name: pl.DataFrame(client.sql(f"from {name}"))
+                for (name,) in client.sql("show tables").fetchall()
+            }
+        assert held.keys() == set(rolecall.query("show tables", run="all")["name"])
+        for name in ("runs", "responses", "leaderboard", "history"):
+            expected = rolecall.query(f"from {name}", run="all")
+            assert held[name].rows(named=True) == expected.rows(named=True)
+
+    monkeypatch.setattr(database, "reading", watched)
+    project.ask("One?")
+    first = run(project, provider, "w1", 5)
+    second = run(project, provider, "w2", 4)
+    assert loaded == [second]
+    assert_equal_to_the_tables()
+
+    shutil.rmtree(project.store / "runs" / first)
+    assert run(project, provider, "w2", 4) == second
+    third = run(project, provider, "w3", 3)
+    assert loaded == [third]
+    assert_equal_to_the_tables()
+
+    # As a later version would write it.
+    table = project.store / "runs" / third / "tables/responses.parquet"
+    pl.read_parquet(table.read_bytes()).with_columns(added=1).write_parquet(table)
+    database.rebuild_database(Store(project.store))
+    assert loaded == [second, third]
+    assert_equal_to_the_tables()
+
+    with duckdb.connect(project.store / "rolecall.duckdb") as client:
+        client.execute("update leaderboard set score = 1; create table mine as select 1")
+    database.rebuild_database(Store(project.store))
+    assert_equal_to_the_tables()

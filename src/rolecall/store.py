@@ -77,6 +77,11 @@ class Store:
         return self.root / "rolecall.duckdb"
 
     @property
+    def database_stamps(self) -> Path:
+        """What the database was last made from. Without it, it is made anew."""
+        return self.shard_cache / "database.json"
+
+    @property
     def labels(self) -> Path:
         return self.root / "labels.parquet"
 

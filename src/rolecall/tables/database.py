@@ -1,15 +1,23 @@
 """The store's DuckDB file: every run's tables, for any DuckDB client.
 
 It holds the rows themselves, not views, so it can be moved or sent alone. It is replaced whole,
-so a client that has it open keeps its copy and never blocks a run.
+so a client that has it open keeps its copy and never blocks a run. The new file starts as a copy
+of the old one where it can, as loading a year of runs again would take minutes.
 """
 
+import json
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
 import duckdb
+from duckdb import DuckDBPyConnection
 
 from rolecall.errors import InputError
+from rolecall.hashing import digest
 from rolecall.locks import taking_turns
 from rolecall.progress import watcher
-from rolecall.store import Store, replacing
+from rolecall.store import Store, replacing, write_text
 from rolecall.tables.catalog import finished_runs
 from rolecall.tables.engine import connect, literal, parquet
 from rolecall.tables.reading import reading, store_queries, table_files
@@ -27,23 +35,68 @@ def rebuild_database(store: Store) -> None:
         except (InputError, duckdb.Error):
             # One damaged file in an old run must not fail every later one.
             whole = [run for run in runs if _is_whole(store, run)]
-            if whole in ([], runs):
+            if not whole:
                 raise
+            store.database_stamps.unlink(missing_ok=True)
             _write(store, whole)
 
 
 def _write(store: Store, runs: list[str]) -> None:
+    stamps = {run: _stamp(*store.tables(run).glob("*.parquet")) for run in runs}
     with replacing(store.database) as scratch:
-        with reading(store, runs, all_runs=runs) as connection:
-            options = f"storage_version '{OLDEST_CLIENT}', row_group_size {ROW_GROUP}"
-            connection.execute("set threads = 1; set memory_limit = '300MB'")
-            connection.execute(f"attach {literal(scratch)} as file ({options})")
-            connection.execute("begin")
-            for name in (*table_files(store, runs), *store_queries()):
-                connection.execute(f"create table file.{name} as from {name}")
-            connection.execute("commit; detach file")
+        kept = _copy_old(store, stamps, scratch)
+        if not (kept and _load(store, runs, kept, scratch)):
+            scratch.unlink(missing_ok=True)
+            _load(store, runs, [], scratch)
+        write_text(store.database_stamps, json.dumps({"file": _stamp(scratch), "runs": stamps}))
         # A client's write-ahead log belongs to the old file, and would corrupt the new one.
         store.database.with_suffix(".duckdb.wal").unlink(missing_ok=True)
+
+
+def _stamp(*paths: Path) -> str:
+    """It changes when a file is written to or replaced, and not when it is renamed."""
+    return digest(sorted((s.st_ino, s.st_size, s.st_mtime_ns) for s in map(Path.stat, paths)))
+
+
+def _copy_old(store: Store, stamps: dict[str, str], scratch: Path) -> list[str]:
+    """The runs that the copy holds as they are now. None, if a client has written to the file."""
+    with suppress(FileNotFoundError, ValueError):
+        old = json.loads(store.database_stamps.read_bytes())
+        if kept := [run for run, stamp in stamps.items() if old["runs"].get(run) == stamp]:
+            shutil.copyfile(store.database, scratch)
+            if _stamp(store.database) == old["file"]:
+                return kept
+    return []
+
+
+def _load(store: Store, runs: list[str], kept: list[str], scratch: Path) -> bool:
+    """Make `scratch` hold `runs`, given that it has `kept`. False if it lacks a column for that."""
+    fresh = [run for run in runs if run not in kept]
+    with reading(store, fresh, all_runs=runs) as connection:
+        options = f"storage_version '{OLDEST_CLIENT}', row_group_size {ROW_GROUP}"
+        connection.execute("set threads = 1; set memory_limit = '300MB'")
+        connection.execute(f"attach {literal(scratch)} as file ({options})")
+        held = _columns(connection, "file")
+        if kept and not _columns(connection, "memory") <= held:
+            return False
+        connection.execute("begin")
+        for name in {table for table, _, _ in held} - store_queries().keys():
+            connection.execute(f"delete from file.{name} where not list_contains(?, run)", [kept])
+        for name in table_files(store, fresh):
+            into = f"insert into file.{name} by name" if kept else f"create table file.{name} as"
+            connection.execute(f"{into} from {name}")
+        for name in store_queries():
+            connection.execute(f"create or replace table file.{name} as from {name}")
+        connection.execute("commit; detach file")
+    return True
+
+
+def _columns(connection: DuckDBPyConnection, database: str) -> set[tuple[str, str, str]]:
+    query = """
+        select table_name, column_name, data_type from duckdb_columns()
+        where database_name = ? and schema_name = 'main' and not internal
+    """
+    return set(connection.execute(query, [database]).fetchall())
 
 
 def _is_whole(store: Store, run: str) -> bool:
