@@ -36,6 +36,8 @@ def tune_collector() -> None:
 
 def release_memory() -> None:
     """Hand back what a step has finished with, or the next one's peak stands on top of it."""
+    # The oldest generation is the libraries' own objects, and searching it takes most of a second.
+    gc.collect(1)
     # Only glibc has this, and only glibc keeps so much.
     if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
         trim(0)
