@@ -115,5 +115,7 @@ def test_the_database_loads_only_what_changed_and_equals_the_tables(project, pro
 
     with duckdb.connect(project.store / "rolecall.duckdb") as client:
         client.execute("update leaderboard set score = 1; create table mine as select 1")
+    killed = project.write("results/.0123.duckdb.tmp", "half a database")
     database.rebuild_database(Store(project.store))
     assert_equal_to_the_tables()
+    assert not killed.exists()

@@ -132,7 +132,7 @@ class Store:
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path that takes the place of `path` only once it is whole."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    scratch = path.with_name(f".{uuid.uuid4().hex}{path.suffix[:16]}.tmp")
     try:
         yield scratch
         scratch.replace(path)

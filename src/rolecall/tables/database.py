@@ -2,7 +2,7 @@
 
 It holds the rows themselves, not views, so it can be moved or sent alone. It is replaced whole,
 so a client that has it open keeps its copy and never blocks a run. The new file starts as a copy
-of the old one where it can, as loading a year of runs again would take minutes.
+of the old one where it can, as copying a run is many times quicker than loading it.
 """
 
 import json
@@ -29,6 +29,10 @@ ROW_GROUP = 8192
 
 def rebuild_database(store: Store) -> None:
     with taking_turns(store, "database"):
+        # What a killed process left is as large as the database.
+        for abandoned in store.root.glob(".*.duckdb.tmp*"):
+            if abandoned.is_file():
+                abandoned.unlink()
         runs = finished_runs(store)
         try:
             _write(store, runs)
