@@ -70,7 +70,7 @@ def _side(store: Store, default: str | None, name: str) -> Side:
     wanted, model = default, name
     if ":" in name and name not in _suites_by_model(store, find_run(store, default)):
         wanted, model = name.split(":", 1)
-    if later := unfinished_since(store, find_run(store, wanted), wanted):
+    if later := unfinished_since(store, wanted):
         raise InputError(
             f'"{name}": the later run {later} has not finished, so this would gate older replies. '
             "Finish that run, or give an older one's whole name, which `rolecall runs` lists."

@@ -9,11 +9,13 @@ from rolecall.errors import InputError
 from rolecall.progress import watcher
 from rolecall.store import Store
 
+Json = dict[str, Any]
+
 ALL = "all"
 RUN_COLUMNS = ("run", "snapshot", "status", "suites", "started", "finished")
 
 
-def manifests(store: Store) -> list[dict[str, Any]]:
+def manifests(store: Store) -> list[Json]:
     """Every run's manifest, the latest last."""
     found = []
     for path in store.manifests():
@@ -41,14 +43,39 @@ def run_rows(store: Store) -> list[tuple[str | None, ...]]:
 
 def finished_runs(store: Store) -> list[str]:
     """The runs that have tables, the latest last."""
-    return [manifest["run"] for manifest in manifests(store) if manifest["finished"]]
+    return _finished(manifests(store))
 
 
 def find_run(store: Store, wanted: str | None) -> str:
     """The latest run, or the latest whose name is or starts with `wanted`."""
+    return _find(store, manifests(store), wanted)
+
+
+def choose_run(store: Store, wanted: str | None) -> str:
+    """`find_run`, with a warning if that may not be the run that a person takes it for."""
+    every = manifests(store)
+    run = _find(store, every, wanted)
+    if run != wanted:
+        for doubt in _doubts(_candidates(every, run, wanted), run):
+            watcher().doubted(doubt)
+    return run
+
+
+def choose_runs(store: Store, wanted: str | None) -> list[str]:
+    return _some_runs(store, manifests(store)) if wanted == ALL else [choose_run(store, wanted)]
+
+
+def unfinished_since(store: Store, wanted: str | None) -> str | None:
+    """A run that `wanted` would mean in place of the one that it does, had it finished."""
+    every = manifests(store)
+    run = _find(store, every, wanted)
+    return _later_unfinished(_candidates(every, run, wanted), run)
+
+
+def _find(store: Store, every: list[Json], wanted: str | None) -> str:
     if wanted == ALL:
         raise InputError("--run: this command works on one run. Name it, or leave --run out.")
-    runs = _some_runs(store)
+    runs = _some_runs(store, every)
     # `weekly-v1` is that snapshot, even when there is a later `weekly-v1-fix`.
     matches = [run for run in runs if wanted in (run, _stem(run))]
     if matches := matches or [run for run in runs if _starts(run, wanted)]:
@@ -58,29 +85,13 @@ def find_run(store: Store, wanted: str | None) -> str:
     raise InputError(f'--run: no finished run is called "{wanted}". {hint}')
 
 
-def choose_run(store: Store, wanted: str | None) -> str:
-    """`find_run`, with a warning if that may not be the run that a person takes it for."""
-    run = find_run(store, wanted)
-    if run != wanted:
-        for doubt in _doubts(store, run, wanted):
-            watcher().doubted(doubt)
-    return run
-
-
-def choose_runs(store: Store, wanted: str | None) -> list[str]:
-    return _some_runs(store) if wanted == ALL else [choose_run(store, wanted)]
-
-
-def unfinished_since(store: Store, run: str, wanted: str | None) -> str | None:
-    """A run that `wanted` would mean in place of `run`, had it finished."""
-    found = _candidates(store, run, wanted)
+def _later_unfinished(found: dict[str, Json], run: str) -> str | None:
     since = found[run]["finished"]
     later = [name for name, m in found.items() if not m["finished"] and m["started"] > since]
     return later[-1] if later else None
 
 
-def _doubts(store: Store, run: str, wanted: str | None) -> Iterator[str]:
-    found = _candidates(store, run, wanted)
+def _doubts(found: dict[str, Json], run: str) -> Iterator[str]:
     chosen = found[run]
     if chosen["status"] != "complete":
         yield f"The latest run, {run}, is incomplete. {chosen['problems'][0]}"
@@ -91,22 +102,26 @@ def _doubts(store: Store, run: str, wanted: str | None) -> Iterator[str]:
         and other["snapshot"] != chosen["snapshot"]
         and other["started"] > chosen["started"]
     ]
-    if unfinished := unfinished_since(store, run, wanted):
+    if unfinished := _later_unfinished(found, run):
         yield f"This is {run}, as the later {unfinished} has not finished."
     elif newer:
         yield f"This is {run}, which finished last. {newer[-1]} is a later snapshot."
 
 
-def _candidates(store: Store, run: str, wanted: str | None) -> dict[str, dict[str, Any]]:
+def _candidates(every: list[Json], run: str, wanted: str | None) -> dict[str, Json]:
     """The manifests of all that `wanted` could mean, given that it led to `run`."""
-    found = {manifest["run"]: manifest for manifest in manifests(store)}
+    found = {manifest["run"]: manifest for manifest in every}
     if wanted in (run, _stem(run)):
         return {name: m for name, m in found.items() if wanted in (name, _stem(name))}
     return {name: m for name, m in found.items() if _starts(name, wanted)}
 
 
-def _some_runs(store: Store) -> list[str]:
-    if runs := finished_runs(store):
+def _finished(every: list[Json]) -> list[str]:
+    return [manifest["run"] for manifest in every if manifest["finished"]]
+
+
+def _some_runs(store: Store, every: list[Json]) -> list[str]:
+    if runs := _finished(every):
         return runs
     raise InputError(
         f"{store.root} holds no finished run. Make one with `rolecall run`, "
