@@ -63,7 +63,7 @@ def _stamp(*paths: Path) -> str:
 
 
 def _copy_old(store: Store, stamps: dict[str, str], scratch: Path) -> list[str]:
-    """The runs that the copy holds as they are now. None, if a client has written to the file."""
+    """The runs that the copy holds as they are now. Empty if a client has written to the file."""
     with suppress(FileNotFoundError, ValueError):
         old = json.loads(store.database_stamps.read_bytes())
         if kept := [run for run, stamp in stamps.items() if old["runs"].get(run) == stamp]:
