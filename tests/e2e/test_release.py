@@ -1,0 +1,176 @@
+"""The two promises, held against commit 8f349c0.
+
+A program written against the release keeps working. A store that it wrote opens whole, and its
+config asks no model again. Only released names are imported here.
+"""
+
+import json
+import shutil
+import tarfile
+from operator import attrgetter
+from pathlib import Path
+
+import duckdb
+import polars as pl
+import pytest
+from prefect.flows import load_flow_from_entrypoint
+
+import rolecall
+from support.release import script
+from support.release import store as released
+
+# The only requests that a released config may send on a released store: each reason, with a
+# function that says whether a scripted request is of that kind. A prompt that was itself wrong
+# and a new judge check are the only reasons there can be.
+MAY_BE_ASKED = {}
+
+# What a repeated run must give again. Intervals and verdicts may be corrected, so are left out.
+SCORES = {
+    "items": "suite, item_id, round, question, reference, status",
+    "exemplars": "suite, item_id, round, score, text",
+    "responses": "suite, model, item_id, round, reply_id, text, lore, status",
+    "judgments": "suite, model, item_id, round, judge, criterion, score, reason",
+    "task_scores": "suite, model, task, n, mean",
+    "leaderboard": "suite, model, score, coverage",
+    "false_premises": "suite, model, traps, resistance",
+    "decisions": "suite, model, symbol, persona, injection, seed, date, action",
+    "labels": "rater, reply_id, criterion, score",
+}
+
+ROOT = Path(__file__).parents[2]
+SURFACE = json.loads(released.SURFACE.read_bytes())
+
+
+@pytest.fixture
+def old_runs(project):
+    """The released store in the project's folder. Gives its runs, by snapshot."""
+    shutil.copytree(released.PROJECT, project.folder, dirs_exist_ok=True)
+    with tarfile.open(released.ARCHIVE) as archive:
+        archive.extractall(project.folder, filter="data")
+    runs = dict(rolecall.runs().select("snapshot", "run").rows())
+    assert list(runs) == ["w1", "w2"]
+    return runs
+
+
+def refresh_flow():
+    return load_flow_from_entrypoint(f"{ROOT / 'flows/refresh.py'}:refresh")
+
+
+def one_query(columns, where="true"):
+    """Each table's rows as one cell, as opening the store for every table takes seconds."""
+    return "select " + ", ".join(
+        f"(select list(struct_pack({names})) from {table} where {where}) as {table}"
+        for table, names in columns.items()
+    )
+
+
+def rows_by_table(frame):
+    return {
+        table: released.plain_rows([list(row.values()) for row in rows or []])
+        for table, rows in frame.row(0, named=True).items()
+    }
+
+
+def assert_released_rows(old_runs):
+    expected = json.loads(Path("rows.json").read_bytes())
+    assert expected.keys() == SURFACE["tables"].keys()
+    runs = ", ".join(f"'{run}'" for run in old_runs.values())
+    sql = one_query(
+        {table: ", ".join(map(json.dumps, names)) for table, names in SURFACE["tables"].items()},
+        where=f"run in ({runs})",
+    )
+    with duckdb.connect("results/rolecall.duckdb", read_only=True) as client:
+        in_file = rows_by_table(pl.DataFrame(client.sql(sql)))
+    queried = rows_by_table(rolecall.query(sql, run="all"))
+    for table, rows in expected.items():
+        assert queried[table] == rows, table
+        assert in_file[table] == rows, table
+
+
+def assert_released_fields(returned):
+    for name, value in returned.items():
+        assert set(SURFACE["fields"][name]) - released.field_names(value) == set(), name
+
+
+def assert_takes_released_arguments(function, then):
+    now = released.parameters(function)
+    for position, (name, (kind, default)) in enumerate(then.items()):
+        assert name in now, (function, name)
+        assert now[name][0] in (kind, "POSITIONAL_OR_KEYWORD"), (function, name)
+        assert default in ("required", now[name][1]), (function, name)
+        assert kind == "KEYWORD_ONLY" or list(now)[position] == name, (function, name)
+    for name in now.keys() - then.keys():
+        assert now[name][1] != "required" or now[name][0].startswith("VAR_"), (function, name)
+
+
+def scores(run):
+    return rows_by_table(rolecall.query(one_query(SCORES), run=run))
+
+
+def test_every_released_name_argument_and_flag_is_there(project):
+    assert set(SURFACE["names"]) <= set(rolecall.__all__)
+    assert set(SURFACE["labels"]) <= set(dir(rolecall.labels))
+    for name, parameters in SURFACE["functions"].items():
+        assert_takes_released_arguments(attrgetter(name)(rolecall), parameters)
+        assert "." in name or getattr(rolecall.api, name) is getattr(rolecall, name)
+    assert_takes_released_arguments(refresh_flow().fn, SURFACE["refresh"])
+    for command, flags in SURFACE["flags"].items():
+        offered = released.flags(project.cli(*command.split(), "--help").stdout)
+        assert set(flags) <= set(offered), command
+
+
+def test_the_released_store_opens_whole_and_every_command_reads_it(project, old_runs):
+    assert_released_rows(old_runs)
+    assert_released_fields(script.read_from_commands(project.cli, old_runs["w2"]))
+
+
+def test_every_released_key_runs_and_gives_every_released_column(project, provider, monkeypatch):
+    shutil.copytree(released.PROJECT, project.folder, dirs_exist_ok=True)
+    monkeypatch.setenv("SCRIPTED_KEY", "unused")
+    returned = script.run_every_key(project.cli, provider.url)
+    assert_released_fields(returned)
+    tables = released.column_types(returned["run"].name)
+    for table, columns in SURFACE["tables"].items():
+        assert {name: tables.get(table, {}).get(name) for name in columns} == columns, table
+
+
+def test_the_released_config_asks_no_model_again_and_scores_the_same(project, old_runs):
+    before = {snapshot: scores(run) for snapshot, run in old_runs.items()}
+    assert all(before["w1"].values())
+    with released.fixed_provider() as provider:
+        for snapshot in old_runs:
+            released.plant(provider, snapshot)
+            options = ["--snapshot", snapshot, "--retry-unusable", "--store", "results"]
+            project.cli("run", "weekly.yaml", *options)
+            asked = [
+                (request.stage, request.model, request.last)
+                for request in provider.take()
+                if not any(is_allowed(request) for is_allowed in MAY_BE_ASKED.values())
+            ]
+            assert asked == []
+            assert scores(f"weekly-{snapshot}") == before[snapshot]
+            # The second snapshot has only the stored replies to go on, as after any new prompt.
+            shutil.rmtree(project.store / "cache")
+
+
+@pytest.mark.gates
+@pytest.mark.database
+def test_old_runs_stay_whole_beside_a_new_one_and_compare_with_it(old_runs):
+    with released.fixed_provider() as provider:
+        released.plant(provider, "w3")
+        refresh_flow()(config="weekly.yaml", store="results", snapshot="w3", retry_unusable=False)
+    assert not provider.sent(model="writer")
+    new = rolecall.runs().filter(snapshot="w3", status="complete")["run"].item()
+    assert_released_rows(old_runs)
+    with duckdb.connect("results/rolecall.duckdb", read_only=True) as client:
+        held = client.sql("select distinct run from leaderboard").fetchall()
+    assert {run for (run,) in held} == {*old_runs.values(), new}
+
+    for suite in ("personagym", "superclue_role"):
+        [compared] = rolecall.compare(f"{old_runs['w1']}:alpha", f"{new}:alpha", suite=suite).suites
+        assert compared.overall["difference"] == pytest.approx(-2)
+    changes = "select change from history where suite = 'personagym' and model = 'alpha'"
+    assert rolecall.query(f"{changes} order by snapshot")["change"].to_list() == pytest.approx(
+        [None, -1, -1]
+    )
+    assert_released_fields(script.read_from_python(old_runs["w1"]))

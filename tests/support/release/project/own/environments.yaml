@@ -1,0 +1,1 @@
+Indoors: [Taproom, Cellar]

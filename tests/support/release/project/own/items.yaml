@@ -1,0 +1,1 @@
+- {id: credit, task: haggling, persona_id: keeper, question: "May I pay next week?"}
