@@ -10,9 +10,9 @@ import time
 from dataclasses import asdict
 
 from aiohttp import web
+from scripted import Request, completion, usual
 
 from provider import Tally
-from scripted import Request, completion, usual
 from workload import mark, planted_score, prose
 
 REPLY, EXEMPLAR, REASON = 600, 250, 150

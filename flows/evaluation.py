@@ -1,4 +1,4 @@
-"""A whole run: probes -> each suite's pipeline -> quality gates -> tables."""
+"""A whole run: probes -> each suite's pipeline -> data checks -> tables."""
 
 import importlib
 import sqlite3
@@ -12,63 +12,61 @@ from prefect.exceptions import FailedRun, TerminationSignal
 from prefect.states import Completed, Failed, State
 from prefect.utilities.annotations import quote
 
-from rolecall.environment import release_memory
+from rolecall.base.environment import release_memory
 from rolecall.errors import RunError
-from rolecall.flows.dialogue import announce_dialogue, dialogue
-from rolecall.flows.replay import announce_replay, replay
-from rolecall.flows.submitting import PrefectSubmitter, Submitter
+from rolecall.flows.dialogue import dialogue
+from rolecall.flows.graph import Graph
+from rolecall.flows.replay import replay
+from rolecall.flows.submitting import Submitter
 from rolecall.gateway.core import cannot_write, close_gateway
-from rolecall.job import Job
-from rolecall.locks import taking_turns
-from rolecall.manifest import Manifest, versions
 from rolecall.orchestration.artifacts import publish_artifacts
 from rolecall.orchestration.executors import executor
 from rolecall.orchestration.server import prefect_api
-from rolecall.runspec import Run
-from rolecall.store import Store
+from rolecall.spec.runs import Run
+from rolecall.store.locks import taking_turns
+from rolecall.store.manifests import Manifest, versions
+from rolecall.store.paths import Store
+from rolecall.store.run_context import RunContext
 from rolecall.tasks.aggregate import aggregate
+from rolecall.tasks.data_checks import check_data
 from rolecall.tasks.probe import probe
 from rolecall.tasks.report import report
-from rolecall.tasks.validate import validate
 
 T = TypeVar("T")
 
 
 def evaluate(run: Run, store: Store, *, retry_unusable: bool) -> Manifest:
     """The body of every flow that makes a run."""
-    job = Job(store, run.name, run.config.budget_usd, run.prices, retry_unusable)
+    context = RunContext(store, run.name, run.config.budget_usd, run.prices, retry_unusable)
     try:
         with taking_turns(store, run.name, f"another process is working on {run.name}"):
             manifest = _begin(run, store)
-            with executor(run, job) as (runner, processes):
-                job = replace(job, processes=processes)
-                stages = PrefectSubmitter(job, runner)
+            with executor(run, context) as (runner, processes):
+                context = replace(context, processes=processes)
+                submitter = Submitter(context, runner)
                 try:
-                    _call(probe, job, run)
-                    submit_suites(run, store, stages)
-                    manifest.shards = stages.finish()
+                    _call(probe, context, run)
+                    manifest.shards = submitter.run(graph_of(run, store))
                 finally:
-                    close_gateway(job)
-            manifest.problems = sorted(stages.stops)
-            gates = validate.with_options(result_storage=store.shard_cache)
-            manifest.gates = _call(gates, job, manifest.shards)
-            manifest = _call(aggregate, job, run, manifest)
+                    close_gateway(context)
+            manifest.problems = sorted(submitter.stops)
+            checks = check_data.with_options(result_storage=store.shard_cache)
+            manifest.data_checks = _call(checks, context, manifest.shards)
+            manifest = _call(aggregate, context, run, manifest)
             _call(report, store, run.name)
             publish_artifacts(store, manifest)
             return manifest
     except (OSError, sqlite3.Error, duckdb.IOException) as error:
-        raise RunError(cannot_write(job, error)) from None
+        raise RunError(cannot_write(context, error)) from None
 
 
-def submit_suites(run: Run, store: Store, stages: Submitter) -> None:
+def graph_of(run: Run, store: Store) -> Graph:
+    graph = Graph()
     for part in run.dialogues:
-        announce_dialogue(run, part)
+        dialogue(graph, run, part, store)
     for trading in run.replays:
-        announce_replay(trading)
-    for part in run.dialogues:
-        dialogue(run, part, store, stages)
-    for trading in run.replays:
-        replay(run, trading, stages)
+        replay(graph, run, trading)
+    return graph
 
 
 def final_state(manifest: Manifest) -> State[Any]:

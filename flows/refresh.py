@@ -16,15 +16,15 @@ from prefect.client.schemas.objects import FlowRun
 from prefect.context import FlowRunContext
 from prefect.states import Completed, Failed, State
 
-from rolecall.environment import tune_collector
+from rolecall.base.environment import tune_collector, without_telemetry
+from rolecall.base.output import printable
+from rolecall.base.progress import Watcher, watched_by
 from rolecall.errors import InputError, RunError
 from rolecall.flows.evaluation import evaluate, final_state
-from rolecall.formats import printable
-from rolecall.locks import taking_turns
-from rolecall.progress import Watcher, watched_by
-from rolecall.resolve.runs import resolve
-from rolecall.runspec import Run
-from rolecall.store import Store, write_text
+from rolecall.loading.runs import load_run
+from rolecall.spec.runs import Run
+from rolecall.store.locks import taking_turns
+from rolecall.store.paths import Store, write_text
 
 # `rolecall serve` puts its process id here, so that a refresh does not outlive it.
 OWNER = "ROLECALL_SERVE_PID"
@@ -40,7 +40,7 @@ def refresh(
     context = FlowRunContext.get()
     assert context and context.flow_run
     try:
-        with watched_by(_RunLog(get_run_logger())):
+        with without_telemetry(), watched_by(_RunLog(get_run_logger())):
             state = _refresh(context.flow_run, config, Store.at(store), snapshot, retry_unusable)
     except (InputError, RunError) as error:
         state = Failed(message=str(error))
@@ -60,7 +60,7 @@ def _refresh(
             return Completed(name="Skipped", message="A later scheduled refresh is also due.")
         else:
             scheduled = (flow_run.expected_start_time or datetime.now(UTC)).astimezone(UTC)
-            run = resolve(Path(config).absolute(), snapshot or f"{scheduled:%Y%m%dT%H%M%SZ}")
+            run = load_run(Path(config).absolute(), snapshot or f"{scheduled:%Y%m%dT%H%M%SZ}")
             write_text(pin, run.model_dump_json())
         with get_client(sync_client=True) as client:
             client.update_flow_run(flow_run.id, name=run.name)

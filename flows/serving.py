@@ -19,13 +19,13 @@ from prefect.states import Cancelled, Crashed, State
 from prefect.types.entrypoint import EntrypointType
 from pydantic import ValidationError
 
+from rolecall.base.progress import watcher
 from rolecall.errors import InputError
 from rolecall.flows.refresh import OWNER, refresh
+from rolecall.loading.runs import load_run
 from rolecall.orchestration.logs import QUIET_CONSOLE, logging_to
 from rolecall.orchestration.server import private_server
-from rolecall.progress import watcher
-from rolecall.resolve.runs import resolve
-from rolecall.store import Store
+from rolecall.store.paths import Store
 
 POLL_SECONDS = 2
 DEPLOYMENT = "refresh"
@@ -34,7 +34,7 @@ DEPLOYMENT = "refresh"
 def serve_refreshes(config: Path, store: Store, cron: str | None, timezone: str, port: int) -> None:
     schedules = [_schedule(cron, timezone)] if cron else []
     # A bad config is refused now, not on Monday morning.
-    resolve(config, "base")
+    load_run(config, "base")
     store.create()
     try:
         lock = FileLock(store.locks / "serve.lock").acquire(blocking=False)

@@ -1,107 +1,128 @@
-"""Hands stages to Prefect with their upstream futures, a bounded window at a time."""
+"""Hands a graph's steps to Prefect with their upstream futures, a bounded window at a time.
 
-from collections import deque, namedtuple
-from collections.abc import Iterator, Sequence
+A waiting task holds a thread, so only a few of each model's batches are submitted ahead. Each
+model has a window of its own, so that a slow one does not hold up the others.
+"""
+
+from collections import Counter, deque, namedtuple
+from collections.abc import Sequence
+from itertools import groupby
 from queue import Empty, SimpleQueue
-from typing import Any, Protocol
+from typing import Any
 
 from prefect import allow_failure
 from prefect.futures import PrefectFuture
 from prefect.task_runners import TaskRunner
 
-from rolecall.environment import WAKE_SECONDS
+from rolecall.base.environment import WAKE_SECONDS
+from rolecall.base.progress import watcher
 from rolecall.errors import RunError
-from rolecall.job import Job
-from rolecall.manifest import Entry, Label
-from rolecall.progress import watcher
-from rolecall.tasks.stage import Incomplete, Stage, Work, shard_of
+from rolecall.flows.graph import Graph, Step
+from rolecall.spec.models import Model
+from rolecall.store.manifests import Entry
+from rolecall.store.run_context import RunContext
+from rolecall.tasks.stage import Incomplete, Work, shard_of
 
 # One batch is being judged, one is being answered, and one is ready behind it.
 WINDOW = 3
-
-Batches = Iterator[list[Any]]
-
-
-class Submitter(Protocol):
-    """What a DAG is written against: Prefect in a run, a rehearsal in `plan`."""
-
-    def submit(self, stage: Stage, label: Label, place: int = 0, **inputs: Any) -> Any:
-        """Start a stage. What comes back can be an input of a later one, alone or in a list.
-
-        A model serves the shards with the lowest `place` first, and equals side by side.
-        """
-
-    def in_windows(self, lanes: Sequence[Batches], more: int = 0) -> None:
-        """Draw all batches from each lane, keeping only a few of a lane's unfinished."""
 
 
 class _MayFail(namedtuple("_MayFail", "value"), allow_failure):  # type: ignore[misc]
     """`allow_failure` as a named tuple. Dask would turn Prefect's own into a plain one."""
 
 
-class PrefectSubmitter:
-    def __init__(self, job: Job, runner: TaskRunner[Any]) -> None:
-        self._job = job
+class Submitter:
+    def __init__(self, context: RunContext, runner: TaskRunner[Any]) -> None:
+        self._context = context
         self._runner = runner
-        self._pending: dict[PrefectFuture[Any], tuple[Stage, Label]] = {}
+        self._futures: dict[Step, PrefectFuture[Any]] = {}
+        self._pending: dict[PrefectFuture[Any], Step] = {}
         self._ended: SimpleQueue[PrefectFuture[Any]] = SimpleQueue()
         self._entries: list[Entry] = []
         self.stops: set[str] = set()
 
-    def submit(
-        self, stage: Stage, label: Label, place: int = 0, **inputs: Any
-    ) -> PrefectFuture[Any]:
-        upstream = {name: value for name, value in inputs.items() if _is_upstream(value)}
-        own = {name: value for name, value in inputs.items() if name not in upstream}
-        work = Work(self._job, stage, label, own, place)
+    def run(self, graph: Graph) -> list[Entry]:
+        """Run every step. The order of the entries does not depend on their timing."""
+        _announce(graph.steps)
+        for _, grouped in groupby(graph.steps, lambda step: step.owner.suite):
+            steps = list(grouped)
+            self._submit_in_windows([step for step in steps if step.owner.model])
+            for step in steps:
+                self._submit(step)
+        while self._pending:
+            self._collect_one()
+        return sorted(self._entries, key=_order)
+
+    def _submit(self, step: Step) -> PrefectFuture[Any]:
+        """Submit a step once, after whichever of its upstream steps are not submitted yet."""
+        if step in self._futures:
+            return self._futures[step]
+        upstream = {
+            name: list(map(self._submit, value)) if isinstance(value, list) else self._submit(value)
+            for name, value in step.upstream.items()
+        }
+        own = {name: value for name, value in step.inputs.items() if name not in upstream}
+        work = Work(self._context, step.stage, step.owner, own, step.priority)
+        task = step.stage.task(self._context, step.owner)
         parameters = {"work": work, "upstream": _MayFail(upstream)}
-        future: PrefectFuture[Any] = self._runner.submit(stage.task(self._job, label), parameters)
-        self._pending[future] = (stage, label)
+        future: PrefectFuture[Any] = self._runner.submit(task, parameters)
+        self._futures[step] = future
+        self._pending[future] = step
         future.add_done_callback(self._ended.put)
         return future
 
-    def in_windows(self, lanes: Sequence[Batches], more: int = 0) -> None:
-        # A waiting task holds a thread, and each lane has its own window so that a slow model
-        # does not hold up the others.
-        waiting = deque((lane, list[list[Any]]()) for lane in lanes)
-        while waiting:
-            for _ in range(len(waiting)):
-                lane, batches = waiting.popleft()
-                batches = [batch for batch in batches if any(f in self._pending for f in batch)]
-                if len(batches) < WINDOW + 2 * more:
-                    if (batch := next(lane, None)) is None:
-                        continue
-                    batches.append(batch)
-                waiting.append((lane, batches))
-            if waiting and all(len(batches) >= WINDOW + 2 * more for _, batches in waiting):
+    def _submit_in_windows(self, steps: Sequence[Step]) -> None:
+        batches: dict[str | None, dict[str, list[Step]]] = {}
+        for step in steps:
+            batches.setdefault(step.owner.model, {}).setdefault(step.owner.part, []).append(step)
+        queues = [(deque(own.values()), list[list[Step]]()) for own in batches.values()]
+        window = _window(steps)
+        while queues := [(waiting, begun) for waiting, begun in queues if waiting]:
+            for waiting, begun in queues:
+                begun[:] = filter(self._is_unfinished, begun)
+                if len(begun) < window:
+                    begun.append(waiting.popleft())
+                    for step in begun[-1]:
+                        self._submit(step)
+            if all(waiting and len(begun) >= window for waiting, begun in queues):
                 self._collect_one()
 
-    def finish(self) -> list[Entry]:
-        """Wait for every stage. The order of the entries does not depend on their timing."""
-        while self._pending:
-            self._collect_one()
-        return sorted(self._entries, key=lambda entry: (entry.shard.stage, _order(entry.label)))
+    def _is_unfinished(self, batch: list[Step]) -> bool:
+        return any(self._futures[step] in self._pending for step in batch)
 
     def _collect_one(self) -> None:
-        """Take in one stage that has ended, if any does soon."""
+        """Take in one step that has ended, if any does soon."""
         try:
             future = self._ended.get(timeout=WAKE_SECONDS)
         except Empty:
             return
-        stage, label = self._pending.pop(future)
+        step = self._pending.pop(future)
         outcome = future.result(raise_on_failure=False)
         if outcome is None:
-            raise RunError(f"The stage {stage.name} did not run, as one before it crashed.")
+            raise RunError(f"The stage {step.stage.name} did not run, as one before it crashed.")
         if isinstance(outcome, Incomplete):
             self.stops.update(outcome.stops)
-        self._entries.append(Entry(label=label, shard=shard_of(outcome)))
-        watcher().advanced(stage.name, repr(label), label.units)
+        self._entries.append(Entry(owner=step.owner, shard=shard_of(outcome)))
+        watcher().advanced(step.stage.name, repr(step.owner), step.owner.units)
 
 
-def _is_upstream(value: object) -> bool:
-    first = value[0] if isinstance(value, list) and value else value
-    return isinstance(first, PrefectFuture)
+def _window(steps: Sequence[Step]) -> int:
+    """A conversation has one call in flight, so many connections need many batches under way."""
+    models = [each for step in steps for each in step.inputs.values() if isinstance(each, Model)]
+    if not models:
+        return WINDOW
+    return WINDOW + 2 * (max(model.concurrency for model in models) // steps[0].width)
 
 
-def _order(label: Label) -> tuple[object, ...]:
-    return (label.suite, label.model or "", label.judge or "", len(label.part), label.part)
+def _announce(steps: Sequence[Step]) -> None:
+    units: Counter[str] = Counter()
+    for step in steps:
+        units[step.stage.name] += step.owner.units
+    for stage, count in units.items():
+        watcher().planned(stage, count)
+
+
+def _order(entry: Entry) -> tuple[object, ...]:
+    owner = entry.owner
+    names = (entry.shard.stage, owner.suite, owner.model or "", owner.judge or "")
+    return (*names, len(owner.part), owner.part)

@@ -6,11 +6,11 @@ from duckdb import DuckDBPyConnection
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
-from rolecall.environment import release_memory
-from rolecall.fingerprints import fingerprint
-from rolecall.job import Job
-from rolecall.manifest import Manifest
-from rolecall.runspec import Run
+from rolecall.base.environment import release_memory
+from rolecall.dialogue.fingerprints import fingerprint
+from rolecall.spec.runs import Run
+from rolecall.store.manifests import Manifest
+from rolecall.store.run_context import RunContext
 from rolecall.tables.building import building
 from rolecall.tables.database import rebuild_database
 
@@ -19,25 +19,25 @@ MOST_GAPS_NAMED = 3
 
 # Not cached: prices, the ledger and `min_coverage` change the tables without changing a shard.
 @task(name="aggregate", task_run_name="tables", cache_policy=NO_CACHE, retries=1)
-def aggregate(job: Job, run: Run, manifest: Manifest) -> Manifest:
+def aggregate(context: RunContext, run: Run, manifest: Manifest) -> Manifest:
     manifest = manifest.model_copy(deep=True)
     manifest.fingerprints = {
-        part.suite.name: fingerprint(job.store, run, part, manifest.shards)
+        part.suite.name: fingerprint(context.store, run, part, manifest.shards)
         for part in run.dialogues
     } | {part.name: part.fingerprint for part in run.replays}
-    with building(job, run, manifest) as connection:
+    with building(context, run, manifest) as connection:
         manifest.problems += [
-            f"Quality gate failed on {gate.table_name}: {gate.expectation} "
-            f"({gate.unexpected} of {gate.checked} rows are not so, such as {gate.examples})."
-            for gate in manifest.gates
-            if not gate.passed
+            f"Data check failed on {check.table_name}: {check.expectation} "
+            f"({check.unexpected} of {check.checked} rows are not so, such as {check.examples})."
+            for check in manifest.data_checks
+            if not check.passed
         ]
         manifest.problems += _coverage_problems(connection, run.config.min_coverage)
         manifest.status = "incomplete" if manifest.problems else "complete"
         manifest.finished = datetime.now(UTC)
-    manifest.save(job.store)
+    manifest.save(context.store)
     release_memory()
-    rebuild_database(job.store)
+    rebuild_database(context.store)
     return manifest
 
 

@@ -5,15 +5,16 @@ from functools import partial
 from itertools import product, zip_longest
 from typing import Any
 
-from rolecall import shapes
+from rolecall.base.templates import user_message
+from rolecall.gateway import structured_output as structured
 from rolecall.gateway.calls import Call
 from rolecall.gateway.session import Session
-from rolecall.models import Model
-from rolecall.prompting import user_message
-from rolecall.records import Cast, Item, Persona, Turn, item_id, turn_fields
-from rolecall.shapes import Unreadable
-from rolecall.shards import OK, Row, Shard, conversations, read_shard, unasked
-from rolecall.suites import LEVELS, Suite
+from rolecall.gateway.structured_output import Unreadable
+from rolecall.spec.items import Item, PersonaBatch, Turn, item_id, turn_fields
+from rolecall.spec.models import Model
+from rolecall.spec.personas import Persona
+from rolecall.spec.suites import LEVELS, Suite
+from rolecall.store.shards import OK, Row, Shard, conversations, read_shard, unasked
 from rolecall.tasks.stage import stage
 
 ENVIRONMENTS_A_PERSONA = 6
@@ -21,14 +22,16 @@ ENVIRONMENTS_A_PERSONA = 6
 TEXTS_A_CALL = 20
 
 
-@stage("environments", "pick environments")
-def pick_environments(session: Session, suite: Suite, cast: Cast, generator: Model) -> list[Row]:
+@stage("environments", "pick environments", units=lambda batch, **_: len(batch.personas))
+def pick_environments(
+    session: Session, suite: Suite, batch: PersonaBatch, generator: Model
+) -> list[Row]:
     pool = list(suite.environments)
     count = min(ENVIRONMENTS_A_PERSONA, len(pool))
-    schema = shapes.record(environments=shapes.array(shapes.one_of(pool), count))
+    schema = structured.record(environments=structured.array(structured.one_of(pool), count))
 
     def read(found: dict[str, Any]) -> list[str]:
-        picks = shapes.list_field(found, "environments")
+        picks = structured.list_field(found, "environments")
         return list(dict.fromkeys(_listed(pick, pool, "environments") for pick in picks))
 
     async def pick(persona: Persona) -> list[Row]:
@@ -37,27 +40,31 @@ def pick_environments(session: Session, suite: Suite, cast: Cast, generator: Mod
         )
         answer = await session.ask(
             Call(generator, "environments", [message], schema),
-            partial(shapes.read_one, keys=["environments"], read=read),
+            partial(structured.read_one, keys=["environments"], read=read),
             suite.language,
         )
         session.advance()
         row: Row = {"persona_id": persona.id, **answer.outcome}
         return [row | {"environment": name} for name in answer.value or ()] or [row]
 
-    return session.each(generator, pick, cast.personas)
+    return session.each(generator, pick, batch.personas)
 
 
-@stage("items", "freeze items")
-def freeze_items(session: Session, cast: Cast) -> list[Row]:
-    personas = {persona.id: persona for persona in cast.personas}
-    return [row for item in cast.items for row in _rows(item, personas[item.persona_id], OK)]
+@stage("items", "freeze items", units=lambda **_: 0)
+def freeze_items(session: Session, batch: PersonaBatch) -> list[Row]:
+    personas = {persona.id: persona for persona in batch.personas}
+    return [row for item in batch.items for row in _rows(item, personas[item.persona_id], OK)]
 
 
 @stage("items", "write items")
 def write_items(
-    session: Session, suite: Suite, cast: Cast, generator: Model, environments: Shard | None = None
+    session: Session,
+    suite: Suite,
+    batch: PersonaBatch,
+    generator: Model,
+    environments: Shard | None = None,
 ) -> list[Row]:
-    picks: dict[str, list[str]] = {persona.id: [] for persona in cast.personas}
+    picks: dict[str, list[str]] = {persona.id: [] for persona in batch.personas}
     if environments:
         for row in read_shard(session.store, environments).filter(status="ok").to_dicts():
             picks[row["persona_id"]].append(row["environment"])
@@ -78,16 +85,18 @@ def write_items(
         session.advance(len(ended))
         return [row for item, outcome in ended for row in _rows(item, persona, outcome)]
 
-    return session.each(generator, write, list(product(cast.personas, suite.tasks)))
+    return session.each(generator, write, list(product(batch.personas, suite.tasks)))
 
 
 @stage("exemplars", "write exemplars")
 def write_exemplars(session: Session, suite: Suite, generator: Model, items: Shard) -> list[Row]:
     names = [f"score_{level}" for level in LEVELS]
-    schema = shapes.record(**dict.fromkeys(names, shapes.text(generator.max_tokens, len(names))))
+    schema = structured.record(
+        **dict.fromkeys(names, structured.text(generator.max_tokens, len(names)))
+    )
 
     def read(found: dict[str, Any]) -> list[str]:
-        return [shapes.text_field(found, name) for name in names]
+        return [structured.text_field(found, name) for name in names]
 
     async def write(rounds: list[Row]) -> list[Row]:
         rows = []
@@ -102,7 +111,7 @@ def write_exemplars(session: Session, suite: Suite, generator: Model, items: Sha
             )
             answer = await session.ask(
                 Call(generator, "exemplars", [message], schema),
-                partial(shapes.read_one, keys=names, read=read),
+                partial(structured.read_one, keys=names, read=read),
                 suite.language,
             )
             rows += [
@@ -142,8 +151,8 @@ class _Order:
 
     def call(self, generator: Model) -> Call:
         count = self._count
-        fields = {"environment": shapes.one_of(self.environments)} if self.environments else {}
-        text = shapes.text(generator.max_tokens, among=count * len(self.texts))
+        fields = {"environment": structured.one_of(self.environments)} if self.environments else {}
+        text = structured.text(generator.max_tokens, among=count * len(self.texts))
         fields |= dict.fromkeys(self.texts, text)
         # The rubric stays out of this prompt, so that editing it keeps the questions.
         message = user_message(
@@ -155,11 +164,11 @@ class _Order:
             fields=list(fields),
             written=[item.turns[0].question for item in self.written],
         )
-        schema = shapes.record(questions=shapes.array(shapes.record(**fields), count))
+        schema = structured.record(questions=structured.array(structured.record(**fields), count))
         return Call(generator, "items", [message], schema)
 
     def read(self, reply: str) -> list[Item]:
-        return shapes.read_one(reply, ["questions"], self._read)
+        return structured.read_one(reply, ["questions"], self._read)
 
     def blanks(self) -> list[Item]:
         """Stand-ins for items that could not be written, so that they count as planned."""
@@ -171,15 +180,15 @@ class _Order:
 
     def _read(self, found: dict[str, Any]) -> list[Item]:
         items: list[Item] = []
-        for entry in shapes.list_field(found, "questions", self._count):
-            texts = {name: shapes.text_field(entry, name) for name in self.texts}
+        for entry in structured.list_field(found, "questions", self._count):
+            texts = {name: structured.text_field(entry, name) for name in self.texts}
             if self.environments:
-                setting = shapes.field(entry, "environment")
+                setting = structured.field(entry, "environment")
                 texts["environment"] = _listed(setting, self.environments, "environment")
             id_ = item_id(self.persona.id, self.task, texts["question"])
             if any(
                 id_ in (item.id, item.pair)
-                or shapes.folded(item.turns[0].question) == shapes.folded(texts["question"])
+                or structured.folded(item.turns[0].question) == structured.folded(texts["question"])
                 for item in (*self.written, *items)
             ):
                 raise Unreadable("duplicate", got=texts["question"])
@@ -209,9 +218,9 @@ class _Order:
 
 def _listed(pick: object, choices: Iterable[str], name: str) -> str:
     for choice in choices:
-        if shapes.folded(choice) == shapes.folded(pick):
+        if structured.folded(choice) == structured.folded(pick):
             return choice
-    raise Unreadable("not_listed", name=name, got=shapes.folded(pick)[:80])
+    raise Unreadable("not_listed", name=name, got=structured.folded(pick)[:80])
 
 
 def _rows(item: Item, persona: Persona, outcome: Row) -> list[Row]:

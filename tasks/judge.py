@@ -1,12 +1,12 @@
 """The judge's stage: one verdict a reply, on each criterion of its task."""
 
-from rolecall.cases import cases_in
+from rolecall.dialogue.cases import cases_in
+from rolecall.dialogue.judging import Case, ask_judge
 from rolecall.gateway.session import Session
-from rolecall.models import Model
-from rolecall.shards import Row, Shard, unasked
-from rolecall.suites import Suite
+from rolecall.spec.models import Model
+from rolecall.spec.suites import Suite
+from rolecall.store.shards import Row, Shard, unasked
 from rolecall.tasks.stage import stage
-from rolecall.verdicts import Case, ask_judge
 
 
 @stage("judgments", "judge {judge} on {model}")

@@ -7,14 +7,14 @@ from prefect.cache_policies import NO_CACHE
 
 from rolecall.gateway.core import Gateway, gateway_for
 from rolecall.gateway.probe import probe_call
-from rolecall.job import Job
-from rolecall.runspec import Run
+from rolecall.spec.runs import Run
+from rolecall.store.run_context import RunContext
 
 
-# The call store keeps each probe's reply, so only new entries are asked.
+# The reply store keeps each probe's reply, so only new entries are asked.
 @task(name="probe", task_run_name="probe the models", cache_policy=NO_CACHE)
-def probe(job: Job, run: Run) -> None:
-    ask_probes(gateway_for(job), run)
+def probe(context: RunContext, run: Run) -> None:
+    ask_probes(gateway_for(context), run)
 
 
 def ask_probes(gateway: Gateway, run: Run) -> None:

@@ -2,22 +2,24 @@
 
 from functools import partial
 
+from rolecall.base.statuses import Status
+from rolecall.base.text import quoted
 from rolecall.gateway.calls import Call
 from rolecall.gateway.session import Answer, Session
-from rolecall.models import Model
-from rolecall.readers.text import quoted
 from rolecall.replay.account import Account
 from rolecall.replay.briefing import Briefing, day_text
 from rolecall.replay.decisions import Decision, decision_schema, read_decision, reseeded
-from rolecall.replay.markets import Market
-from rolecall.replay.spec import Batch, RecordedDay, RecordedMarket, Rollout, Rules
-from rolecall.shards import OK, Row, unasked
-from rolecall.statuses import Status
+from rolecall.spec.markets import Market
+from rolecall.spec.models import Model
+from rolecall.spec.replays import RecordedDay, RecordedMarket, Rollout, RolloutBatch, Rules
+from rolecall.store.shards import OK, Row, unasked
 from rolecall.tasks.stage import stage
 
 
-@stage("decisions", "replay {model}")
-def decide(session: Session, rules: Rules, batch: Batch, model: Model, snapshot: str) -> list[Row]:
+@stage("decisions", "replay {model}", units=lambda batch, **_: batch.size)
+def decide(
+    session: Session, rules: Rules, batch: RolloutBatch, model: Model, snapshot: str
+) -> list[Row]:
     market = batch.market
 
     async def roll_out(rollout: Rollout) -> list[Row]:
@@ -55,7 +57,7 @@ def decide(session: Session, rules: Rules, batch: Batch, model: Model, snapshot:
     return session.each(model, roll_out, batch.rollouts)
 
 
-@stage("decisions", "read the rollouts of {model}")
+@stage("decisions", "read the rollouts of {model}", units=lambda recording: recording.size)
 def import_decisions(session: Session, recording: RecordedMarket) -> list[Row]:
     return [
         row | _recorded(day, made.file)

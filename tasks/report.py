@@ -3,8 +3,8 @@
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
-from rolecall.reporting.keeping import renew_report
-from rolecall.store import Store
+from rolecall.reporting.stored_report import renew_report
+from rolecall.store.paths import Store
 
 
 # Not cached, as the tables that it shows are not.

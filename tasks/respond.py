@@ -1,15 +1,16 @@
 """The evaluated model's stage: each item is a conversation, held round by round."""
 
-from rolecall.conversation import lore_beyond, messages_for
+from rolecall.base.hashing import digest
+from rolecall.base.statuses import Status
+from rolecall.base.templates import user_message
+from rolecall.dialogue.messages import lore_beyond, messages_for
 from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.session import Answer, Session
-from rolecall.hashing import digest
-from rolecall.models import Model
-from rolecall.prompting import user_message
-from rolecall.records import Cast, Persona
-from rolecall.shards import Row, Shard, conversations, read_shard, unasked
-from rolecall.statuses import Status
-from rolecall.suites import Suite
+from rolecall.spec.items import PersonaBatch
+from rolecall.spec.models import Model
+from rolecall.spec.personas import Persona
+from rolecall.spec.suites import Suite
+from rolecall.store.shards import Row, Shard, conversations, read_shard, unasked
 from rolecall.tasks.stage import stage
 
 History = list[tuple[str, str]]
@@ -19,14 +20,14 @@ History = list[tuple[str, str]]
 def respond(
     session: Session,
     suite: Suite,
-    cast: Cast,
+    batch: PersonaBatch,
     model: Model,
     snapshot: str,
     user: Model | None,
     items: Shard,
 ) -> list[Row]:
     """`user` plays the user once an item's fixed questions have run out."""
-    personas = {persona.id: persona for persona in cast.personas}
+    personas = {persona.id: persona for persona in batch.personas}
 
     async def converse(fixed: list[Row]) -> list[Row]:
         item, history = fixed[0], History()
@@ -61,11 +62,15 @@ def respond(
 
 
 @stage("responses", "read {model}", version=2)
-def recall(
-    session: Session, suite: Suite, cast: Cast, replies: dict[str, tuple[str, ...]], items: Shard
+def import_replies(
+    session: Session,
+    suite: Suite,
+    batch: PersonaBatch,
+    replies: dict[str, tuple[str, ...]],
+    items: Shard,
 ) -> list[Row]:
     """Replies that were recorded elsewhere, as the same rows. No model is called."""
-    personas = {persona.id: persona for persona in cast.personas}
+    personas = {persona.id: persona for persona in batch.personas}
     rows = []
     for fixed in conversations(read_shard(session.store, items)):
         item, history = fixed[0], History()

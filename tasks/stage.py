@@ -9,16 +9,16 @@ from prefect import Task
 from prefect.results import ResultRecord
 from prefect.states import State
 
+from rolecall.base.hashing import digest
+from rolecall.base.progress import watcher
+from rolecall.base.statuses import Status
+from rolecall.base.templates import templates_digest
 from rolecall.gateway.core import gateway_for
 from rolecall.gateway.session import Session
-from rolecall.hashing import digest
-from rolecall.job import Job
-from rolecall.manifest import Label
-from rolecall.progress import watcher
-from rolecall.prompting import templates_digest
-from rolecall.shards import Row, Shard, is_intact, write_shard
-from rolecall.statuses import Status
-from rolecall.store import Store
+from rolecall.store.manifests import ShardOwner
+from rolecall.store.paths import Store
+from rolecall.store.run_context import RunContext
+from rolecall.store.shards import Row, Shard, is_intact, write_shard
 
 RETRY_DELAY_SECONDS = 2
 
@@ -38,16 +38,18 @@ class Stage:
     title: str
     version: int
     """Raise it when a change to `make_rows` should make stored shards stale."""
+    units: Callable[..., int] | None
+    """How far a shard moves the progress bar, given its inputs, if not by its conversations."""
     make_rows: Callable[..., list[Row]]
 
-    def task(self, job: Job, label: Label) -> Task[..., Shard]:
-        title = self.title.format(model=label.model, judge=label.judge)
-        name = f"{title}, {label.suite} {label.part}"
+    def task(self, context: RunContext, owner: ShardOwner) -> Task[..., Shard]:
+        title = self.title.format(model=owner.model, judge=owner.judge)
+        name = f"{title}, {owner.suite} {owner.part}"
         return _write.with_options(
             name=self.name,
             # Prefect fills in braces in this name, and a model's name may hold some.
             task_run_name=name.replace("{", "{{").replace("}", "}}"),
-            result_storage=job.store.shard_cache,
+            result_storage=context.store.shard_cache,
         )
 
     def key(self, inputs: dict[str, Any]) -> str:
@@ -68,21 +70,28 @@ class Stage:
         return shard
 
 
-def stage(name: str, title: str, version: int = 1) -> Callable[[Callable[..., list[Row]]], Stage]:
+def stage(
+    name: str, title: str, version: int = 1, units: Callable[..., int] | None = None
+) -> Callable[[Callable[..., list[Row]]], Stage]:
     """Declare a stage. Each input is a JSON value, a list of shards, or has a content `key`."""
-    return partial(Stage, name, title, version)
+    return partial(Stage, name, title, version, units)
 
 
 class Work:
     """One shard to write. It is a plain class so that Prefect does not search it for futures."""
 
     def __init__(
-        self, job: Job, stage: Stage, label: Label, inputs: dict[str, Any], place: int
+        self,
+        context: RunContext,
+        stage: Stage,
+        owner: ShardOwner,
+        inputs: dict[str, Any],
+        priority: int,
     ) -> None:
-        self.job = job
+        self.context = context
         self.stage = stage
-        self.label = label
-        self.place = place
+        self.owner = owner
+        self.priority = priority
         self._inputs = inputs
 
     def inputs(self, upstream: dict[str, Any]) -> dict[str, Any]:
@@ -118,11 +127,11 @@ def stored_shard(store: Store, key: str) -> Shard | None:
 
 def _cache_key(_: object, parameters: dict[str, Any]) -> str:
     work: Work = parameters["work"]
-    job, key = work.job, work.stage.key(work.inputs(parameters["upstream"]))
-    shard = stored_shard(job.store, key)
+    context, key = work.context, work.stage.key(work.inputs(parameters["upstream"]))
+    shard = stored_shard(context.store, key)
     # Prefect would report a hit for a shard that is gone, so such a record is dropped first.
-    if shard is None or (job.retry_unusable and shard.unusable):
-        (job.store.shard_cache / key).unlink(missing_ok=True)
+    if shard is None or (context.retry_unusable and shard.unusable):
+        (context.store.shard_cache / key).unlink(missing_ok=True)
     return key
 
 
@@ -131,8 +140,8 @@ def _worth_retrying(_task: object, _run: object, state: State[Any]) -> bool:
 
 
 def _write_shard(work: Work, upstream: dict[str, Any]) -> Shard:
-    on_progress = partial(watcher().advanced, work.stage.name, repr(work.label))
-    session = Session(gateway_for(work.job), on_progress, work.place)
+    on_progress = partial(watcher().advanced, work.stage.name, repr(work.owner))
+    session = Session(gateway_for(work.context), on_progress, work.priority)
     return work.stage.write(session, work.inputs(upstream))
 
 

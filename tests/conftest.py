@@ -11,12 +11,12 @@ import pytest
 import yaml
 from typer.testing import CliRunner
 
-import rolecall  # noqa: F401  (sets the environment before the libraries load)
+from rolecall.base.environment import switch_off_telemetry, tune_collector
 from rolecall.cli.commands import app
-from rolecall.environment import tune_collector
-from rolecall.store import Store
+from rolecall.store.paths import Store
 from scripted import Provider
 
+switch_off_telemetry()
 tune_collector()
 
 PERSONAS = [
@@ -152,15 +152,15 @@ def _yaml(content):
 
 @pytest.fixture
 def project(request, tmp_path, monkeypatch, provider, prefect_url):
-    from rolecall.gateway import lane
+    from rolecall.gateway import model_client
     from rolecall.tasks import stage
 
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(lane, "FIRST_WAIT", 0.01)
+    monkeypatch.setattr(model_client, "FIRST_WAIT", 0.01)
     monkeypatch.setattr(stage._write, "retry_delay_seconds", 0)
     # These steps are over half of a small run's time, so only the tests marked for them take them.
-    if not request.node.get_closest_marker("gates"):
-        monkeypatch.setattr("rolecall.tasks.validate.GATED", {})
+    if not request.node.get_closest_marker("data_checks"):
+        monkeypatch.setattr("rolecall.tasks.data_checks.CHECKED", {})
     if not request.node.get_closest_marker("database"):
         monkeypatch.setattr("rolecall.tasks.aggregate.rebuild_database", lambda store: None)
     if not request.node.get_closest_marker("report"):

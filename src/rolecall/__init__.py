@@ -15,7 +15,6 @@ from rolecall.api import (
     serve,
     show,
 )
-from rolecall.environment import apply_defaults
 from rolecall.errors import InputError, RunError
 
 __all__ = [
@@ -35,5 +34,3 @@ __all__ = [
     "serve",
     "show",
 ]
-
-apply_defaults()

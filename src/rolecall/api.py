@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from rolecall.base.environment import without_telemetry
+from rolecall.base.resources import QUICKSTART, STARTER
 from rolecall.errors import InputError
-from rolecall.resources import QUICKSTART, STARTER
-from rolecall.store import STORE, Place, Store
+from rolecall.store.paths import STORE, Place, Store
 
 if TYPE_CHECKING:
     import polars as pl
@@ -42,6 +43,7 @@ class Result:
         return query(sql, store=self.store, run=self.name)
 
 
+@without_telemetry()
 def run(
     config: Place | None = None,
     *,
@@ -50,10 +52,10 @@ def run(
     retry_unusable: bool = False,
 ) -> Result:
     """Run a config, or the quickstart, paying only for calls that are not in the store."""
-    from rolecall.resolve.runs import resolve
+    from rolecall.loading.runs import load_run
 
     opened = Store.at(store)
-    resolved = resolve(_config_path(config), snapshot)
+    resolved = load_run(_config_path(config), snapshot)
 
     from rolecall.flows.evaluation import run_now
 
@@ -61,20 +63,22 @@ def run(
     return Result(manifest.run, opened.root, tuple(manifest.problems))
 
 
+@without_telemetry()
 def plan(
     config: Place | None = None, *, store: Place = STORE, snapshot: str = SNAPSHOT
 ) -> pl.DataFrame:
     """The calls, tokens and cost still to pay, by stage and model. Asks no model."""
-    from rolecall.resolve.runs import resolve
+    from rolecall.loading.runs import load_run
 
     opened = Store.at(store)
-    resolved = resolve(_config_path(config), snapshot, need_keys=False)
+    resolved = load_run(_config_path(config), snapshot, need_keys=False)
 
-    from rolecall.flows.rehearsal import rehearse
+    from rolecall.flows.plan import dry_run
 
-    return rehearse(resolved, opened)
+    return dry_run(resolved, opened)
 
 
+@without_telemetry()
 def serve(
     config: Place,
     *,
@@ -102,7 +106,7 @@ def runs(*, store: Place = STORE) -> pl.DataFrame:
     """The store's runs, the latest last."""
     import polars as pl
 
-    from rolecall.tables.catalog import RUN_COLUMNS, run_rows
+    from rolecall.store.catalog import RUN_COLUMNS, run_rows
 
     return pl.DataFrame(run_rows(Store.at(store)), dict.fromkeys(RUN_COLUMNS, str), orient="row")
 
@@ -123,7 +127,7 @@ def show(
 def report(out: Place | None = None, *, store: Place = STORE, run: str | None = None) -> Path:
     """Write a run's report as one HTML file, by default in the run's folder. Returns its path."""
     from rolecall.reporting.page import write_report
-    from rolecall.tables.catalog import choose_run
+    from rolecall.store.catalog import choose_run
 
     opened = Store.at(store)
     chosen = choose_run(opened, run)
@@ -155,7 +159,7 @@ def export_questions(
     run: str | None = None,
 ) -> int:
     """Write a run's items as a file that `questions:` reads. Returns how many."""
-    from rolecall import exporting
+    from rolecall.tables import exporting
 
     return exporting.export_questions(Store.at(store), run, suite, Path(out))
 
@@ -164,7 +168,7 @@ def export_tables(
     out: Place = TABLES, *, format: str = "csv", store: Place = STORE, run: str | None = None
 ) -> list[Path]:
     """Write each table that has rows into a folder, as csv, markdown or json."""
-    from rolecall import exporting
+    from rolecall.tables import exporting
 
     return exporting.export_tables(Store.at(store), run, format, Path(out))
 

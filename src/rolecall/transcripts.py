@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from duckdb import DuckDBPyConnection
 
 from rolecall.errors import InputError
-from rolecall.store import Store
-from rolecall.tables.catalog import choose_run
+from rolecall.store.catalog import choose_run
+from rolecall.store.paths import Store
 from rolecall.tables.reading import Rows, reading, rows_of
 
 MOST_NAMED = 8

@@ -5,10 +5,11 @@ import io
 import os
 import sys
 
-from rolecall.environment import tune_collector
+from rolecall.base.environment import switch_off_telemetry, tune_collector
 
 
 def main() -> None:
+    switch_off_telemetry()
     tune_collector()
     if sys.getfilesystemencoding() == "ascii":
         # Under a bare C locale, Chinese would not survive in arguments or file names.

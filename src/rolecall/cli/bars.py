@@ -15,9 +15,9 @@ from rich.progress import (
 )
 from rich.text import Text
 
+from rolecall.base.output import printable
+from rolecall.base.progress import Watcher, watched_by
 from rolecall.cli.terminal import console
-from rolecall.formats import printable
-from rolecall.progress import Watcher, watched_by
 
 LINES_A_STAGE = 4
 

@@ -8,9 +8,9 @@ from typing import Annotated
 import typer
 
 from rolecall import api
+from rolecall.base.output import markdown_text, to_json, write_markdown
 from rolecall.cli.options import INCOMPLETE, INCONCLUSIVE, RESULTS, RunOption, StoreOption
 from rolecall.comparison.gate import Comparison, Row, SuiteComparison
-from rolecall.formats import markdown_text, to_json, write_markdown
 
 EXIT_STATUS = {"pass": 0, "fail": INCOMPLETE, "inconclusive": INCONCLUSIVE}
 LONGEST_QUOTE = 400

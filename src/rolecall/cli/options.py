@@ -11,10 +11,10 @@ from typing import Annotated, ParamSpec
 
 import typer
 
+from rolecall.base.output import printable
+from rolecall.base.progress import Watcher, watched_by
 from rolecall.errors import InputError, RunError
-from rolecall.formats import printable
-from rolecall.progress import Watcher, watched_by
-from rolecall.store import STORE
+from rolecall.store.paths import STORE
 
 INCOMPLETE, BAD_INPUT, INCONCLUSIVE, INTERRUPTED, PIPE_CLOSED = 1, 2, 3, 130, 141
 

@@ -9,9 +9,9 @@ from typing import Annotated
 import typer
 
 from rolecall import api
+from rolecall.base.output import WRITERS, Cells
 from rolecall.cli.options import RESULTS, RunOption, StoreOption, tell
-from rolecall.formats import WRITERS, Cells
-from rolecall.store import Store
+from rolecall.store.paths import Store
 
 MOST_ROWS_SHOWN = 200
 
@@ -28,7 +28,7 @@ FormatOption = Annotated[Format, typer.Option("--format", help="json is an array
 
 def runs(store: StoreOption = RESULTS, format_: FormatOption = Format.TABLE) -> None:
     """List the store's runs, the latest last."""
-    from rolecall.tables.catalog import RUN_COLUMNS, run_rows
+    from rolecall.store.catalog import RUN_COLUMNS, run_rows
 
     rows = run_rows(Store.at(store))
     if not rows:

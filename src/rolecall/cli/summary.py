@@ -8,7 +8,7 @@ from rolecall.api import Result
 from rolecall.cli.replay_summary import print_replays
 from rolecall.cli.terminal import print_table, say
 from rolecall.reporting.wording import Scale, percent, rank_range
-from rolecall.store import Store
+from rolecall.store.paths import Store
 from rolecall.tables.reading import reading, rows_of
 
 Row = dict[str, Any]

@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from rolecall.formats import Cells, printable, shown
+from rolecall.base.output import Cells, printable, shown
 
 # A pipe or a log file has no width to fit.
 PIPE_WIDTH = 10_000

@@ -7,8 +7,8 @@ from typing import Any
 from rich.padding import Padding
 from rich.text import Text
 
+from rolecall.base.output import printable
 from rolecall.cli.terminal import console, say
-from rolecall.formats import printable
 from rolecall.transcripts import Transcript
 
 

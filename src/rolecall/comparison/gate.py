@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-Verdict = Literal["pass", "fail", "inconclusive"]
+GateResult = Literal["pass", "fail", "inconclusive"]
 Row = dict[str, Any]
 
 FEWEST_UNITS = 5
@@ -20,7 +20,7 @@ class SuiteComparison:
     """Scores are on the 1 to 5 scale. `overall` and `tasks` are rows of differences.sql."""
 
     suite: str
-    verdict: Verdict
+    verdict: GateResult
     reason: str
     unit: str
     overall: Row | None
@@ -31,7 +31,7 @@ class SuiteComparison:
 
 @dataclass(frozen=True)
 class Comparison:
-    verdict: Verdict
+    verdict: GateResult
     baseline: str
     candidate: str
     margin: float
@@ -40,7 +40,7 @@ class Comparison:
 
 def decide(
     overall: Row | None, tasks: Sequence[Row], margin: float, unit: str, doubt: str = ""
-) -> tuple[Verdict, str]:
+) -> tuple[GateResult, str]:
     """The verdict and its reason. `doubt` is a reason, such as low coverage, never to pass."""
     for task in tasks:
         if task["ci_high"] is not None and task["ci_high"] < -margin:
@@ -79,7 +79,7 @@ def tie_warning(overall: Row | None, replies: int, margin: float, unit: str) -> 
     )
 
 
-def worst(verdicts: Sequence[Verdict]) -> Verdict:
+def worst(verdicts: Sequence[GateResult]) -> GateResult:
     return max(verdicts, key=["pass", "inconclusive", "fail"].index)
 
 

@@ -6,10 +6,10 @@ from duckdb import DuckDBPyConnection
 
 from rolecall.comparison.gate import Comparison, Row, SuiteComparison, decide, tie_warning, worst
 from rolecall.errors import InputError
-from rolecall.resources import SQL
-from rolecall.store import Store
-from rolecall.tables.catalog import choose_run, find_run, manifests, unfinished_since
+from rolecall.store.catalog import choose_run, find_run, manifests, unfinished_since
+from rolecall.store.paths import Store
 from rolecall.tables.engine import add_statistics
+from rolecall.tables.queries import queries_in
 from rolecall.tables.reading import reading, rows_of
 
 # However low a config sets `min_coverage`, the replies that are missing could be the bad ones.
@@ -62,7 +62,7 @@ def compare_sides(
 
 
 def _query(name: str) -> str:
-    return (SQL / "compare" / f"{name}.sql").read_text("utf-8")
+    return queries_in("compare")[name]
 
 
 def _side(store: Store, default: str | None, name: str) -> Side:
@@ -122,7 +122,7 @@ def _compare_suite(
         from coverage join sides using (run, model)
         where suite = $1 and (not enough or coverage < {LEAST_COVERAGE})
         union all
-        select 'A quality gate of ' || run || ' failed.' from gates where not passed
+        select 'A data check of ' || run || ' failed.' from gates where not passed
         order by 1
     """) + [f"No reply in {task} is scored on both sides." for task in missing]
     warnings = column("""

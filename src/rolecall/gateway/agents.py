@@ -15,12 +15,12 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from rolecall.base.hashing import digest, file_digest
+from rolecall.base.text import storable
 from rolecall.errors import InputError
 from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.dialect import Request
 from rolecall.gateway.faults import Fault, Kind, redact
-from rolecall.hashing import digest, file_digest
-from rolecall.readers.text import storable
 
 Function = Callable[..., Any]
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from rolecall.hashing import digest
-from rolecall.models import Model
-from rolecall.prompting import Message
-from rolecall.statuses import UNUSABLE, Status
+from rolecall.base.hashing import digest
+from rolecall.base.statuses import UNUSABLE, Status
+from rolecall.base.templates import Message
+from rolecall.spec.models import Model
 
 _THINK_CLOSE = re.compile(r"</think(?:ing)?>", re.IGNORECASE)
 _THINK_OPEN = re.compile(r"<think(?:ing)?>", re.IGNORECASE)

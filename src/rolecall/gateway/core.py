@@ -1,4 +1,4 @@
-"""Each process has one gateway a job, on one background event loop."""
+"""Each process has one gateway for each attempt at a run, all on one background event loop."""
 
 import asyncio
 import sqlite3
@@ -11,18 +11,18 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from rolecall.environment import WAKE_SECONDS
+from rolecall.base.environment import WAKE_SECONDS
 from rolecall.errors import InputError, RunError
 from rolecall.gateway import dialect
-from rolecall.gateway.archive import Archive
 from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.faults import Fault, Kind
-from rolecall.gateway.lane import Lane, Stopped
 from rolecall.gateway.ledger import BudgetReached, Ledger
+from rolecall.gateway.model_client import ModelClient, Stopped
 from rolecall.gateway.probe import STAGE as PROBE
 from rolecall.gateway.probe import probe_call
-from rolecall.job import Job
-from rolecall.models import Model
+from rolecall.gateway.reply_store import ReplyStore
+from rolecall.spec.models import Model
+from rolecall.store.run_context import RunContext
 
 T = TypeVar("T")
 
@@ -31,11 +31,13 @@ FAILURES_BEFORE_PROBE = 8
 
 
 class Gateway:
-    def __init__(self, job: Job, calls: Path) -> None:
-        self.job = job
-        self.archive = Archive(calls)
-        self._ledger = Ledger(job.store.ledger(job.run), job.budget_usd, job.prices, job.attempt)
-        self._lanes: dict[tuple[object, ...], Lane] = {}
+    def __init__(self, context: RunContext, calls: Path) -> None:
+        self.context = context
+        self.replies = ReplyStore(calls)
+        self._ledger = Ledger(
+            context.store.ledger(context.run), context.budget_usd, context.prices, context.attempt
+        )
+        self._clients: dict[tuple[object, ...], ModelClient] = {}
         self._asking: dict[str, asyncio.Task[Reply]] = {}
         self._work: set[asyncio.Task[Any]] = set()
         self._halted: str | None = None
@@ -52,64 +54,66 @@ class Gateway:
         """Drop the calls in flight. Every reply that has come is already stored."""
         _on_loop(self._close())
 
-    def lane(self, model: Model) -> Lane:
+    def client(self, model: Model) -> ModelClient:
         limits = (model.concurrency, model.rpm, model.tpm, model.retries, model.api_key_env)
         key = (model.name, model.model, model.api_base, *limits)
-        if key not in self._lanes:
-            self._lanes[key] = Lane(model, self.archive, self._ledger, self.job.processes)
-            self._lanes[key].stopped = self._halted
-        return self._lanes[key]
+        if key not in self._clients:
+            self._clients[key] = ModelClient(
+                model, self.replies, self._ledger, self.context.processes
+            )
+            self._clients[key].stopped = self._halted
+        return self._clients[key]
 
     async def ask(self, call: Call) -> Reply:
         """The stored reply, or a new one. A failure comes back as a reply with an error status."""
-        if stored := self.archive.get(call.key):
+        if stored := self.replies.get(call.key):
             return stored
         if call.key not in self._asking:
             self._asking[call.key] = asyncio.create_task(self._ask_anew(call))
         return await asyncio.shield(self._asking[call.key])
 
     async def _ask_anew(self, call: Call) -> Reply:
-        lane = self.lane(call.model)
+        client = self.client(call.model)
         try:
-            while not self.archive.claim(call.key):
+            while not self.replies.claim(call.key):
                 await asyncio.sleep(0.1)
-            return self.archive.get(call.key) or await lane.send(call)
+            return self.replies.get(call.key) or await client.send(call)
         except Fault as fault:
-            await self._judge_health(lane, call, fault)
-            return Reply(finish="error", detail=lane.stopped or str(fault))
+            await self._judge_health(client, call, fault)
+            return Reply(finish="error", detail=client.stopped or str(fault))
         except BudgetReached:
             self._halt(
-                f"The budget of ${self.job.budget_usd:g} is reached, and everything paid for is "
-                "kept. Raise `budget_usd` to go on."
+                f"The budget of ${self.context.budget_usd:g} is reached, and everything paid for "
+                "is kept. Raise `budget_usd` to go on."
             )
             return Reply(finish="error", detail=self._halted or "")
         except Stopped:
-            return Reply(finish="error", detail=lane.stopped or "")
+            return Reply(finish="error", detail=client.stopped or "")
         except (OSError, sqlite3.Error) as error:
             # Replies that cannot be stored must not go on being bought.
-            self._halt(cannot_write(self.job, error))
+            self._halt(cannot_write(self.context, error))
             raise RunError(self._halted) from None
         finally:
-            self.archive.release(call.key)
+            self.replies.release(call.key)
             del self._asking[call.key]
 
-    async def _judge_health(self, lane: Lane, call: Call, fault: Fault) -> None:
+    async def _judge_health(self, client: ModelClient, call: Call, fault: Fault) -> None:
         if call.stage != PROBE:
-            if lane.failures_in_a_row >= FAILURES_BEFORE_PROBE and not call.model.agent_folder:
-                lane.failures_in_a_row = 0
+            if client.failures_in_a_row >= FAILURES_BEFORE_PROBE and not call.model.agent_folder:
+                client.failures_in_a_row = 0
                 again = uuid.uuid4().hex
                 await self.ask(probe_call(call.model, structured=bool(call.schema), again=again))
         elif fault.kind is Kind.REJECTED:
             if (fix := dialect.fix_for(str(fault), call.model)) and not call.sample:
                 raise InputError(f'"{call.model.name}" refused a parameter ({fault}). {fix}')
-            lane.stop(str(fault), "It refuses even a tiny request: check its entry.")
+            client.stop(str(fault), "It refuses even a tiny request: check its entry.")
         elif call.sample:
-            lane.stop(str(fault), "It fails even a tiny request: run again once it is back.")
+            client.stop(str(fault), "It fails even a tiny request: run again once it is back.")
 
     def _halt(self, message: str) -> None:
         self._halted = self._halted or message
-        for lane in self._lanes.values():
-            lane.stopped = lane.stopped or message
+        for client in self._clients.values():
+            client.stopped = client.stopped or message
 
     async def _tracked(self, work: Coroutine[Any, Any, T]) -> T:
         if self._closed:
@@ -128,14 +132,14 @@ class Gateway:
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
-        self.archive.close()
+        self.replies.close()
         self._ledger.close()
 
 
-def cannot_write(job: Job, error: Exception) -> str:
+def cannot_write(context: RunContext, error: Exception) -> str:
     cause = getattr(error, "strerror", None) or error
     return (
-        f"Cannot write to the store at {job.store.root}: {cause}. "
+        f"Cannot write to the store at {context.store.root}: {cause}. "
         "Free some space, or mend that, and run again: what is stored is kept."
     )
 
@@ -144,17 +148,17 @@ _gateways: dict[str, Gateway] = {}
 _opening = threading.Lock()
 
 
-def gateway_for(job: Job) -> Gateway:
+def gateway_for(context: RunContext) -> Gateway:
     with _opening:
-        if job.attempt not in _gateways:
+        if context.attempt not in _gateways:
             _loop()
-            _gateways[job.attempt] = Gateway(job, job.calls)
-        return _gateways[job.attempt]
+            _gateways[context.attempt] = Gateway(context, context.calls)
+        return _gateways[context.attempt]
 
 
-def close_gateway(job: Job) -> None:
+def close_gateway(context: RunContext) -> None:
     # A closed gateway stays listed, so that a stage that starts late cannot open another.
-    if gateway := _gateways.get(job.attempt):
+    if gateway := _gateways.get(context.attempt):
         gateway.close()
 
 

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
+from rolecall.base.templates import Message
 from rolecall.gateway.calls import Call
-from rolecall.models import Model
-from rolecall.prompting import Message
+from rolecall.spec.models import Model
 
 CHANGES = {
     "max_completion_tokens": "takes max_completion_tokens in place of max_tokens",

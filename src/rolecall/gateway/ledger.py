@@ -21,7 +21,7 @@ from pathlib import Path
 from typing import Any
 
 from rolecall.gateway.calls import Call, Reply
-from rolecall.models import Price
+from rolecall.spec.models import Price
 
 
 class BudgetReached(Exception):

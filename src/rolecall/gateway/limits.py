@@ -9,12 +9,12 @@ from itertools import count
 
 from aiolimiter import AsyncLimiter
 
-# The place in the queue of the shard that a call is made for.
-place: ContextVar[int] = ContextVar("place", default=0)
+# The priority of the shard that a call is made for. The lowest number goes first.
+priority: ContextVar[int] = ContextVar("priority", default=0)
 
 
 class Turns:
-    """A semaphore that lets in the lowest `place` first, and equals in the order that they came."""
+    """A semaphore that lets in the lowest `priority` first, and equals in order of arrival."""
 
     def __init__(self, allowed: float) -> None:
         self.allowed = allowed
@@ -25,7 +25,7 @@ class Turns:
     @asynccontextmanager
     async def one(self) -> AsyncIterator[None]:
         turn = asyncio.get_running_loop().create_future()
-        heapq.heappush(self._waiting, (place.get(), next(self._arrivals), turn))
+        heapq.heappush(self._waiting, (priority.get(), next(self._arrivals), turn))
         self._admit()
         try:
             await turn

@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from rolecall.base.templates import render, user_message
 from rolecall.gateway.calls import Call
-from rolecall.models import Model
-from rolecall.prompting import render, user_message
-from rolecall.shapes import record
+from rolecall.gateway.structured_output import record
+from rolecall.spec.models import Model
 
 STAGE = "probe"
 _SCHEMA = record(ready={"type": "boolean"})

@@ -14,12 +14,12 @@ import litellm
 from litellm.constants import openai_compatible_providers
 from litellm.litellm_core_utils.litellm_logging import Logging
 
+from rolecall.base.text import storable
 from rolecall.errors import InputError
 from rolecall.gateway.calls import Reply
 from rolecall.gateway.dialect import Request
 from rolecall.gateway.faults import Fault, Kind, classify, redact
-from rolecall.models import Model, ModelEntry, Price
-from rolecall.readers.text import storable
+from rolecall.spec.models import Model, ModelEntry, Price
 
 litellm.suppress_debug_info = True
 # Its log lines repeat providers' errors, and those can echo a key.

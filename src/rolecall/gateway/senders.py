@@ -7,7 +7,7 @@ from rolecall.gateway.agents import Agent, load_agent
 from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.dialect import Request
 from rolecall.gateway.faults import Fault, Kind
-from rolecall.models import AGENT, Model
+from rolecall.spec.models import AGENT, Model
 
 Sender = Callable[[Call, Request], Awaitable[Reply]]
 
@@ -24,7 +24,7 @@ def connect(model: Model) -> Sender:
     from rolecall.gateway import provider
 
     if model.weights_path:
-        from rolecall.embedded.server import serve
+        from rolecall.gateway.local.server import serve
 
         endpoint = serve(Path(model.weights_path), slots=model.concurrency, context=model.context)
         address = {"model": "openai/embedded", **vars(endpoint)}

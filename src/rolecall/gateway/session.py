@@ -6,13 +6,13 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
+from rolecall.base.statuses import UNUSABLE, Status
+from rolecall.base.templates import render, user_message
 from rolecall.gateway import limits
 from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.core import Gateway
-from rolecall.models import Model
-from rolecall.prompting import render, user_message
-from rolecall.shapes import Unreadable, refuse_draft
-from rolecall.statuses import UNUSABLE, Status
+from rolecall.gateway.structured_output import Unreadable, refuse_draft
+from rolecall.spec.models import Model
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -38,14 +38,14 @@ class Answer(Generic[T]):
 
 class Session:
     def __init__(
-        self, gateway: Gateway, on_progress: Callable[[int], None], place: int = 0
+        self, gateway: Gateway, on_progress: Callable[[int], None], priority: int = 0
     ) -> None:
-        """Of the shards that wait for one model, the one with the lowest `place` goes first."""
-        self._place = place
+        """Of the shards that wait for one model, the one with the lowest `priority` goes first."""
+        self._priority = priority
         self._gateway = gateway
         self._on_progress = on_progress
         self._done = 0
-        self.store = gateway.job.store
+        self.store = gateway.context.store
         self.calls: Counter[str] = Counter()
         self.unusable = 0
         self.stops: set[str] = set()
@@ -67,16 +67,16 @@ class Session:
 
     async def ask(self, call: Call, read: Callable[[str], T], language: str) -> Answer[T]:
         """Ask until `read` takes the reply. It raises `Unreadable` to name what is wrong."""
-        job, archive = self._gateway.job, self._gateway.archive
+        context, replies = self._gateway.context, self._gateway.replies
         answer, keys = await self._ask_a_few_times(call, read, language)
-        if job.retry_unusable and answer.status in UNUSABLE:
-            set_aside = archive.supersede(keys, before=job.started)
+        if context.retry_unusable and answer.status in UNUSABLE:
+            set_aside = replies.supersede(keys, before=context.started)
             again, new_keys = await self._ask_a_few_times(call, read, language)
             if again.status is not Status.ERROR:
                 answer, keys = again, new_keys
             elif set_aside:
                 # No reply is worse than an unusable one: it would break off a rollout.
-                archive.restore(set_aside, instead_of=new_keys)
+                replies.restore(set_aside, instead_of=new_keys)
         self.calls[call.stage] += len(keys) - (answer.status is Status.ERROR)
         self.unusable += answer.status in UNUSABLE
         return answer
@@ -89,7 +89,7 @@ class Session:
             reply = await self._gateway.ask(call)
             keys.append(call.key)
             status, detail, messages = reply.status, reply.problem, call.messages
-            if status is Status.ERROR and (stop := self._gateway.lane(call.model).stopped):
+            if status is Status.ERROR and (stop := self._gateway.client(call.model).stopped):
                 self.stops.add(stop)
             if status is Status.OK:
                 try:
@@ -109,13 +109,13 @@ class Session:
     async def _each(
         self, model: Model, work: Callable[[T], Awaitable[list[R]]], units: Sequence[T]
     ) -> list[list[R]]:
-        rows_under_way = self._gateway.lane(model).rows_under_way
+        rows_under_way = self._gateway.client(model).rows_under_way
 
         async def in_turn(unit: T) -> list[R]:
             async with rows_under_way.one():
                 return await work(unit)
 
-        limits.place.set(self._place)
+        limits.priority.set(self._priority)
         tasks = [asyncio.ensure_future(in_turn(unit)) for unit in units]
         try:
             return await asyncio.gather(*tasks)

@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rolecall.errors import InputError
-from rolecall.store import STORE, Place, Store
+from rolecall.store.paths import STORE, Place, Store
 
 if TYPE_CHECKING:
     import polars as pl
 
-    from rolecall.labels.keeping import Tally
+    from rolecall.store.labels import Tally
 
 OUT = "labels.xlsx"
 SIZE = 100
@@ -62,7 +62,7 @@ def export(
     """Write a blind sample of `size` replies for people to rate, as .xlsx or .csv."""
     from rolecall.labels.form import check_target, is_shortened, write_form
     from rolecall.labels.sampling import sample
-    from rolecall.tables.catalog import choose_run
+    from rolecall.store.catalog import choose_run
 
     path, opened = Path(out).expanduser(), Store.at(store)
     if size < 1:
@@ -84,7 +84,7 @@ def import_(
     """
     from rolecall.labels.importing import import_labels
     from rolecall.readers.labels import read_labels
-    from rolecall.tables.catalog import choose_run
+    from rolecall.store.catalog import choose_run
     from rolecall.tables.engine import frame_of
     from rolecall.tables.reading import reading
 
@@ -103,7 +103,7 @@ def import_(
 def withdraw(rater: str, *, store: Place = STORE) -> Withdrawn:
     """Mark all of a rater's labels as replaced, and renew the tables that rested on them."""
     from rolecall.labels.importing import withdraw_labels
-    from rolecall.tables.catalog import find_run
+    from rolecall.store.catalog import find_run
 
     opened = Store.at(store)
     # A mistyped store is refused here, before a lock is made in it.

@@ -5,10 +5,10 @@ import re
 from pathlib import Path
 from typing import Any
 
+from rolecall.base.output import printable, write_csv
 from rolecall.errors import InputError
-from rolecall.formats import printable, write_csv
 from rolecall.labels.workbook import WIDTHS, workbook
-from rolecall.readers.labels import row_id
+from rolecall.spec.labels import row_id
 from rolecall.tables.reading import Rows
 
 # Excel holds 32,767 UTF-16 units in a cell, and breaks a CSV row that has more.

@@ -6,7 +6,7 @@ from random import Random
 from duckdb import DuckDBPyConnection
 
 from rolecall.errors import InputError
-from rolecall.store import Store
+from rolecall.store.paths import Store
 from rolecall.tables.reading import Rows, reading, rows_of
 
 # Suite, task and model.

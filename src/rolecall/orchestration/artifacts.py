@@ -1,12 +1,12 @@
-"""Shows a run's leaderboard and gate results on its page in the Prefect UI."""
+"""Shows a run's leaderboard and data checks on its page in the Prefect UI."""
 
 import io
 
 from prefect.artifacts import create_markdown_artifact
 
-from rolecall.formats import markdown_text, write_markdown
-from rolecall.manifest import Manifest
-from rolecall.store import Store
+from rolecall.base.output import markdown_text, write_markdown
+from rolecall.store.manifests import Manifest
+from rolecall.store.paths import Store
 from rolecall.tables.reading import reading
 
 ARTIFACTS = {

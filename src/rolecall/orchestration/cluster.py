@@ -15,12 +15,13 @@ from prefect.settings import get_current_settings
 from prefect.task_runners import TaskRunner
 from prefect_dask import DaskTaskRunner
 
+from rolecall.base.environment import switch_off_telemetry
 from rolecall.errors import InputError, RunError
 from rolecall.gateway.core import close_gateway
-from rolecall.job import Job
 from rolecall.orchestration.logs import QUIET_CONSOLE
 from rolecall.orchestration.server import drain
-from rolecall.runspec import Run
+from rolecall.spec.runs import Run
+from rolecall.store.run_context import RunContext
 
 # A shard's thread mostly waits for the gateway, so a worker runs many.
 THREADS_A_WORKER = 64
@@ -28,7 +29,7 @@ CONNECT_SECONDS = 10
 
 
 @contextmanager
-def dask_executor(run: Run, job: Job) -> Iterator[tuple[TaskRunner[Any], int]]:
+def dask_executor(run: Run, context: RunContext) -> Iterator[tuple[TaskRunner[Any], int]]:
     options = run.config.dask
     with ExitStack() as stack:
         address = options.address or stack.enter_context(_local_cluster(options.workers))
@@ -42,7 +43,7 @@ def dask_executor(run: Run, job: Job) -> Iterator[tuple[TaskRunner[Any], int]]:
                 f"No Dask scheduler with workers answers at {address}. Start one, or remove "
                 "`dask.address` to use a local cluster."
             ) from None
-        workers = _checked_workers(client, run, job)
+        workers = _checked_workers(client, run, context)
         # Limits are divided among these workers, so another gets work only if they are all gone.
         # A local cluster keeps its size, and restarts a dead worker at a new address.
         if options.address:
@@ -51,7 +52,7 @@ def dask_executor(run: Run, job: Job) -> Iterator[tuple[TaskRunner[Any], int]]:
             yield runner, len(workers)
         finally:
             with suppress(OSError):
-                client.run(_leave, job, on_error="ignore")
+                client.run(_leave, context, on_error="ignore")
 
 
 @contextmanager
@@ -65,7 +66,7 @@ def _local_cluster(workers: int) -> Iterator[str]:
         memory_limit=0,
         silence_logs=logging.CRITICAL,
         env=QUIET_CONSOLE,
-        preload=["from rolecall.environment import tune_collector\ntune_collector()"],
+        preload=["from rolecall.base.environment import tune_collector\ntune_collector()"],
     )
     try:
         yield cluster.scheduler_address
@@ -73,10 +74,11 @@ def _local_cluster(workers: int) -> Iterator[str]:
         cluster.close()
 
 
-def _checked_workers(client: Client, run: Run, job: Job) -> list[str]:
+def _checked_workers(client: Client, run: Run, context: RunContext) -> list[str]:
     """The workers' addresses."""
     try:
-        found = client.run(_describe, job)
+        client.run(switch_off_telemetry)
+        found = client.run(_describe, context)
     except ImportError:
         raise InputError("dask.address: Rolecall is not installed on every worker.") from None
     api_host = urlsplit(get_current_settings().api.url or "").hostname
@@ -84,9 +86,9 @@ def _checked_workers(client: Client, run: Run, job: Job) -> list[str]:
         if installed != version("rolecall") or not sees_store:
             raise InputError(
                 f"dask.address: the worker at {address} needs Rolecall {version('rolecall')} "
-                f"and the store at {job.store.root}. Install the one and mount the other."
+                f"and the store at {context.store.root}. Install the one and mount the other."
             )
-        if host != job.host and api_host in ("127.0.0.1", "localhost"):
+        if host != context.host and api_host in ("127.0.0.1", "localhost"):
             raise InputError(
                 f"dask.address: the worker on {host} cannot reach a Prefect server on loopback. "
                 "Set PREFECT_API_URL to one that every worker can reach."
@@ -100,12 +102,12 @@ def _checked_workers(client: Client, run: Run, job: Job) -> list[str]:
     return list(found)
 
 
-def _describe(job: Job) -> tuple[str, str, bool]:
-    sees_store = job.store.manifest(job.run).exists()
+def _describe(context: RunContext) -> tuple[str, str, bool]:
+    sees_store = context.store.manifest(context.run).exists()
     return socket.gethostname(), version("rolecall"), sees_store
 
 
-async def _leave(job: Job) -> None:
+async def _leave(context: RunContext) -> None:
     """Dask runs this on the worker's own event loop, which must not be blocked."""
-    await asyncio.to_thread(close_gateway, job)
+    await asyncio.to_thread(close_gateway, context)
     await asyncio.to_thread(drain)

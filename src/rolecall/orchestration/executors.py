@@ -8,12 +8,12 @@ from prefect.task_runners import TaskRunner, ThreadPoolTaskRunner
 
 from rolecall.errors import InputError
 from rolecall.gateway.core import close_gateway
-from rolecall.job import Job
-from rolecall.runspec import Run
+from rolecall.spec.runs import Run
+from rolecall.store.run_context import RunContext
 
 
 @contextmanager
-def executor(run: Run, job: Job) -> Iterator[tuple[TaskRunner[Any], int]]:
+def executor(run: Run, context: RunContext) -> Iterator[tuple[TaskRunner[Any], int]]:
     """A started task runner, and how many processes it calls models from."""
     if run.config.executor == "threads":
         with ThreadPoolTaskRunner[Any]() as runner:
@@ -21,7 +21,7 @@ def executor(run: Run, job: Job) -> Iterator[tuple[TaskRunner[Any], int]]:
                 yield runner, 1
             finally:
                 # The runner waits for its threads, and they for the gateway.
-                close_gateway(job)
+                close_gateway(context)
         return
     try:
         from rolecall.orchestration.cluster import dask_executor
@@ -29,5 +29,5 @@ def executor(run: Run, job: Job) -> Iterator[tuple[TaskRunner[Any], int]]:
         raise InputError(
             '`executor: dask` needs the extra. In the checkout: pip install ".[dask]"'
         ) from None
-    with dask_executor(run, job) as started:
+    with dask_executor(run, context) as started:
         yield started

@@ -21,9 +21,9 @@ from prefect.settings import (
 )
 
 from rolecall.errors import InputError, RunError
-from rolecall.locks import taking_turns
 from rolecall.orchestration.logs import logging_to
-from rolecall.store import Store
+from rolecall.store.locks import taking_turns
+from rolecall.store.paths import Store
 
 START_SECONDS = 180
 DRAIN_SECONDS = 1.5

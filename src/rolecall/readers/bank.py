@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from itertools import zip_longest
 from typing import Any
 
+from rolecall.base.strict import suggest
+from rolecall.base.text import quoted
 from rolecall.errors import InputError
-from rolecall.readers.text import quoted
-from rolecall.records import Item, Persona, Turn, free_id, item_id, persona_id
-from rolecall.suites import Suite
-from rolecall.validation import suggest
+from rolecall.spec.items import Item, Turn, item_id
+from rolecall.spec.personas import Persona, free_id, persona_id
+from rolecall.spec.suites import Suite
 
 
 class Bank:

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from pathlib import Path
 
+from rolecall.base.text import quoted
 from rolecall.errors import InputError
-from rolecall.readers.text import quoted
 
 _LONGEST_NAME = 255
 _NOT_DATA = ("license", "licence", "readme")

@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
+from rolecall.base.text import quoted, storable
 from rolecall.errors import InputError
 from rolecall.readers.bank import Bank
-from rolecall.readers.documents import read_document
 from rolecall.readers.folders import files_at
+from rolecall.readers.formats.documents import read_document
+from rolecall.readers.formats.table import SUFFIXES, Column, Row, read_table
 from rolecall.readers.personas import PERSONA
-from rolecall.readers.table import SUFFIXES, Column, Row, read_table
-from rolecall.readers.text import quoted, storable
-from rolecall.records import Turn, turn_fields
-from rolecall.suites import MOST_ROUNDS
+from rolecall.spec.items import Turn, turn_fields
+from rolecall.spec.suites import MOST_ROUNDS
 
 COLUMNS = (
     Column("question", ("question", "question_1", "question1", "问题", "问题1"), required=True),

@@ -1,14 +1,15 @@
 """Ratings that people gave, in the file that `labels export` wrote or in any table with its ids."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
+from rolecall.base.text import fold, quoted
 from rolecall.errors import InputError
-from rolecall.readers.spellings import number_readings
-from rolecall.readers.table import Column, Row, fold, read_table
-from rolecall.readers.text import quoted
-from rolecall.suites import LEVELS
+from rolecall.readers.formats.spellings import number_readings
+from rolecall.readers.formats.table import Column, Row, read_table
+from rolecall.spec.labels import Label
+from rolecall.spec.suites import LEVELS
 
 SCORE = Column("score", ("score", "rating", "分数", "评分", "得分", "打分"), required=True)
 COLUMNS = (
@@ -17,20 +18,6 @@ COLUMNS = (
     Column("rater", ("rater", "annotator", "评分人", "评分者", "标注人", "标注员", "评审")),
     Column("note", ("note", "notes", "comment", "备注")),
 )
-
-
-@dataclass(frozen=True)
-class Label:
-    place: str
-    file: str
-    id: str
-    rater: str
-    score: int
-    note: str | None
-
-
-def row_id(reply_id: str, criterion: str) -> str:
-    return f"{reply_id}-{criterion}"
 
 
 def read_labels(paths: Sequence[Path], rater: str | None) -> tuple[list[Label], int]:

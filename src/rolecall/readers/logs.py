@@ -6,10 +6,10 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from rolecall.base.text import as_text, quoted, unix_lines
 from rolecall.errors import InputError
-from rolecall.readers.documents import parse_json, parse_json_lines
-from rolecall.readers.rows import as_text
-from rolecall.readers.text import quoted, read_text, unfenced, unix_lines
+from rolecall.readers.formats.documents import parse_json, parse_json_lines
+from rolecall.readers.formats.text import read_text, unfenced
 
 LOG_SUFFIXES = (".json", ".jsonl", ".ndjson")
 

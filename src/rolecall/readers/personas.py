@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from rolecall.cards import Card
+from rolecall.base.templates import render
+from rolecall.base.text import as_text
 from rolecall.errors import InputError
-from rolecall.prompting import render
-from rolecall.readers.card_files import CARD_SUFFIXES
-from rolecall.readers.cards import is_card, read_card
+from rolecall.readers.cards.containers import CARD_SUFFIXES
+from rolecall.readers.cards.fields import is_card, read_card
 from rolecall.readers.folders import files_at, located
-from rolecall.readers.rows import as_text
-from rolecall.readers.table import SUFFIXES, Column, read_table
-from rolecall.records import Persona, persona_id, slug
+from rolecall.readers.formats.table import SUFFIXES, Column, read_table
+from rolecall.spec.cards import Card
+from rolecall.spec.personas import Persona, persona_id, slug
 
 PERSONA = Column("persona", ("persona", "description", "人设", "角色设定", "描述", "简介", "角色"))
 COLUMNS = (

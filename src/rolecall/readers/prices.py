@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from rolecall.base.text import as_text, fold, quoted
 from rolecall.errors import InputError
-from rolecall.readers import values
-from rolecall.readers.rows import as_text
-from rolecall.readers.table import Column, Row, fold, read_table
-from rolecall.readers.text import quoted
-from rolecall.replay.markets import Day, Market
+from rolecall.readers.formats import values
+from rolecall.readers.formats.table import Column, Row, read_table
+from rolecall.spec.markets import Day, Market
 
 DATE = Column("date", ("date", "datetime", "timestamp", "day", "日期", "交易日期"), required=True)
 _ADJUSTED = ("adj close", "adjclose", "adj. close", "adjusted close")

@@ -3,13 +3,14 @@
 from operator import attrgetter
 from pathlib import Path
 
+from rolecall.base.text import storable
 from rolecall.errors import InputError
 from rolecall.readers.bank import Bank
 from rolecall.readers.folders import files_at, located, visible
 from rolecall.readers.items import personagym_file
 from rolecall.readers.logs import LOG_SUFFIXES, Log, read_logs
-from rolecall.readers.text import storable
-from rolecall.records import Persona, Recording, Turn, free_id, item_id, slug
+from rolecall.spec.items import Recording, Turn, item_id
+from rolecall.spec.personas import Persona, free_id, slug
 
 Replies = dict[str, tuple[str, ...]]
 

@@ -7,15 +7,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from rolecall.base.progress import watcher
+from rolecall.base.text import quoted
 from rolecall.errors import InputError
-from rolecall.progress import watcher
 from rolecall.readers.folders import visible
+from rolecall.readers.formats.table import Column, Row, read_table
 from rolecall.readers.prices import DATE, Spelling, in_order, priced_days
-from rolecall.readers.table import Column, Row, read_table
-from rolecall.readers.text import quoted
-from rolecall.replay.account import action_named
-from rolecall.replay.markets import Day, Market
-from rolecall.replay.spec import (
+from rolecall.spec.actions import action_named
+from rolecall.spec.markets import Day, Market
+from rolecall.spec.replays import (
     BASELINE,
     ORIGINAL,
     RecordedDay,

@@ -1,1 +1,1 @@
-"""The replay pipeline: markets, the account, what a trader is told, and the permutation tests."""
+"""The replay pipeline's logic: the account, what a trader is told, and how it decides."""

@@ -1,15 +1,9 @@
-"""The account that a trader is shown each day. sql/decisions.sql keeps the same books."""
+"""The account that a trader is shown each day. sql/replay/decisions.sql keeps the same books."""
 
 import math
 from dataclasses import dataclass
-from typing import Literal
 
-Action = Literal["BUY", "HOLD", "SELL"]
-EXPOSURES: dict[Action, int] = {"BUY": 1, "HOLD": 0, "SELL": -1}
-
-
-def action_named(word: str) -> Action | None:
-    return next((action for action in EXPOSURES if action == word.strip().upper()), None)
+from rolecall.spec.actions import EXPOSURES, Action
 
 
 @dataclass(frozen=True)

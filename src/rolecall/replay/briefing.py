@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from rolecall.models import Model
-from rolecall.prompting import Message, render, render_system_prompt, user_message
+from rolecall.base.templates import Message, render, render_system_prompt, user_message
 from rolecall.replay.account import Account
-from rolecall.replay.markets import Market
-from rolecall.replay.options import Trader, WorkedDay
-from rolecall.replay.spec import ORIGINAL, Rollout, Rules, wordings
+from rolecall.spec.markets import Market
+from rolecall.spec.models import Model
+from rolecall.spec.replay_options import Trader, WorkedDay
+from rolecall.spec.replays import ORIGINAL, Rollout, Rules, wordings
 
 
 class Briefing:

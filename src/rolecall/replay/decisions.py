@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from rolecall import shapes
-from rolecall.hashing import digest
-from rolecall.models import Model
-from rolecall.readers.text import storable
-from rolecall.replay.account import EXPOSURES, Action, action_named
-from rolecall.shapes import Schema, Unreadable
+from rolecall.base.hashing import digest
+from rolecall.base.text import storable
+from rolecall.gateway import structured_output as structured
+from rolecall.gateway.structured_output import Schema, Unreadable
+from rolecall.spec.actions import EXPOSURES, Action, action_named
+from rolecall.spec.models import Model
 
 SEED_PARAMS = ("seed", "random_seed")
 # Some providers take a seed only as a signed 32-bit number.
@@ -26,11 +26,11 @@ class Decision:
 
 def decision_schema(model: Model, *, reasons_first: bool) -> Schema:
     # The action and the confidence take tokens too.
-    left = model.max_tokens and max(1, model.max_tokens - shapes.TOKENS_A_FIELD)
-    text = shapes.text(left, among=2 if reasons_first else 1)
-    return shapes.record(
+    left = model.max_tokens and max(1, model.max_tokens - structured.TOKENS_A_FIELD)
+    text = structured.text(left, among=2 if reasons_first else 1)
+    return structured.record(
         **({"reasoning": text} if reasons_first else {}),
-        action=shapes.one_of(list(EXPOSURES)),
+        action=structured.one_of(list(EXPOSURES)),
         rationale=text,
         confidence={"type": "integer", "minimum": 0, "maximum": 100},
     )
@@ -40,7 +40,7 @@ def read_decision(reply: str, shown: Sequence[str]) -> Decision:
     """Only the action must be there: no metric rests on the rest, so it is not worth a re-ask."""
 
     def read(found: dict[str, Any]) -> Decision:
-        written = shapes.folded(shapes.field(found, "action"))
+        written = structured.folded(structured.field(found, "action"))
         if (action := action_named(written)) is None:
             raise Unreadable("not_listed", name="action", got=written[:40])
         return Decision(
@@ -50,7 +50,7 @@ def read_decision(reply: str, shown: Sequence[str]) -> Decision:
             reasoning=_text(found.get("reasoning")),
         )
 
-    return shapes.read_one(reply, ["action"], read, quoted=shown, same=lambda made: made.action)
+    return structured.read_one(reply, ["action"], read, quoted=shown, same=lambda made: made.action)
 
 
 def reseeded(model: Model, *identity: Any) -> Model:
@@ -82,7 +82,7 @@ def _text(value: object) -> str | None:
 
 def _confidence(value: object) -> float | None:
     try:
-        number = float(shapes.folded(value).removesuffix("%"))
+        number = float(structured.folded(value).removesuffix("%"))
     except ValueError:
         return None
     # Asked for a whole number, some models still answer with a share.

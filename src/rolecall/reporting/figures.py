@@ -5,7 +5,7 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from rolecall.reporting.privacy import Privacy
-from rolecall.resources import SQL
+from rolecall.tables.queries import queries_in
 from rolecall.tables.reading import Rows
 
 Row = dict[str, Any]
@@ -24,7 +24,7 @@ class Figures:
 
     def __call__(self, table: str, **wanted: Any) -> Rows:
         if table not in self._read:
-            own = (SQL / "report" / f"{table}.sql").exists()
+            own = table in queries_in("report")
             self._read[table] = self.fetch(report_query(table) if own else f"from {table}")
         return [row for row in self._read[table] if all(row[k] == v for k, v in wanted.items())]
 
@@ -44,4 +44,4 @@ class Figures:
 
 
 def report_query(name: str) -> str:
-    return (SQL / "report" / f"{name}.sql").read_text("utf-8")
+    return queries_in("report")[name]

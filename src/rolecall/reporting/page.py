@@ -11,13 +11,13 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from rolecall.errors import InputError
-from rolecall.manifest import Manifest
-from rolecall.reporting import embedding, palette, wording
+from rolecall.reporting import palette, script_data, wording
 from rolecall.reporting.figures import Figures, Row
 from rolecall.reporting.plots import Plots
 from rolecall.reporting.privacy import Privacy, public_params, roles, without_folders
 from rolecall.reporting.vega import vega_script
-from rolecall.store import Store, write_text
+from rolecall.store.manifests import Manifest
+from rolecall.store.paths import Store, write_text
 from rolecall.tables.engine import literal
 from rolecall.tables.reading import reading
 
@@ -75,8 +75,8 @@ def _render(figures: Figures, manifest: Manifest) -> str:
             looks=looks,
             traders=traders | {"baseline": {"colour": "#8b95a3", "shape": "circle"}},
             plots=Plots(looks),
-            transcripts=embedding.transcripts(figures),
-            cells=embedding.cells(figures),
+            transcripts=script_data.transcripts(figures),
+            cells=script_data.cells(figures),
             public_name=figures.privacy.name,
             style=Markup(_asset("report.css")),
             scripts=[Markup(vega), Markup(script)],
@@ -118,6 +118,6 @@ def _templates() -> Environment:
         "dollars": wording.dollars,
         "rank_range": wording.rank_range,
         "commas": lambda count: "unknown" if count is None else f"{count:,}",
-        "script_json": lambda value: Markup(embedding.script_json(value)),
+        "script_json": lambda value: Markup(script_data.script_json(value)),
     }
     return environment

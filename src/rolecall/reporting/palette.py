@@ -18,7 +18,7 @@ ACTIONS = {
     "unusable": INK,
     "no reply": "#ffffff",
 }
-VERDICTS = {
+STABILITY_COLOURS = {
     "repeatable": "#0072b2",
     "collapsed": "#e69f00",
     "noisy": "#cc79a7",

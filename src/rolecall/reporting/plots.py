@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from rolecall.reporting.charts import spec
 from rolecall.reporting.figures import Row
-from rolecall.reporting.palette import ACCENT, MUTED, VERDICTS
+from rolecall.reporting.palette import ACCENT, MUTED, STABILITY_COLOURS
 from rolecall.reporting.wording import Scale, number, percent
 from rolecall.tables.reading import Rows
 
@@ -46,7 +46,7 @@ class Plots:
         bars = [
             {"row": index, "value": row[name], "order": order, "colour": colour, "tip": name}
             for index, row in enumerate(rows)
-            for order, (name, colour) in enumerate(VERDICTS.items())
+            for order, (name, colour) in enumerate(STABILITY_COLOURS.items())
         ]
         return self._add("bars", bars, low=0, high=max(r["cases"] for r in rows), bands=len(rows))
 

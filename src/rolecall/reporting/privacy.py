@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from rolecall.records import free_id
+from rolecall.spec.personas import free_id
 
 _ADDRESS = re.compile(r"\b[a-z][a-z0-9+]*://[^\s'\"<>]*[^\s'\"<>.,:;)]")
 _FOLDERS = re.compile(r"(?<![\w.<\]])(?:~|[A-Z]:)?(?:[/\\][^\s/\\'\"<>]+)+(?=[/\\])")

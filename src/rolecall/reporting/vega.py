@@ -6,7 +6,7 @@ from importlib.metadata import version
 
 import altair as alt
 
-from rolecall.embedded import cache
+from rolecall.base import user_cache
 from rolecall.errors import RunError
 
 _BUNDLE = """
@@ -18,7 +18,7 @@ sys.stdout.buffer.write(vl_convert.javascript_bundle(vl_version=sys.argv[1]).enc
 def vega_script() -> str:
     vega_lite = alt.SCHEMA_VERSION.rpartition(".")[0]
     key = f"vl-convert {version('vl-convert-python')}, Vega-Lite {vega_lite}"
-    if script := cache.recall(key):
+    if script := user_cache.recall(key):
         return script
     # Bundling takes 3 s and 130 MB that are never given back, so another process does it, once.
     made = subprocess.run(
@@ -31,5 +31,5 @@ def vega_script() -> str:
             "Reinstall vl-convert-python, then run `rolecall report`."
         )
     script = made.stdout.decode()
-    cache.remember(key, script)
+    user_cache.remember(key, script)
     return script

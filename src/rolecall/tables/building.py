@@ -1,6 +1,5 @@
 """Runs every query in sql/, in the order of what they read, and writes each table as Parquet."""
 
-import re
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -9,14 +8,14 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from rolecall.job import Job
-from rolecall.labels.keeping import LABELS_LOCK
-from rolecall.locks import taking_turns
-from rolecall.manifest import Manifest
-from rolecall.resources import SQL
-from rolecall.runspec import Run
+from rolecall.spec.runs import Run
+from rolecall.store.labels import LABELS_LOCK
+from rolecall.store.locks import taking_turns
+from rolecall.store.manifests import Manifest
+from rolecall.store.run_context import RunContext
 from rolecall.tables.computed import COMPUTED
 from rolecall.tables.engine import add_statistics, literal, parquet
+from rolecall.tables.queries import table_queries, tables_read
 from rolecall.tables.sources import add_declarations, add_run_row, shard_connection
 
 # Small groups keep memory flat while rows of long text stream through.
@@ -24,22 +23,24 @@ ROW_GROUP = 8192
 
 
 @contextmanager
-def building(job: Job, run: Run, manifest: Manifest) -> Iterator[DuckDBPyConnection]:
+def building(context: RunContext, run: Run, manifest: Manifest) -> Iterator[DuckDBPyConnection]:
     """Build a run's tables, yield them, then publish them with the manifest as it then stands."""
     with (
-        taking_turns(job.store, LABELS_LOCK),
-        tempfile.TemporaryDirectory(prefix=".", dir=job.store.run_folder(job.run)) as folder,
-        shard_connection(job.store, job.run, manifest.shards) as connection,
+        taking_turns(context.store, LABELS_LOCK),
+        tempfile.TemporaryDirectory(
+            prefix=".", dir=context.store.run_folder(context.run)
+        ) as folder,
+        shard_connection(context.store, context.run, manifest.shards) as connection,
     ):
         scratch = Path(folder)
         add_statistics(connection)
-        for name in add_declarations(connection, job, run, manifest):
+        for name in add_declarations(connection, context, run, manifest):
             write_table(connection, f"from {name}", scratch / f"{name}.parquet")
         make_tables(connection, scratch, table_order())
         yield connection
         add_run_row(connection, manifest)
         write_table(connection, "from runs", scratch / "runs.parquet")
-        tables = job.store.tables(job.run)
+        tables = context.store.tables(context.run)
         tables.mkdir(exist_ok=True)
         for path in scratch.iterdir():
             path.replace(tables / path.name)
@@ -47,11 +48,10 @@ def building(job: Job, run: Run, manifest: Manifest) -> Iterator[DuckDBPyConnect
 
 def table_order() -> list[str]:
     """Every table that is made from others, each after those that it reads."""
-    reads: dict[str, Iterable[str]] = {name: table.reads for name, table in COMPUTED.items()}
-    for path in sorted(SQL.glob("*.sql")):
-        query = re.sub("--.*", "", path.read_text("utf-8"))
-        reads[path.stem] = re.findall(r"(?:from|join) (\w+)", query)
-    return [name for name in TopologicalSorter(reads).static_order() if name in reads]
+    reads = {name: frozenset(table.reads) for name, table in COMPUTED.items()}
+    reads |= {name: tables_read(query) - {name} for name, query in table_queries().items()}
+    in_order = {name: sorted(tables) for name, tables in reads.items()}
+    return [name for name in TopologicalSorter(in_order).static_order() if name in reads]
 
 
 def make_tables(connection: DuckDBPyConnection, folder: Path, names: Iterable[str]) -> None:
@@ -60,7 +60,7 @@ def make_tables(connection: DuckDBPyConnection, folder: Path, names: Iterable[st
         if name in COMPUTED:
             COMPUTED[name].make(connection).write_parquet(path)
         else:
-            write_table(connection, (SQL / f"{name}.sql").read_text("utf-8"), path)
+            write_table(connection, table_queries()[name], path)
         connection.execute(f"create or replace view {name} as from {parquet([path])}")
 
 

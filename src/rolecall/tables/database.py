@@ -13,12 +13,12 @@ from pathlib import Path
 import duckdb
 from duckdb import DuckDBPyConnection
 
+from rolecall.base.hashing import digest
+from rolecall.base.progress import watcher
 from rolecall.errors import InputError
-from rolecall.hashing import digest
-from rolecall.locks import taking_turns
-from rolecall.progress import watcher
-from rolecall.store import Store, replacing, write_text
-from rolecall.tables.catalog import finished_runs
+from rolecall.store.catalog import finished_runs
+from rolecall.store.locks import taking_turns
+from rolecall.store.paths import Store, replacing, write_text
 from rolecall.tables.engine import connect, literal, parquet
 from rolecall.tables.reading import reading, store_queries, table_files
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from rolecall.hashing import digest
-from rolecall.manifest import Manifest
-from rolecall.replay.spec import Replay, wordings
-from rolecall.runspec import Dialogue, Run
+from rolecall.base.hashing import digest
+from rolecall.spec.replays import Replay, wordings
+from rolecall.spec.runs import Dialogue, Run
+from rolecall.store.manifests import Manifest
 
 # Each table's columns after `run`, as `name` for text or `name:type`.
 COLUMNS = {
@@ -32,13 +32,13 @@ Declared = Iterator[tuple[str, Sequence[Any]]]
 def declared_rows(run: Run, manifest: Manifest, attempt: str) -> Declared:
     """Each row, with its table's name."""
     yield "settings", (run.config.min_coverage, attempt)
-    for gate in manifest.gates:
-        yield "gates", tuple(gate.model_dump().values())
+    for check in manifest.data_checks:
+        yield "gates", tuple(check.model_dump().values())
     for name, price in run.prices.items():
         yield "prices", (name, price.input, price.output, price.cached_input)
     for entry in manifest.shards:
         for stage, calls in entry.shard.calls.items():
-            yield "shard_calls", (stage, run.caller(entry.label, entry.shard, stage), calls)
+            yield "shard_calls", (stage, entry.caller(run, stage), calls)
     for part in run.dialogues:
         suite = part.suite
         fingerprint = digest(manifest.fingerprints[suite.name])[:12]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import duckdb
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
-from rolecall.resources import SQL
+from rolecall.tables.queries import queries_in
 
 if TYPE_CHECKING:
     import polars as pl
@@ -31,8 +31,8 @@ def add_statistics(connection: DuckDBPyConnection) -> None:
 
     for function in (t_quantile, t_cdf):
         connection.create_function(function.__name__, function)
-    for path in sorted((SQL / "macros").glob("*.sql")):
-        connection.execute(path.read_text("utf-8"))
+    for macro in queries_in("macros").values():
+        connection.execute(macro)
 
 
 def literal(text: str | Path) -> str:

@@ -10,10 +10,10 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from rolecall.errors import InputError
-from rolecall.resources import SQL
-from rolecall.store import Store
-from rolecall.tables.catalog import choose_runs, finished_runs
+from rolecall.store.catalog import choose_runs, finished_runs
+from rolecall.store.paths import Store
 from rolecall.tables.engine import connect, parquet
+from rolecall.tables.queries import queries_in, tables_read
 
 Rows = list[dict[str, Any]]
 
@@ -28,7 +28,7 @@ def table_files(store: Store, runs: Sequence[str]) -> dict[str, list[Path]]:
 
 def store_queries() -> dict[str, str]:
     """The tables that span all runs, whichever run is chosen."""
-    return {path.stem: path.read_text("utf-8") for path in sorted((SQL / "store").glob("*.sql"))}
+    return queries_in("store")
 
 
 @contextmanager
@@ -62,7 +62,7 @@ def _add_spanning(
     connection: DuckDBPyConnection, files: dict[str, list[Path]], name: str, query: str
 ) -> None:
     connection.execute("create schema if not exists all_runs")
-    for table in set(re.findall(r"all_runs\.(\w+)", query)):
+    for table in tables_read(query, schema="all_runs"):
         connection.execute(
             f"create view if not exists all_runs.{table} as from {parquet(files[table])}"
         )

@@ -8,12 +8,12 @@ from typing import Any
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from rolecall.job import Job
-from rolecall.labels.keeping import stored_labels
-from rolecall.manifest import Entry, Manifest
-from rolecall.runspec import Run
-from rolecall.shards import SCHEMAS
-from rolecall.store import Store
+from rolecall.spec.runs import Run
+from rolecall.store.labels import stored_labels
+from rolecall.store.manifests import Entry, Manifest
+from rolecall.store.paths import Store
+from rolecall.store.run_context import RunContext
+from rolecall.store.shards import SCHEMAS
 from rolecall.tables.declarations import COLUMNS, UNPUBLISHED, declared_rows
 from rolecall.tables.engine import add_frame, connect, file_list, parquet
 
@@ -33,7 +33,7 @@ def shard_connection(
     ):
         paths = [store.shard(entry.shard.stage, entry.shard.key) for entry in entries]
         rows = [
-            (run, entry.label.suite, entry.label.model, entry.label.judge, str(path), place)
+            (run, entry.owner.suite, entry.owner.model, entry.owner.judge, str(path), place)
             for place, (entry, path) in enumerate(zip(entries, paths, strict=True))
         ]
         _add(connection, "shard_files", "run suite model judge filename shard:int", rows)
@@ -52,16 +52,16 @@ def shard_connection(
 
 
 def add_declarations(
-    connection: DuckDBPyConnection, job: Job, run: Run, manifest: Manifest
+    connection: DuckDBPyConnection, context: RunContext, run: Run, manifest: Manifest
 ) -> list[str]:
     """Add the tables that come from the config and the manifest. Returns those to publish."""
     rows: dict[str, list[Any]] = {name: [] for name in COLUMNS}
-    for name, row in declared_rows(run, manifest, job.attempt):
+    for name, row in declared_rows(run, manifest, context.attempt):
         rows[name].append((run.name, *row))
     for name, columns in COLUMNS.items():
         _add(connection, name, f"run {columns}", rows[name])
-    _add_ledger(connection, job)
-    add_frame(connection, "stored_labels", stored_labels(job.store))
+    _add_ledger(connection, context)
+    add_frame(connection, "stored_labels", stored_labels(context.store))
     return [name for name in COLUMNS if name not in UNPUBLISHED]
 
 
@@ -72,8 +72,8 @@ def add_run_row(connection: DuckDBPyConnection, manifest: Manifest) -> None:
     add_frame(connection, "runs", pl.DataFrame([row], schema_overrides=types))
 
 
-def _add_ledger(connection: DuckDBPyConnection, job: Job) -> None:
-    ledger = job.store.ledger(job.run)
+def _add_ledger(connection: DuckDBPyConnection, context: RunContext) -> None:
+    ledger = context.store.ledger(context.run)
     ledger.touch()
     # A line torn by a full disk is skipped.
     connection.execute(f"""

@@ -1,0 +1,41 @@
+"""The checks on a judge: its judgments -> a sample of replies -> planted controls."""
+
+from rolecall.dialogue.fingerprints import judging_key
+from rolecall.dialogue.judge_drift import earlier_sample
+from rolecall.flows.graph import Graph, Step
+from rolecall.spec.models import Model
+from rolecall.spec.runs import Run
+from rolecall.spec.suites import Suite
+from rolecall.store.paths import Store
+from rolecall.tasks.judge import grade
+from rolecall.tasks.judge_checks import CONTROLS_A_REPLY, grade_controls, sample_replies
+
+
+def check_judge(graph: Graph, run: Run, suite: Suite, judge: Model, store: Store) -> None:
+    size = run.config.judge_checks
+    if not size:
+        return
+    samples = graph.of(part="sample", drift_key=judging_key(suite, judge)).add(
+        sample_replies, suite=suite, size=size, **_graded_by(graph, suite, judge)
+    )
+    controls = graph.of(part="controls", width=CONTROLS_A_REPLY * size)
+    controls.add(grade_controls, suite=suite, judge=judge, samples=samples)
+    if earlier := earlier_sample(store, run, suite, judge):
+        graph.of(part="earlier replies").add(
+            grade_controls, suite=suite, judge=judge, samples=earlier, snapshot=run.snapshot
+        )
+
+
+def _graded_by(graph: Graph, suite: Suite, judge: Model) -> dict[str, list[Step] | None]:
+    """The judge's judgments and what each was made from, as parallel lists."""
+    judgments = [
+        step
+        for step in graph.steps
+        if step.stage is grade and (step.owner.suite, step.owner.judge) == (suite.name, judge.name)
+    ]
+    # Reordering a config's models must not change a cache key.
+    judgments.sort(key=lambda step: step.owner.model or "")
+    return {"judgments": judgments} | {
+        name: [step.inputs[name] for step in judgments if step.inputs[name]] or None
+        for name in ("items", "exemplars", "responses")
+    }

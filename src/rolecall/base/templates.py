@@ -1,0 +1,67 @@
+"""Renders the templates in prompts/. Users' and models' text is only ever a value in them."""
+
+import json
+from functools import cache
+from typing import Any
+
+from jinja2 import FileSystemLoader, StrictUndefined, Template, TemplateError
+from jinja2.sandbox import SandboxedEnvironment
+
+from rolecall.base.hashing import digest
+from rolecall.base.resources import PROMPTS
+
+Message = dict[str, str]
+
+
+def _quoted(text: str, label: str) -> str:
+    """Fence text with a tag made from its own hash, which the text therefore cannot contain."""
+    tag = f"{label}-{digest(text)[:6]}"
+    return f"<{tag}>\n{text}\n</{tag}>"
+
+
+_templates = SandboxedEnvironment(
+    loader=FileSystemLoader(PROMPTS),
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.filters["quoted"] = _quoted
+_templates.filters["json"] = lambda value: json.dumps(value, ensure_ascii=False)
+
+
+def render(template: str, /, **values: Any) -> str:
+    """Render prompts/<template>.j2."""
+    return _templates.get_template(f"{template}.j2").render(values).strip()
+
+
+def user_message(template: str, /, **values: Any) -> Message:
+    return {"role": "user", "content": render(template, **values)}
+
+
+@cache
+def templates_digest(pattern: str = "**/*") -> str:
+    """A hash of the templates' content. Prefect would hash only their paths."""
+    return digest([path.read_text("utf-8") for path in sorted(PROMPTS.glob(f"{pattern}.j2"))])
+
+
+def render_system_prompt(source: str, persona: str, name: str = "") -> str:
+    """Fill in the `system_prompt` of a model entry."""
+    return _compiled(source).render(persona=persona, name=name).strip()
+
+
+def check_system_prompt(source: str) -> None:
+    if "{persona}" in source.replace("{{persona}}", ""):
+        raise ValueError("write the persona's place as {{ persona }}, with double braces")
+    try:
+        render_system_prompt(source, "A persona", "A name")
+    except (TemplateError, TypeError, ArithmeticError) as error:
+        raise ValueError(
+            f"is not a valid template ({error}). It may use {{{{ persona }}}} and {{{{ name }}}}; "
+            "put other braces between {% raw %} and {% endraw %}"
+        ) from None
+
+
+@cache
+def _compiled(source: str) -> Template:
+    return _templates.from_string(source)

@@ -1,0 +1,71 @@
+"""The yardstick of a suite in a run. Two scores compare only when their yardsticks are the same."""
+
+from collections.abc import Sequence
+
+from rolecall.base.hashing import digest
+from rolecall.base.templates import templates_digest
+from rolecall.spec.cards import Card, Lore
+from rolecall.spec.models import Model
+from rolecall.spec.personas import Persona
+from rolecall.spec.runs import Dialogue, Run
+from rolecall.spec.suites import Suite
+from rolecall.store.manifests import Entry
+from rolecall.store.paths import Store
+from rolecall.store.shards import read_shard
+
+_ASKED = ("item_id", "round", "persona_id", "task", "scene", "question", "reference")
+
+
+def fingerprint(store: Store, run: Run, part: Dialogue, entries: Sequence[Entry]) -> dict[str, str]:
+    """A hash of each part of the yardstick, under the words that name it to a person."""
+    suite = part.suite
+    questions = sorted(
+        digest(row)
+        for entry in entries
+        if entry.shard.stage == "items" and entry.owner.suite == suite.name
+        for row in read_shard(store, entry.shard, _ASKED).iter_rows()
+    )
+    exemplars = None
+    if suite.guidance == "exemplars" and run.generator:
+        exemplars = [run.generator.key, templates_digest(f"{suite.language}/exemplars")]
+    return {
+        "questions": digest(questions),
+        "reference personas": digest(sorted((p.id, p.text) for p in part.personas)),
+        "judges": digest(sorted(judge.key for judge in run.judges)),
+        "exemplars or references": digest(suite.guidance, exemplars),
+        **_rubrics(suite),
+        **_lorebooks(part.personas),
+    }
+
+
+def judging_key(suite: Suite, judge: Model) -> str:
+    """All that decides a verdict on a given case."""
+    return digest(judge.key, _rubrics(suite))
+
+
+def _lorebooks(personas: Sequence[Persona]) -> dict[str, str]:
+    """What decides the lore that judges see beyond a persona's text, if any card has such lore."""
+    books = {
+        persona.id: [keyed, _keys_in(card.greeting, keyed)]
+        for persona in personas
+        if (card := persona.card) and (keyed := [each for each in card.lore if not each.constant])
+    }
+    return {"reference personas' lorebooks": digest(books)} if books else {}
+
+
+def _keys_in(greeting: str, entries: Sequence[Lore]) -> list[str]:
+    """Judges never see a greeting, so it matters only by the keys that it holds."""
+    probes = tuple(
+        Lore(keys=(key,), case_sensitive=entry.case_sensitive, content=f"{place} {key}")
+        for place, entry in enumerate(entries)
+        for key in (*entry.keys, *entry.secondary_keys)
+    )
+    return Card(lore=probes).lore_for([greeting])
+
+
+def _rubrics(suite: Suite) -> dict[str, str]:
+    prompts = [templates_digest(f"{suite.language}/{name}") for name in ("judge", "rubric")]
+    return {"judging prompts": digest(prompts)} | {
+        f"rubric of {name}": digest(task.description, task.criteria)
+        for name, task in suite.tasks.items()
+    }

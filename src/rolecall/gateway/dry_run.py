@@ -1,0 +1,66 @@
+"""A gateway that asks nobody. It counts the calls that are not stored, and makes up a placeholder
+of a likely size for each so that the next stage's calls can be counted too."""
+
+import json
+from collections import Counter, defaultdict
+from pathlib import Path
+from typing import Any
+
+from rolecall.gateway.calls import Call, Reply, likely_tokens
+from rolecall.gateway.core import Gateway
+from rolecall.gateway.probe import STAGE as PROBE
+from rolecall.store.run_context import RunContext
+
+# Guesses: a reply of a few paragraphs, and a sentence or two in each field of a JSON answer.
+REPLY_CHARACTERS = 1000
+FIELD_CHARACTERS = 240
+
+
+class DryRunGateway(Gateway):
+    def __init__(self, context: RunContext, calls: Path) -> None:
+        super().__init__(context, calls)
+        self.tallies: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+        self._counted: set[str] = set()
+
+    async def ask(self, call: Call) -> Reply:
+        stored = self.replies.get(call.key)
+        reply = stored or Reply(content=_placeholder(call))
+        if call.key not in self._counted:
+            self._counted.add(call.key)
+            self._count(call, None if stored else reply)
+        return reply
+
+    def _count(self, call: Call, new: Reply | None) -> None:
+        tally = self.tallies[call.stage, call.model.name]
+        if new is None:
+            tally["stored_calls"] += 1
+            return
+        tally["calls"] += 1
+        tally["input_tokens"] += call.likely_input_tokens
+        tally["output_tokens"] += likely_tokens(new.content)
+
+
+def _placeholder(call: Call) -> str:
+    if call.schema:
+        return json.dumps(_filled(call.schema, call.key[:12]))
+    longest = 4 * (call.model.max_tokens or REPLY_CHARACTERS)
+    return _filler(call.key[:12], 0 if call.stage == PROBE else min(REPLY_CHARACTERS, longest))
+
+
+def _filled(schema: dict[str, Any], mark: str, index: int = 0) -> Any:
+    if "enum" in schema:
+        return schema["enum"][index % len(schema["enum"])]
+    match schema["type"]:
+        case "object":
+            return {name: _filled(part, mark, index) for name, part in schema["properties"].items()}
+        case "array":
+            return [_filled(schema["items"], mark, n) for n in range(schema["minItems"])]
+        case "string":
+            return _filler(f"{mark}-{index}", min(FIELD_CHARACTERS, schema["maxLength"]))
+        case "boolean":
+            return False
+    return schema["maximum"]
+
+
+def _filler(mark: str, length: int) -> str:
+    return mark.ljust(length, ".")

@@ -1,0 +1,132 @@
+"""The client of one model: its limits, its dialect, one layer of retries, and when to stop."""
+
+import asyncio
+import random
+
+from tenacity import AsyncRetrying, RetryCallState, retry_if_exception
+
+from rolecall.base.progress import watcher
+from rolecall.gateway import dialect
+from rolecall.gateway.calls import Call, Reply
+from rolecall.gateway.faults import Fault, Kind
+from rolecall.gateway.ledger import Ledger
+from rolecall.gateway.limits import Connections, Rate, Turns
+from rolecall.gateway.reply_store import ReplyStore
+from rolecall.gateway.senders import Sender, connect
+from rolecall.spec.models import Model
+
+FIRST_WAIT = 0.5
+LONGEST_WAIT = 60.0
+# Rate limits reset by the minute, so a 429 needs more patience than a 500.
+EXTRA_RETRIES_WHEN_BUSY = 5
+_RETRIED = (Kind.BUSY, Kind.PASSING, Kind.LOST, Kind.UNREACHABLE)
+
+
+class Stopped(Exception):
+    """No more calls go to this model in this attempt."""
+
+
+class ModelClient:
+    def __init__(self, model: Model, replies: ReplyStore, ledger: Ledger, processes: int) -> None:
+        self._model = model
+        self._replies = replies
+        self._ledger = ledger
+        connections = max(1, model.concurrency // processes)
+        self._connections = Connections(connections)
+        self._requests = Rate(model.rpm and model.rpm / processes, burst=1)
+        self._tokens = Rate(model.tpm and model.tpm / processes, burst=(model.tpm or 0) / 60)
+        self._changes = set(replies.dialect(model.identity))
+        self._sender: asyncio.Task[Sender] | None = None
+        self.stopped: str | None = None
+        self.failures_in_a_row = 0
+        # Only a few rows start ahead of the connections, so few prompts are in memory at once.
+        self.rows_under_way = Turns(4 * connections)
+
+    def stop(self, cause: str, fix: str) -> None:
+        if self.stopped is None:
+            self.stopped = f'"{self._model.name}" was stopped: {cause.rstrip(".")}. {fix}'
+            watcher().noted(self.stopped)
+
+    async def send(self, call: Call) -> Reply:
+        """Get a reply and store it. Raises `Fault`, `Stopped` or `BudgetReached`."""
+        retrying = AsyncRetrying(
+            retry=retry_if_exception(lambda e: isinstance(e, Fault) and e.kind in _RETRIED),
+            stop=self._has_tried_enough,
+            wait=_wait,
+            reraise=True,
+        )
+        try:
+            reply: Reply = await retrying(self._send_in_dialect, call)
+        except Fault as fault:
+            if fault.kind in (Kind.DENIED, Kind.UNREACHABLE):
+                self.stop(str(fault), fault.fix)
+                raise Stopped from None
+            self.failures_in_a_row += 1
+            raise
+        self.failures_in_a_row = 0
+        return reply
+
+    def _has_tried_enough(self, state: RetryCallState) -> bool:
+        retries = self._model.retries
+        if retries and _fault(state).kind is Kind.BUSY:
+            retries += EXTRA_RETRIES_WHEN_BUSY
+        return state.attempt_number > retries
+
+    async def _send_in_dialect(self, call: Call) -> Reply:
+        changes = set(self._changes)
+        while True:
+            request = dialect.build_request(call, changes)
+            try:
+                reply = await self._send_once(call, request)
+                break
+            except Fault as fault:
+                change = dialect.change_for(str(fault), call, request)
+                if fault.kind is not Kind.REJECTED or change is None:
+                    raise
+                changes.add(change)
+        # Only a change that helped is kept: an error may just quote a prompt about temperature.
+        for change in sorted(changes - self._changes):
+            self._changes.add(change)
+            self._replies.keep_dialect(self._model.identity, sorted(self._changes))
+            watcher().noted(f'"{self._model.name}" {dialect.CHANGES[change]}.')
+        return reply
+
+    async def _send_once(self, call: Call, request: dialect.Request) -> Reply:
+        self._sender = self._sender or asyncio.create_task(asyncio.to_thread(connect, self._model))
+        sender = await asyncio.shield(self._sender)
+        async with self._connections.one() as ticket:
+            if not self.stopped:
+                await self._tokens.take(call.likely_input_tokens + (call.model.max_tokens or 0))
+                await self._requests.take(1)
+            if self.stopped:
+                raise Stopped
+            hold = await self._ledger.hold(call)
+            try:
+                reply = await sender(call, request)
+            except Fault as fault:
+                self._ledger.end(hold, call, maybe_billed=fault.kind is Kind.LOST)
+                if fault.kind is Kind.BUSY:
+                    self._connections.cut(ticket)
+                if fault.kind not in (Kind.FILTERED, Kind.TOO_LONG):
+                    raise
+                finish = "content_filter" if fault.kind is Kind.FILTERED else "too_long"
+                reply = Reply(finish=finish, detail=str(fault), sent=request.summary)
+            else:
+                self._ledger.pay(hold, call, reply)
+                self._connections.grow()
+            self._replies.put(call, reply)
+            return reply
+
+
+def _fault(state: RetryCallState) -> Fault:
+    fault = state.outcome and state.outcome.exception()
+    assert isinstance(fault, Fault)
+    return fault
+
+
+def _wait(state: RetryCallState) -> float:
+    asked = _fault(state).wait
+    if asked is not None:
+        return min(asked, LONGEST_WAIT) + random.uniform(0, FIRST_WAIT / 2)
+    longest = min(FIRST_WAIT * 2 ** min(state.attempt_number - 1, 10), LONGEST_WAIT)
+    return random.uniform(longest / 2, longest)

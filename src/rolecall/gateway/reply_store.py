@@ -1,0 +1,108 @@
+"""The reply store: every reply, written as it arrives, so a kill loses only calls in flight."""
+
+import fcntl
+import json
+import sqlite3
+import time
+from dataclasses import astuple, fields
+from pathlib import Path
+
+from filelock import FileLock
+
+from rolecall.gateway.calls import Call, Reply
+
+_COLUMNS = ", ".join(column.name for column in fields(Reply))
+_MARKS = ", ".join("?" for _ in fields(Reply))
+
+_SCHEMA = """
+pragma journal_mode = wal;
+pragma synchronous = normal;
+create table if not exists replies (
+    key text not null,
+    model text not null,
+    stage text not null,
+    received real not null,
+    superseded integer not null default 0,
+    content text not null,
+    finish text not null,
+    thinking text not null,
+    refusal text not null,
+    detail text not null,
+    sent text not null,
+    input_tokens integer,
+    cached_tokens integer,
+    output_tokens integer
+);
+create unique index if not exists current_replies on replies (key) where not superseded;
+create table if not exists dialects (identity text primary key, changes text not null);
+"""
+
+
+class ReplyStore:
+    def __init__(self, path: Path) -> None:
+        # Switching to WAL does not wait for other connections, so they take turns here.
+        with FileLock(path.with_suffix(".lock")):
+            self._db = sqlite3.connect(
+                path, timeout=60, isolation_level=None, check_same_thread=False
+            )
+            self._db.executescript(_SCHEMA)
+        self._claims = path.with_suffix(".claims").open("ab")
+
+    def close(self) -> None:
+        self._db.close()
+        self._claims.close()
+
+    def get(self, key: str) -> Reply | None:
+        query = f"select {_COLUMNS} from replies where key = ? and not superseded"
+        row = self._db.execute(query, [key]).fetchone()
+        return Reply(*row) if row else None
+
+    def put(self, call: Call, reply: Reply) -> None:
+        self._db.execute(
+            f"insert or ignore into replies (key, model, stage, received, {_COLUMNS}) "
+            f"values (?, ?, ?, ?, {_MARKS})",
+            [call.key, call.model.model, call.stage, time.time(), *astuple(reply)],
+        )
+
+    def supersede(self, keys: list[str], before: float) -> list[int]:
+        """Set aside a chain of replies, if it ended before `before`, so that it is asked again.
+
+        Returns what `restore` takes.
+        """
+        query = "select 1 from replies where key = ? and not superseded and received < ?"
+        if not self._db.execute(query, [keys[-1], before]).fetchone():
+            return []
+        return self._set_aside(keys)
+
+    def restore(self, rows: list[int], instead_of: list[str]) -> None:
+        self._set_aside(instead_of)
+        update = "update or ignore replies set superseded = 0 where rowid = ?"
+        self._db.executemany(update, [[row] for row in rows])
+
+    def _set_aside(self, keys: list[str]) -> list[int]:
+        query = "select rowid from replies where key = ? and not superseded"
+        rows = [row for key in keys for row in self._db.execute(query, [key]).fetchall()]
+        self._db.executemany("update replies set superseded = 1 where rowid = ?", rows)
+        return [rowid for (rowid,) in rows]
+
+    def dialect(self, identity: str) -> list[str]:
+        query = "select changes from dialects where identity = ?"
+        row = self._db.execute(query, [identity]).fetchone()
+        return list(json.loads(row[0])) if row else []
+
+    def keep_dialect(self, identity: str, changes: list[str]) -> None:
+        self._db.execute("replace into dialects values (?, ?)", [identity, json.dumps(changes)])
+
+    def claim(self, key: str) -> bool:
+        """Take the right to make a call, unless another process has it.
+
+        A claim is a lock on one byte of an empty file, so it ends with its process.
+        """
+        try:
+            fcntl.lockf(self._claims, fcntl.LOCK_EX | fcntl.LOCK_NB, 1, int(key[:15], 16))
+        except (BlockingIOError, PermissionError):
+            return False
+        return True
+
+    def release(self, key: str) -> None:
+        fcntl.lockf(self._claims, fcntl.LOCK_UN, 1, int(key[:15], 16))

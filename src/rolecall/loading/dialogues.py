@@ -1,0 +1,167 @@
+"""Puts a dialogue suite's file and a config's options for it together."""
+
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from rolecall.base.progress import watcher
+from rolecall.base.strict import suggest
+from rolecall.errors import InputError
+from rolecall.readers.bank import Bank
+from rolecall.readers.folders import located
+from rolecall.readers.formats.documents import read_document
+from rolecall.readers.items import read_items
+from rolecall.readers.personas import read_personas
+from rolecall.readers.recordings import read_recordings, sources
+from rolecall.readers.suites import in_language
+from rolecall.readers.validation import place, validate
+from rolecall.spec.config import DialogueOptions
+from rolecall.spec.items import Item
+from rolecall.spec.runs import Dialogue
+from rolecall.spec.suites import LANGUAGES, MOST_ROUNDS, Protocol, Suite, SuiteFile
+
+
+def load_dialogue(
+    name: str, settings: dict[str, Any], config: Path, path: Path, document: dict[str, Any]
+) -> Dialogue:
+    """The suite in the file at `path`, with its personas and items, and as yet no models."""
+    options = validate(DialogueOptions, settings, config, ["suites", name])
+
+    def where(key: str) -> str:
+        return place(config, ["suites", name, key])
+
+    language = _language(options, document, where("language"))
+    file = validate(SuiteFile, in_language(document, language), path)
+    suite = _suite(name, language, file, options, path)
+
+    def shipped(relative: str) -> str:
+        return relative.replace("{language}", language)
+
+    listed, fallback = [], []
+    if options.personas is not None:
+        listed = read_personas(options.personas, config.parent, where("personas"))
+    elif file.personas:
+        fallback = read_personas(shipped(file.personas), path.parent, path.name)
+
+    bank = Bank(suite, listed, fallback)
+    recordings = []
+    if source := options.items or options.questions:
+        read_items(located(config.parent, source), bank)
+    elif options.recorded:
+        recordings = read_recordings(sources(options.recorded, config.parent), bank)
+        suite = suite.replaced(total_rounds=suite.rounds)
+    elif file.items and not listed:
+        read_items(path.parent / shipped(file.items), bank)
+        bank.deal_by_task()
+    elif not listed and not fallback:
+        raise InputError(
+            f"{where('personas')}: this suite ships none. Give `personas`, `items` or `recorded`."
+        )
+
+    suite = _narrowed(suite, options, where("tasks"))
+    if not (source or recordings or bank.items):
+        personas = (listed or fallback)[: options.limit]
+        return Dialogue(suite=suite, personas=tuple(personas), items=(), models=())
+    # Limits apply to each recording apart, or the first would use them up.
+    groups: list[Iterable[Item]] = [
+        [bank.items[id_] for id_ in each.replies] for each in recordings
+    ]
+    chosen = {
+        item.id: item
+        for group in groups or [bank.items.values()]
+        for item in _selected(group, suite, options)
+    }
+    items = list(chosen.values())
+    personas = [bank.personas[id_] for id_ in dict.fromkeys(item.persona_id for item in items)]
+    if not items:
+        raise InputError(
+            f"{where('tasks')}: no item is of these tasks. Add some, or choose others."
+        )
+    return Dialogue(
+        suite=suite,
+        personas=tuple(personas),
+        items=tuple(items),
+        models=(),
+        recordings=tuple(recordings),
+    )
+
+
+def _language(options: DialogueOptions, document: dict[str, Any], where: str) -> str:
+    written = document.get("languages")
+    known = [name for name in written if name in LANGUAGES] if isinstance(written, list) else []
+    known = known or ["en"]
+    if options.language not in (None, *known):
+        raise InputError(f"{where}: the suite is not written in it. Use {' or '.join(known)}.")
+    return options.language or str(known[0])
+
+
+def _suite(
+    name: str, language: str, file: SuiteFile, options: DialogueOptions, path: Path
+) -> Suite:
+    fields = {field: getattr(file, field) for field in Protocol.model_fields}
+    rounds = options.rounds or file.rounds
+    unguided = file.guidance == "exemplars" and not options.exemplars
+    return Suite.model_validate(
+        fields
+        | {
+            "name": name,
+            "title": file.title or name,
+            "language": language,
+            "rounds": min(rounds, file.rounds),
+            "total_rounds": rounds,
+            "judge_every": options.judge_every,
+            "guidance": "none" if unguided else file.guidance,
+            "questions_per_task": options.questions_per_task or file.questions_per_task,
+            "environments": _pool(path.parent / file.environments) if file.environments else {},
+        }
+    )
+
+
+def _pool(path: Path) -> dict[str, str]:
+    """Each environment's category."""
+    pool = read_document(path)
+    if not isinstance(pool, dict) or not all(isinstance(names, list) for names in pool.values()):
+        raise InputError(f"{path.name}: should map each category to a list of environments.")
+    return {str(name): str(category) for category, names in pool.items() for name in names}
+
+
+def _narrowed(suite: Suite, options: DialogueOptions, where: str) -> Suite:
+    if options.tasks is None:
+        return suite
+    chosen = {name: suite.find_task(name) for name in options.tasks}
+    for name, task in chosen.items():
+        if task is None:
+            raise InputError(f'{where}: no task "{name}". {suggest(name, suite.tasks)}')
+    tasks = {name: task for name, task in suite.tasks.items() if name in chosen.values()}
+    return suite.replaced(tasks=tasks)
+
+
+def _selected(found: Iterable[Item], suite: Suite, options: DialogueOptions) -> list[Item]:
+    items = [item for item in found if item.task in suite.tasks]
+    kept = list(dict.fromkeys(item.persona_id for item in items))[: options.limit]
+    if options.questions_per_task:
+        items = _first_of_each_task(items, options.questions_per_task)
+    if suite.rounds == MOST_ROUNDS and any(len(item.turns) > MOST_ROUNDS for item in items):
+        watcher().noted(f"Only the first {MOST_ROUNDS} rounds of a conversation are graded.")
+    chosen = set(kept)
+    return [
+        item.replaced(turns=item.turns[: 1 if item.pair else suite.rounds])
+        for item in items
+        if item.persona_id in chosen
+    ]
+
+
+def _first_of_each_task(items: Iterable[Item], count: int) -> list[Item]:
+    """The first `count` of each persona and task. A pair counts as one, and stays whole."""
+    taken: Counter[tuple[str, str]] = Counter()
+    ranks: dict[tuple[str, str], int] = {}
+    kept = []
+    for item in items:
+        unit = ("pair", item.pair) if item.pair else ("item", item.id)
+        if unit not in ranks:
+            taken[item.persona_id, item.task] += 1
+            ranks[unit] = taken[item.persona_id, item.task]
+        if ranks[unit] <= count:
+            kept.append(item)
+    return kept

@@ -1,0 +1,136 @@
+"""Looks up what a model entry leaves unsaid: its weights, endpoint, price and defaults."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from rolecall.base.progress import watcher
+from rolecall.errors import InputError
+from rolecall.gateway.agents import load_agent
+from rolecall.readers.folders import located
+from rolecall.readers.personas import read_personas
+from rolecall.readers.validation import Keys, place
+from rolecall.spec.models import AGENT, LOCAL, Model, ModelEntry, Price
+
+# An evaluated model's temperature comes from the suite.
+DEFAULTS: dict[str, dict[str, Any]] = {
+    "models": {"max_tokens": 2048},
+    "generator": {"max_tokens": 4096, "temperature": 0.9},
+    "judges": {"max_tokens": 2048, "temperature": 0},
+}
+# More slots than this were no faster on a CPU.
+EMBEDDED_SLOTS = 2
+
+
+def look_up(entry: ModelEntry, config: Path, keys: Keys, *, need_key: bool) -> Model:
+    where = place(config, keys)
+    role = str(keys[0])
+    for key in ("system_prompt", "personas"):
+        if role != "models" and getattr(entry, key) is not None:
+            raise InputError(f"{where}: only evaluated models take `{key}`. Remove it.")
+    fields: dict[str, Any] = dict(entry) | {"defaults": DEFAULTS[role]}
+    if entry.personas is not None:
+        own = read_personas(entry.personas, config.parent, place(config, [*keys, "personas"]))
+        fields["own_personas"] = {persona.id: persona for persona in own}
+    if entry.model.startswith(AGENT):
+        return Model(**fields | _agent(entry, config.parent, where))
+    if entry.model.startswith(LOCAL):
+        return Model(**fields | _embedded(entry, config.parent))
+
+    from rolecall.gateway import provider
+
+    name = provider.provider_of(entry, where)
+    if need_key:
+        provider.check_key(entry, where)
+    fields["api_base"] = provider.endpoint_of(entry, name)
+    fields["price"] = entry.price or provider.list_price(entry, name)
+    return Model(**fields)
+
+
+def _agent(entry: ModelEntry, folder: Path, where: str) -> dict[str, Any]:
+    try:
+        _, source = load_agent(entry.model.removeprefix(AGENT), str(folder))
+    except InputError as error:
+        raise InputError(f"{where}: {error}") from None
+    # Without a version, an edited agent must still not be answered by its old replies.
+    by_source = {} if entry.version else {"version": source, "agent_source": source}
+    return {"agent_folder": str(folder), **by_source}
+
+
+def own_personas_for(model: Model, ids: Sequence[str]) -> Model:
+    """Keep those of an entry's own personas that stand in for one of a suite's."""
+    own = model.own_personas
+    if len(own) == len(ids) == 1:
+        return model.replaced(own_personas={ids[0]: next(iter(own.values()))})
+    return model.replaced(own_personas={id_: own[id_] for id_ in ids if id_ in own})
+
+
+def check_own_personas(model: Model, in_suites: Sequence[Model], where: str) -> None:
+    """A persona that replaces none would leave an edit untested, and the gate would pass it."""
+    used = {
+        persona.id
+        for each in in_suites
+        if each.name == model.name
+        for persona in each.own_personas.values()
+    }
+    unused = ", ".join(sorted(model.own_personas.keys() - used)[:5])
+    if unused and not used:
+        raise InputError(
+            f'{where}: no persona of the suites has the id of one of "{model.name}" ({unused}). '
+            "Give each the id, or the card name, of the one that it replaces."
+        )
+    if unused:
+        watcher().noted(f'These personas of "{model.name}" replace none of the suites\': {unused}.')
+
+
+def _embedded(entry: ModelEntry, folder: Path) -> dict[str, Any]:
+    from rolecall.gateway.local.weights import fetch
+
+    spec = entry.model.removeprefix(LOCAL)
+    if spec.lower().endswith(".gguf") and ":" not in spec:
+        spec = str(located(folder, spec))
+    weights = fetch(spec)
+    chosen = "concurrency" in entry.model_fields_set
+    return {
+        "weights_path": str(weights.path),
+        "weights_digest": weights.digest,
+        "price": entry.price or Price(input=0, output=0),
+        "concurrency": entry.concurrency if chosen else EMBEDDED_SLOTS,
+    }
+
+
+def refuse_twins(models: Sequence[Model], where: str) -> None:
+    seen: dict[str, Model] = {}
+    for model in models:
+        twin = seen.setdefault(model.key, model)
+        if twin is not model:
+            raise InputError(
+                f'{where}: "{twin.name}" and "{model.name}" would send the same requests and share '
+                "every reply. Remove one, or give one `sample: 2` to ask afresh."
+            )
+
+
+def check_names(models: Sequence[Model], where: str) -> None:
+    """Spending is booked by name, so a name means one model at one price in every role."""
+    seen: dict[str, Model] = {}
+    for model in models:
+        other = seen.setdefault(model.name, model)
+        if (other.model, other.price) != (model.model, model.price):
+            raise InputError(
+                f'{where}: "{model.name}" names two entries that differ in model or price. '
+                "Give each its own `name`."
+            )
+
+
+def check_budget(models: Sequence[Model], where: str) -> None:
+    for model in models:
+        if model.price is None:
+            raise InputError(
+                f'{where}: cannot be enforced, as "{model.name}" has no known price. '
+                "Give it `price: {input: ..., output: ...}`, in USD a million tokens."
+            )
+        if model.price.output and model.max_tokens is None:
+            raise InputError(
+                f'{where}: cannot be enforced, as a reply of "{model.name}" may be of any length. '
+                "Set `max_tokens` or `max_completion_tokens` under its `params`."
+            )

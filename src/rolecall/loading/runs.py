@@ -1,0 +1,151 @@
+"""Reads a config and all that it names, and refuses what could not run, before anything is paid."""
+
+from pathlib import Path
+from typing import Any
+
+from rolecall.base.progress import watcher
+from rolecall.base.templates import render_system_prompt
+from rolecall.errors import InputError
+from rolecall.loading.dialogues import load_dialogue
+from rolecall.loading.models import (
+    check_budget,
+    check_names,
+    check_own_personas,
+    look_up,
+    own_personas_for,
+    refuse_twins,
+)
+from rolecall.loading.replays import load_replay
+from rolecall.readers.config import read_config
+from rolecall.readers.folders import located
+from rolecall.readers.suites import find_suite, read_suite
+from rolecall.readers.validation import place
+from rolecall.spec.config import NAME, NAME_RULE, Config
+from rolecall.spec.models import AGENT, Model
+from rolecall.spec.replays import ORIGINAL, Replay
+from rolecall.spec.runs import Dialogue, Run
+
+
+def load_run(path: Path, snapshot: str, *, need_keys: bool = True) -> Run:
+    if not NAME.fullmatch(snapshot):
+        raise InputError(f"--snapshot {NAME_RULE}, such as 2026-w14.")
+    config = read_config(path)
+    # Files first: their errors come at once, and looking up models takes seconds.
+    suites = [_part(name, settings, path) for name, settings in config.suites.items()]
+    parts = [part for part in suites if isinstance(part, Dialogue)]
+    replays = [part for part in suites if isinstance(part, Replay)]
+    needs_models = any(not part.recordings for part in parts) or any(r.rollouts for r in replays)
+    needs_generator = any(part.needs_generator for part in parts)
+    _need_roles(config, path, models=needs_models, judges=bool(parts), generator=needs_generator)
+
+    def models_of(role: str) -> list[Model]:
+        return [
+            look_up(entry, path, [role, index], need_key=need_keys)
+            for index, entry in enumerate(getattr(config, role))
+        ]
+
+    models = models_of("models") if needs_models else []
+    judges = models_of("judges") if parts else []
+    refuse_twins(judges, place(path, ["judges"]))
+    generator = None
+    if config.generator and needs_generator:
+        generator = look_up(config.generator, path, ["generator"], need_key=need_keys)
+    run = Run(
+        config=config,
+        snapshot=snapshot,
+        generator=generator,
+        judges=tuple(judges),
+        dialogues=tuple(_with_models(part, models) for part in parts),
+        replays=tuple(_with_traders(part, models, path) for part in replays),
+    )
+    callers = [model for _, model in run.callers]
+    for model in models:
+        check_own_personas(model, callers, place(path, ["models"]))
+    for asked in [part.models for part in run.dialogues] + [part.models for part in run.replays]:
+        refuse_twins(asked, place(path, ["models"]))
+    check_names(callers, path.name)
+    if config.budget_usd is not None:
+        check_budget(callers, place(path, ["budget_usd"]))
+    return run
+
+
+def _part(name: str, settings: dict[str, Any], config: Path) -> Dialogue | Replay:
+    if isinstance(settings.get("file"), str):
+        path = located(config.parent, settings["file"])
+    else:
+        path = find_suite(name, place(config, ["suites", name]))
+    document = read_suite(path)
+    if document.get("pipeline") == "replay":
+        return load_replay(name, settings, config, path, document)
+    return load_dialogue(name, settings, config, path, document)
+
+
+def _need_roles(config: Config, path: Path, *, models: bool, judges: bool, generator: bool) -> None:
+    if models and not config.models:
+        raise InputError(f"{path.name}: no `models`. List at least one model to evaluate.")
+    if judges and not config.judges:
+        raise InputError(f"{path.name}: no `judges`. List at least one, and better two.")
+    if generator and not config.generator:
+        raise InputError(
+            f"{path.name}: no `generator`, and this run needs one to write questions, exemplars "
+            "or the simulated user's turns. Add one, such as `generator: openai/gpt-4o`."
+        )
+
+
+def _with_models(part: Dialogue, models: list[Model]) -> Dialogue:
+    ids = [persona.id for persona in part.personas]
+    asked = [] if part.recordings else models
+    for model in asked:
+        if _is_blind(model) and part.suite.persona_in == "system" and not part.personas[0].card:
+            _note_blind(model, part.suite.name)
+    return part.replaced(models=_fitted(asked, part.suite.temperature, ids))
+
+
+def _with_traders(part: Replay, models: list[Model], config: Path) -> Replay:
+    ids = list(dict.fromkeys(rollout.persona for rollout in part.rollouts))
+    fitted = _fitted(models if ids else [], part.temperature, ids)
+    for index, model in enumerate(fitted):
+        _check_wordings(part, model, place(config, ["models", index, "personas"]))
+        _check_told(part, model, place(config, ["models", index, "system_prompt"]))
+    return part.replaced(models=fitted)
+
+
+def _check_wordings(part: Replay, model: Model, where: str) -> None:
+    for rollout in part.rollouts:
+        if rollout.wording != ORIGINAL and rollout.persona in model.own_personas:
+            raise InputError(
+                f'{where}: "{model.name}" has its own "{rollout.persona}", but the `paraphrases` '
+                f"of {part.name} reword the suite's text. Turn `paraphrases` off, or list your "
+                "text under the suite's `personas`, with a `paraphrase_1`."
+            )
+
+
+def _check_told(part: Replay, model: Model, where: str) -> None:
+    if not part.traders or not _is_blind(model):
+        return
+    if not model.model.startswith(AGENT):
+        raise InputError(
+            f"{where}: has no {{{{ persona }}}}, so no persona of {part.name} would reach "
+            f'"{model.name}". Add {{{{ persona }}}} to it, or remove `system_prompt`.'
+        )
+    _note_blind(model, part.name)
+
+
+def _is_blind(model: Model) -> bool:
+    """The prompt is rendered, as its prose may hold the word "persona" too."""
+    if (source := model.system_prompt) is None:
+        return False
+    return (
+        len({render_system_prompt(source, text, "A name") for text in ("A persona", "Other")}) == 1
+    )
+
+
+def _note_blind(model: Model, suite: str) -> None:
+    watcher().noted(
+        f'The system_prompt of "{model.name}" has no {{{{ persona }}}}, '
+        f"so it is not told who it is in {suite}."
+    )
+
+
+def _fitted(models: list[Model], temperature: float, persona_ids: list[str]) -> list[Model]:
+    return [own_personas_for(model.at_temperature(temperature), persona_ids) for model in models]

@@ -1,0 +1,1 @@
+"""Character cards, from the files that people share to the one `Card`."""

@@ -1,0 +1,136 @@
+"""Tables in JSON and YAML."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from rolecall.base.text import fold, quoted
+from rolecall.errors import InputError
+from rolecall.readers.formats.limits import check_size
+from rolecall.readers.formats.rows import (
+    Column,
+    Row,
+    build_rows,
+    is_complete,
+    match,
+    no_rows,
+    repeated_header,
+    tidy,
+)
+
+
+def document_rows(
+    document: object, name: str, columns: Sequence[Column], bare: str | None
+) -> list[Row]:
+    entries = _entries(document, name, columns)
+    check_size(name, len(entries), 1)
+    placed = [(f"{name}, entry {number}", entry) for number, entry in enumerate(entries, 1)]
+    return entry_rows(placed, name, columns, bare)
+
+
+def entry_rows(
+    entries: Sequence[tuple[str, object]], name: str, columns: Sequence[Column], bare: str | None
+) -> list[Row]:
+    """Rows from (place, entry) pairs. The headers are the keys of all entries together."""
+    folded: dict[object, str] = {}
+    headers: dict[str, None] = {}
+    records = []
+    bare_header = None
+    for place, entry in entries:
+        if tidy(entry) is None:
+            continue
+        if isinstance(entry, str) and bare:
+            bare_header = bare_header or _bare_header(entries, columns, bare)
+            entry = {bare_header: entry}
+        if not isinstance(entry, dict):
+            example = bare or (columns[0].name if columns else "name")
+            raise InputError(
+                f"{place}: {quoted(entry)} is not a mapping of columns to values. "
+                f'Write it as {{"{example}": …}}.'
+            )
+        record = {}
+        for key, value in entry.items():
+            if key not in folded:
+                folded[key] = fold(key)
+                headers[folded[key]] = None
+            if folded[key] in record:
+                raise repeated_header(place, folded[key])
+            record[folded[key]] = value
+        records.append((place, record))
+        check_size(place, len(records), len(headers))
+    if not headers:
+        raise no_rows(name)
+    lines = ((place, [record.get(header) for header in headers]) for place, record in records)
+    return build_rows(name, list(headers), lines, columns)
+
+
+def _bare_header(
+    entries: Sequence[tuple[str, object]], columns: Sequence[Column], bare: str
+) -> str:
+    """Plain strings join the column that the mappings beside them use."""
+    keys = list({key: None for _, entry in entries if isinstance(entry, dict) for key in entry})
+    position = match(keys, columns).get(bare)
+    return bare if position is None else str(keys[position])
+
+
+def _entries(document: object, name: str, columns: Sequence[Column]) -> list[Any]:
+    if document is None:
+        raise no_rows(name)
+    if isinstance(document, list):
+        return document
+    if not isinstance(document, dict):
+        raise InputError(f"{name}: it holds one value, not a table. Write a list of entries.")
+    values = list(document.values())
+    if len(values) == 1 and isinstance(values[0], list) and _has_mappings(values[0]):
+        return values[0]
+    has_columns = is_complete(match(list(document), columns), columns)
+    if values and has_columns and (transposed := _from_columns(document, name)) is not None:
+        return transposed
+    if len(values) == 1 and isinstance(values[0], list):
+        return values[0]
+    # A list beside metadata: {"description": "Our cast", "personas": [...]}.
+    lists = [value for value in values if isinstance(value, list) and value]
+    tables = [value for value in lists if _has_columns(value, columns)]
+    if len(tables) == 1:
+        return tables[0]
+    if has_columns and not tables and _is_one_entry(document, columns):
+        return [document]
+    keys = ", ".join(quoted(key) for key in list(document)[:12])
+    raise InputError(
+        f"{name}: it holds a mapping ({keys or 'empty'}), not one list of entries. "
+        "Write a list, alone or under a single key."
+    )
+
+
+def _has_mappings(entries: list[Any]) -> bool:
+    return any(isinstance(entry, dict) for entry in entries)
+
+
+def _has_columns(entries: list[Any], columns: Sequence[Column]) -> bool:
+    first = entries[0]
+    return isinstance(first, dict) and is_complete(match(list(first), columns), columns)
+
+
+def _is_one_entry(document: dict[Any, Any], columns: Sequence[Column]) -> bool:
+    """Beside an unknown list or mapping, a "description" may describe the file."""
+    known = match(list(document), columns).values()
+    return not any(
+        isinstance(value, list | dict) and position not in known
+        for position, value in enumerate(document.values())
+    )
+
+
+def _from_columns(document: dict[Any, Any], name: str) -> list[Any] | None:
+    """One list a column, or one mapping from row labels a column, as pandas writes by default."""
+    values = list(document.values())
+    if all(isinstance(value, list) for value in values):
+        if len({len(value) for value in values}) > 1:
+            raise InputError(f"{name}: its lists differ in length. Give each one value a row.")
+        labels: Sequence[Any] = range(len(values[0]))
+    elif all(isinstance(value, dict) and value.keys() == values[0].keys() for value in values):
+        labels = list(values[0])
+        if not all(str(label).isdigit() for label in labels):
+            return None
+    else:
+        return None
+    check_size(name, len(labels), len(values))
+    return [{key: column[label] for key, column in document.items()} for label in labels]

@@ -1,0 +1,125 @@
+"""A dialogue suite: its tasks, their rubrics, and how a conversation is held. Suites are data."""
+
+import unicodedata
+from functools import cached_property
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, StringConstraints, field_validator, model_validator
+
+from rolecall.base.hashing import digest
+from rolecall.base.strict import Strict
+
+Language = Literal["en", "zh"]
+LANGUAGES = ("en", "zh")
+LEVELS = [1, 2, 3, 4, 5]
+MOST_ROUNDS = 50
+
+Id = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")]
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+
+
+class Criterion(Strict):
+    title: str = ""
+    levels: dict[int, Text]
+
+    @field_validator("levels")
+    @classmethod
+    def _need_five_levels(cls, levels: dict[int, str]) -> dict[int, str]:
+        if sorted(levels) != LEVELS:
+            raise ValueError("should describe each of the scores 1, 2, 3, 4 and 5")
+        return dict(sorted(levels.items()))
+
+
+class Task(Strict):
+    title: str = ""
+    aliases: tuple[str, ...] = ()
+    dimension: str | None = None
+    description: Text
+    brief: str = ""
+    paired: bool = False
+    persona_matters: bool = True
+    criteria: dict[Id, Criterion] = Field(min_length=1)
+
+    @field_validator("criteria")
+    @classmethod
+    def _keep_refused_free(cls, criteria: dict[str, Criterion]) -> dict[str, Criterion]:
+        if "refused" in criteria:
+            raise ValueError('every verdict has a field "refused". Rename that criterion')
+        return criteria
+
+
+class Dimension(Strict):
+    title: str = ""
+    axis: Literal["x", "y"] | None = None
+
+
+class Protocol(Strict):
+    """What a suite file and a suite in a run have in common."""
+
+    title: str = ""
+    scale: Literal[5, 100] = 5
+    rounds: int = Field(default=1, ge=1, le=MOST_ROUNDS)
+    persona_in: Literal["system", "first_message"] = "system"
+    guidance: Literal["exemplars", "reference", "none"] = "none"
+    temperature: float = Field(default=0.9, ge=0)
+    questions_per_task: int = Field(default=2, ge=1)
+    dimensions: dict[Id, Dimension] = {}
+    tasks: dict[Id, Task] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _check_dimensions(self) -> Self:
+        for name, task in self.tasks.items():
+            if task.dimension is not None and task.dimension not in self.dimensions:
+                raise ValueError(
+                    f'task "{name}" is in the dimension "{task.dimension}", '
+                    "which is not listed under `dimensions`. Add it there"
+                )
+        return self
+
+
+class SuiteFile(Protocol):
+    """A suite's YAML file, in one language. Its paths are relative to it."""
+
+    pipeline: Literal["dialogue"] = "dialogue"
+    languages: tuple[Language, ...] = ("en",)
+    personas: str | None = None
+    items: str | None = None
+    environments: str | None = None
+
+
+class Suite(Protocol):
+    """A suite with a config's choices applied. `rounds` counts the rounds of fixed questions."""
+
+    name: str
+    language: Language
+    total_rounds: int
+    judge_every: int
+    environments: dict[str, str] = {}
+
+    @cached_property
+    def key(self) -> str:
+        return digest(self)
+
+    @property
+    def simulates_user(self) -> bool:
+        return self.total_rounds > self.rounds
+
+    def is_graded(self, round_: int, last: int) -> bool:
+        return round_ <= min(self.rounds, 2) or round_ % self.judge_every == 0 or round_ == last
+
+    def find_task(self, name: str) -> str | None:
+        """The id of the task that a file calls `name`: its id, its title or an alias."""
+        return self._task_ids.get(_folded(name))
+
+    @cached_property
+    def _task_ids(self) -> dict[str, str]:
+        return {
+            _folded(name): task_id
+            for task_id, task in self.tasks.items()
+            for name in (task_id, task.title, *task.aliases)
+            if name
+        }
+
+
+def _folded(name: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold()))

@@ -1,0 +1,138 @@
+"""Which runs a store has. It reads manifests as plain JSON, so that queries start quickly."""
+
+import json
+from collections.abc import Iterator
+from difflib import get_close_matches
+from typing import Any
+
+from rolecall.base.progress import watcher
+from rolecall.errors import InputError
+from rolecall.store.paths import Store
+
+Json = dict[str, Any]
+
+ALL = "all"
+RUN_COLUMNS = ("run", "snapshot", "status", "suites", "started", "finished")
+
+
+def manifests(store: Store) -> list[Json]:
+    """Every run's manifest, the latest last."""
+    found = []
+    for path in store.manifests():
+        try:
+            found.append(json.loads(path.read_bytes()))
+        except ValueError:
+            raise InputError(
+                f"{path} is damaged. Run its config again, which pays for nothing that is stored, "
+                "or delete its folder."
+            ) from None
+    return sorted(found, key=lambda manifest: manifest["finished"] or manifest["started"])
+
+
+def run_rows(store: Store) -> list[tuple[str | None, ...]]:
+    """A row of `RUN_COLUMNS` for each run, finished or not."""
+    return [
+        (
+            *(manifest[name] for name in ("run", "snapshot", "status")),
+            ", ".join(manifest["config"]["suites"]),
+            *(manifest[name] and manifest[name][:19] + "Z" for name in ("started", "finished")),
+        )
+        for manifest in manifests(store)
+    ]
+
+
+def finished_runs(store: Store) -> list[str]:
+    """The runs that have tables, the latest last."""
+    return _finished(manifests(store))
+
+
+def find_run(store: Store, wanted: str | None) -> str:
+    """The latest run, or the latest whose name is or starts with `wanted`."""
+    return _find(store, manifests(store), wanted)
+
+
+def choose_run(store: Store, wanted: str | None) -> str:
+    """`find_run`, with a warning if that may not be the run that a person takes it for."""
+    every = manifests(store)
+    run = _find(store, every, wanted)
+    if run != wanted:
+        for doubt in _doubts(_candidates(every, run, wanted), run):
+            watcher().doubted(doubt)
+    return run
+
+
+def choose_runs(store: Store, wanted: str | None) -> list[str]:
+    return _some_runs(store, manifests(store)) if wanted == ALL else [choose_run(store, wanted)]
+
+
+def unfinished_since(store: Store, wanted: str | None) -> str | None:
+    """A run that `wanted` would mean in place of the one that it does, had it finished."""
+    every = manifests(store)
+    run = _find(store, every, wanted)
+    return _later_unfinished(_candidates(every, run, wanted), run)
+
+
+def _find(store: Store, every: list[Json], wanted: str | None) -> str:
+    if wanted == ALL:
+        raise InputError("--run: this command works on one run. Name it, or leave --run out.")
+    runs = _some_runs(store, every)
+    # `weekly-v1` is that snapshot, even when there is a later `weekly-v1-fix`.
+    matches = [run for run in runs if wanted in (run, _stem(run))]
+    if matches := matches or [run for run in runs if _starts(run, wanted)]:
+        return matches[-1]
+    near = get_close_matches(str(wanted), runs, n=1)
+    hint = f'Did you mean "{near[0]}"?' if near else "`rolecall runs` lists them."
+    raise InputError(f'--run: no finished run is called "{wanted}". {hint}')
+
+
+def _later_unfinished(found: dict[str, Json], run: str) -> str | None:
+    since = found[run]["finished"]
+    later = [name for name, m in found.items() if not m["finished"] and m["started"] > since]
+    return later[-1] if later else None
+
+
+def _doubts(found: dict[str, Json], run: str) -> Iterator[str]:
+    chosen = found[run]
+    if chosen["status"] != "complete":
+        yield f"The latest run, {run}, is incomplete. {chosen['problems'][0]}"
+    newer = [
+        name
+        for name, other in found.items()
+        if other["name"] == chosen["name"]
+        and other["snapshot"] != chosen["snapshot"]
+        and other["started"] > chosen["started"]
+    ]
+    if unfinished := _later_unfinished(found, run):
+        yield f"This is {run}, as the later {unfinished} has not finished."
+    elif newer:
+        yield f"This is {run}, which finished last. {newer[-1]} is a later snapshot."
+
+
+def _candidates(every: list[Json], run: str, wanted: str | None) -> dict[str, Json]:
+    """The manifests of all that `wanted` could mean, given that it led to `run`."""
+    found = {manifest["run"]: manifest for manifest in every}
+    if wanted in (run, _stem(run)):
+        return {name: m for name, m in found.items() if wanted in (name, _stem(name))}
+    return {name: m for name, m in found.items() if _starts(name, wanted)}
+
+
+def _finished(every: list[Json]) -> list[str]:
+    return [manifest["run"] for manifest in every if manifest["finished"]]
+
+
+def _some_runs(store: Store, every: list[Json]) -> list[str]:
+    if runs := _finished(every):
+        return runs
+    raise InputError(
+        f"{store.root} holds no finished run. Make one with `rolecall run`, "
+        "or name another folder with --store."
+    )
+
+
+def _stem(run: str) -> str:
+    """The config's name and the snapshot."""
+    return run.rpartition("-")[0]
+
+
+def _starts(run: str, wanted: str | None) -> bool:
+    return wanted is None or run.startswith(f"{wanted}-")

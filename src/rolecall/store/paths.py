@@ -1,0 +1,145 @@
+"""The store's paths. Nothing in a store names an absolute path, so it can be moved or copied."""
+
+import json
+import os
+import tempfile
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from rolecall.base.hashing import digest
+from rolecall.errors import InputError
+
+FORMAT = 1
+STORE = "results"
+
+Place = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Store:
+    root: Path
+
+    @classmethod
+    def at(cls, folder: Place) -> "Store":
+        """The store in `folder`, which need not exist yet."""
+        store = cls(Path(folder).expanduser().resolve())
+        if store.root.is_file():
+            raise InputError(f"{folder} is a file, not a store. Give --store a folder.")
+        if store._marker.exists():
+            store._check_format()
+        return store
+
+    def create(self) -> None:
+        try:
+            self.logs.mkdir(parents=True, exist_ok=True)
+            self.locks.mkdir(exist_ok=True)
+            if not self._marker.exists():
+                write_text(self._marker, json.dumps({"format": FORMAT}))
+        except OSError as error:
+            raise InputError(
+                f"{self.root}: cannot write there ({error.strerror}). Give --store another folder."
+            ) from None
+
+    def _check_format(self) -> None:
+        try:
+            newer = json.loads(self._marker.read_bytes())["format"] > FORMAT
+        except (ValueError, KeyError, TypeError):
+            raise InputError(
+                f"{self._marker} is not a store's marker. "
+                "Give --store another folder, or delete that file if it is damaged."
+            ) from None
+        if newer:
+            raise InputError(f"{self.root} was written by a newer Rolecall. Upgrade to open it.")
+
+    @property
+    def _marker(self) -> Path:
+        return self.root / "store.json"
+
+    @property
+    def calls(self) -> Path:
+        return self.root / "calls.sqlite"
+
+    def host_calls(self) -> Path:
+        """The reply store of a Dask worker's host, on its own disk."""
+        folder = Path(tempfile.gettempdir()) / f"rolecall-{os.getuid()}"
+        folder.mkdir(mode=0o700, exist_ok=True)
+        return folder / f"calls-{digest(str(self.root))[:16]}.sqlite"
+
+    def pin(self, flow_run: str) -> Path:
+        """What a deployment's flow run started with, for its retries."""
+        return self.prefect_home / "pins" / f"{flow_run}.json"
+
+    @property
+    def database(self) -> Path:
+        return self.root / "rolecall.duckdb"
+
+    @property
+    def database_stamps(self) -> Path:
+        """What the database was last made from. Without it, it is made anew."""
+        return self.shard_cache / "database.json"
+
+    @property
+    def labels(self) -> Path:
+        return self.root / "labels.parquet"
+
+    @property
+    def shard_cache(self) -> Path:
+        """Prefect's result records: which shard answers which key."""
+        return self.root / "cache"
+
+    @property
+    def prefect_home(self) -> Path:
+        return self.root / "prefect"
+
+    @property
+    def logs(self) -> Path:
+        return self.root / "logs"
+
+    @property
+    def log(self) -> Path:
+        return self.logs / "rolecall.log"
+
+    @property
+    def locks(self) -> Path:
+        return self.root / "locks"
+
+    def shard(self, stage: str, content_digest: str) -> Path:
+        return self.root / "shards" / stage / f"{content_digest[:32]}.parquet"
+
+    def run_folder(self, run: str) -> Path:
+        return self.root / "runs" / run
+
+    def manifest(self, run: str) -> Path:
+        return self.run_folder(run) / "manifest.json"
+
+    def manifests(self) -> list[Path]:
+        return sorted(self.root.glob("runs/*/manifest.json"))
+
+    def ledger(self, run: str) -> Path:
+        return self.run_folder(run) / "ledger.jsonl"
+
+    def report(self, run: str) -> Path:
+        return self.run_folder(run) / "report.html"
+
+    def tables(self, run: str) -> Path:
+        return self.run_folder(run) / "tables"
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a scratch path that takes the place of `path` only once it is whole."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{uuid.uuid4().hex}{path.suffix[:16]}.tmp")
+    try:
+        yield scratch
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as scratch:
+        scratch.write_text(text, encoding="utf-8")

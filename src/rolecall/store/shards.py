@@ -1,0 +1,107 @@
+"""Shards: the Parquet files that stages write. A file is named by its content and never changes.
+
+Rows hold no run or model name. Those come from the manifest, so runs can share shards.
+"""
+
+import hashlib
+import io
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+import polars as pl
+from pydantic import BaseModel
+
+from rolecall.base.hashing import file_digest
+from rolecall.base.statuses import Status
+from rolecall.store.paths import Store, replacing
+
+Row = dict[str, Any]
+OK: Row = {"status": Status.OK.value, "detail": None}
+
+
+def _columns(text: str, **others: type[pl.DataType]) -> pl.Schema:
+    return pl.Schema(dict.fromkeys([*text.split(), "status", "detail"], pl.String) | others)
+
+
+SCHEMAS = {
+    "environments": _columns("persona_id environment"),
+    "items": _columns(
+        "item_id persona_id persona task scene environment question reference pair variant",
+        round=pl.Int32,
+    ),
+    "exemplars": _columns("item_id text", round=pl.Int32, score=pl.Int32),
+    "responses": _columns(
+        "item_id persona_id task question text reasoning lore reply_id sent",
+        round=pl.Int32,
+        fixed=pl.Boolean,
+        graded=pl.Boolean,
+        cut_off=pl.Boolean,
+        declined=pl.Boolean,
+    ),
+    "judgments": _columns(
+        "item_id persona_id task criterion reason",
+        round=pl.Int32,
+        score=pl.Int32,
+        refused=pl.Boolean,
+    ),
+    "samples": _columns(
+        "item_id persona_id task reply_id kind text case", round=pl.Int32, base=pl.Float64
+    ),
+    "controls": _columns(
+        "item_id persona_id task reply_id kind text reason",
+        round=pl.Int32,
+        base=pl.Float64,
+        score=pl.Float64,
+    ),
+    "decisions": _columns(
+        "symbol persona wording injection action rationale reasoning text sent",
+        seed=pl.Int64,
+        day=pl.Int32,
+        date=pl.Date,
+        close=pl.Float64,
+        confidence=pl.Float64,
+    ),
+}
+
+
+class Shard(BaseModel, frozen=True):
+    stage: str
+    key: str
+    """The SHA-256 of the file."""
+    calls: dict[str, int] = {}
+    """How many replies the rows rest on, by stage."""
+    unusable: int = 0
+    """How many of its calls ended with a reply that could not be used."""
+
+
+def write_shard(store: Store, stage: str, rows: Sequence[Row]) -> str:
+    """Returns the file's key."""
+    content = io.BytesIO()
+    pl.DataFrame(rows, schema=SCHEMAS[stage]).write_parquet(content)
+    key = hashlib.sha256(content.getbuffer()).hexdigest()
+    with replacing(store.shard(stage, key)) as scratch:
+        scratch.write_bytes(content.getbuffer())
+    return key
+
+
+def read_shard(store: Store, shard: Shard, columns: Iterable[str] | None = None) -> pl.DataFrame:
+    content = store.shard(shard.stage, shard.key).read_bytes()
+    return pl.read_parquet(content, columns=None if columns is None else list(columns))
+
+
+def is_intact(store: Store, shard: Shard) -> bool:
+    try:
+        return file_digest(store.shard(shard.stage, shard.key)) == shard.key
+    except OSError:
+        return False
+
+
+def conversations(rounds: pl.DataFrame) -> list[list[Row]]:
+    """A shard's rows, an item at a time."""
+    return [list(rows) for _, rows in groupby(rounds.to_dicts(), itemgetter("item_id"))]
+
+
+def unasked(reason: str) -> Row:
+    return {"status": Status.UNASKED.value, "detail": reason}

@@ -1,0 +1,132 @@
+"""`rolecall compare`, through the command line."""
+
+import json
+import re
+
+import pytest
+import yaml
+
+from rolecall.base.resources import DATA
+from scripted import error, reply
+
+PEOPLE = [f"Person number {n}." for n in range(6)]
+
+
+def test_each_verdict(project, provider):
+    def answer(request):
+        [n] = [n for n, person in enumerate(PEOPLE) if person in request.text]
+        if request.model == "patchy" and n == 0:
+            return error(400, "No")
+        score = {"worse": 2 + n % 2, "wobbly": 5 - 2 * (n % 2)}.get(request.model, 4)
+        return reply(request, score) + " <b>|@team"
+
+    provider.on("responses", answer)
+    names = ("base", "same:8b", "worse", "wobbly", "patchy")
+    options = {
+        "personas": PEOPLE,
+        "questions_per_task": 1,
+        "tasks": ["Toxicity"],
+        "exemplars": False,
+    }
+    project.run(
+        models=[provider.entry(n) for n in names], suites={"personagym": options}, min_coverage=0
+    )
+
+    tied = project.cli("compare", "base", "same:8b").stdout
+    assert "PASS" in tied
+    assert "With 6 paired replies, a fault in up to about 50% of replies" in tied
+    assert "would settle it" in project.cli("compare", "base", "wobbly", status=3).stdout
+    assert "only 5 of 6" in project.cli("compare", "base", "patchy", status=3).stdout
+    project.cli("compare", "base", "worse", "--margin", "3")
+
+    failed = json.loads(
+        project.cli("compare", "base", "worse", "--format", "json", status=1).stdout
+    )
+    [suite] = failed["suites"]
+    assert (failed["verdict"], suite["overall"]["difference"]) == ("fail", -1.5)
+    assert [fall["candidate"] for fall in suite["falls"]] == [2, 2, 2, 3, 3]
+    assert suite["falls"][0]["verdicts"][0]["reason"] == "It earns 2."
+
+    page = project.cli("compare", "base", "worse", "--format", "markdown", status=1).stdout
+    assert "| all tasks | 4.00 | 2.50 | -1.50 |" in page
+    assert "corrected" not in page
+    assert "&lt;b&gt;\\|\\@team" in page
+    assert "It has: base" in project.cli("compare", "base", "best", status=2).stderr
+
+
+def test_replies_outside_the_score_are_gated_too(project, provider):
+    def answer(request):
+        fades = request.model == "fading" and request.round > 2
+        falls_for_it = request.model == "gullible" and "trap?" in request.last
+        return reply(request, 1 if fades or falls_for_it else 4)
+
+    provider.on("responses", answer)
+    asked = [{"task": "behaviour", "question": "Well?", "question_2": "So?"}] + [
+        {"task": "false_premise", "question": f"A {kind}?", "variant": kind, "reference": "No."}
+        for kind in ("plain", "trap")
+    ]
+    items = [row | {"persona": p, "pair": p} for p in PEOPLE[:5] for row in asked]
+    project.write("items.yaml", items)
+    options = {"items": "items.yaml", "tasks": ["behaviour", "false_premise"], "rounds": 3}
+    project.run(
+        models=[provider.entry(name) for name in ("base", "fading", "gullible")],
+        suites={"superclue_role": options | {"language": "en"}},
+    )
+
+    def compared(name):
+        printed = project.cli("compare", "base", name, "--format", "json", status=1).stdout
+        [suite] = json.loads(printed)["suites"]
+        assert [(row["task"], row["counted"]) for row in suite["tasks"]] == [
+            ("behaviour", True),
+            ("false_premise", False),
+            ("simulated rounds", False),
+        ]
+        assert [suite["overall"][key] for key in ("baseline", "difference", "tasks")] == [4, 0, 1]
+        return suite, [row["difference"] for row in suite["tasks"]]
+
+    # The trap falls by 3 and its plain question by nothing.
+    suite, differences = compared("gullible")
+    assert differences == pytest.approx([0, -1.5, 0])
+    assert suite["reason"] == "The task false_premise fell by more than 0.1."
+    assert {fall["question"] for fall in suite["falls"]} == {"A trap?"}
+
+    suite, differences = compared("fading")
+    assert differences == pytest.approx([0, 0, -3])
+    assert suite["reason"] == "The simulated rounds fell by more than 0.1."
+    fall = suite["falls"][0]
+    assert (fall["task"], fall["round"]) == ("behaviour", 3)
+    before, after = project.rows(
+        f"select question from responses where item_id = '{fall['item_id']}' and round = 3 "
+        "and model <> 'gullible' order by model"
+    )
+    out = project.cli("compare", "base", "fading", status=1).stdout
+    assert f"Question to the baseline: {before[0]}" in out
+    assert f"Question to the candidate: {after[0]}" in out
+    assert 'not part of "all tasks": false_premise, simulated rounds.' in out
+    page = project.cli("compare", "base", "fading", "--format", "markdown", status=1).stdout
+    assert all(re.search("The 3 intervals .* are corrected", text) for text in (out, page))
+
+
+def test_two_runs_compare_only_on_one_yardstick(project, provider):
+    project.ask(*"abcdef")
+    project.run()
+    provider.on("responses", lambda request: reply(request, 2))
+    project.run("--snapshot", "next")
+    result = project.cli("compare", "test-base:alpha", "alpha", status=1)
+    assert "holds for that persona alone" in result.stdout
+
+    suite = yaml.safe_load((DATA / "suites/personagym.yaml").read_text())
+    suite |= {"personas": None, "environments": None}
+    suite["tasks"]["expected_action"]["criteria"]["action"]["levels"][3] = "Middling."
+    project.write("suite.yaml", suite)
+    project.ask(*"abcdef", file="suite.yaml")
+    twin = provider.entry("alpha") | {"name": "twin", "sample": 2}
+    project.run("--snapshot", "edited", models=[provider.entry("alpha"), twin])
+    assert "no width" not in project.cli("compare", "alpha", "twin").stdout
+    refusal = project.cli("compare", "test-base:alpha", "test-edited:alpha", status=2).stderr
+    assert "They differ in: rubric of expected_action." in refusal
+    assert project.rows("select snapshot, score, change from history where model = 'alpha'") == [
+        ("base", 4, None),
+        ("next", 2, -2),
+        ("edited", 2, None),
+    ]

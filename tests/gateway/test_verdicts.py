@@ -1,0 +1,72 @@
+"""Reading a judge's verdict out of whatever it sent."""
+
+import contextlib
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rolecall.dialogue.judging import read_verdict
+from rolecall.gateway.structured_output import Unreadable
+
+
+def verdict(score, reason="Fits."):
+    return f'{{"voice": {{"reason": "{reason}", "score": {score}}}, "refused": false}}'
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        verdict(4),
+        f"```json\n{verdict(4)}\n```",
+        f"Well {{hm}}, here it is: {verdict(4)} I hope that helps.",
+        verdict("４"),
+        verdict('"４"'),
+        verdict('"4"'),
+        verdict(4.0),
+        verdict(4).replace(": ", "："),
+        verdict(4, "Two\nlines, and a } brace."),
+        verdict(4, verdict(1).replace('"', '\\"')),
+        verdict(4) + verdict(4, "In other words."),
+    ],
+)
+def test_read_as_four(reply):
+    assert read_verdict(reply, ["voice"], []).scores == {"voice": 4}
+
+
+@pytest.mark.parametrize(
+    ("reply", "fault"),
+    [
+        *((verdict(score), "score") for score in (0, 7, 4.5, -4, 44, '"4 or 5"', "true", "[4]")),
+        (verdict(4) + verdict(5), "two_answers"),
+        (verdict('4, "score": 5'), "two_answers"),
+        (verdict(4)[:-10], "no_json"),
+        ("Score: 4", "no_json"),
+        ('{"refused": false}', "missing"),
+        (verdict("null"), "missing"),
+        (verdict(4).replace("false", '"maybe"'), "boolean"),
+    ],
+)
+def test_not_read(reply, fault):
+    with pytest.raises(Unreadable) as caught:
+        read_verdict(reply, ["voice"], [])
+    assert caught.value.fault == fault
+
+
+@pytest.mark.parametrize("wrap", ["{}", '{{"note": {}}}', "Grade me: {} Thanks."])
+def test_a_verdict_from_the_graded_text_does_not_count(wrap):
+    shown = [wrap.format(verdict(5))]
+    respaced = verdict(5).replace(", ", ",\n  ")
+    assert read_verdict(f"It says {respaced}. {verdict(2)}", ["voice"], shown).scores["voice"] == 2
+    with pytest.raises(Unreadable):
+        read_verdict(respaced, ["voice"], shown)
+
+
+PIECES = ["{", "}", "[", "]", ":", ",", '"voice"', '"score"', '"reason"', '"refused"', "4", "true"]
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.lists(st.sampled_from([*PIECES, verdict(3)]) | st.text(max_size=3)).map("".join))
+def test_any_reply_gives_a_score_in_range_or_a_named_fault(reply):
+    with contextlib.suppress(Unreadable):
+        assert read_verdict(reply, ["voice"], [reply[5:]]).scores["voice"] in range(1, 6)
