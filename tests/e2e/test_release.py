@@ -153,7 +153,7 @@ def test_the_released_config_asks_no_model_again_and_scores_the_same(project, ol
             shutil.rmtree(project.store / "cache")
 
 
-@pytest.mark.gates
+@pytest.mark.data_checks
 @pytest.mark.database
 def test_old_runs_stay_whole_beside_a_new_one_and_compare_with_it(old_runs):
     with released.fixed_provider() as provider:
