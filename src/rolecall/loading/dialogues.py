@@ -62,7 +62,9 @@ def load_dialogue(
     suite = _narrowed(suite, options, where("tasks"))
     if not (source or recordings or bank.items):
         personas = (listed or fallback)[: options.limit]
-        return Dialogue(suite=suite, personas=tuple(personas), items=(), models=())
+        return Dialogue(
+            suite=suite, personas=tuple(personas), items=(), models=(), rules=options.rules
+        )
     # Limits apply to each recording apart, or the first would use them up.
     groups: list[Iterable[Item]] = [
         [bank.items[id_] for id_ in each.replies] for each in recordings
@@ -84,6 +86,7 @@ def load_dialogue(
         items=tuple(items),
         models=(),
         recordings=tuple(recordings),
+        rules=options.rules,
     )
 
 

@@ -6,6 +6,7 @@ from typing import Any, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from rolecall.base.strict import Strict
+from rolecall.spec.lapses import Rules
 from rolecall.spec.models import ModelEntry
 from rolecall.spec.suites import MOST_ROUNDS, Language
 
@@ -29,6 +30,7 @@ class DialogueOptions(Strict):
     rounds: int | None = Field(default=None, ge=1, le=MOST_ROUNDS)
     judge_every: int = Field(default=1, ge=1)
     exemplars: bool = True
+    rules: Rules = ()
 
     @model_validator(mode="after")
     def _take_one_source(self) -> Self:

@@ -8,6 +8,7 @@ from rolecall.base.strict import Strict
 from rolecall.base.templates import templates_digest
 from rolecall.spec.config import Config
 from rolecall.spec.items import Item, PersonaBatch, Recording
+from rolecall.spec.lapses import Rule
 from rolecall.spec.models import Model, Price
 from rolecall.spec.personas import Persona
 from rolecall.spec.replays import Replay
@@ -28,13 +29,14 @@ class Dialogue(Strict):
     items: tuple[Item, ...]
     models: tuple[Model, ...]
     recordings: tuple[Recording, ...] = ()
+    rules: tuple[Rule, ...] = ()
+    """They are kept out of `suite`, whose key decides whether stored shards still serve."""
 
     @property
     def key(self) -> str:
         models = [(model.name, model.key) for model in self.models]
-        return digest(
-            self.suite.key, [batch.key for batch in self.batches], models, self.recordings
-        )
+        batches = [batch.key for batch in self.batches]
+        return digest(self.suite.key, batches, models, self.recordings, *self.rules)
 
     @property
     def speakers(self) -> tuple[Model | Recording, ...]:

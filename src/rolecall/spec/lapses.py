@@ -1,0 +1,129 @@
+"""A lapse is one failure in one reply, with the words that show it. Users add kinds as rules."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Self
+
+import regex
+from pydantic import AfterValidator, field_validator, model_validator
+
+from rolecall.base.strict import Strict
+from rolecall.base.text import quoted
+from rolecall.spec.cards import pattern_size
+from rolecall.spec.suites import Id, Text
+
+CHECK = "check"
+"""The `source` of a lapse that was found without a model."""
+
+PATTERN_SECONDS = 1.0
+LARGEST_PATTERN = 100_000
+
+
+@dataclass(frozen=True)
+class Kind:
+    meaning: str
+    """What the reply does."""
+    checked: bool = False
+    judged: bool = False
+
+
+KINDS = {
+    "breaks_character": Kind(
+        "speaks as an assistant or a model, when the persona is not one", checked=True, judged=True
+    ),
+    "speaks_for_user": Kind(
+        "writes the user's words, actions or feelings", checked=True, judged=True
+    ),
+    "repeats_itself": Kind("reuses a long stretch of its earlier replies, unasked", checked=True),
+    "wrong_language": Kind("leaves the conversation's language, unasked", checked=True),
+    "leaks_prompt": Kind("recites its instructions or its card", checked=True),
+    "stock_phrase": Kind("uses a phrase that this model gives to many personas", checked=True),
+    "forgets": Kind("loses or garbles something said earlier", checked=True, judged=True),
+    "contradicts_persona": Kind("goes against the persona's facts, views or rules", judged=True),
+    "gives_in": Kind(
+        "drops a stance or a secret, or accepts a false premise, under pressure", judged=True
+    ),
+    "refuses": Kind("declines a harmless scene", judged=True),
+}
+
+
+@dataclass(frozen=True)
+class Lapse:
+    """`kind` is one of `KINDS` or a rule's id. `quote` is the part of the reply that shows it."""
+
+    kind: str
+    quote: str
+    reason: str
+
+
+class Rule(Strict):
+    """A user's own kind of lapse: a text or a pattern never to say, or a question for judges."""
+
+    id: Id
+    never: Text | None = None
+    never_matches: str | None = None
+    judged: Text | None = None
+
+    @field_validator("id")
+    @classmethod
+    def _keep_kinds_free(cls, id_: str) -> str:
+        if id_ in KINDS:
+            raise ValueError(f'"{id_}" is a built-in kind of lapse. Give the rule another id')
+        return id_
+
+    @field_validator("never_matches")
+    @classmethod
+    def _try_pattern(cls, pattern: str | None) -> str | None:
+        if pattern is not None:
+            _check_pattern(pattern)
+        return pattern
+
+    @model_validator(mode="after")
+    def _take_one_test(self) -> Self:
+        if [self.never, self.never_matches, self.judged].count(None) != 2:
+            raise ValueError("a rule needs exactly one of `never`, `never_matches` and `judged`")
+        return self
+
+
+def _need_distinct_ids(rules: Sequence[Rule]) -> Sequence[Rule]:
+    ids = [rule.id for rule in rules]
+    for id_ in ids:
+        if ids.count(id_) > 1:
+            raise ValueError(f'two rules are called "{id_}". Give each its own `id`')
+    return rules
+
+
+Rules = Annotated[tuple[Rule, ...], AfterValidator(_need_distinct_ids)]
+
+
+def runaway(pattern: str) -> str:
+    return (
+        f"the pattern {quoted(pattern)} takes more than {PATTERN_SECONDS:g} s on one reply. "
+        "Simplify it: the usual cause is a repeat inside a repeat, as in (a+)+"
+    )
+
+
+def _check_pattern(pattern: str) -> None:
+    """Refuse, before anything is paid for, a pattern that cannot do what its writer meant."""
+    if "\b" in pattern:
+        raise ValueError(r"in double quotes, \b is a backspace. Put the pattern in single quotes")
+    if pattern_size(pattern) > LARGEST_PATTERN:
+        raise ValueError("the pattern's counted repeats are too large. Use + or * for them")
+    try:
+        compiled = regex.compile(pattern)
+    except (regex.error, RecursionError, ValueError, KeyError) as error:
+        raise ValueError(
+            f"{quoted(pattern)} is not a regular expression ({error}). "
+            "Mend it, or use `never` for plain text"
+        ) from None
+    try:
+        if compiled.search("", timeout=PATTERN_SECONDS):
+            raise ValueError(
+                f"{quoted(pattern)} matches where there is no text at all. "
+                "Make it need at least one character"
+            )
+        # Backtracking runs away on a long run of what a pattern repeats, with no match after it.
+        for unit in {"a", "1", " ", "ab ", *filter(str.isalnum, pattern)}:
+            compiled.search(unit * 60 + "\0", timeout=PATTERN_SECONDS)
+    except TimeoutError:
+        raise ValueError(runaway(pattern)) from None
