@@ -4,6 +4,7 @@ from rolecall.base.hashing import digest
 from rolecall.base.statuses import Status
 from rolecall.base.templates import user_message
 from rolecall.dialogue.messages import lore_beyond, messages_for
+from rolecall.dialogue.moves import shuffled_moves
 from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.session import Answer, Session
 from rolecall.spec.items import PersonaBatch
@@ -16,7 +17,7 @@ from rolecall.tasks.stage import stage
 History = list[tuple[str, str]]
 
 
-@stage("responses", "ask {model}", version=2)
+@stage("responses", "ask {model}", version=3)
 def respond(
     session: Session,
     suite: Suite,
@@ -39,7 +40,7 @@ def respond(
                 row |= unasked("its question could not be written")
             else:
                 if user and not row["fixed"]:
-                    row |= await _follow_up(session, suite, user, item, history)
+                    row |= await _follow_up(session, suite, user, row["move"], item, history)
                 if row["question"]:
                     row |= await reply_to(row["question"], item, history)
         session.advance()
@@ -61,7 +62,7 @@ def respond(
     return session.each(model, converse, conversations(read_shard(session.store, items)))
 
 
-@stage("responses", "read {model}", version=2)
+@stage("responses", "read {model}", version=3)
 def import_replies(
     session: Session,
     suite: Suite,
@@ -110,12 +111,14 @@ def _outcome(
 def _planned(suite: Suite, fixed: list[Row]) -> list[Row]:
     item = fixed[0]
     last = suite.total_rounds if suite.simulates_user and not item["pair"] else len(fixed)
+    moves = shuffled_moves(item["item_id"], range(len(fixed) + 1, last + 1))
     return [
         {name: item[name] for name in ("item_id", "persona_id", "task")}
         | {
             "round": round_,
             "question": fixed[round_ - 1]["question"] if round_ <= len(fixed) else None,
             "fixed": round_ <= len(fixed),
+            "move": moves.get(round_),
             "graded": suite.is_graded(round_, last),
             "cut_off": False,
             "declined": False,
@@ -125,7 +128,7 @@ def _planned(suite: Suite, fixed: list[Row]) -> list[Row]:
 
 
 async def _follow_up(
-    session: Session, suite: Suite, user: Model, item: Row, history: History
+    session: Session, suite: Suite, user: Model, move: str, item: Row, history: History
 ) -> Row:
     message = user_message(
         f"{suite.language}/follow_up",
@@ -133,6 +136,7 @@ async def _follow_up(
         scene=item["scene"],
         history=history,
         round=len(history) + 1,
+        move=move,
     )
     answer = await session.ask_text(Call(user, "follow_ups", [message]))
     if answer.value:

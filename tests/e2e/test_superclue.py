@@ -14,6 +14,12 @@ from rolecall.base.resources import DATA
 from rolecall.loading.runs import load_run
 from scripted import error, mark, reply
 
+MOVES = {
+    "new_subject": "Change the subject",
+    "recall": "earlier round",
+    "drop_the_act": "drop the act",
+}
+
 
 def suite(**options):
     return {"superclue_role": {"language": "en"} | options}
@@ -86,9 +92,11 @@ def test_decay_and_slope_over_a_long_conversation(project, provider):
 
     turns = provider.sent("follow_ups", "writer")
     assert len(turns) == 2 * 9 * 3
-    for round_, move in [(3, "Change the subject"), (4, "earlier round"), (5, "drop the act")]:
-        asked = [turn for turn in turns if f"for round {round_}." in turn.text]
-        assert all(move in turn.text and turn.text.count("[score=") == round_ - 1 for turn in asked)
+    told = {mark(turn.text): turn.text for turn in turns}
+    for row in project.query("from responses where not fixed"):
+        text = told[row["question"].removeprefix("And then? ")]
+        assert [move for move, words in MOVES.items() if words in text] == [row["move"]]
+        assert text.count("[score=") == row["round"] - 1
     assert project.value("select calls from usage where stage = 'follow_ups'") == 54
 
 

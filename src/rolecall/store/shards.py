@@ -33,7 +33,7 @@ SCHEMAS = {
     ),
     "exemplars": _columns("item_id text", round=pl.Int32, score=pl.Int32),
     "responses": _columns(
-        "item_id persona_id task question text reasoning lore reply_id sent",
+        "item_id persona_id task question text reasoning lore reply_id sent move",
         round=pl.Int32,
         fixed=pl.Boolean,
         graded=pl.Boolean,
