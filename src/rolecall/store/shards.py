@@ -46,6 +46,8 @@ SCHEMAS = {
         score=pl.Int32,
         refused=pl.Boolean,
     ),
+    # One row for each kind that a reply was examined for. With no lapse, `quote` is null.
+    "lapses": _columns("item_id persona_id task kind quote reason", round=pl.Int32),
     "samples": _columns(
         "item_id persona_id task reply_id kind text case", round=pl.Int32, base=pl.Float64
     ),
