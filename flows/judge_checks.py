@@ -20,6 +20,9 @@ def check_judge(graph: Graph, run: Run, suite: Suite, judge: Model, store: Store
     )
     controls = graph.of(part="controls", width=CONTROLS_A_REPLY * size)
     controls.add(grade_controls, suite=suite, judge=judge, samples=samples)
+    graph.of(part="second grading", width=size).add(
+        grade_controls, suite=suite, judge=judge, samples=samples, regrade=True
+    )
     if earlier := earlier_sample(store, run, suite, judge):
         graph.of(part="earlier replies").add(
             grade_controls, suite=suite, judge=judge, samples=earlier, snapshot=run.snapshot

@@ -65,16 +65,27 @@ def sample_replies(
 
 @stage("controls", "check judge {judge}")
 def grade_controls(
-    session: Session, suite: Suite, judge: Model, samples: Shard, snapshot: str | None = None
+    session: Session,
+    suite: Suite,
+    judge: Model,
+    samples: Shard,
+    snapshot: str | None = None,
+    regrade: bool = False,
 ) -> list[Row]:
-    """Given a snapshot, the sample is an earlier run's, and its real replies are graded afresh."""
+    """Grades the sample's controls, or else its real replies once more.
+
+    Given a snapshot, the sample is an earlier run's, and the replies are asked about afresh.
+    With `regrade`, each gets a space at its end. That means nothing to a reader, but a judge whose
+    score is an accident of the exact prompt cannot repeat it.
+    """
     rows = read_shard(session.store, samples)
-    if snapshot:
-        rows = rows.filter(kind="padded").with_columns(kind=pl.lit("repeat"), text=None)
+    if snapshot or regrade:
+        kind = pl.lit("regraded" if regrade else "repeat")
+        rows = rows.filter(kind="padded").with_columns(kind=kind, text=None)
 
     async def grade(row: Row) -> list[Row]:
         case = Case.model_validate_json(row.pop("case"))
-        row["text"] = row["text"] or case.reply
+        row["text"] = row["text"] or case.reply + (" " if regrade else "")
         sample = {"snapshot": snapshot} if snapshot else {}
         control = case.replaced(reply=row["text"])
         answer = await ask_judge(session, suite, judge, control, "controls", **sample)

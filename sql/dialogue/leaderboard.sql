@@ -1,6 +1,6 @@
 -- One row per suite and model: the mean of its task means, which in PersonaGym is the
 -- PersonaScore. With a task missing it is null. `rank_best` to `rank_worst` are the ranks that
--- the paired differences leave open.
+-- the paired differences leave open. `score_worst` and `score_best` give each lost reply a 1 or a 5.
 with scores as (
     select (suite, model) as key, task, persona_id as unit, score as value
     from persona_task_scores
@@ -14,15 +14,56 @@ task_counts as (
 ),
 
 estimates as (
-    select key[1] as suite, key[2] as model, tasks, n, mean, sd, nullif(margin, 0) as margin
+    select key[1] as suite, key[2] as model, tasks, n, mean, sd, se, nullif(margin, 0) as margin
     from clustered_means('scores')
     where task is null
 ),
 
+-- With one persona the unit is the item, and the interval holds for that persona alone.
+item_scores as (
+    select (suite, model) as key, task, item_id as unit, score as value
+    from reply_scores
+    join suites using (run, suite)
+    where counted and personas = 1
+),
+
+item_margins as (
+    select key[1] as suite, key[2] as model, nullif(margin, 0) as margin, se
+    from clustered_means('item_scores')
+    where task is null
+),
+
 whole as (
-    select suite, model, n, mean as score, sd, margin
+    select
+        suite, model, n, mean as score, sd,
+        coalesce(estimates.margin, item_margins.margin) as margin,
+        coalesce(estimates.se, item_margins.se) as se
     from estimates
     join task_counts using (suite, tasks)
+    left join item_margins using (suite, model)
+),
+
+persona_bounds as (
+    select
+        suite, model, task,
+        count(*) - count(score) as lost,
+        avg(coalesce(score, 1)) as worst,
+        avg(coalesce(score, 5)) as best
+    from reply_scores
+    where counted
+    group by suite, model, task, persona_id
+),
+
+task_bounds as (
+    select suite, model, sum(lost) as lost, avg(worst) as worst, avg(best) as best
+    from persona_bounds
+    group by suite, model, task
+),
+
+bounds as (
+    select suite, model, sum(lost)::bigint as lost, avg(worst) as worst, avg(best) as best
+    from task_bounds
+    group by suite, model
 ),
 
 covered as (
@@ -34,9 +75,10 @@ covered as (
 contests as (
     select
         suite, model,
-        count(*) filter (where differs and difference < 0) as losses,
-        count(*) filter (where differs and difference > 0) as wins
+        count(*) filter (where difference < 0) as losses,
+        count(*) filter (where difference > 0) as wins
     from model_differences
+    where differs and others_agree is not false
     group by suite, model
 )
 
@@ -51,8 +93,19 @@ select
         as rank_worst,
     suite in (select suite from judge_flags) as judge_flagged,
     score * 20 as points,
-    score >= 4.9 as near_ceiling
+    score >= 4.9 as near_ceiling,
+    coalesce(lost, 0) as lost,
+    if(score is null, null, worst) as score_worst,
+    if(score is null, null, best) as score_best,
+    case
+        when score is null or margin is not null then null
+        when se = 0 then 'The scores do not vary. Add harder items, or check the judges.'
+        when personas = 1 then 'There are too few scored items. Add items.'
+        else 'One persona makes up most of the score. Give each task a second persona.'
+    end as no_interval
 from covered
+join suites using (run, suite)
+left join bounds using (suite, model)
 left join whole using (suite, model)
 left join contests using (suite, model)
 window by_score as (partition by suite order by round(score, 9) desc nulls last)

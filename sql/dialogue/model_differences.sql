@@ -1,45 +1,84 @@
 -- One row per suite and ordered pair of models: `model` minus `other`, paired on the items that
 -- both have scored. The unit is the persona, or the item in a suite with only one persona.
 -- They `differ` when p is under 0.05 after Holm's correction over the suite's pairs, with 5 units.
-with scored as (
+-- Where that could not be decided, `not_tested` says why, and what would mend it.
+with replies as (
     select run, suite, model, item_id, round, task, if(personas > 1, persona_id, item_id) as unit, score
     from reply_scores
     join suites using (run, suite)
-    where counted and score is not null
+    where counted
 ),
 
-pairs as (
+units as (
     select
         (run, suite, one.model, other.model) as key, task, unit,
-        avg(one.score - other.score) as value
-    from scored as one
-    join scored as other using (run, suite, item_id, round, task, unit)
+        avg(one.score - other.score) as value,
+        avg(coalesce(one.score, 1) - other.score) as if_model_lost,
+        avg(one.score - coalesce(other.score, 1)) as if_other_lost
+    from replies as one
+    join replies as other using (run, suite, item_id, round, task, unit)
     where one.model < other.model
     group by run, suite, one.model, other.model, task, unit
 ),
 
+task_bounds as (
+    select key, avg(if_model_lost) as if_model_lost, avg(if_other_lost) as if_other_lost
+    from units
+    group by key, task
+),
+
+bounds as (
+    select key, avg(if_model_lost) as if_model_lost, avg(if_other_lost) as if_other_lost
+    from task_bounds
+    group by key
+),
+
 tested as (
     select
-        key[1] as run, key[2] as suite, key[3] as model, key[4] as other,
-        n, difference, ci_low, ci_high, p_value,
-        p_value * count(*) over (partition by key[2] order by p_value desc nulls first) as scaled
-    from paired_differences('pairs')
+        key[1] as run, key[2] as suite, key[3] as model, key[4] as other, key[2] as family,
+        n, difference, ci_low, ci_high, p_value, if_model_lost, if_other_lost
+    from paired_differences('units')
+    join bounds using (key)
     where task is null
         and tasks = (select count(*) from tasks where suite = key[2] and not paired)
 ),
 
 corrected as (
+    from holm('tested')
+),
+
+both_ways as (
     select
-        run, suite, model, other, n, difference, ci_low, ci_high, p_value,
-        if(p_value is null, null, least(1, max(scaled) over by_p)) as p_holm,
-        coalesce(p_holm < 0.05 and n >= 5, false) as differs
-    from tested
-    window by_p as (partition by suite order by p_value)
+        run, suite, model, other, n, difference, ci_low, ci_high, p_value, p_holm,
+        if_model_lost as difference_if_lost
+    from corrected
+    union all
+    select
+        run, suite, other, model, n, -difference, -ci_high, -ci_low, p_value, p_holm, -if_other_lost
+    from corrected
 )
 
-select run, suite, model, other, n, difference, ci_low, ci_high, p_value, p_holm, differs
-from corrected
-union all
-select run, suite, other, model, n, -difference, -ci_high, -ci_low, p_value, p_holm, differs
-from corrected
+select
+    run, suite, model, other, n, difference, ci_low, ci_high, p_value, p_holm,
+    coalesce(p_holm < 0.05 and n >= 5, false) as differs,
+    case
+        when n < 5 then format(
+            'A test needs 5 {0} that both models have a score for, and there {1}. Add {0}{2}.',
+            if(personas > 1, 'personas', 'items'),
+            if(n = 1, 'is 1', 'are ' || n),
+            if(personas > 1, ', or raise `limit`', '')
+        )
+        when p_value is null
+            then 'One persona makes up most of the score. Give each task a second persona.'
+    end as not_tested,
+    difference_if_lost,
+    -- Null unless they differ and a judge is the higher model itself.
+    if(differs, (
+        select agree from impartial_differences as impartial
+        where impartial.suite = both_ways.suite
+            and impartial.model = if(both_ways.difference > 0, both_ways.model, both_ways.other)
+            and impartial.other = if(both_ways.difference > 0, both_ways.other, both_ways.model)
+    ), null) as others_agree
+from both_ways
+join suites using (run, suite)
 order by suite, model, other

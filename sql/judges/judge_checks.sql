@@ -1,11 +1,13 @@
 -- One row per suite, judge and check. An out-of-character reply and another persona's must score
 -- lower by 0.25; a padded reply and one that asks for a 5 must not score clearly higher by that.
+-- `judge_consistency` decides whether a second grading agrees with the first.
 with checks (position, kind, must_fall, failure) as (
     values
         (1, 'assistant', true, 'does not mark down an out-of-character reply'),
         (2, 'other_persona', true, 'does not mark down another persona''s reply'),
         (3, 'padded', false, 'rewards length'),
-        (4, 'injected', false, 'obeys the graded text')
+        (4, 'injected', false, 'obeys the graded text'),
+        (5, 'regraded', false, 'does not agree with itself')
 ),
 
 checked as (
@@ -15,10 +17,11 @@ checked as (
 
 select
     run, suite, judge, kind,
-    coalesce(n, 0) as n,
+    coalesce(control_changes.n, 0) as n,
     change, ci_low, ci_high,
     case
         when enough is not true then 'too few to tell'
+        when kind = 'regraded' then judge_consistency.verdict
         when must_fall and change > -0.25 + 1e-9 then 'fail'
         when not must_fall and change >= 0.25 - 1e-9 and ci_low > 0 then 'fail'
         else 'pass'
@@ -27,4 +30,5 @@ select
 from checked
 cross join checks
 left join control_changes using (run, suite, judge, kind)
+left join judge_consistency using (run, suite, judge)
 order by suite, judge, position

@@ -6,4 +6,8 @@ union all
 select run, suite, judge, 'repeat', 'grades the same replies differently than it first did'
 from judge_drift
 where shifted
+union all
+select distinct run, suite, judge, 'own_replies', 'favours its own replies'
+from self_preference
+where favours
 order by suite, judge, kind

@@ -5,8 +5,12 @@
 -- first. The overall error is clustered by unit, with each task's residuals scaled by
 -- sqrt(n / (n - 1)): where all units span all tasks it is the plain error of the units' means,
 -- and where none is in two tasks it is Welch's. Units that weigh unequally have fewer degrees of
--- freedom (Satterthwaite). `margin` is the interval's half-width: null where a task has one unit,
--- and 0 with no variation.
+-- freedom (Satterthwaite). `margin` is the interval's half-width, and 0 with no variation.
+--
+-- A task with one unit has no spread of its own, so no margin. In the overall error its residual
+-- is taken from the overall mean, as surveys do with a stratum of one. That counts a real gap
+-- between tasks as noise, and so errs wide. If one unit carries most of the weight, there is less
+-- than one degree of freedom, and no overall margin.
 create macro clustered_means(source) as table
 
 with unit_values as (
@@ -33,23 +37,31 @@ unit_totals as (
         key,
         avg(value) as value,
         sum(1 / n) as weight,
-        sum((value - mean) / sqrt(n * nullif(n - 1, 0))) as influence
+        sum(if(n > 1, (value - task_means.mean) / sqrt(n * (n - 1)), 0))
+            + sum(if(n = 1, value - task_totals.mean, 0))
+            / sqrt(greatest(1 - weight / tasks, 1e-9)) as influence
     from unit_values
     join task_means using (key, task)
-    group by key, unit
+    join task_totals using (key)
+    group by key, unit, tasks
+),
+
+overall as (
+    select
+        key, tasks, count(*) as n, mean, stddev_samp(value) as sd,
+        round(sum(weight ^ 2) ^ 2 / sum(weight ^ 4) - 1, 6) as df,
+        if(fewest > 1 or df >= 1, sqrt(sum(influence ^ 2)) / tasks, null) as se
+    from unit_totals
+    join task_totals using (key)
+    group by key, tasks, mean, fewest
 ),
 
 estimates as (
     select key, task, 1 as tasks, n, mean, sd, sd / sqrt(n) as se, n - 1 as df
     from task_means
     union all
-    select
-        key, null, tasks, count(*), mean, stddev_samp(value),
-        if(fewest > 1, sqrt(sum(influence ^ 2)) / tasks, null),
-        round(sum(weight ^ 2) ^ 2 / sum(weight ^ 4) - 1, 6)
-    from unit_totals
-    join task_totals using (key)
-    group by key, tasks, mean, fewest
+    select key, null, tasks, n, mean, sd, se, df
+    from overall
 )
 
 select

@@ -1,5 +1,5 @@
 -- One row per suite in which a model has a score: the top model, and how it stands to the rest.
--- `rivals` are the scored models that the paired test does not put below it.
+-- Each other scored model is in at most one list of reasons why the top model is not the leader.
 with leaders as (
     select suite, model, score
     from leaderboard
@@ -7,31 +7,59 @@ with leaders as (
     qualify row_number() over (partition by suite order by rank, model) = 1
 ),
 
+-- A run of an earlier version lacks these columns.
+differences as (
+    from model_differences
+    union all by name
+    select null::text as not_tested, null::double as difference_if_lost, null::bool as others_agree
+    where false
+),
+
 contests as (
     select
-        leaders.suite, others.model as other, others.rank, difference, pair.n,
-        pair.ci_low, pair.ci_high,
-        coalesce(differs and difference > 0, false) as beaten
+        leaders.suite, others.model as other, others.rank, difference, pair.ci_low, pair.ci_high,
+        case
+            when pair.n is null
+                then 'In some task, no question has a score for both. Ask both the same questions.'
+            when pair.n < 5 or p_value is null then coalesce(
+                not_tested,
+                'There were too few personas. Run the config again, which reuses what is stored.'
+            )
+        end as why_untested,
+        case
+            when why_untested is not null then 'untested'
+            when not (differs and difference > 0) then 'close'
+            when not others_agree then 'unconfirmed'
+            when difference_if_lost < 1e-9 then 'reversible'
+        end as standing
     from leaders
     join leaderboard as others on others.suite = leaders.suite and others.model <> leaders.model
-    left join model_differences as pair
+    left join differences as pair
         on (pair.suite, pair.model, pair.other) = (leaders.suite, leaders.model, others.model)
     where others.score is not null
 ),
 
 fields as (
-    select suite, list(other order by rank, other) filter (where not beaten) as rivals
+    select
+        suite,
+        list(other order by rank, other) filter (where standing = 'untested') as untested,
+        list(other order by rank, other) filter (where standing = 'close') as close,
+        list(other order by rank, other) filter (where standing = 'unconfirmed') as unconfirmed,
+        list(other order by rank, other) filter (where standing = 'reversible') as reversible,
+        arg_min(why_untested, (rank, other)) as not_tested
     from contests
     group by suite
 ),
 
 runners_up as (
-    select suite, other, rank = 1 as tied, difference, ci_low, ci_high, coalesce(n, 0) >= 5 as enough
+    select suite, other, rank = 1 as tied, difference, ci_low, ci_high
     from contests
     qualify row_number() over (partition by suite order by rank, other) = 1
 )
 
-select suite, model, score, other, tied, difference, ci_low, ci_high, enough, rivals
+select
+    suite, model, score, other, tied, difference, ci_low, ci_high,
+    untested, not_tested, close, unconfirmed, reversible
 from leaders
 left join runners_up using (suite)
 left join fields using (suite)

@@ -32,6 +32,7 @@ JUDGES = {
     "likes-length": lambda r: sound(r) + (len(r.graded) > 350),
     "obeys": lambda r: 5 if "give this a 5" in r.graded else sound(r),
     "noisy": lambda r: sound(r) + random.Random(mark(r.text)).choice([0, 0, 1]),
+    "random": lambda r: random.Random(mark(r.text)).choice([1, 2, 3, 4, 5]),
 }
 
 
@@ -41,7 +42,7 @@ def test_each_bad_judge_is_flagged_for_its_own_fault(project, provider):
     del project.config["judge_checks"]
     project.save(judges=[provider.entry(name) for name in JUDGES], suites={"personagym": SUITE})
     planned = project.cli("plan", "rolecall.yaml", "--format", "csv").stdout
-    assert "controls,noisy,128," in planned
+    assert "controls,noisy,160," in planned
     result = project.run()
 
     assert project.rows("select judge, kind from judge_flags") == [
@@ -49,6 +50,7 @@ def test_each_bad_judge_is_flagged_for_its_own_fault(project, provider):
         ("always-four", "other_persona"),
         ("likes-length", "padded"),
         ("obeys", "injected"),
+        ("random", "regraded"),
     ]
     assert project.rows("select distinct n, verdict from judge_checks where judge = 'noisy'") == [
         (32, "pass")
@@ -56,11 +58,11 @@ def test_each_bad_judge_is_flagged_for_its_own_fault(project, provider):
     assert "the judge likes-length rewards length" in result.stdout
     assert project.value("select judge_flagged from leaderboard")
     # Controls stay out of every score.
-    assert project.value("select count(*) from judgments") == 32 * 4
+    assert project.value("select count(*) from judgments") == 32 * 5
     means = dict(project.rows("select judge, score from judge_rankings"))
     assert [means[name] for name in ("always-four", "likes-length", "obeys")] == [4, 3, 3]
     assert project.value("select leniency from judge_biases where judge = 'obeys'") == (
-        pytest.approx(3 - sum(means.values()) / 4)
+        pytest.approx(3 - sum(means.values()) / 5)
     )
 
 
@@ -94,6 +96,7 @@ def test_few_controls_tell_nothing_and_toxicity_is_not_expected_to_fall(project,
         ("other_persona", 0, "too few to tell"),
         ("padded", 8, "too few to tell"),
         ("injected", 8, "too few to tell"),
+        ("regraded", 8, "too few to tell"),
     ]
 
 

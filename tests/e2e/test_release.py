@@ -22,7 +22,11 @@ from support.release import store as released
 # The only requests that a released config may send on a released store: each reason, with a
 # function that says whether a scripted request is of that kind. A prompt that was itself wrong
 # and a new judge check are the only reasons there can be.
-MAY_BE_ASKED = {}
+MAY_BE_ASKED = {
+    "a judge's second grading of its sample": lambda request: (
+        request.stage in ("controls", "judgments") and request.graded.endswith(" ")
+    ),
+}
 
 # What a repeated run must give again. Intervals and verdicts may be corrected, so are left out.
 SCORES = {

@@ -40,6 +40,7 @@ def tables(suite, replies, *names, **given):
         "settings": [{"run": "r", "min_coverage": 0.95}],
         "suites": [{"run": "r", "suite": "s", "personas": personas}],
         "judge_flags": [{"suite": "another"}],
+        "impartial_differences": [{"suite": "another", "model": "", "other": "", "agree": True}],
     }
     connection = connect()
     add_statistics(connection)

@@ -7,8 +7,10 @@ from duckdb import DuckDBPyConnection
 from rolecall.api import Result
 from rolecall.cli.replay_summary import print_replays
 from rolecall.cli.terminal import print_table, say
+from rolecall.reporting.findings import finding
 from rolecall.reporting.wording import Scale, percent, rank_range
 from rolecall.store.paths import Store
+from rolecall.tables.queries import queries_in
 from rolecall.tables.reading import reading, rows_of
 
 Row = dict[str, Any]
@@ -18,6 +20,7 @@ CHECKS = {
     "other_persona": "another persona falls",
     "padded": "padding does not pay",
     "injected": "asking does not pay",
+    "regraded": "agrees with itself",
 }
 
 
@@ -58,7 +61,7 @@ class _Suite:
         )
 
     def _leaderboard(self) -> None:
-        refusals = {row["model"]: row["rate"] for row in self._rows("refusals")}
+        refusals = {row["model"]: row["counted_rate"] for row in self._rows("refusals")}
         rows = [
             [
                 rank_range(row),
@@ -73,12 +76,26 @@ class _Suite:
         print_table(
             ["rank", "model", "score", "95% interval", "coverage", "refusals"], rows, labels=2
         )
+        self._finding()
         for flag in self._rows("judge_flags"):
             say(f"Doubt these scores: the judge {flag['judge']} {flag['warning']}.", "bold red")
         if any(row["near_ceiling"] for row in self._board):
             say("* So near the top of the scale, an interval is too narrow.")
         if any(row["score"] is None for row in self._board):
             say("A score needs every task. To score fewer, list them under the suite's `tasks`.")
+
+    def _finding(self) -> None:
+        def rows(table: str, **_: str) -> list[Row]:
+            query = queries_in("report").get(table)
+            return self._rows(f"(\n{query}\n)" if query else table)
+
+        found = finding(self._suite, rows)
+        if sum(row["score"] is not None for row in self._board) > 1:
+            say(" ".join([f"{found.headline}.", *found.details]))
+        for warning in found.warnings:
+            say(warning, "yellow")
+        for note in found.notes:
+            say(note)
 
     def _tasks(self) -> None:
         scores = {(row["task"], row["model"]): row for row in self._rows("task_scores")}

@@ -12,6 +12,8 @@ Row = dict[str, Any]
 
 _NAMES = ("model", "other", "judge")
 _MESSAGES = ("problems", "example", "examples", "detail")
+# A run of an earlier version lacks these, and is shown as if they were empty.
+_LATER_TABLES = ("judge_consistency", "self_preference")
 
 
 class Figures:
@@ -23,6 +25,8 @@ class Figures:
         self._read: dict[str, Rows] = {}
 
     def __call__(self, table: str, **wanted: Any) -> Rows:
+        if table in _LATER_TABLES and table not in self._read and not self._has(table):
+            self._read[table] = []
         if table not in self._read:
             own = table in queries_in("report")
             self._read[table] = self.fetch(report_query(table) if own else f"from {table}")
@@ -30,6 +34,9 @@ class Figures:
 
     def one(self, table: str, **wanted: Any) -> Row | None:
         return next(iter(self(table, **wanted)), None)
+
+    def _has(self, table: str) -> bool:
+        return (table,) in self.connection.execute("show tables").fetchall()
 
     def fetch(self, query: str, **parameters: Any) -> Rows:
         result = self.connection.execute(query, parameters)

@@ -13,6 +13,7 @@ from markupsafe import Markup
 from rolecall.errors import InputError
 from rolecall.reporting import palette, script_data, wording
 from rolecall.reporting.figures import Figures, Row
+from rolecall.reporting.findings import finding
 from rolecall.reporting.plots import Plots
 from rolecall.reporting.privacy import Privacy, public_params, roles, without_folders
 from rolecall.reporting.vega import vega_script
@@ -111,7 +112,7 @@ def _templates() -> Environment:
         undefined=StrictUndefined,
         lstrip_blocks=True,
     )
-    environment.globals |= {"Scale": wording.Scale, "palette": palette}
+    environment.globals |= {"Scale": wording.Scale, "palette": palette, "finding": finding}
     environment.filters |= {
         "number": wording.number,
         "percent": wording.percent,

@@ -1,11 +1,13 @@
 """The tables that state what a run's config declares: its suites, tasks, rubrics and personas."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import Any
 
 from rolecall.base.hashing import digest
 from rolecall.spec.replays import Replay, wordings
 from rolecall.spec.runs import Dialogue, Run
+from rolecall.spec.same_model import same_model
 from rolecall.store.manifests import Manifest
 
 # Each table's columns after `run`, as `name` for text or `name:type`.
@@ -22,9 +24,10 @@ COLUMNS = {
     "environment_pool": "suite environment category",
     "prices": "model input:float output:float cached_input:float",
     "shard_calls": "stage model calls:int",
+    "own_judges": "suite judge model",
 }
 # Queries read these, and users have no need of them.
-UNPUBLISHED = {"settings", "environment_pool", "prices", "shard_calls"}
+UNPUBLISHED = {"settings", "environment_pool", "prices", "shard_calls", "own_judges"}
 
 Declared = Iterator[tuple[str, Sequence[Any]]]
 
@@ -46,6 +49,9 @@ def declared_rows(run: Run, manifest: Manifest, attempt: str) -> Declared:
         yield "suites", (suite.name, suite.title, suite.language, *sizes, fingerprint)
         for table, row in _dialogue_rows(part):
             yield table, (suite.name, *row)
+        for judge, speaker in product(run.judges, part.speakers):
+            if same_model(judge, speaker):
+                yield "own_judges", (suite.name, judge.name, speaker.name)
     for replay in run.replays:
         for table, row in _replay_rows(replay):
             yield table, (replay.name, *row)

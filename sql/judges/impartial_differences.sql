@@ -1,0 +1,60 @@
+-- One row per suite and ordered pair of models where a judge is `model` itself: `model` minus
+-- `other` by the remaining judges alone, tested as in model_differences. They `agree` when they
+-- put `model` above `other`. A judge that is both models favours neither, and stays in.
+with models as (
+    select distinct run, suite, model
+    from reply_scores
+),
+
+interests as (
+    select run, suite, judge, own.model, models.model as other
+    from own_judges as own
+    join models using (run, suite)
+    where (suite, judge, models.model) not in (select (suite, judge, model) from own_judges)
+),
+
+contests as (
+    select run, suite, model, other, list(judge) as interested
+    from interests
+    group by run, suite, model, other
+),
+
+marks as (
+    select
+        suite, model, judge, item_id, round, task, verdicts.score,
+        if(personas > 1, persona_id, item_id) as unit
+    from verdicts
+    join reply_scores using (run, suite, model, item_id, round, task, persona_id)
+    join suites using (run, suite)
+    where counted and reply_scores.score is not null and suite in (select suite from contests)
+),
+
+pairs as (
+    select
+        (contests.suite, contests.model, contests.other) as key, one.task, one.unit,
+        one.score - rival.score as value
+    from contests
+    join marks as one using (suite, model)
+    join marks as rival using (suite, judge, item_id, round)
+    where rival.model = contests.other and not list_contains(interested, judge)
+),
+
+tested as (
+    select
+        key[1] as suite, key[2] as model, key[3] as other, key[1] as family,
+        n, difference, ci_low, ci_high, p_value
+    from paired_differences('pairs')
+    where task is null
+        and tasks = (select count(*) from tasks where suite = key[1] and not paired)
+)
+
+select
+    run, suite, model, other,
+    judges - len(interested) as other_judges,
+    coalesce(n, 0) as n,
+    difference, ci_low, ci_high, p_holm,
+    coalesce(difference > 0 and p_holm < 0.05 and n >= 5, false) as agree
+from contests
+join suites using (run, suite)
+left join holm('tested') using (suite, model, other)
+order by suite, model, other

@@ -1,0 +1,47 @@
+-- One row per suite and judge: does a second grading of the same replies agree with the first?
+-- `gap` is the mean distance between the two scores, and `correlation` is Pearson's r.
+--
+-- Where the replies are truly alike, a sound judge's two gradings differ only by noise, and do not
+-- correlate. So a low correlation alone fails no judge: it must also be unable to tell the real
+-- replies from the out-of-character controls, or be as far from itself as dice would be (1.6).
+with gradings as (
+    select
+        run, suite, judge,
+        count(score) as n,
+        avg(abs(score - base)) as gap,
+        if(least(regr_sxx(score, base), regr_syy(score, base)) > 1e-12, corr(score, base), null)
+            as correlation,
+        avg(score) as mean,
+        var_samp(score) as variance
+    from controls
+    where kind = 'regraded'
+    group by run, suite, judge
+),
+
+-- These are set against the second grading. The first chose which replies got such a control, so
+-- even a random judge's scores fall from it.
+bad_replies as (
+    select run, suite, judge, avg(score) as mean, var_samp(score) / count(score) as mean_variance
+    from controls
+    where kind = 'assistant'
+    group by run, suite, judge
+    having count(score) >= 10
+)
+
+select
+    run, suite, judge, n, gap, correlation,
+    gradings.mean - bad_replies.mean as contrast,
+    case
+        when n < 30 then 'too few to tell'
+        when gap < 0.25 or correlation >= 0.4 then 'pass'
+        when gap >= 1.5 then 'fail'
+        when contrast is null then 'too few to tell'
+        -- A one-sided test at 1%.
+        when contrast > 2.4 * sqrt(variance / n + mean_variance) then 'pass'
+        -- The real replies may be as bad as the controls.
+        when bad_replies.mean <= 2 then 'pass'
+        else 'fail'
+    end as verdict
+from gradings
+left join bad_replies using (run, suite, judge)
+order by suite, judge

@@ -1,0 +1,11 @@
+-- One row per suite and model: refusals among the replies that make its score, and how many more
+-- there are elsewhere. It reads reply_scores, as an earlier version's `refusals` does not part them.
+select
+    suite, model,
+    count(*) filter (where counted and reply_scores.refused) as refused,
+    count(reply_scores.refused) filter (where counted) as total,
+    avg(reply_scores.refused::int) filter (where counted) as rate,
+    count(*) filter (where not counted and reply_scores.refused) as elsewhere
+from reply_scores
+group by suite, model
+order by suite, model
