@@ -313,9 +313,9 @@ FAULTS = [
     ("a.png", b"RIFF....WEBP", "not a PNG image"),
     ("a.png", png_with(), "holds no character card"),
     ("a.png", as_png(v1())[:200], "image is damaged or cut short"),
-    ("a.png", as_png(v1()).replace(b"chara\0e", b"chara\0f"), "card in this image is damaged"),
+    ("a.png", as_png(v1()).replace(b"chara\0e", b"chara\0f"), "image is damaged"),
     ("a.png", png_with(card_chunk(v2()), chunk("tEXt", b"ccv3\0*")), "damaged"),
-    ("a.png", png_with(chunk("zTXt", b"chara\0\0no zlib")), "damaged"),
+    ("a.png", png_with(chunk("zTXt", b"chara\0\0no zlib")), "it is empty"),
     ("a.charx", b"no zip", "not a readable CHARX"),
     ("a.charx", zip_of({"odile/card.json": "{}"}), "no card.json at the root"),
     ("a.charx", patched_zip(ONLY_CARD, 8, b"\1"), "has a password"),
@@ -341,7 +341,7 @@ def zip_bomb():
 
 
 BOMBS = {
-    "png text": ("a.png", text_bomb, "16 MB"),
+    "png text": ("a.png", text_bomb, "over 1 MB"),
     "png chunks": ("a.png", lambda: png_with(chunk("tEXt", b"") * 50_001), "50,000 chunks"),
     "zip": ("a.charx", zip_bomb, "16 MB"),
     "false size": ("a.charx", lambda: patched_zip(zip_bomb(), 24, struct.pack("<I", 9)), "CHARX"),

@@ -314,8 +314,7 @@ def ends_in_rows_or_an_input_error(read, suffix, data):
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
 def test_arbitrary_and_mutated_bytes(read, suffix):
-    # Each Parquet file costs a process.
-    @quick(4 if suffix == ".parquet" else 40)
+    @quick(40)
     @given(st.binary(max_size=100), EDITS)
     def check(data, edits):
         ends_in_rows_or_an_input_error(read, suffix, data)

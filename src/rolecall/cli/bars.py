@@ -64,6 +64,9 @@ class _Bars(Watcher):
     def noted(self, message: str) -> None:
         self.progress.console.print(Text(printable(message)), soft_wrap=True)
 
+    def doubted(self, message: str) -> None:
+        self.noted(f"Warning: {message}")
+
 
 @contextmanager
 def progress_bars() -> Iterator[None]:

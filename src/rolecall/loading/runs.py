@@ -16,7 +16,7 @@ from rolecall.loading.models import (
     refuse_twins,
 )
 from rolecall.loading.replays import load_replay
-from rolecall.readers.config import read_config
+from rolecall.readers.config import files_of, read_config
 from rolecall.readers.folders import located
 from rolecall.readers.suites import find_suite, read_suite
 from rolecall.readers.validation import place
@@ -29,7 +29,11 @@ from rolecall.spec.runs import Dialogue, Run
 def load_run(path: Path, snapshot: str, *, need_keys: bool = True) -> Run:
     if not NAME.fullmatch(snapshot):
         raise InputError(f"--snapshot {NAME_RULE}, such as 2026-w14.")
-    config = read_config(path)
+    with files_of(path):
+        return _resolved(read_config(path), path, snapshot, need_keys=need_keys)
+
+
+def _resolved(config: Config, path: Path, snapshot: str, *, need_keys: bool) -> Run:
     # Files first: their errors come at once, and looking up models takes seconds.
     suites = [_part(name, settings, path) for name, settings in config.suites.items()]
     parts = [part for part in suites if isinstance(part, Dialogue)]

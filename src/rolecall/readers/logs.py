@@ -8,8 +8,8 @@ from typing import Any, Literal, NamedTuple
 
 from rolecall.base.text import as_text, quoted, unix_lines
 from rolecall.errors import InputError
-from rolecall.readers.formats.documents import parse_json, parse_json_lines
-from rolecall.readers.formats.text import read_text, unfenced
+from rolecall.readers.formats.documents import is_json_lines, parse_json, parse_json_lines
+from rolecall.readers.formats.text import read_text
 
 LOG_SUFFIXES = (".json", ".jsonl", ".ndjson")
 
@@ -88,8 +88,8 @@ def _logs(path: Path) -> Iterator[Log]:
             f"{name}: this kind of file is not read as a chat log. "
             f"Export the chat as one of {', '.join(LOG_SUFFIXES)}."
         )
-    text = unfenced(read_text(path))
-    if _is_json_lines(text, named_so=path.suffix.lower() != ".json"):
+    text = read_text(path)
+    if is_json_lines(text, path.suffix.lower()):
         lines = parse_json_lines(text, name)
         entries = [_Entry(f"{name}, line {number}", number, value) for number, value in lines]
     else:
@@ -104,20 +104,6 @@ def _logs(path: Path) -> Iterator[Log]:
     else:
         for place, number, value in entries:
             yield _conversation(place, f"{path.stem}-{number}", value)
-
-
-def _is_json_lines(text: str, *, named_so: bool) -> bool:
-    """People give JSON and JSON Lines each other's suffix, so the content decides."""
-    first, _, rest = text.strip().partition("\n")
-    if named_so and first.startswith("{") and (not rest or rest.startswith("{")):
-        return True
-    if not rest:
-        return False
-    try:
-        parse_json(first, "")
-    except InputError:
-        return False
-    return True
 
 
 def _unwrapped(document: object) -> object:

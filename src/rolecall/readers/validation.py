@@ -1,14 +1,17 @@
 """Pydantic at the edges: strict models, and their errors in a form written for people."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
-import yaml
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
+from ruamel.yaml.error import YAMLError
+from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
 
 from rolecall.base.strict import StrictT
 from rolecall.errors import InputError
+from rolecall.readers.formats.plain_yaml import loader
 from rolecall.readers.formats.text import read_text
 
 Keys = Sequence[str | int]
@@ -52,15 +55,20 @@ def _explain(details: ErrorDetails, path: Path, within: Keys) -> str:
     return f"{place(path, keys)}: {cause}" + ("" if cause.endswith((".", "?")) else ".")
 
 
+@lru_cache(maxsize=4)
+def _nodes(text: str) -> Node | None:
+    return loader().compose(text)  # type: ignore[no-any-return]
+
+
 def _line_of(path: Path, keys: Keys) -> int | None:
     try:
-        node, line = yaml.compose(read_text(path), Loader=yaml.SafeLoader), None
-    except (yaml.YAMLError, InputError):
+        node, line = _nodes(read_text(path)), None
+    except (YAMLError, InputError):
         return None
     for key in keys:
-        if isinstance(node, yaml.MappingNode):
+        if isinstance(node, MappingNode):
             found = [(name, value) for name, value in node.value if name.value == str(key)]
-        elif isinstance(node, yaml.SequenceNode) and isinstance(key, int):
+        elif isinstance(node, SequenceNode) and isinstance(key, int):
             found = [(value, value) for value in node.value[key : key + 1]]
         else:
             found = []

@@ -6,6 +6,7 @@ from typing import Any, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from rolecall.base.strict import Strict
+from rolecall.spec.files import FileOptions
 from rolecall.spec.lapses import Rules
 from rolecall.spec.models import ModelEntry
 from rolecall.spec.suites import MOST_ROUNDS, Language
@@ -48,7 +49,7 @@ class DaskOptions(Strict):
     address: str | None = None
 
 
-class Config(Strict):
+class Config(FileOptions):
     name: str
     models: tuple[ModelEntry, ...] = ()
     generator: ModelEntry | None = None

@@ -1,11 +1,15 @@
 """Writes a run's questions and result tables as plain files."""
 
+import io
+import sys
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
-import yaml
+from ruamel.yaml import YAML
+from ruamel.yaml.nodes import ScalarNode
+from ruamel.yaml.representer import SafeRepresenter
 
 from rolecall.base.output import WRITERS, to_json
 from rolecall.errors import InputError
@@ -15,6 +19,7 @@ from rolecall.store.paths import Store, replacing, write_text
 from rolecall.tables.reading import Rows, reading, rows_of
 
 SUFFIXES = {"csv": "csv", "json": "json", "markdown": "md"}
+_BOOLEANS = ("y", "n", "yes", "no", "on", "off")
 _ITEM_FIELDS = ("task", "persona_id", "name", "persona", "environment", "scene", "pair", "variant")
 
 
@@ -70,15 +75,27 @@ def _item(rounds: Rows) -> dict[str, Any]:
     return {name: value for name, value in item.items() if value is not None}
 
 
-class _Dumper(yaml.SafeDumper):
-    def represent_text(self, text: str) -> yaml.ScalarNode:
-        # Our reader follows YAML 1.2, in which more spellings are numbers than PyYAML knows.
-        style = "|" if "\n" in text else None if text[:1].isalpha() else "'"
+class _Representer(SafeRepresenter):
+    def represent_text(self, text: str) -> ScalarNode:
+        style = "|" if "\n" in text else None
+        # Only escapes keep controls and rare line breaks. A tool that follows YAML 1.1 would read
+        # a bare `no` or 1:30 as something else.
+        if not text.replace("\n", "").isprintable() or text[:1].isspace():
+            style = '"'
+        elif not style and (not text[:1].isalpha() or text.lower() in _BOOLEANS):
+            style = "'"
         return self.represent_scalar("tag:yaml.org,2002:str", text, style)
 
 
-_Dumper.add_representer(str, _Dumper.represent_text)
+_Representer.add_representer(str, _Representer.represent_text)
 
 
 def _as_yaml(item: dict[str, Any]) -> str:
-    return yaml.dump([item], Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=100)
+    yaml: Any = YAML(typ="safe", pure=True)
+    yaml.Representer = _Representer
+    yaml.default_flow_style = yaml.sort_base_mapping_type_on_output = False
+    # ruamel.yaml can add a space where it folds a long line.
+    yaml.width = sys.maxsize
+    stream = io.StringIO()
+    yaml.dump([item], stream)
+    return stream.getvalue()

@@ -1,18 +1,15 @@
 """The JSON of a character card, out of a .json, .png or .charx file."""
 
 import base64
-import binascii
 import io
 import struct
 import zipfile
-import zlib
-from collections.abc import Iterator
 from pathlib import Path
 
 from rolecall.errors import InputError
 from rolecall.readers.formats.documents import parse_json
-from rolecall.readers.formats.limits import MEGABYTE
-from rolecall.readers.formats.text import read_bytes, to_text, unfenced
+from rolecall.readers.formats.limits import MEGABYTE, too_many
+from rolecall.readers.formats.text import read_bytes, to_text
 
 CARD_SUFFIXES = (".json", ".png", ".charx")
 
@@ -52,8 +49,12 @@ def read_card_json(path: Path) -> object:
 
 def parse_card_json(data: bytes, place: str) -> object:
     if is_oversized(data):
-        raise _too_large(place)
-    return parse_json(unfenced(to_text(data, place)), place)
+        raise InputError(
+            f"{place}: the card's JSON is over the limit of {MAX_CARD_BYTES // MEGABYTE} MB or of "
+            f"{MAX_MARKS:,} commas, opening brackets and line breaks. "
+            "Remove embedded assets and unused lore."
+        )
+    return parse_json(to_text(data, place), place)
 
 
 def is_oversized(data: bytes) -> bool:
@@ -61,74 +62,41 @@ def is_oversized(data: bytes) -> bool:
     return len(data) > MAX_CARD_BYTES or sum(map(data.count, b",[{\r\n")) > MAX_MARKS
 
 
-def _too_large(place: str) -> InputError:
-    return InputError(
-        f"{place}: the card's JSON is over the limit of {MAX_CARD_BYTES // MEGABYTE} MB or of "
-        f"{MAX_MARKS:,} commas, opening brackets and line breaks. "
-        "Remove embedded assets and unused lore."
-    )
-
-
-def _damaged(name: str, what: str) -> InputError:
-    return InputError(f"{name}: {what} is damaged or cut short. {EXPORT_AGAIN}")
-
-
 def _from_png(data: bytes, name: str) -> bytes:
-    """Pillow reaches text after the image data only by decoding pixels, and unpacks only 1 MB."""
-    found: dict[bytes, tuple[bytes, int, int]] = {}
-    for kind, start, end in _chunks(data, name):
-        if kind in _TEXT_CHUNKS:
-            keyword = data[start : min(end, start + 80)].partition(b"\0")[0]
-            found.setdefault(keyword.lower(), (kind, start, end))
-    keyword = next((keyword for keyword in _KEYWORDS if keyword in found), b"")
-    if not keyword:
-        raise InputError(
-            f"{name}: this image holds no character card (no text chunk ccv3 or chara). "
-            "Image editors and chat apps strip it: use the original file, or export it as JSON."
-        )
-    kind, start, end = found[keyword]
-    body = data[start:end]
-    if zlib.crc32(body, zlib.crc32(kind)) != int.from_bytes(data[end : end + 4]):
-        raise _damaged(name, "the card in this image")
     try:
-        return _from_base64(_chunk_text(kind, body[len(keyword) + 1 :], name))
-    except (zlib.error, binascii.Error):
-        raise _damaged(name, "the card in this image") from None
-
-
-def _chunks(data: bytes, name: str) -> Iterator[tuple[bytes, int, int]]:
-    """Each chunk's type, and where its body starts and ends."""
-    position = len(_PNG)
-    for _ in range(MAX_PARTS):
-        if position + 8 > len(data):
-            raise _damaged(name, "the image")
-        length, kind = struct.unpack_from(">I4s", data, position)
-        if kind == b"IEND":
-            return
-        start, end = position + 8, position + 8 + length
-        yield kind, start, end
-        position = end + 4
+        texts = _card_chunks(data, name)
+        text = texts.get(b"ccv3", texts.get(b"chara"))
+        if text is not None:
+            return _from_base64(text)
+    except (OSError, SyntaxError, ValueError, struct.error):
+        raise InputError(
+            f"{name}: the image is damaged or cut short, or its card is compressed and over 1 MB. "
+            + EXPORT_AGAIN
+        ) from None
     raise InputError(
-        f"{name}: the image has more than {MAX_PARTS:,} chunks, which is the limit. "
-        "Export the card as JSON."
+        f"{name}: this image holds no character card (no text chunk ccv3 or chara). "
+        "Image editors and chat apps strip it: use the original file, or export it as JSON."
     )
 
 
-def _chunk_text(kind: bytes, body: bytes, name: str) -> bytes:
-    """`body` is what follows the keyword (PNG specification, "Textual information")."""
-    if kind == b"zTXt":
-        packed, text = True, body[1:]
-    elif kind == b"iTXt":
-        packed, text = body[:1] == b"\1", body[2:].split(b"\0", 2)[-1]
-    else:
-        packed, text = False, body
-    # Base64 is a third longer than what it holds, and may be broken into lines.
-    limit = MAX_CARD_BYTES * 3 // 2
-    if packed:
-        text = zlib.decompressobj().decompress(text, limit + 1)
-    if len(text) > limit:
-        raise _too_large(name)
-    return text
+def _card_chunks(data: bytes, name: str) -> dict[bytes, bytes]:
+    """Cards follow the pixels, which `Image.open(...).text` would decode to reach them."""
+    from PIL.PngImagePlugin import PngStream
+
+    file, texts = io.BytesIO(data), dict[bytes, bytes]()
+    stream = PngStream(file)
+    file.seek(len(_PNG))
+    for _ in range(MAX_PARTS):
+        kind, start, length = stream.read()
+        if kind == b"IEND":
+            return texts
+        keyword = data[start : start + 6].partition(b"\0")[0].lower()
+        if kind in _TEXT_CHUNKS and keyword in _KEYWORDS and keyword not in texts:
+            stream.crc(kind, stream.call(kind, start, length))
+            text = stream.im_text.pop(data[start : start + len(keyword)].decode(), "")
+            texts[keyword] = text.encode("utf-8" if kind == b"iTXt" else "latin-1")
+        file.seek(start + length + 4)
+    raise too_many(name, MAX_PARTS, "chunks")
 
 
 def _from_base64(text: bytes) -> bytes:
@@ -141,10 +109,7 @@ def _from_base64(text: bytes) -> bytes:
 def _from_zip(data: bytes, name: str) -> bytes:
     # zipfile reads the whole directory before it can be asked how long that is.
     if data.count(_ZIP_DIRECTORY_ENTRY) > MAX_PARTS:
-        raise InputError(
-            f"{name}: the archive holds more than {MAX_PARTS:,} files, which is the limit. "
-            "Export the card as JSON."
-        )
+        raise too_many(name, MAX_PARTS, "files")
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             return _card_member(archive, name)
@@ -163,15 +128,11 @@ def _card_member(archive: zipfile.ZipFile, name: str) -> bytes:
             f"{name}: there is no card.json at the root of the archive. "
             "Zip the card's files themselves, not their folder, or export the card again."
         )
-    if member.flag_bits & 1:
-        raise InputError(f"{name}: the archive has a password. Export the card without one.")
     # zipfile unpacks bzip2 and LZMA without a bound, however little is asked for.
-    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+    if member.flag_bits & 1 or member.compress_type > zipfile.ZIP_DEFLATED:
         raise InputError(
-            f"{name}: card.json is packed by a method other than Deflate. "
+            f"{name}: card.json has a password, or is packed by a method other than Deflate. "
             "Unpack it, and name card.json itself."
         )
-    if member.file_size > MAX_CARD_BYTES:
-        raise _too_large(name)
     with archive.open(member) as stream:
         return stream.read(MAX_CARD_BYTES + 1)

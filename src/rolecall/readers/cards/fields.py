@@ -20,8 +20,6 @@ from rolecall.readers.cards.macros import Filler, field_text
 from rolecall.readers.formats.text import read_bytes
 from rolecall.spec.cards import Card
 
-__all__ = ["CARD_SUFFIXES", "is_card", "read_card"]
-
 _FIELDS = {
     "description": "description",
     "personality": "personality",

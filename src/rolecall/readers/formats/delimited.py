@@ -6,12 +6,11 @@ the length of a cell is global to the process. Hence the few lines of splitting 
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
 from itertools import islice
 
 from rolecall.errors import InputError
 from rolecall.readers.formats.header import Header, Line, find_header
-from rolecall.readers.formats.limits import MAX_COLUMNS, MAX_ROWS, MAX_TITLE_ROWS, too_many
+from rolecall.readers.formats.limits import MAX_COLUMNS, MAX_TITLE_ROWS, too_many
 from rolecall.readers.formats.rows import Column, Row, build_rows, is_blank, missing_column, no_rows
 from rolecall.readers.formats.text import filled_lines
 
@@ -19,15 +18,12 @@ _DELIMITERS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", "，": "
 _SEP_LINE = re.compile(r'"?sep=([^\n"])"?[,;\t ]*+(?=\n)', re.IGNORECASE)
 # Splitting at the line break leaves each line whole.
 _WHOLE_LINE = "\n"
-_BLANK_LINES = re.compile(r"(?:[ \t,;]*+\n)++")
-_ROUGH_RECORD = re.compile(r"""(?=[^\s,;])(?:[^"\n]++|"[^"]*+")++""")
 # Excel pads rows out to its last column.
 _MAX_FIELDS = 16_384
 
 
 def read_delimited(text: str, name: str, columns: Sequence[Column]) -> list[Row]:
-    text, delimiters = _declared(text)
-    delimiter, header = _sniff(text, name, delimiters, columns)
+    text, delimiter, header = _sniff(text, name, columns)
     place = f"{name}, line {header.number}"
     if not header.complete:
         # An unclosed quote above the header is the truer cause.
@@ -35,18 +31,13 @@ def read_delimited(text: str, name: str, columns: Sequence[Column]) -> list[Row]
         raise missing_column(place, header.cells, columns)
     if len(header.cells) == 1:
         delimiter = _WHOLE_LINE
-    # Counting first refuses an oversized file sooner than building its rows would.
-    if text.count("\n") > MAX_ROWS:
-        beyond = islice(_ROUGH_RECORD.finditer(text), MAX_ROWS + MAX_TITLE_ROWS + 1, None)
-        if next(beyond, None):
-            raise too_many(name, MAX_ROWS, "rows")
     width = len(header.cells)
     while width > 1 and is_blank(header.cells[width - 1 : width]):
         width -= 1
     records = (
         _even(f"{name}, line {number}", cells, width, delimiter)
         for number, cells in _split(text, name, delimiter)
-        if number > header.end
+        if number > header.number
     )
     return build_rows(place, header.cells[:width], records, columns)
 
@@ -60,9 +51,8 @@ def read_plain(text: str, name: str, columns: Sequence[Column], bare: str) -> li
 
 
 def _has_header(text: str, name: str, columns: Sequence[Column]) -> bool:
-    text, delimiters = _declared(text)
     try:
-        delimiter, header = _sniff(text, name, delimiters, columns)
+        text, delimiter, header = _sniff(text, name, columns)
     except InputError:
         return False
     on_top = not "".join(text.split("\n", header.number - 1)[:-1]).strip()
@@ -72,19 +62,13 @@ def _has_header(text: str, name: str, columns: Sequence[Column]) -> bool:
     return header.complete and (header.matches > 1 or tabbed or (on_top and not prose))
 
 
-def _declared(text: str) -> tuple[str, list[str]]:
-    if declared := _SEP_LINE.match(text):
-        return text[declared.end() :], [declared[1]]
-    return text, list(_DELIMITERS)
-
-
-def _sniff(
-    text: str, name: str, delimiters: Sequence[str], columns: Sequence[Column]
-) -> tuple[str, Header]:
-    """The delimiter is the one that reveals the header, whatever the cells below hold."""
-    candidates = []
+def _sniff(text: str, name: str, columns: Sequence[Column]) -> tuple[str, str, Header]:
+    """The text after any `sep=`, the delimiter that reveals its header, and that header."""
+    declared = _SEP_LINE.match(text)
+    text = text[declared.end() :] if declared else text
+    headers = {}
     failure = None
-    for delimiter in delimiters:
+    for delimiter in [declared[1]] if declared else _DELIMITERS:
         head: list[Line] = []
         try:
             for line in islice(_split(text, name, delimiter), MAX_TITLE_ROWS + 1):
@@ -92,68 +76,46 @@ def _sniff(
         except InputError as error:
             failure = failure or error
         if header := find_header(head, columns):
-            candidates.append((delimiter, header))
-    if not candidates:
+            headers[delimiter] = header
+    if not headers:
         raise failure or no_rows(name)
-    return max(candidates, key=lambda pair: _preference(pair[1]))
+    best = max(
+        headers, key=lambda key: (headers[key][:3], -headers[key].number, headers[key].width)
+    )
+    return text, best, headers[best]
 
 
-def _preference(header: Header) -> tuple[bool, int, bool, int, int]:
-    return (*header.rank, -header.number, header.width)
-
-
-@cache
 def _field(delimiter: str) -> re.Pattern[str]:
+    """A cell and what ends it. A line break takes the blank lines after it along."""
     stop = re.escape(delimiter)
     padding = {" ": "", _WHOLE_LINE: "[ \t,;]*+"}.get(delimiter, " *+")
     indent = "" if delimiter == " " else " *+"
     return re.compile(
-        rf'{indent}"(?P<quoted>(?:[^"]++|"")*+)"{padding}(?={stop}|\n|\Z)|[^{stop}\n]*+'
+        rf'(?:{indent}"(?P<quoted>(?:[^"]++|"")*+)"{padding}|(?P<plain>[^{stop}\n]*+))'
+        rf"(?:(?P<last>\n(?:[ \t,;]*+\n)*+|\Z)|{stop})"
     )
 
 
 def _split(text: str, name: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     """Each record that is not blank, with the line on which it starts."""
-    position, number = 0, 1
-    while position < len(text):
-        if blank := _BLANK_LINES.match(text, position):
-            number += blank[0].count("\n")
-            position = blank.end()
-        end = text.find("\n", position)
-        end = len(text) if end < 0 else end
-        line = text[position:end]
-        if '"' in line:
-            cells, end = _quoted_record(text, position, delimiter, name)
-        else:
-            cells = line.split(delimiter, _MAX_FIELDS)
-        if len(cells) > _MAX_FIELDS:
-            raise too_many(f"{name}, line {number}", MAX_COLUMNS, "columns")
-        if line.strip(",; \t") and not is_blank(cells):
-            yield number, cells
-        number += text.count("\n", position, end) + 1
-        position = end + 1
-
-
-def _quoted_record(text: str, position: int, delimiter: str, name: str) -> tuple[list[str], int]:
-    pattern = _field(delimiter)
     cells: list[str] = []
-    while True:
-        field = pattern.match(text, position)
-        assert field is not None
-        if field["quoted"] is not None:
-            cells.append(field["quoted"].replace('""', '"'))
-        elif field[0].lstrip(" ").startswith('"') and field[0].count('"') % 2:
-            line = text.count("\n", 0, position) + 1
+    start, number = 0, 1
+    for field in _field(delimiter).finditer(text):
+        quoted, plain, last = field.groups()
+        if plain and plain.lstrip(" ").startswith('"') and plain.count('"') % 2:
+            line = text.count("\n", 0, field.start()) + 1
             raise InputError(
                 f"{name}, line {line}: a quote opens a cell and does not close at its end. "
                 'Close it, and write a quote inside a quoted cell as "".'
             )
-        else:
-            cells.append(field[0])
-        position = field.end()
-        if text[position : position + 1] in ("", "\n") or len(cells) > _MAX_FIELDS:
-            return cells, position
-        position += 1
+        cells.append(plain if quoted is None else quoted.replace('""', '"'))
+        if len(cells) > _MAX_FIELDS:
+            raise too_many(f"{name}, line {number}", MAX_COLUMNS, "columns")
+        if last is not None:
+            record = text[start : field.end()]
+            if record.strip(",; \t\n") and not is_blank(cells):
+                yield number, cells
+            cells, start, number = [], field.end(), number + record.count("\n")
 
 
 def _even(place: str, cells: list[str], width: int, delimiter: str) -> tuple[str, list[str]]:

@@ -1,19 +1,14 @@
 """JSON, JSON Lines and YAML files as plain values."""
 
 import json
-import re
+from collections import Counter
 from pathlib import Path
 
-from rolecall.base.text import quoted, storable
+from rolecall.base.text import storable
 from rolecall.errors import InputError
-from rolecall.readers.formats.limits import MAX_DEPTH, MAX_ROWS, MAX_YAML_BYTES, too_deep, too_many
-from rolecall.readers.formats.text import filled_lines, read_text, unfenced
-
-_JSON_TOKEN = re.compile(r'("(?:[^"\\]++|\\.)*+")(\s*:)?|[{}]')
-
-
-class _DuplicateKeyError(Exception):
-    pass
+from rolecall.readers.formats import limits
+from rolecall.readers.formats.plain_yaml import parse_yaml
+from rolecall.readers.formats.text import filled_lines, read_text
 
 
 def read_document(path: Path | str) -> object:
@@ -21,110 +16,76 @@ def read_document(path: Path | str) -> object:
     path = Path(path)
     suffix = path.suffix.lower()
     if suffix == ".json":
-        return parse_json(unfenced(read_text(path)), path.name)
+        return parse_json(read_text(path), path.name)
     if suffix in (".yaml", ".yml"):
-        from rolecall.readers.formats.plain_yaml import parse_yaml
-
-        return parse_yaml(unfenced(read_text(path, limit=MAX_YAML_BYTES)), path.name)
+        text = read_text(path, limit=limits.MAX_YAML_BYTES)
+        return _checked(parse_yaml(text, path.name), path.name)
     raise InputError(f"{path}: not a JSON or YAML file. Its name must end in .json, .yaml or .yml.")
 
 
-def read_json_lines(path: Path | str) -> list[tuple[int, object]]:
-    """The line number and the value of each line that is not blank."""
-    return parse_json_lines(unfenced(read_text(path)), Path(path).name)
+def is_json_lines(text: str, suffix: str) -> bool:
+    """People give JSON and JSON Lines each other's suffix, so the content decides."""
+    first, _, rest = text.strip().partition("\n")
+    if suffix != ".json" and first.startswith(("{", '"')) and (not rest or rest.startswith("{")):
+        return True
+    if not rest:
+        return False
+    try:
+        parse_json(first, "")
+    except InputError:
+        return False
+    return True
 
 
 def parse_json_lines(text: str, name: str) -> list[tuple[int, object]]:
-    return [
-        # Files that were joined with `cat` keep their byte order marks.
-        (number, _parse(line.lstrip("\ufeff"), f"{name}, line {number}", one_line=True))
-        for number, line in filled_lines(text, name)
-    ]
+    """The number and the value of each line that is not blank."""
+    return [(number, parse_json(line, name, number)) for number, line in filled_lines(text, name)]
 
 
-def parse_json(text: str, place: str) -> object:
-    """The value in a JSON text. `place` names the text in errors."""
-    return _parse(text.lstrip("\ufeff"), place, one_line=False)
+def parse_json(text: str, name: str, line: int | None = None) -> object:
+    """The value in a JSON text, which is the whole of the file `name` or one `line` of it."""
+    place = f"{name}, line {line}" if line else name
 
-
-def _parse(text: str, place: str, *, one_line: bool) -> object:
-    def at(position: int) -> str:
-        line = text.count("\n", 0, position) + 1
-        return place if one_line else f"{place}, line {line}"
+    def mapping(pairs: list[tuple[str, object]]) -> dict[str, object]:
+        if len(found := dict(pairs)) < len(pairs):
+            raise limits.repeated_key(place, Counter(key for key, _ in pairs).most_common(1)[0][0])
+        return found
 
     if not text.strip():
         raise InputError(f"{place}: it is empty. Put JSON in it, or name another file.")
     try:
-        return _checked(_DECODER.decode(text), place, 1)
+        # Files that were joined with `cat` keep their byte order marks. Not strict, because a raw
+        # tab or line break in a string has only one meaning.
+        value = json.loads(text.lstrip("\ufeff"), object_pairs_hook=mapping, strict=False)
     except json.JSONDecodeError as error:
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
-        advice = _advice(text, error.pos, one_line=one_line)
         raise InputError(
-            f"{at(error.pos)}: not valid JSON at column {error.colno} ({cause}). {advice}"
-        ) from None
-    except _DuplicateKeyError:
-        key, position = _find_duplicate(text)
-        raise InputError(
-            f"{at(position)}: the key {quoted(key)} appears twice. Delete or rename one."
+            f"{name}, line {line or error.lineno}: not valid JSON at column {error.colno} "
+            f"({cause}). Look for a missing or extra comma, bracket or straight double quote. "
+            "JSON has no comments."
         ) from None
     except RecursionError:
-        raise too_deep(place) from None
+        raise limits.too_deep(place) from None
     except ValueError:
         raise InputError(f"{place}: a number has thousands of digits. Put it in quotes.") from None
+    return _checked(value, place)
 
 
-def _advice(text: str, position: int, *, one_line: bool) -> str:
-    before, after = text[:position].rstrip(), text[position : position + 100].strip()
-    if after.startswith(("//", "/*", "#")):
-        return "JSON has no comments. Delete this one."
-    if (before.endswith(",") and after.startswith(("]", "}"))) or after == ",":
-        return "Delete the comma after the last value."
-    if after.startswith(("'", "“", "‘")):
-        return 'Write strings in straight double quotes (").'
-    if one_line:
-        return "Put one whole value on each line."
-    return "Look for a missing comma, quote or bracket."
-
-
-def _mapping(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    mapping = dict(pairs)
-    if len(mapping) < len(pairs):
-        raise _DuplicateKeyError
-    return mapping
-
-
-# Not strict, because a raw tab or line break in a string has only one meaning.
-_DECODER = json.JSONDecoder(object_pairs_hook=_mapping, strict=False)
-
-
-def _find_duplicate(text: str) -> tuple[str, int]:
-    """The json module does not tell its hooks where they are."""
-    open_objects: list[set[str]] = []
-    for token in _JSON_TOKEN.finditer(text):
-        if token[0] == "{":
-            open_objects.append(set())
-        elif token[0] == "}":
-            open_objects.pop()
-        elif token[2]:
-            key = _DECODER.decode(token[1])
-            if key in open_objects[-1]:
-                return key, token.start()
-            open_objects[-1].add(key)
-    raise AssertionError("the decoder saw a duplicate key")
-
-
-def _checked(value: object, place: str, depth: int) -> object:
+def _checked(value: object, place: str, depth: int = 1) -> object:
+    """A copy within the limits, so that a caller who edits one use of an anchor edits no other."""
     if isinstance(value, str):
         return storable(value)
+    if isinstance(value, bytes | set | tuple):
+        raise InputError(f"{place}: !!binary, !!set and !!pairs are not supported. Delete the tag.")
     if not isinstance(value, list | dict):
         return value
-    if depth > MAX_DEPTH:
-        raise too_deep(place)
-    if len(value) > MAX_ROWS:
-        raise too_many(place, MAX_ROWS, "entries in one list or mapping")
+    if depth > limits.MAX_DEPTH:
+        raise limits.too_deep(place)
+    if len(value) > limits.MAX_ROWS:
+        raise limits.too_many(place, limits.MAX_ROWS, "entries in one list or mapping")
     if isinstance(value, list):
         return [_checked(item, place, depth + 1) for item in value]
-    mapping = {storable(key): _checked(item, place, depth + 1) for key, item in value.items()}
+    mapping = {_checked(k, place): _checked(item, place, depth + 1) for k, item in value.items()}
     if len(mapping) < len(value):
         raise InputError(f"{place}: two keys differ only in broken characters. Rename one.")
     return mapping

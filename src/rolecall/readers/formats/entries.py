@@ -31,16 +31,18 @@ def entry_rows(
     entries: Sequence[tuple[str, object]], name: str, columns: Sequence[Column], bare: str | None
 ) -> list[Row]:
     """Rows from (place, entry) pairs. The headers are the keys of all entries together."""
-    folded: dict[object, str] = {}
+    # Plain strings join the column that the mappings beside them use.
+    keys = list({key: None for _, entry in entries if isinstance(entry, dict) for key in entry})
+    position = match(keys, columns).get(bare or "")
+    bare_key = bare if position is None else keys[position]
+    folded = {key: fold(key) for key in [*keys, bare_key]}
     headers: dict[str, None] = {}
     records = []
-    bare_header = None
     for place, entry in entries:
         if tidy(entry) is None:
             continue
         if isinstance(entry, str) and bare:
-            bare_header = bare_header or _bare_header(entries, columns, bare)
-            entry = {bare_header: entry}
+            entry = {bare_key: entry}
         if not isinstance(entry, dict):
             example = bare or (columns[0].name if columns else "name")
             raise InputError(
@@ -49,9 +51,7 @@ def entry_rows(
             )
         record = {}
         for key, value in entry.items():
-            if key not in folded:
-                folded[key] = fold(key)
-                headers[folded[key]] = None
+            headers[folded[key]] = None
             if folded[key] in record:
                 raise repeated_header(place, folded[key])
             record[folded[key]] = value
@@ -63,15 +63,6 @@ def entry_rows(
     return build_rows(name, list(headers), lines, columns)
 
 
-def _bare_header(
-    entries: Sequence[tuple[str, object]], columns: Sequence[Column], bare: str
-) -> str:
-    """Plain strings join the column that the mappings beside them use."""
-    keys = list({key: None for _, entry in entries if isinstance(entry, dict) for key in entry})
-    position = match(keys, columns).get(bare)
-    return bare if position is None else str(keys[position])
-
-
 def _entries(document: object, name: str, columns: Sequence[Column]) -> list[Any]:
     if document is None:
         raise no_rows(name)
@@ -80,13 +71,14 @@ def _entries(document: object, name: str, columns: Sequence[Column]) -> list[Any
     if not isinstance(document, dict):
         raise InputError(f"{name}: it holds one value, not a table. Write a list of entries.")
     values = list(document.values())
-    if len(values) == 1 and isinstance(values[0], list) and _has_mappings(values[0]):
-        return values[0]
+    only = values[0] if len(values) == 1 and isinstance(values[0], list) else None
+    if only and any(isinstance(entry, dict) for entry in only):
+        return only
     has_columns = is_complete(match(list(document), columns), columns)
     if values and has_columns and (transposed := _from_columns(document, name)) is not None:
         return transposed
-    if len(values) == 1 and isinstance(values[0], list):
-        return values[0]
+    if only is not None:
+        return only
     # A list beside metadata: {"description": "Our cast", "personas": [...]}.
     lists = [value for value in values if isinstance(value, list) and value]
     tables = [value for value in lists if _has_columns(value, columns)]
@@ -99,10 +91,6 @@ def _entries(document: object, name: str, columns: Sequence[Column]) -> list[Any
         f"{name}: it holds a mapping ({keys or 'empty'}), not one list of entries. "
         "Write a list, alone or under a single key."
     )
-
-
-def _has_mappings(entries: list[Any]) -> bool:
-    return any(isinstance(entry, dict) for entry in entries)
 
 
 def _has_columns(entries: list[Any], columns: Sequence[Column]) -> bool:

@@ -1,5 +1,6 @@
 """How large and how deep a file may be. docs/files.md states the same numbers."""
 
+from rolecall.base.text import quoted
 from rolecall.errors import InputError
 
 MEGABYTE = 1024 * 1024
@@ -30,6 +31,10 @@ def too_large_unpacked(place: str) -> InputError:
         f"{place}: it unpacks to far more than its size or to over "
         f"{MAX_UNPACKED_BYTES // MEGABYTE} MB. Save only the table, as CSV."
     )
+
+
+def repeated_key(place: str, key: str) -> InputError:
+    return InputError(f"{place}: the key {quoted(key)} appears twice. Delete or rename one.")
 
 
 def check_size(place: str, rows: int, columns: int) -> None:

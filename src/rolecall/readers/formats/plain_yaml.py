@@ -1,244 +1,135 @@
-"""YAML as the values that JSON has, with no surprises.
-
-PyYAML parses, and the values are built here from its events. Its own C composer recurses without
-a bound, and its constructor takes duplicate keys and reads `no` as false and `1:30` as 90.
-"""
+"""YAML as the values that JSON has. ruamel.yaml reads it, within the limits that are set here."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
-import yaml
+from ruamel.yaml import YAML
+from ruamel.yaml.composer import Composer, MaxDepthExceededError
+from ruamel.yaml.error import MarkedYAMLError
+from ruamel.yaml.events import AliasEvent
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
+from ruamel.yaml.reader import ReaderError
+from ruamel.yaml.resolver import VersionedResolver
+from ruamel.yaml.scanner import Scanner
 
-from rolecall.base.text import quoted, storable
 from rolecall.errors import InputError
-from rolecall.readers.formats.limits import (
-    MAX_DEPTH,
-    MAX_UNPACKED_BYTES,
-    MAX_YAML_VALUES,
-    too_deep,
-    too_large_unpacked,
-)
+from rolecall.readers.formats import limits
 
-_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _TAG = "tag:yaml.org,2002:"
-_WORDS: dict[str, object] = {
-    **dict.fromkeys(("", "~", "null", "Null", "NULL")),
-    **dict.fromkeys(("true", "True", "TRUE"), True),
-    **dict.fromkeys(("false", "False", "FALSE"), False),
-    ".inf": float("inf"),
-    "-.inf": float("-inf"),
-    ".nan": float("nan"),
+# Whatever else has no quotes stays text: 007, 1_000, 0x1F, no, 1:30 and dates.
+_TYPES = {
+    "null": r"|~|null|Null|NULL",
+    "bool": r"true|True|TRUE|false|False|FALSE",
+    "int": r"[-+]?(0|[1-9][0-9]{0,99})",
+    "float": r"[-+]?((0|[1-9][0-9]{0,99})(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,2})?|-?\.inf|\.nan",
+    "merge": r"<<",
 }
-_INTEGER = re.compile(r"[-+]?(0|[1-9][0-9]{0,99})")
-_FLOAT = re.compile(r"[-+]?((0|[1-9][0-9]{0,99})(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,2})?")
-_FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
-_SURROGATE = re.compile(r"\\u[dD](?=[89a-fA-F][0-9a-fA-F]{2})")
-_ESCAPE = re.compile(r"\\\\|(?:\\u[dD][89a-fA-F][0-9a-fA-F]{2})+")
+
+
+class _Resolver(VersionedResolver):
+    versioned_resolver = {
+        None: [(_TAG + name, re.compile(rf"({pattern})\Z")) for name, pattern in _TYPES.items()]
+    }
+
+
+class _Scanner(Scanner):
+    """YAML allows a tab within a line and at its end, and ruamel.yaml does not."""
+
+    def scan_to_next_token(self) -> Any:
+        while not self.allow_simple_key and self.reader.peek() in " \t":
+            self.reader.forward()
+        return super().scan_to_next_token()
+
+    def scan_plain_spaces(self, indent: Any, start_mark: Any) -> Any:
+        gap = ""
+        while self.reader.peek() in " \t":
+            gap += self.reader.peek()
+            self.reader.forward()
+        if gap and self.reader.peek() != "\n":
+            return [gap]
+        return super().scan_plain_spaces(indent, start_mark)
+
+
+class _Composer(Composer):
+    """Counts what aliases expand to, as every later walk over the value pays for that."""
+
+    def __init__(self, loader: Any) -> None:
+        super().__init__(loader)
+        self.values = self.characters = 0
+        self.sizes: dict[Node, tuple[int, int]] = {}
+        self.warn_double_anchors = False
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        event, before = self.parser.peek_event(), (self.values, self.characters)
+        node = super().compose_node(parent, index)
+        if isinstance(event, AliasEvent):
+            # An alias within its own anchor has no size yet, and would never end.
+            values, characters = self.sizes.get(node, (limits.MAX_YAML_VALUES + 1, 0))
+        else:
+            values, characters = 1, len(node.value) if isinstance(node, ScalarNode) else 0
+        self.values += values
+        self.characters += characters
+        self.sizes[node] = self.values - before[0], self.characters - before[1]
+        if self.values > limits.MAX_YAML_VALUES:
+            raise limits.too_many(_line(event), limits.MAX_YAML_VALUES, "values, counting aliases")
+        if self.characters > limits.MAX_UNPACKED_BYTES:
+            raise limits.too_large_unpacked(_line(event))
+        if isinstance(node, MappingNode) and not isinstance(event, AliasEvent):
+            _check_keys(node)
+        return node
+
+
+def _check_keys(mapping: MappingNode) -> None:
+    """ruamel.yaml takes a list as a key, and any key twice in a mapping that merges another."""
+    seen = set()
+    for key, _ in mapping.value:
+        if not isinstance(key, ScalarNode):
+            raise InputError(
+                f"{_line(key)}: a list or mapping is used as a key. "
+                "Put quotes around text that starts with a brace or a bracket."
+            )
+        if key.value in seen:
+            raise limits.repeated_key(_line(key), key.value)
+        seen.add(key.value)
+
+
+def _line(part: Any) -> str:
+    return f"line {part.start_mark.line + 1}"
+
+
+def loader() -> Any:
+    # The optional C parser refuses {api_base: http://…}, and has no limit on depth.
+    yaml: Any = YAML(typ="safe", pure=True)
+    yaml.Resolver, yaml.Scanner, yaml.Composer = _Resolver, _Scanner, _Composer
+    yaml.max_depth = limits.MAX_DEPTH + 1
+    return yaml
 
 
 def parse_yaml(text: str, place: str) -> object:
-    if control := _FORBIDDEN.search(text):
-        line = text.count("\n", 0, control.start()) + 1
-        raise InputError(
-            f"{place}, line {line}: YAML forbids the control character "
-            f"U+{ord(control[0]):04X}. Delete it."
-        )
     try:
-        events = yaml.parse(_without_surrogates(text, place), Loader=_LOADER)
-        return _Builder(events, place).document()
-    except yaml.MarkedYAMLError as error:
-        where = f"{place}, line {error.problem_mark.line + 1}" if error.problem_mark else place
-        cause = error.problem or ""
-        # libyaml looks ahead, and can reach its own limit before ours is checked.
-        if "nesting depth" in cause:
-            raise too_deep(where) from None
-        if error.context and error.context_mark:
+        documents = [document for document in loader().load_all(text) if document is not None]
+    except InputError as error:
+        raise InputError(f"{place}, {error}") from None
+    except (MaxDepthExceededError, RecursionError):
+        raise limits.too_deep(place) from None
+    except MarkedYAMLError as error:
+        mark, cause = error.problem_mark or error.context_mark, error.problem or error.context
+        if error.problem and error.context_mark:
             cause = f"{cause}, {error.context} from line {error.context_mark.line + 1}"
         raise InputError(
-            f"{where}: not valid YAML ({cause}). Indent with spaces, and put quotes around text "
-            "that holds a colon or starts with a symbol."
+            f"{place}, line {mark.line + 1}: not valid YAML ({cause}). Indent with spaces, "
+            "and put quotes around text that holds a colon or starts with a symbol."
         ) from None
-    except (yaml.YAMLError, UnicodeError):
+    except ReaderError as error:
+        line = text.count("\n", 0, error.position) + 1
+        raise InputError(
+            f"{place}, line {line}: YAML forbids the character U+{error.character:04X}. Delete it."
+        ) from None
+    except Exception:
+        # ruamel.yaml passes on whatever Python raises over `!!int x` or "\U99999999".
         raise InputError(f"{place}: not valid YAML. Check its tags and escapes.") from None
-
-
-def _without_surrogates(text: str, place: str) -> str:
-    """libyaml refuses \\ud83d, which JSON writers emit. It is an escape only in double quotes."""
-    masked = _SURROGATE.sub(r"\\ue", text)
-    if masked == text:
-        return text
-    parts, position, depth = [], 0, 0
-    events: Iterator[Any] = yaml.parse(masked, Loader=_LOADER)
-    for count, event in enumerate(events):
-        depth += isinstance(event, yaml.CollectionStartEvent)
-        depth -= isinstance(event, yaml.CollectionEndEvent)
-        if depth > MAX_DEPTH:
-            raise too_deep(place)
-        if count > 2 * MAX_YAML_VALUES:
-            raise _too_many_values(place)
-        if getattr(event, "style", None) == '"':
-            start, end = event.start_mark.index, event.end_mark.index
-            parts += [text[position:start], _ESCAPE.sub(_unescape, text[start:end])]
-            position = end
-    return "".join([*parts, text[position:]])
-
-
-def _unescape(match: re.Match[str]) -> str:
-    if match[0] == "\\\\":
-        return match[0]
-    return storable(match[0].encode().decode("unicode-escape"))
-
-
-def _too_many_values(place: str) -> InputError:
-    return InputError(
-        f"{place}: more than {MAX_YAML_VALUES:,} values once aliases are expanded, which is the "
-        "limit. Use fewer aliases, or save a long table as CSV."
-    )
-
-
-@dataclass
-class _Anchor:
-    value: object
-    values: int
-    characters: int
-    height: int
-
-
-class _Builder:
-    """Counts what aliases would expand to, as every later walk over the value pays for that."""
-
-    def __init__(self, events: Iterator[Any], place: str) -> None:
-        self.events = events
-        self.place = place
-        self.anchors: dict[str, _Anchor] = {}
-        self.values = 0
-        self.characters = 0
-
-    def document(self) -> object:
-        found = None
-        for event in self.events:
-            if isinstance(event, yaml.DocumentStartEvent):
-                value, _ = self.node(next(self.events), 0)
-                if value is not None and found is not None:
-                    raise InputError(
-                        f"{self.at(event)}: a second YAML document starts here. "
-                        'Remove the "---", or make the documents one list.'
-                    )
-                found = found if value is None else value
-        return found
-
-    def at(self, event: Any) -> str:
-        return f"{self.place}, line {event.start_mark.line + 1}"
-
-    def node(self, event: Any, depth: int) -> tuple[object, int]:
-        """The value that starts at `event`, and how many levels it has."""
-        if isinstance(event, yaml.AliasEvent):
-            return self.alias(event, depth)
-        values, characters = self.values, self.characters
-        value: object
-        if isinstance(event, yaml.ScalarEvent):
-            self.count(event, 1, len(event.value))
-            value, height = self.scalar(event), 0
-        else:
-            self.count(event, 1, 0)
-            if depth >= MAX_DEPTH:
-                raise too_deep(self.at(event))
-            if event.tag not in (None, "!", _TAG + "seq", _TAG + "map"):
-                raise self.unknown_tag(event)
-            build = self.sequence if isinstance(event, yaml.SequenceStartEvent) else self.mapping
-            value, height = build(depth + 1)
-        if event.anchor:
-            self.anchors[event.anchor] = _Anchor(
-                value, self.values - values, self.characters - characters, height
-            )
-        return value, height
-
-    def count(self, event: Any, values: int, characters: int) -> None:
-        self.values += values
-        self.characters += characters
-        if self.values > MAX_YAML_VALUES:
-            raise _too_many_values(self.at(event))
-        if self.characters > MAX_UNPACKED_BYTES:
-            raise too_large_unpacked(self.at(event))
-
-    def alias(self, event: Any, depth: int) -> tuple[object, int]:
-        anchor = self.anchors.get(event.anchor)
-        if anchor is None:
-            raise InputError(
-                f"{self.at(event)}: the alias {quoted('*' + event.anchor)} has no finished anchor "
-                "above it. Define the anchor first, or put the text in quotes."
-            )
-        self.count(event, anchor.values, anchor.characters)
-        if depth + anchor.height > MAX_DEPTH:
-            raise too_deep(self.at(event))
-        return _copy(anchor.value), anchor.height
-
-    def scalar(self, event: Any) -> object:
-        text: str = event.value
-        if event.tag in ("!", _TAG + "str", _TAG + "timestamp") or (event.style and not event.tag):
-            return storable(text)
-        if event.tag and event.tag.removeprefix(_TAG) not in ("int", "float", "bool", "null"):
-            raise self.unknown_tag(event)
-        if text in _WORDS:
-            return _WORDS[text]
-        if _INTEGER.fullmatch(text):
-            return int(text)
-        return float(text) if _FLOAT.fullmatch(text) else storable(text)
-
-    def unknown_tag(self, event: Any) -> InputError:
-        tag = quoted(event.tag.replace(_TAG, "!!"))
-        return InputError(
-            f"{self.at(event)}: the tag {tag} is not supported. "
-            "Delete it, or put the text in quotes."
+    if len(documents) > 1:
+        raise InputError(
+            f'{place}: it holds a second YAML document. Remove the "---", or make them one list.'
         )
-
-    def sequence(self, depth: int) -> tuple[object, int]:
-        items, tallest = [], 0
-        while not isinstance(event := next(self.events), yaml.SequenceEndEvent):
-            item, height = self.node(event, depth)
-            items.append(item)
-            tallest = max(tallest, height)
-        return items, tallest + 1
-
-    def mapping(self, depth: int) -> tuple[object, int]:
-        own: dict[object, object] = {}
-        inherited: dict[object, object] = {}
-        tallest = 0
-        while not isinstance(event := next(self.events), yaml.MappingEndEvent):
-            key, _ = self.node(event, depth)
-            if isinstance(key, list | dict):
-                raise InputError(
-                    f"{self.at(event)}: a list or mapping is used as a key. "
-                    "Put quotes around text that starts with a brace or a bracket."
-                )
-            value, height = self.node(next(self.events), depth)
-            tallest = max(tallest, height)
-            if key == "<<" and not getattr(event, "style", None):
-                self.merge(event, value, inherited)
-            elif key in own:
-                raise InputError(
-                    f"{self.at(event)}: the key {quoted(key)} appears twice. Delete or rename one."
-                )
-            else:
-                own[key] = value
-        return inherited | own, tallest + 1
-
-    def merge(self, event: Any, value: object, inherited: dict[object, object]) -> None:
-        for source in value if isinstance(value, list) else [value]:
-            if not isinstance(source, dict):
-                raise InputError(
-                    f'{self.at(event)}: "<<" merges only mappings. Give it an alias of one.'
-                )
-            for key, item in source.items():
-                inherited.setdefault(key, item)
-
-
-def _copy(value: object) -> object:
-    """A caller that edits one use of an anchor must not change the others."""
-    if isinstance(value, list):
-        return [_copy(item) for item in value]
-    if isinstance(value, dict):
-        return {key: _copy(item) for key, item in value.items()}
-    return value
+    return documents[0] if documents else None

@@ -1,5 +1,6 @@
 """What every form of table becomes: rows whose cells go by the caller's column names."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -123,7 +124,10 @@ def build_rows(
     found = match(headers, columns)
     if not is_complete(found, columns):
         raise missing_column(place, headers, columns)
-    names = _distinct(place, headers)
+    names = {position: name for position, name in enumerate(map(fold, headers)) if name}
+    for name, count in Counter(names.values()).items():
+        if count > 1:
+            raise repeated_header(place, name)
     header_cells = [tidy(header) for header in headers]
     taken = set(found.values())
     rows: list[Row] = []
@@ -148,17 +152,6 @@ def build_rows(
     if not rows:
         raise no_rows(place)
     return rows
-
-
-def _distinct(place: str, headers: Sequence[object]) -> dict[int, str]:
-    positions: dict[str, int] = {}
-    for position, header in enumerate(headers):
-        name = fold(header)
-        if name in positions:
-            raise repeated_header(place, name)
-        if name:
-            positions[name] = position
-    return {position: name for name, position in positions.items()}
 
 
 def repeated_header(place: str, name: str) -> InputError:

@@ -5,21 +5,12 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from itertools import chain, islice, repeat
 from typing import Any
 
 from rolecall.errors import InputError
-from rolecall.readers.formats.header import Header, Line, find_header
-from rolecall.readers.formats.limits import (
-    MAX_CELLS,
-    MAX_ROWS,
-    MAX_TITLE_ROWS,
-    MAX_UNPACKED_BYTES,
-    MEGABYTE,
-    too_large_unpacked,
-    too_many,
-)
+from rolecall.readers.formats import limits
+from rolecall.readers.formats.header import Line, find_header
 from rolecall.readers.formats.rows import (
     Column,
     Row,
@@ -60,31 +51,21 @@ def _read(data: bytes, name: str, columns: Sequence[Column]) -> list[Row]:
     from openpyxl import load_workbook
 
     has_formulas = _inspect(data, name)
-    with (
-        closing(load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as book,
-        closing(load_workbook(io.BytesIO(data), read_only=True) if has_formulas else book) as twin,
-    ):
-        nearest: tuple[str, Header] | None = None
-        for sheet in sorted(book.worksheets, key=lambda sheet: sheet.sheet_state != "visible"):
-            where = name if len(book.worksheets) == 1 else f'{name}, sheet "{sheet.title}"'
-            lines = _lines(sheet, twin[sheet.title] if has_formulas else None, where)
-            head = list(islice(lines, MAX_TITLE_ROWS + 1))
-            header = find_header(head, columns)
-            if header is None:
-                continue
+    book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+    twin = load_workbook(io.BytesIO(data), read_only=True) if has_formulas else None
+    misses = []
+    for sheet in sorted(book.worksheets, key=lambda sheet: sheet.sheet_state != "visible"):
+        where = name if len(book.worksheets) == 1 else f'{name}, sheet "{sheet.title}"'
+        lines = _lines(sheet, twin[sheet.title] if twin else None, where)
+        head = list(islice(lines, limits.MAX_TITLE_ROWS + 1))
+        if header := find_header(head, columns):
             place = f"{where}, row {header.number}"
             if header.complete:
-                records = (
-                    (f"{where}, row {number}", cells)
-                    for number, cells in chain(head, lines)
-                    if number > header.end
-                )
+                below = (line for line in chain(head, lines) if line[0] > header.number)
+                records = ((f"{where}, row {number}", cells) for number, cells in below)
                 return build_rows(place, header.cells, records, columns)
-            if nearest is None or header.matches > nearest[1].matches:
-                nearest = place, header
-    if nearest is None:
-        raise no_rows(name)
-    raise missing_column(nearest[0], nearest[1].cells, columns)
+            misses.append((header.matches, missing_column(place, header.cells, columns)))
+    raise max(misses, key=lambda miss: miss[0])[1] if misses else no_rows(name)
 
 
 def _inspect(data: bytes, name: str) -> bool:
@@ -92,8 +73,8 @@ def _inspect(data: bytes, name: str) -> bool:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         # zipfile stops at a member's declared size, so understating it gains nothing.
         size = sum(member.file_size for member in archive.infolist())
-        if size > min(MAX_UNPACKED_BYTES, max(8 * MEGABYTE, _MAX_RATIO * len(data))):
-            raise too_large_unpacked(name)
+        if size > min(limits.MAX_UNPACKED_BYTES, max(8 * limits.MEGABYTE, _MAX_RATIO * len(data))):
+            raise limits.too_large_unpacked(name)
         sheets = [member for member in archive.infolist() if "worksheets/" in member.filename]
         return any(_FORMULA.search(archive.open(member).read(size)) for member in sheets)
 
@@ -108,9 +89,9 @@ def _lines(sheet: Any, formulas: Any, where: str) -> Iterator[Line]:
     for number, (row, source) in enumerate(zip(sheet.iter_rows(), sources, strict=False), 1):
         cell_count += len(row)
         if number > _LAST_EXCEL_ROW:
-            raise too_many(where, MAX_ROWS, "rows")
-        if cell_count > MAX_CELLS:
-            raise too_many(where, MAX_CELLS, "cells")
+            raise limits.too_many(where, limits.MAX_ROWS, "rows")
+        if cell_count > limits.MAX_CELLS:
+            raise limits.too_many(where, limits.MAX_CELLS, "cells")
         cells = [_value(cell) for cell in row]
         for position, cell in enumerate(source):
             # A formula whose result is "" has the type "str" and no value.
@@ -120,8 +101,8 @@ def _lines(sheet: Any, formulas: Any, where: str) -> Iterator[Line]:
             cells.pop()
         # One shared string can fill every cell.
         characters += sum(len(cell) for cell in cells if isinstance(cell, str))
-        if characters > MAX_UNPACKED_BYTES:
-            raise too_large_unpacked(where)
+        if characters > limits.MAX_UNPACKED_BYTES:
+            raise limits.too_large_unpacked(where)
         if cells and not is_blank(cells):
             yield number, cells
 

@@ -4,6 +4,7 @@ import datetime
 import math
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from decimal import Decimal
 
 from rolecall.base.text import as_text
@@ -38,14 +39,6 @@ def _digits(mark: str, group: str) -> re.Pattern[str]:
 
 _DIGITS = {"point": _digits(".", ","), "comma": _digits(",", ".")}
 
-_MONTH_NAMES = (
-    "january february march april may june july august september october november december"
-)
-_MONTHS = {
-    spelling: number
-    for number, name in enumerate(_MONTH_NAMES.split(), 1)
-    for spelling in (name, name[:3])
-} | {"sept": 9}
 _WEEKDAY = re.compile(
     r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +|[ ,]*\(?(?:星期|周)[一二三四五六日天]\)?"
 )
@@ -55,20 +48,11 @@ _TIME = re.compile(
     r"(?: ?[-+][0-9]{1,2}(?::?[0-9]{2})?)?$"
     r"|(?<=^[0-9]{8})t[0-9]{4,6}(?:z|[-+][0-9]{2,4})?$"
 )
-_DAY = r"(?P<day>[0-9]{1,2})(?:st|nd|rd|th)?"
-_MONTH = r"(?P<month>[a-z]{3,9})\.?"
-_YEAR = r"'?(?P<year>[0-9]{4}|[0-9]{2})"
-_UNAMBIGUOUS = [
-    re.compile(pattern)
-    for pattern in (
-        r"(?P<year>[0-9]{4})([-/. ]) ?(?P<month>[0-9]{1,2})\2 ?(?P<day>[0-9]{1,2})\.?",
-        r"(?P<year>(?:1[89]|2[01])[0-9]{2})(?P<month>[0-9]{2})(?P<day>[0-9]{2})",
-        r"(?P<year>[0-9]{4}|[0-9]{2}) ?年 ?(?P<month>[0-9]{1,2}) ?月 ?(?P<day>[0-9]{1,2}) ?[日号]?",
-        rf"{_DAY}\.?[-/ ]?(?:of )?{_MONTH},?[-/ ]?{_YEAR}",
-        rf"{_MONTH}[-/ ]?{_DAY}(?:, ?|[-/ ]){_YEAR}",
-        rf"(?P<year>[0-9]{{4}})[-/ ]{_MONTH}[-/ ]{_DAY}",
-    )
-]
+_ORDINAL = re.compile(r"(?<=[0-9])(?:st|nd|rd|th)|\bof\b|(?<=sep)t(?!e)")
+_DATE_PART = re.compile(r"[0-9]+|[a-z]+|[^-/.,' 年月日号]")
+_NAMED_MONTH = ("%d %b %Y", "%b %d %Y", "%Y %b %d", "%d %b %y", "%b %d %y")
+_UNAMBIGUOUS = ("%Y %m %d", *_NAMED_MONTH, *(form.replace("%b", "%B") for form in _NAMED_MONTH))
+_COMPACT = re.compile(r"((?:1[89]|2[01])[0-9]{2})([0-9]{2})([0-9]{2})")
 _YEAR_LAST = re.compile(r"([0-9]{1,2})([-/.]) ?([0-9]{1,2})\2 ?([0-9]{4}|[0-9]{2})")
 _EPOCH = re.compile(r"[0-9]{9,13}")
 _DAY_SECONDS = 86_400
@@ -135,26 +119,25 @@ def _date_text(cell: object) -> str:
 
 
 def _unambiguous_date(text: str) -> datetime.date | None:
-    for pattern in _UNAMBIGUOUS:
-        if parts := pattern.fullmatch(text):
-            return _date(parts["year"], parts["month"], parts["day"])
+    if parts := _COMPACT.fullmatch(text):
+        return _date(*parts.groups())
     # pandas writes dates to JSON as milliseconds since 1970. Only at midnight is the day certain.
     if _EPOCH.fullmatch(text):
         days, rest = divmod(int(text), _DAY_SECONDS * (1000 if len(text) > 10 else 1))
-        if rest == 0:
-            return datetime.date(1970, 1, 1) + datetime.timedelta(days)
-    return None
+        return None if rest else datetime.date(1970, 1, 1) + datetime.timedelta(days)
+    forms = ("%Y %m %d", "%y %m %d") if "年" in text else _UNAMBIGUOUS
+    return _parsed(" ".join(_DATE_PART.findall(_ORDINAL.sub("", text))), forms)
 
 
 def _date(year: str, month: str, day: str) -> datetime.date | None:
-    number = int(year)
-    if len(year) == 2:
-        # The pivot of POSIX strptime.
-        number += 1900 if number >= 69 else 2000
-    try:
-        return datetime.date(number, _MONTHS.get(month) or int(month), int(day))
-    except ValueError:
-        return None
+    return _parsed(f"{year} {month} {day}", ["%Y %m %d" if len(year) == 4 else "%y %m %d"])
+
+
+def _parsed(text: str, forms: Sequence[str]) -> datetime.date | None:
+    for form in forms:
+        with suppress(ValueError):
+            return datetime.datetime.strptime(text, form).date()
+    return None
 
 
 def dotted(cells: Sequence[object]) -> bool:

@@ -3,30 +3,25 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from rolecall.base.text import fold
 from rolecall.errors import InputError
 from rolecall.readers.formats.delimited import read_delimited, read_plain
-from rolecall.readers.formats.documents import parse_json, parse_json_lines, read_document
+from rolecall.readers.formats.documents import (
+    is_json_lines,
+    parse_json,
+    parse_json_lines,
+    read_document,
+)
 from rolecall.readers.formats.entries import document_rows, entry_rows
 from rolecall.readers.formats.parquet import read_parquet
 from rolecall.readers.formats.rows import Column, Row
 from rolecall.readers.formats.sheets import read_workbook
-from rolecall.readers.formats.text import read_bytes, to_text, unfenced
+from rolecall.readers.formats.text import read_bytes, to_text
 
-__all__ = ["SUFFIXES", "Column", "Row", "fold", "read_table"]
+__all__ = ["SUFFIXES", "Column", "Row", "read_table"]
 
-SUFFIXES = (
-    ".csv",
-    ".tsv",
-    ".txt",
-    ".xlsx",
-    ".json",
-    ".jsonl",
-    ".ndjson",
-    ".yaml",
-    ".yml",
-    ".parquet",
-)
+_JSON = (".json", ".jsonl", ".ndjson")
+_YAML = (".yaml", ".yml")
+SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", *_JSON, *_YAML, ".parquet")
 
 _ZIP = b"PK\x03\x04"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
@@ -42,7 +37,7 @@ def read_table(
     """
     path = Path(path)
     name, suffix = path.name, path.suffix.lower()
-    if suffix in (".yaml", ".yml"):
+    if suffix in _YAML:
         return document_rows(read_document(path), name, columns, bare)
     data = read_bytes(path)
     if suffix not in SUFFIXES:
@@ -59,32 +54,12 @@ def read_table(
         return read_workbook(data, name, columns)
     if suffix == ".parquet":
         return read_parquet(data, name, columns)
-    text = unfenced(to_text(data, name))
-    if suffix in (".json", ".jsonl", ".ndjson"):
-        return _read_json(text, name, columns, bare, lines=suffix != ".json")
+    text = to_text(data, name)
+    if suffix in _JSON:
+        if not is_json_lines(text, suffix):
+            return document_rows(parse_json(text, name), name, columns, bare)
+        lines = [(f"{name}, line {line}", value) for line, value in parse_json_lines(text, name)]
+        return entry_rows(lines, name, columns, bare)
     if suffix == ".txt" and bare:
         return read_plain(text, name, columns, bare)
     return read_delimited(text, name, columns)
-
-
-def _read_json(
-    text: str, name: str, columns: Sequence[Column], bare: str | None, *, lines: bool
-) -> list[Row]:
-    """People give JSON and JSON Lines each other's suffix, so the content decides."""
-    first, _, rest = text.strip().partition("\n")
-    if first.startswith("["):
-        lines = lines and bool(rest) and _is_json(first)
-    elif rest and not lines:
-        lines = _is_json(first) and rest.lstrip().startswith(("{", '"'))
-    if not lines:
-        return document_rows(parse_json(text, name), name, columns, bare)
-    entries = [(f"{name}, line {number}", value) for number, value in parse_json_lines(text, name)]
-    return entry_rows(entries, name, columns, bare)
-
-
-def _is_json(text: str) -> bool:
-    try:
-        parse_json(text, "")
-    except InputError:
-        return False
-    return True

@@ -1,7 +1,9 @@
 """A file as bytes or as text."""
 
+import io
 import re
 import stat
+from itertools import islice
 from pathlib import Path
 
 from rolecall.base.text import unix_lines
@@ -9,7 +11,6 @@ from rolecall.errors import InputError
 from rolecall.readers.formats.encoding import decode
 from rolecall.readers.formats.limits import MAX_BYTES, MAX_ROWS, MEGABYTE, too_many
 
-_FILLED_LINE = re.compile(r"\S[^\n]*")
 _FENCED = re.compile(r"(\s*+)```[a-zA-Z]*+ *+(?=\n)")
 
 
@@ -46,25 +47,18 @@ def to_text(data: bytes, place: str) -> str:
     """What `read_text` gives, for bytes that are already in hand."""
     # DOS tools end a file with Ctrl-Z.
     text = decode(data, place).lstrip("\ufeff").removesuffix("\x1a")
-    return unix_lines(text).replace("\x00", "\ufffd")
+    text = unix_lines(text).replace("\x00", "\ufffd")
+    # A file copied from a chat has a Markdown fence around it. Lines keep their numbers.
+    if (opening := _FENCED.match(text)) and (body := text.rstrip()).endswith("\n```"):
+        return opening[1] + body[opening.end() : -3]
+    return text
 
 
 def filled_lines(text: str, place: str) -> list[tuple[int, str]]:
     """Each line that is not blank, with its number."""
-    lines = []
-    number, position = 1, 0
-    for match in _FILLED_LINE.finditer(text):
-        number += text.count("\n", position, match.start())
-        position = match.end()
-        lines.append((number, match[0]))
-        if len(lines) > MAX_ROWS:
-            raise too_many(place, MAX_ROWS, "lines")
+    numbered = enumerate(io.StringIO(text), 1)
+    filled = ((number, line.removesuffix("\n")) for number, line in numbered if line.strip())
+    lines = list(islice(filled, MAX_ROWS + 1))
+    if len(lines) > MAX_ROWS:
+        raise too_many(place, MAX_ROWS, "lines")
     return lines
-
-
-def unfenced(text: str) -> str:
-    """Without the Markdown fence around a file copied from a chat. Lines keep their numbers."""
-    opening = _FENCED.match(text)
-    if opening and (body := text.rstrip()).endswith("\n```"):
-        return opening[1] + body[opening.end() : -3]
-    return text

@@ -1,0 +1,28 @@
+"""How a user's files are to be read."""
+
+from pydantic import field_validator
+
+from rolecall.base.strict import Strict
+from rolecall.base.text import quoted
+
+
+def check_encoding(name: str) -> None:
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        raise ValueError(
+            f"{quoted(name)} is not an encoding. Name one such as gb18030, big5 or cp1252"
+        ) from None
+
+
+class FileOptions(Strict):
+    """The keys of a config that are needed before it can be read for good."""
+
+    encoding: str | None = None
+
+    @field_validator("encoding")
+    @classmethod
+    def _check_encoding(cls, name: str | None) -> str | None:
+        if name is not None:
+            check_encoding(name)
+        return name
