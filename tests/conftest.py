@@ -1,8 +1,6 @@
 import json
 import os
-import shutil
 import signal
-import sqlite3
 import subprocess
 import sys
 from pathlib import Path
@@ -32,31 +30,14 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(scope="session")
-def blank_prefect_db(tmp_path_factory):
-    return tmp_path_factory.mktemp("blank") / "prefect.db"
-
-
-@pytest.fixture(scope="session")
-def prefect_url(tmp_path_factory, blank_prefect_db):
+def prefect_url(tmp_path_factory):
     """One real Prefect server for all the tests that do not start their own."""
     from rolecall.orchestration.server import private_server
 
     home = Store(tmp_path_factory.mktemp("prefect"))
     home.create()
     with private_server(home) as address:
-        database = sqlite3.connect(home.prefect_home / "prefect.db")
-        database.execute("vacuum into ?", [str(blank_prefect_db)])
-        database.close()
         yield f"{address}/api"
-
-
-@pytest.fixture
-def migrated(project, blank_prefect_db):
-    """Spares a test's own server the seconds that it takes to make its database."""
-    store = Store(project.store)
-    store.create()
-    store.prefect_home.mkdir(exist_ok=True)
-    shutil.copy(blank_prefect_db, store.prefect_home)
 
 
 @pytest.fixture

@@ -37,7 +37,6 @@ def repeats(requests):
 
 
 @pytest.mark.data_checks
-@pytest.mark.usefixtures("migrated")
 def test_failures_and_kills_change_nothing(busy, provider):
     busy.run("--store", "clean")
     total = len(provider.take())
@@ -67,7 +66,6 @@ def test_failures_and_kills_change_nothing(busy, provider):
     assert len(answered) - repeats(answered) == total
 
 
-@pytest.mark.usefixtures("migrated")
 def test_ctrl_c_returns_at_once_and_leaves_nothing_running(busy, provider):
     released = threading.Event()
     provider.on("judgments", lambda request: released.wait(60) and None)
@@ -126,7 +124,6 @@ def test_a_full_disk_stops_the_spending(project, provider, writer, failure):
     assert repeats(provider.requests) <= 2
 
 
-@pytest.mark.usefixtures("migrated")
 def test_a_key_that_a_provider_echoes_is_kept_nowhere(project, provider):
     key = "Zq7-not-shaped-like-any-key"
     echo = error(400, f"Rejected request from {key}")

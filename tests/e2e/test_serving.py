@@ -47,7 +47,7 @@ def free_port():
 
 
 @pytest.fixture
-def serve(project, migrated):
+def serve(project):
     started = []
 
     def serve(port):

@@ -21,6 +21,7 @@ from prefect.settings import (
 )
 
 from rolecall.errors import InputError, RunError
+from rolecall.orchestration.blank_database import keep_as_blank, start_from_blank
 from rolecall.orchestration.logs import logging_to
 from rolecall.store.locks import taking_turns
 from rolecall.store.paths import Store
@@ -50,10 +51,13 @@ def private_server(
         address = f"http://127.0.0.1:{listener.getsockname()[1]}"
         kind = "temporary" if port is None else "full"
         module = "rolecall.orchestration.server_process"
+        database = store.prefect_home / "prefect.db"
         log = store.logs / "prefect-server.log"
         with ExitStack() as stack:
             # Two servers must not migrate one database at the same time.
             with taking_turns(store, "prefect-server"), log.open("ab") as output:
+                start_from_blank(database)
+                is_new = not database.exists()
                 process = subprocess.Popen(
                     [sys.executable, "-P", "-m", module, str(listener.fileno()), kind],
                     env=_server_environment(store, address, ui=port is not None),
@@ -72,6 +76,9 @@ def private_server(
                         f"Prefect's server did not start. See {log}. If its database is damaged, "
                         f"delete {store.prefect_home}, which holds no reply or result."
                     )
+                # A server with a UI has already written to its database.
+                if is_new and port is None:
+                    keep_as_blank(database)
             settings: dict[Any, Any] = {
                 PREFECT_API_URL: f"{address}/api",
                 PREFECT_LOCAL_STORAGE_PATH: store.shard_cache,
