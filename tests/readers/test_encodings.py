@@ -6,6 +6,7 @@ from rolecall.errors import InputError
 from rolecall.loading.runs import load_run
 from rolecall.readers.formats.encoding import decoding
 from rolecall.readers.formats.text import to_text
+from rolecall.readers.labels import read_labels
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
@@ -73,9 +74,21 @@ def test_damaged_text_is_refused(data, cause):
         to_text(data, "p.txt")
 
 
+def test_labels_take_an_encoding(tmp_path):
+    path = tmp_path / "ann.csv"
+    path.write_bytes("id,score,note\nab,4,Хороший ответ\n".encode("cp1251"))
+    with pytest.warns(UserWarning, match=r"^ann.csv: not Unicode.*--encoding"):
+        read_labels([path], None)
+    (label,), _ = read_labels([path], None, "cp1251")
+    assert label.note == "Хороший ответ"
+    with pytest.raises(InputError, match=r'^--encoding: "klingon" is not an encoding'):
+        read_labels([path], None, "klingon")
+
+
 def test_the_whole_file_decides():
     text = "A nurse\n" * 50_000 + "José, a café owner\n"
-    assert to_text(text.encode("cp1252"), "p.txt") == text
+    with pytest.warns(UserWarning, match="Windows-1252"):
+        assert to_text(text.encode("cp1252"), "p.txt") == text
 
 
 def test_a_stray_nul_is_replaced():

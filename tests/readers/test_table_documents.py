@@ -84,6 +84,7 @@ REFUSED = {
     "mistagged.yaml": ("a: !!int x", "Check its tags"),
     "indented.yaml": ("a:\n\tb: 1", "line 2: .* Indent with spaces"),
     "ragged.yaml": ("a: |\n \n  b", "line 3: not valid YAML"),
+    "pasted.yaml": ("a:\xa01\nb: 2", "line 1 has a no-break space"),
     "two.yaml": ("a: 1\n---\nb: 2\n", "a second YAML document"),
     "code.yaml": ("!!python/object/apply:os.getcwd []", "line 1: .* for the tag"),
     "braces.yaml": ("a: {{char}}", "line 1: a list or mapping is used as a key"),

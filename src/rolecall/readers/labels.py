@@ -6,8 +6,10 @@ from pathlib import Path
 
 from rolecall.base.text import fold, quoted
 from rolecall.errors import InputError
+from rolecall.readers.formats.encoding import decoding
 from rolecall.readers.formats.spellings import number_readings
 from rolecall.readers.formats.table import Column, Row, read_table
+from rolecall.spec.files import check_encoding
 from rolecall.spec.labels import Label
 from rolecall.spec.suites import LEVELS
 
@@ -20,14 +22,21 @@ COLUMNS = (
 )
 
 
-def read_labels(paths: Sequence[Path], rater: str | None) -> tuple[list[Label], int]:
+def read_labels(
+    paths: Sequence[Path], rater: str | None, encoding: str | None = None
+) -> tuple[list[Label], int]:
     """One label for each id and rater, and how many rows have no score."""
     if rater is not None and not rater.strip():
         raise InputError("--rater: the name is empty. Give one, or leave --rater out.")
+    try:
+        check_encoding(encoding)
+    except ValueError as error:
+        raise InputError(f"--encoding: {error}.") from None
     labels: dict[tuple[str, str], Label] = {}
     unrated = 0
     for path in paths:
-        rows = read_table(path, COLUMNS)
+        with decoding(encoding, setting="--encoding"):
+            rows = read_table(path, COLUMNS)
         found = list(_labels(path, rows, rater))
         if not found:
             raise InputError(

@@ -6,9 +6,9 @@ from rolecall.base.strict import Strict
 from rolecall.base.text import quoted
 
 
-def check_encoding(name: str) -> None:
+def check_encoding(name: str | None) -> None:
     try:
-        "a".encode(name)
+        "a".encode("utf-8" if name is None else name)
     except (LookupError, ValueError):
         raise ValueError(
             f"{quoted(name)} is not an encoding. Name one such as gb18030, big5 or cp1252"
@@ -23,6 +23,5 @@ class FileOptions(Strict):
     @field_validator("encoding")
     @classmethod
     def _check_encoding(cls, name: str | None) -> str | None:
-        if name is not None:
-            check_encoding(name)
+        check_encoding(name)
         return name

@@ -35,8 +35,10 @@ def decoding(encoding: str | None, setting: str | None) -> Iterator[None]:
 
 
 def decode(data: bytes, place: str) -> str:
-    """Call this within `decoding`, which tells the user what was guessed."""
-    chosen, guessed = _reading.get((None, {}))
+    if _reading.get(None) is None:
+        with decoding(None, setting="`encoding` in a config"):
+            return decode(data, place)
+    chosen, guessed = _reading.get()
     encoding = chardet.detect(
         data,
         include_encodings=[*_UNICODE, *_GUESSES],

@@ -116,6 +116,9 @@ def parse_yaml(text: str, place: str) -> object:
         mark, cause = error.problem_mark or error.context_mark, error.problem or error.context
         if error.problem and error.context_mark:
             cause = f"{cause}, {error.context} from line {error.context_mark.line + 1}"
+        if pasted := re.search(r"[:-]\xa0|^ *\xa0", text, re.MULTILINE):
+            line = text.count("\n", 0, pasted.start()) + 1
+            cause = f"{cause}; line {line} has a no-break space, which is not a space in YAML"
         raise InputError(
             f"{place}, line {mark.line + 1}: not valid YAML ({cause}). Indent with spaces, "
             "and put quotes around text that holds a colon or starts with a symbol."
