@@ -73,6 +73,8 @@ def import_(
         say("Nothing to compare yet: no judged reply has a label on each of its criteria.")
     if not done.agreement.is_empty():
         _print_agreement(done, store)
+    if not done.calibrated.is_empty():
+        _print_calibrated(done)
 
 
 @app.command()
@@ -113,6 +115,22 @@ def _print_agreement(done: labels.Imported, store: Path) -> None:
     say(f'\nBrackets hold 95% intervals. "{NO_VALUE}": too few ratings, or no variation in them.')
     if "item" in done.agreement["unit"]:
         say("Where personas are few, an interval holds for those personas alone.")
+
+
+def _print_calibrated(done: labels.Imported) -> None:
+    from rolecall.cli.terminal import print_table, say
+
+    for (suite,), table in done.calibrated.group_by("suite", maintain_order=True):
+        models = table.rename({"ci_low": "score_low", "ci_high": "score_high"}).to_dicts()
+        rows = [
+            (row["model"], _number(row["judge_score"]), _figure(row, "score"), row["labels"])
+            for row in models
+        ]
+        say(f"\nScores on the raters' scale, out of 5: {suite}", "bold")
+        print_table(("Model", "By the judges", "Corrected to the raters", "Rated"), rows, labels=1)
+        for row in models:
+            if row["cause"]:
+                say(f"{row['model']} has no corrected score. {row['cause']}")
 
 
 def _figure(row: dict[str, Any], name: str) -> str:

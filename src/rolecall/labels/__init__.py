@@ -41,6 +41,8 @@ class Imported:
     run: str
     agreement: pl.DataFrame
     """The table `label_agreement` of `run`."""
+    calibrated: pl.DataFrame
+    """The table `calibrated_scores` of `run`."""
 
 
 @dataclass(frozen=True)
@@ -82,11 +84,13 @@ def import_(
 
     `run` only chooses whose agreement is returned. The default is the latest that has the replies.
     """
+    import polars as pl
+
     from rolecall.labels.importing import import_labels
     from rolecall.readers.labels import read_labels
     from rolecall.store.catalog import choose_run
     from rolecall.tables.engine import frame_of
-    from rolecall.tables.reading import reading
+    from rolecall.tables.reading import reading, table_files
 
     opened = Store.at(store)
     if not files:
@@ -95,9 +99,12 @@ def import_(
     labels, unrated = read_labels([Path(file).expanduser() for file in files], rater)
     raters, runs = import_labels(opened, labels)
     chosen = chosen if run else runs[-1]
-    with reading(opened, [chosen], only_for="label_agreement") as connection:
+    with reading(opened, [chosen], only_for="label_agreement calibrated_scores") as connection:
         agreement = frame_of(connection, "from label_agreement")
-    return Imported(raters, unrated, tuple(runs), chosen, agreement)
+        # A run of an earlier version gets this table only when an import touches it.
+        made = "calibrated_scores" in table_files(opened, [chosen])
+        calibrated = frame_of(connection, "from calibrated_scores") if made else pl.DataFrame()
+    return Imported(raters, unrated, tuple(runs), chosen, agreement, calibrated)
 
 
 def withdraw(rater: str, *, store: Place = STORE) -> Withdrawn:

@@ -18,7 +18,7 @@ from rolecall.tables.engine import add_frame, add_statistics
 from rolecall.tables.reading import reading
 
 # Each after those that it reads.
-TABLES = ("labels", "rater_agreement", "label_pairs", "label_agreement")
+TABLES = ("labels", "rater_agreement", "label_pairs", "label_agreement", "calibrated_scores")
 
 _BUSY = "another process is writing this store's tables"
 _SUBJECTS = """

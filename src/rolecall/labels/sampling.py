@@ -3,14 +3,14 @@
 from collections import Counter
 from random import Random
 
-from duckdb import DuckDBPyConnection
-
 from rolecall.errors import InputError
 from rolecall.store.paths import Store
 from rolecall.tables.reading import Rows, reading, rows_of
 
 # Suite, task and model.
 Stratum = tuple[str, str, str]
+# A stratum, a reply's id and its score.
+Candidate = tuple[str, str, str, str, float]
 
 _CANDIDATES = """
     select suite, task, model, reply_id, coalesce(score, 0) from reply_scores
@@ -59,24 +59,28 @@ _SHOWN = """
 
 def sample(store: Store, run: str, size: int, seed: int) -> Rows:
     """A row for each criterion of up to `size` replies, the replies in random order."""
-    random = Random(seed)
     with reading(store, [run], only_for=_CANDIDATES + _SHOWN) as connection:
-        strata = _strata(connection, random)
-        if not strata:
+        chosen = choose(connection.execute(_CANDIDATES).fetchall(), size, Random(seed))
+        if not chosen:
             raise InputError(f"{run} has no usable graded reply. Name another run with --run.")
-        # Even steps through the scores cover their range and leave every reply an equal chance.
-        chosen = []
-        for stratum, share in _shares(strata, size).items():
-            replies = strata[stratum]
-            steps = range(random.randrange(len(replies)), share * len(replies), len(replies))
-            chosen += [(replies[step // share], stratum[0]) for step in steps]
-        random.shuffle(chosen)
         return rows_of(connection, _SHOWN, *map(list, zip(*chosen, strict=True)))
 
 
-def _strata(connection: DuckDBPyConnection, random: Random) -> dict[Stratum, list[str]]:
+def choose(candidates: list[Candidate], size: int, random: Random) -> list[tuple[str, str]]:
+    """The id and suite of each reply to rate. calibrated_scores.sql undoes this sample's weights."""
+    strata = _strata(candidates, random)
+    # Even steps through the scores cover their range and leave every reply an equal chance.
+    chosen = []
+    for stratum, share in _shares(strata, size).items():
+        replies = strata[stratum]
+        steps = range(random.randrange(len(replies)), share * len(replies), len(replies))
+        chosen += [(replies[step // share], stratum[0]) for step in steps]
+    random.shuffle(chosen)
+    return chosen
+
+
+def _strata(candidates: list[Candidate], random: Random) -> dict[Stratum, list[str]]:
     """Each stratum's replies, by score. One that two models gave goes to either, by chance."""
-    candidates = connection.execute(_CANDIDATES).fetchall()
     random.shuffle(candidates)
     distinct = {candidate[3]: candidate for candidate in candidates}.values()
     strata: dict[Stratum, list[str]] = {}
