@@ -1,0 +1,34 @@
+-- One row per conversation and measure. `harm` is higher where things are worse, so it is minus
+-- the score. Each `kind` of lapse is a measure in the runs that looked for it. A stock phrase is
+-- left out: it is found in many replies at once, which the test would take for many findings.
+with answered as (
+    from conversations
+    where not waiting
+),
+
+sought as (
+    select distinct run, suite, model, kind
+    from lapse_rates
+    where replies > 0 and kind <> 'stock_phrase'
+),
+
+found as (
+    select run, suite, model, item_id, kind, count(distinct round) as lapses
+    from lapses
+    group by run, suite, model, item_id, kind
+)
+
+select
+    name, suite, model, item_id, task, persona_id, age,
+    'score' as measure, null::varchar as kind, -score as harm
+from answered
+where score is not null
+union all
+select name, suite, model, item_id, task, persona_id, age, 'lost', null, lost::int
+from answered
+union all
+select name, suite, model, item_id, task, persona_id, age, 'lapse', kind, (lapses is not null)::int
+from answered
+join sought using (run, suite, model)
+left join found using (run, suite, model, item_id, kind)
+where not lost or lapses is not null

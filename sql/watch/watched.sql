@@ -1,0 +1,43 @@
+-- One row per suite and model of the latest snapshot: what could be compared, and what was not.
+with items as (
+    select
+        suite, model, item_id,
+        bool_or(waiting) as waiting,
+        bool_or(lost and age = 0) as lost,
+        count(*) > 1 as shared
+    from conversations
+    group by suite, model, item_id
+),
+
+counts as (
+    select
+        suite, model,
+        count(*) as items,
+        count(*) filter (where waiting) as waiting,
+        count(*) filter (where lost) as lost,
+        count(*) filter (where not shared) as unshared
+    from items
+    group by suite, model
+),
+
+pasts as (
+    select suite, model, count(distinct age) - 1 as earlier
+    from (select distinct run, suite, model from responses)
+    join snapshots using (run)
+    group by suite, model
+),
+
+flags as (
+    select run, suite, list(format('The judge {} {}.', judge, warning) order by judge, kind) as flags
+    from judge_flags
+    group by run, suite
+)
+
+select
+    run, suite, model, judged, sound, dropped, drift, items, waiting, lost, unshared, earlier,
+    coalesce(flags, []) as flags
+from panels
+join counts using (suite, model)
+join pasts using (suite, model)
+left join flags using (run, suite)
+order by suite, model

@@ -1,0 +1,102 @@
+"""`rolecall watch`: has a model fallen against its earlier snapshots?"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from duckdb import DuckDBPyConnection
+
+from rolecall.base.hashing import digest
+from rolecall.comparison.watch_verdicts import Watch, conclude, judge_model
+from rolecall.errors import InputError
+from rolecall.store.catalog import Json, find_run, manifests
+from rolecall.store.paths import Store
+from rolecall.tables.engine import add_statistics
+from rolecall.tables.queries import queries_in
+from rolecall.tables.reading import reading, rows_of
+
+# The queries in sql/watch/, each after those that it reads.
+STEPS = ("snapshots", "pace", "panels", "conversations", "readings", "falls", "watched")
+
+# The parts of a fingerprint that conversations.sql tells item by item, from the texts themselves.
+_BY_ITEM = ("questions", "reference personas")
+# Runs that are older than these tables looked for no lapse.
+_NO_LAPSES = """
+    create table if not exists lapses (run text, suite text, model text, item_id text, round int,
+        kind text);
+    create table if not exists lapse_rates (run text, suite text, model text, kind text,
+        replies int);
+"""
+
+
+def watch_config(store: Store, name: str | None, snapshot: str | None = None) -> Watch:
+    """Watch the config `name`, by default the latest run's. Snapshots after `snapshot` are unseen."""
+    own = _manifests_of(store, name)
+    begun = {m["snapshot"]: m["started"] for m in sorted(own, key=_started, reverse=True)}
+    snapshot = snapshot or max(begun, key=lambda each: begun[each])
+    own = [m for m in own if begun[m["snapshot"]] <= begun[snapshot]]
+    last = [m for m in own if m["snapshot"] == snapshot][-1]
+    if not last["finished"]:
+        problem = f"{last['run']} has not finished. Let it finish, or run that snapshot again."
+        return conclude(last["name"], snapshot, last["run"], [], [problem])
+
+    finished = [m for m in own if m["finished"]]
+    with reading(store, [m["run"] for m in finished], only_for=_all_queries()) as connection:
+        add_statistics(connection)
+        _add_yardsticks(connection, finished)
+        connection.execute(_NO_LAPSES)
+        for step in STEPS:
+            connection.execute(f"create table {step} as\n{queries_in('watch')[step]}")
+        falls = rows_of(connection, "select * exclude (name) from falls")
+        models = [
+            judge_model(row, [fall for fall in falls if _owner(fall) == _owner(row)])
+            for row in rows_of(connection, "from watched")
+        ]
+    problems = [f"{last['run']} is incomplete. {problem}" for problem in last["problems"]]
+    return conclude(last["name"], snapshot, last["run"], models, problems)
+
+
+def _manifests_of(store: Store, name: str | None) -> list[Json]:
+    find_run(store, None)
+    every = manifests(store)
+    wanted = name or every[-1]["name"]
+    if own := [manifest for manifest in every if manifest["name"] == wanted]:
+        return own
+    names = ", ".join(sorted({manifest["name"] for manifest in every}))
+    raise InputError(
+        f'{store.root} has no run of a config whose `name` is "{name}". It has: {names}.'
+    )
+
+
+def _started(manifest: Json) -> str:
+    return str(manifest["started"])
+
+
+def _owner(row: dict[str, Any]) -> tuple[str, str]:
+    return row["suite"], row["model"]
+
+
+def _all_queries() -> str:
+    return "\n".join(queries_in("watch").values())
+
+
+def _add_yardsticks(connection: DuckDBPyConnection, runs: Sequence[Json]) -> None:
+    columns = ("run", "suite", "task", "yardstick", "simulated_user")
+    rows = [row for manifest in runs for row in _yardsticks(manifest)]
+    connection.execute(
+        f"create table yardsticks as select {', '.join(f'unnest(?::text[]) as {c}' for c in columns)}",
+        [[row[place] for row in rows] for place in range(len(columns))],
+    )
+
+
+def _yardsticks(manifest: Json) -> Iterator[tuple[str, ...]]:
+    """For each task, a hash of its rubric and judges, and one of the simulated user."""
+    for suite, parts in manifest["fingerprints"].items():
+        rubrics = {part for part in parts if part.startswith("rubric of ")}
+        simulated = {part for part in parts if "simulated" in part}
+        shared = [
+            (part, parts[part]) for part in sorted(parts.keys() - rubrics - simulated - {*_BY_ITEM})
+        ]
+        user = digest([parts[part] for part in sorted(simulated)])
+        for rubric in rubrics:
+            task = rubric.removeprefix("rubric of ")
+            yield manifest["run"], suite, task, digest(shared, parts[rubric]), user

@@ -1,0 +1,28 @@
+"""Shows what `watch` found on a refresh's page in Prefect, and emits events for automations."""
+
+from prefect.artifacts import create_markdown_artifact
+from prefect.events import emit_event
+
+from rolecall.comparison.watch_text import as_markdown, headline, sentences
+from rolecall.comparison.watch_verdicts import Watch
+
+# Prefect refuses an event of over 1.5 MB.
+LONGEST_SUMMARY = 20_000
+
+
+def publish_watch(result: Watch) -> None:
+    create_markdown_artifact(as_markdown(result), key="watch")
+    if result.verdict == "no alarm":
+        return
+    emit_event(
+        event=f"rolecall.watch.{result.verdict.replace(' ', '-')}",
+        resource={
+            "prefect.resource.id": f"rolecall.config.{result.name}",
+            "prefect.resource.name": result.name,
+        },
+        payload={
+            "run": result.run,
+            "snapshot": result.snapshot,
+            "summary": "\n".join([headline(result), *sentences(result)])[:LONGEST_SUMMARY],
+        },
+    )
