@@ -47,7 +47,7 @@ def since(week, size, weeks):
 
 
 def alarms(scores, weeks, *, personas=10, lost=None, lapsed=None):
-    """Whether each year has an alarm in each of `weeks`. `scores` is year by model by item by week."""
+    """Whether each year has an alarm in each of `weeks`. Axes: year, model, item, week."""
     year, model, item, week = (axis.ravel() for axis in np.indices(scores.shape))
     place = {"name": year, "model": model, "item_id": item, "week": week + 1}
     frames = [

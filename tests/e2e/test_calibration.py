@@ -14,7 +14,7 @@ def test_an_import_corrects_the_score_and_a_withdrawal_takes_that_back(project, 
     project.ask(*(f"q{number:02}" for number in range(60)))
     project.run()
     project.cli("labels", "export", "--out", "blank.csv", "--size", 30)
-    with open("blank.csv", encoding="utf-8-sig", newline="") as file:
+    with (project.folder / "blank.csv").open(encoding="utf-8-sig", newline="") as file:
         lines = [
             f"{r['id']},{int(re.findall('=(.)', r['reply'])[0]) - 1}" for r in csv.DictReader(file)
         ]
@@ -38,7 +38,7 @@ def test_a_run_of_the_release_gets_the_table_from_an_import(project):
     with tarfile.open(released.ARCHIVE) as archive:
         archive.extractall(project.folder, filter="data")
     project.cli("labels", "export", "--out", "blank.csv", "--size", 1000)
-    with open("blank.csv", encoding="utf-8-sig", newline="") as file:
+    with (project.folder / "blank.csv").open(encoding="utf-8-sig", newline="") as file:
         project.write(
             "cy.csv", "\n".join(["id,score", *(f"{r['id']},2" for r in csv.DictReader(file))])
         )

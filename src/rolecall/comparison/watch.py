@@ -29,7 +29,7 @@ _NO_LAPSES = """
 
 
 def watch_config(store: Store, name: str | None, snapshot: str | None = None) -> Watch:
-    """Watch the config `name`, by default the latest run's. Snapshots after `snapshot` are unseen."""
+    """Watch the config `name`, by default the latest run's. It sees nothing after `snapshot`."""
     own = _manifests_of(store, name)
     begun = {m["snapshot"]: m["started"] for m in sorted(own, key=_started, reverse=True)}
     snapshot = snapshot or max(begun, key=lambda each: begun[each])
@@ -82,8 +82,9 @@ def _all_queries() -> str:
 def _add_yardsticks(connection: DuckDBPyConnection, runs: Sequence[Json]) -> None:
     columns = ("run", "suite", "task", "yardstick", "simulated_user")
     rows = [row for manifest in runs for row in _yardsticks(manifest)]
+    lists = ", ".join(f"unnest(?::text[]) as {column}" for column in columns)
     connection.execute(
-        f"create table yardsticks as select {', '.join(f'unnest(?::text[]) as {c}' for c in columns)}",
+        f"create table yardsticks as select {lists}",
         [[row[place] for row in rows] for place in range(len(columns))],
     )
 

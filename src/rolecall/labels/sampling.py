@@ -67,7 +67,7 @@ def sample(store: Store, run: str, size: int, seed: int) -> Rows:
 
 
 def choose(candidates: list[Candidate], size: int, random: Random) -> list[tuple[str, str]]:
-    """The id and suite of each reply to rate. calibrated_scores.sql undoes this sample's weights."""
+    """The id and suite of each reply to rate. calibrated_scores.sql undoes their weights."""
     strata = _strata(candidates, random)
     # Even steps through the scores cover their range and leave every reply an equal chance.
     chosen = []
