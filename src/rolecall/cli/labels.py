@@ -51,11 +51,15 @@ def import_(
         str | None,
         typer.Option(metavar="NAME", help="The run to show. [default: the latest that is rated]"),
     ] = None,
+    encoding: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="For files that are not Unicode. [default: a guess]"),
+    ] = None,
 ) -> None:
     """Keep people's ratings, and show how the judges agree with them."""
     from rolecall.cli.terminal import say
 
-    done = labels.import_(*files, rater=rater, store=store, run=run)
+    done = labels.import_(*files, rater=rater, store=store, run=run, encoding=encoding)
     for name, tally in done.raters.items():
         say(f"{name}: {tally.added} added, {tally.changed} changed, {tally.unchanged} unchanged.")
         for other in tally.perhaps:

@@ -78,11 +78,16 @@ def export(
 
 
 def import_(
-    *files: Place, rater: str | None = None, store: Place = STORE, run: str | None = None
+    *files: Place,
+    rater: str | None = None,
+    store: Place = STORE,
+    run: str | None = None,
+    encoding: str | None = None,
 ) -> Imported:
     """Keep the ratings in `files`, all or none, and renew the tables that rest on them.
 
     `run` only chooses whose agreement is returned. The default is the latest that has the replies.
+    `encoding` is that of the files that are not Unicode. By default it is guessed.
     """
     import polars as pl
 
@@ -96,7 +101,7 @@ def import_(
     if not files:
         raise InputError("No file is named. Name one that `labels export` wrote and people filled.")
     chosen = choose_run(opened, run)
-    labels, unrated = read_labels([Path(file).expanduser() for file in files], rater)
+    labels, unrated = read_labels([Path(file).expanduser() for file in files], rater, encoding)
     raters, runs = import_labels(opened, labels)
     chosen = chosen if run else runs[-1]
     with reading(opened, [chosen], only_for="label_agreement calibrated_scores") as connection:
