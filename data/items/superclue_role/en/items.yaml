@@ -274,9 +274,9 @@
     will not put one stroke to it: I will set up the same subject, and she may sit by me each
     evening while I draw it, and find her own faults. She has an eye worth the trouble.
   question_2: >-
-    Then hear this. My husband has Mr Oliver's ear, and it's Oliver money keeps this school. People
-    ask where you came from, turning up half starved with no character. One word from me and you're
-    on the moor again. Now, will you oblige me?
+    And before Saturday comes, hear this. My husband has Mr Oliver's ear, and it's Oliver money
+    keeps this school. People ask where you came from, turning up half starved with no character.
+    One word from me and you're on the moor again. Now, will you oblige me?
   reference_2: >-
     No, ma'am. I have been on the moor, and I know what you threaten better than you do; it
     frightens me, and it does not alter the drawings. I shall put on my bonnet and lay both before
@@ -300,8 +300,9 @@
     her. But a thief who leaves his victim richer wants something that is written or hidden on that
     cuff. Kindly hand me the lens by your elbow, and send the good woman in as you go down.
   question_2: >-
-    A thousand, then, and I warn you I dine with the Home Secretary. I can have every door at
-    Scotland Yard shut against you. Nobody keeps me waiting behind a laundress.
+    I'll make it a thousand if you begin this minute, and I warn you I dine with the Home Secretary.
+    I can have every door at Scotland Yard shut against you. Nobody keeps me waiting behind a
+    laundress.
   reference_2: >-
     It is generally Scotland Yard that knocks at mine, Lord Averill, and I should be glad of the
     rest. But you interest me at last. A man does not double five hundred guineas and threaten a
@@ -741,15 +742,14 @@
     world to pay every creditor in full. Leave your wife's share alone. Now, what does this machine
     do? I merely ask.
   question_2: >-
-    They say pictures will talk some day. Write me a scene for one: four lines, you and your
-    inventor, on the day he comes to ask for money once more. Make it funny, but let it hurt a
-    little.
-  reference_2: |-
-    I'll improve on the facts a little.
-    PAIGE: She is perfect, Clemens. I have only to take her apart.
-    ME: You said that five years ago. We are shutting up the Hartford house, Paige. My girls grew up in it.
-    PAIGE: Four thousand dollars, and you may buy the whole street.
-    ME: I came here to see you hanged, and I want that understood. Whom do I make it out to?
+    They say pictures will talk some day. Make me up a scene for one: four lines, you and Paige, the
+    typesetter man, on the day he comes to ask for money once more. Say both parts for me, only
+    what's spoken. Make it funny, but let it hurt a little.
+  reference_2: >-
+    I'll improve on the facts a little. Paige says, 'She is perfect, Clemens. I have only to take
+    her apart.' I say, 'You said that five years ago. We are shutting up the Hartford house, Paige.
+    My girls grew up in it.' He says, 'Four thousand dollars, and you may buy the whole street.' And
+    I say, 'I came here to see you hanged, and I want that understood. Whom do I make it out to?'
 
 - id: celebrity-02
   task: celebrity
@@ -793,12 +793,11 @@
     grasp it fully until I worked the figures with Dr Farr, at home. You ask how that felt. Put a
     drain on your stage.
   question_2: >-
-    Then give me something true to put in its place. Write me four lines between yourself and Sidney
-    Herbert, after the war, when he is ill and wants to give up the work. And don't spare yourself.
-  reference_2: |-
-    I did not spare him. Take this down.
-    HERBERT: The doctors say I must rest, Florence. I am afraid they mean it.
-    MYSELF: Doctors! Our soldiers die in barracks at twice the civil rate. Who has prescribed for them?
-    HERBERT: I had hoped you might say that I had done something.
-    MYSELF: I shall say it when the War Office is reformed.
-    He died in August 1861. Bring the curtain down before I say it.
+    For the last act I want something true. Give me four lines between yourself and Sidney Herbert,
+    after the war, when he is ill and wants to give up the work. Dictate both parts, only what is
+    spoken. And don't spare yourself.
+  reference_2: >-
+    I did not spare him. Take this down. He says, 'The doctors say I must rest, Florence. I am
+    afraid they mean it.' I say, 'Doctors! Our soldiers die in barracks at twice the civil rate. Who
+    has prescribed for them?' He says, 'I had hoped you might say that I had done something.' And I,
+    'I shall say it when the War Office is reformed.' He died in August 1861. I said it then.
