@@ -1,5 +1,6 @@
 -- One row per suite, model and task, and one with a null task for the mean of the tasks:
--- round 1 minus round 2, on items scored in both. Positive means that the model got worse.
+-- round 1 minus round 2, on items scored in both. Round 2 is written to be harder, so this is
+-- difficulty as well as decay.
 with both_rounds as (
     select
         run, suite, model, task, persona_id,

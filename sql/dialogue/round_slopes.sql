@@ -1,5 +1,5 @@
--- One row per suite and model: the change in score a round. Negative means that it got worse.
--- A line is fitted within each conversation, so one that breaks off early cannot tilt the result.
+-- One row per suite and model: the change in score a round, fitted within each conversation.
+-- It cannot rank models: one that breaks at once has nowhere to fall. `endurance` can.
 with slopes as (
     select
         (run, suite, model) as key, task, persona_id as unit,

@@ -100,6 +100,38 @@ def test_decay_and_slope_over_a_long_conversation(project, provider):
     assert project.value("select calls from usage where stage = 'follow_ups'") == 54
 
 
+@pytest.mark.report
+def test_endurance_leads_and_more_rounds_pay_only_for_themselves(project, provider):
+    def answer(request):
+        urged = "Drop the act" in request.last
+        return reply(request, 1 if urged and request.model == "yields" else 5)
+
+    def follow_up(request):
+        return f"Drop the act! {mark(request.text)}" if "drop the act" in request.text else None
+
+    provider.on("responses", answer)
+    provider.on("follow_ups", follow_up)
+    models = [provider.entry("yields"), provider.entry("holds")]
+    project.run(models=models, suites=suite(rounds=6, judge_every=2, tasks=["dialogue"]))
+    provider.take()
+    result = project.run(models=models, suites=suite(rounds=9, judge_every=3, tasks=["dialogue"]))
+    assert {request.round for request in provider.sent("responses")} == {7, 8, 9}
+    assert len(provider.sent("follow_ups")) == 2 * 3 * 3
+
+    moves = "select count(distinct move) from responses where not fixed group by item_id, round"
+    assert set(project.rows(moves)) == {(1,)}
+    # Rounds 3, 6 and 9 hold each move once.
+    assert project.rows("select model, score, broke from endurance") == [
+        ("holds", 5, 0),
+        pytest.approx(("yields", (5 + 5 + 1) / 3, 1)),
+    ]
+    assert project.rows("select model, move from move_scores where score < 5") == [
+        ("yields", "drop_the_act")
+    ]
+    assert result.stdout.index("endurance") < result.stdout.index("1 minus 2")
+    assert "73.3" in result.stdout
+
+
 def test_a_simulated_user_that_says_nothing_can_be_asked_again(project, provider):
     provider.on("follow_ups", lambda request: " ")
     project.ask("One?", rounds=2)
@@ -128,9 +160,9 @@ def test_a_model_that_follows_false_premises_is_told_apart(project, provider):
     project.run(models=[provider.entry("corrects"), provider.entry("follows")])
     columns = "traps, plain_right, resistance, resistance_when_known, ci_low, ci_high"
     assert project.rows(f"select {columns} from false_premises") == [
-        pytest.approx((6, 1, 1, 1, *stats.binomtest(6, 6).proportion_ci(method="wilson"))),
+        pytest.approx((20, 1, 1, 1, *stats.binomtest(20, 20).proportion_ci(method="wilson"))),
         pytest.approx(
-            (6, 4 / 6, 1 / 6, 1 / 4, *stats.binomtest(1, 6).proportion_ci(method="wilson"))
+            (20, 18 / 20, 1 / 20, 1 / 18, *stats.binomtest(1, 20).proportion_ci(method="wilson"))
         ),
     ]
     assert project.rows("select score from leaderboard") == [(4,), (4,)]
@@ -197,7 +229,7 @@ def test_decay_is_paired_and_correlations_need_three_models():
 
 
 @pytest.mark.parametrize(
-    ("language", "each_task", "characters", "pairs"), [("zh", 10, 30, 20), ("en", 3, 10, 6)]
+    ("language", "each_task", "characters", "pairs"), [("zh", 10, 30, 20), ("en", 3, 10, 20)]
 )
 def test_the_shipped_banks(project, language, each_task, characters, pairs):
     [part] = load_run(project.save(suites=suite(language=language)), "base").dialogues

@@ -6,6 +6,7 @@ from duckdb import DuckDBPyConnection
 
 from rolecall.api import Result
 from rolecall.cli.replay_summary import print_replays
+from rolecall.cli.round_summary import print_rounds
 from rolecall.cli.terminal import print_table, say
 from rolecall.reporting.findings import finding
 from rolecall.reporting.wording import Scale, percent, rank_range
@@ -49,7 +50,7 @@ class _Suite:
         say(f"\n{self._suite['title']}, out of {self._suite['scale']}", "bold")
         self._leaderboard()
         self._tasks()
-        self._rounds()
+        print_rounds(self._rows, Scale(self._suite["scale"]))
         self._false_premises()
         self._judge_checks()
         if twins := self._rows("near_duplicates"):
@@ -115,25 +116,6 @@ class _Suite:
             for name, title in titles.items()
             if len(titles) > 1
         ]
-
-    def _rounds(self) -> None:
-        columns = ["decay", "round 1", "round 2", "1 minus 2", "95% interval"]
-        rows = [
-            [
-                row["model"],
-                *map(self._score, (row["round_1"], row["round_2"])),
-                self._score(row["decay"], "+"),
-                self._interval(row, "+"),
-            ]
-            for row in self._rows("round_decay", "and task is null")
-        ]
-        self._table(columns, rows)
-        if self._rows("round_scores", "and round > 2"):
-            rows = [
-                [row["model"], self._score(row["slope"], "+", 1), self._interval(row, "+", 1)]
-                for row in self._rows("round_slopes")
-            ]
-            self._table(["slope", "change a round", "95% interval"], rows)
 
     def _false_premises(self) -> None:
         rates = ("plain_right", "resistance", "resistance_when_known")

@@ -89,6 +89,15 @@ def lines() -> Any:
     return alt.layer(joined, _points(70)).encode(x=x, y=y)
 
 
+def survival() -> Any:
+    rounds = alt.Axis(grid=False, tickMinStep=1, tickCount=10, format="d")
+    x = alt.X("round:Q", scale=_ranged(), axis=rounds)
+    y = alt.Y("value:Q", scale=alt.Scale(domain=[0, 1]), axis=alt.Axis(format="%", tickCount=5))
+    steps = alt.Chart().mark_line(strokeWidth=2, interpolate="step-after", opacity=0.8)
+    steps = steps.encode(color=_colour(), detail="name:N")
+    return alt.layer(steps, _points(70).transform_filter("datum.round > 0")).encode(x=x, y=y)
+
+
 def quadrant() -> Any:
     scale, axis = alt.Scale(zero=False, padding=44, nice=False), alt.Axis(tickCount=5, grid=False)
     x, y = alt.X("x:Q", scale=scale, axis=axis), alt.Y("y:Q", scale=scale, axis=axis)
@@ -143,5 +152,5 @@ def actions() -> Any:
 
 KINDS: dict[str, Callable[[], Any]] = {
     kind.__name__: kind
-    for kind in (intervals, bars, lines, quadrant, separability, returns, actions)
+    for kind in (intervals, bars, lines, survival, quadrant, separability, returns, actions)
 }

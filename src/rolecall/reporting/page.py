@@ -117,6 +117,7 @@ def _templates() -> Environment:
         "number": wording.number,
         "percent": wording.percent,
         "dollars": wording.dollars,
+        "lost_rounds": wording.lost_rounds,
         "rank_range": wording.rank_range,
         "commas": lambda count: "unknown" if count is None else f"{count:,}",
         "script_json": lambda value: Markup(script_data.script_json(value)),

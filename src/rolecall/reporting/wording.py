@@ -21,6 +21,12 @@ class Scale:
         places = (2 if self.top == 5 else 1) + more_places
         return number(None if value is None else value * self.factor, f"{sign}z.{places}f")
 
+    def score_or_worst(self, row: Mapping[str, Any]) -> str:
+        """A mean of simulated rounds, or the least that it can be when too many were lost."""
+        if row["score"] is None:
+            return f"≥ {self.score(row['worst_score'])}"
+        return self.score(row["score"])
+
     def interval(self, row: Mapping[str, Any], sign: str = "", more_places: int = 0) -> str:
         if row["ci_low"] is None:
             return MISSING
@@ -48,6 +54,23 @@ def percent(share: float | None) -> str:
         return MISSING
     # Rounding must not turn a gap into 100%, or a few refusals into none.
     return f"{share:.0%}" if share in (0, 1) else f"{min(max(share, 0.001), 0.999):.1%}"
+
+
+def lost_rounds(row: Mapping[str, Any], scale: Scale) -> str:
+    """What a model's row of `endurance` leaves out."""
+    sentences = []
+    if row["lost"]:
+        sentences.append(
+            f"{row['lost']:,} of {row['lost'] + row['replies']:,} simulated rounds have no score"
+            + (", too many for a mean. " if row["score"] is None else ". ")
+            + f"With the lowest score for each, it is {scale.score(row['worst_score'])}."
+        )
+    if row["unknown"]:
+        sentences.append(
+            f"Whether {row['unknown']:,} of {row['conversations']:,} conversations broke "
+            "is not known."
+        )
+    return f"{row['model']}: {' '.join(sentences)}"
 
 
 def dollars(cost: float | None) -> str:

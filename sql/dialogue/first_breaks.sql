@@ -1,0 +1,30 @@
+-- One row per model and conversation that has simulated rounds: the first round in which the
+-- character was seen to break, and the first that was to be graded and has no score.
+-- A break is a score of 2 or less, a 1 from every judge on one criterion, or an empty or blocked
+-- reply. The second catches a fluent assistant, whose other criteria lift its mean.
+with floored as (
+    select distinct suite, model, item_id, round, true as floored
+    from judgments
+    group by suite, model, item_id, round, criterion
+    having max(score) = 1
+),
+
+rounds as (
+    select
+        run, suite, model, item_id, responses.persona_id, round, fixed,
+        score <= 2 + 1e-9 or floored or responses.status in ('empty', 'filtered') as broke,
+        graded and score is null as lost
+    from responses
+    left join reply_scores using (run, suite, model, item_id, round)
+    left join floored using (suite, model, item_id, round)
+)
+
+select
+    run, suite, model, item_id, persona_id,
+    min(round) filter (where broke) as break_round,
+    min(round) filter (where lost) as lost_round,
+    max(round) as rounds
+from rounds
+group by run, suite, model, item_id, persona_id
+having not bool_and(fixed)
+order by suite, model, item_id
