@@ -72,13 +72,20 @@ covered as (
     group by run, suite, model
 ),
 
-contests as (
-    select
-        suite, model,
-        count(*) filter (where difference < 0) as losses,
-        count(*) filter (where difference > 0) as wins
+-- A win that rests on a model's own judging, or on the replies that it lost, settles no rank.
+settled as (
+    select suite, model, other
     from model_differences
-    where differs and others_agree is not false
+    where differs and difference > 0 and others_agree is not false and difference_if_lost > 1e-9
+),
+
+contests as (
+    select suite, model, sum(won::int)::bigint as wins, sum((not won)::int)::bigint as losses
+    from (
+        select suite, model, true as won from settled
+        union all
+        select suite, other, false from settled
+    )
     group by suite, model
 )
 

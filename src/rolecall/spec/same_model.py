@@ -13,7 +13,7 @@ _RELEASE = re.compile(
     r"|-(fp|bf|f|int)(4|8|16)\b"
 )
 # Bedrock's region and maker, as in us.anthropic.claude.
-_MAKER = re.compile(r"^([a-z-]+\.)+(?=[a-z])")
+_MAKER = re.compile(r"^([a-z-]+\.)+(?=[a-z][^:]*$)")
 # Words that some providers add to a name, and others do not.
 _OPTIONAL = re.compile(
     r"meta|instruct|chat|it|latest|preview|free|nitro|floor|online|instant|versatile|gguf|awq|gptq"
