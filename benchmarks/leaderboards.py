@@ -16,7 +16,6 @@ import polars as pl
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "support"))
 
 from panels import board
-
 from rolecall.loading.dialogues import load_dialogue
 from rolecall.readers.suites import read_suite, shipped_suites
 

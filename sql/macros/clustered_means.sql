@@ -7,10 +7,10 @@
 -- and where none is in two tasks it is Welch's. Units that weigh unequally have fewer degrees of
 -- freedom (Satterthwaite). `margin` is the interval's half-width, and 0 with no variation.
 --
--- A task with one unit has no spread of its own, so no margin. In the overall error its residual
--- is taken from the overall mean, as surveys do with a stratum of one. That counts a real gap
--- between tasks as noise, and so errs wide. If one unit carries most of the weight, there is less
--- than one degree of freedom, and no overall margin.
+-- A task with one unit has no spread of its own, so no margin. The overall error then takes every
+-- residual from the overall mean, as surveys collapse strata, and scales it for its unit's share
+-- of that mean. A real gap between tasks then counts as noise, which errs wide. If one unit
+-- carries most of the weight, there is less than one degree of freedom, and no overall margin.
 create macro clustered_means(source) as table
 
 with unit_values as (
@@ -37,13 +37,15 @@ unit_totals as (
         key,
         avg(value) as value,
         sum(1 / n) as weight,
-        sum(if(n > 1, (value - task_means.mean) / sqrt(n * (n - 1)), 0))
-            + sum(if(n = 1, value - task_totals.mean, 0))
-            / sqrt(greatest(1 - weight / tasks, 1e-9)) as influence
+        if(
+            fewest > 1,
+            sum((value - task_means.mean) / sqrt(n * nullif(n - 1, 0))),
+            sum((value - task_totals.mean) / n) / sqrt(greatest(1 - weight / tasks, 1e-9))
+        ) as influence
     from unit_values
     join task_means using (key, task)
     join task_totals using (key)
-    group by key, unit, tasks
+    group by key, unit, tasks, fewest
 ),
 
 overall as (
