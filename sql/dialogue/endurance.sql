@@ -15,7 +15,9 @@ outcomes as (
         count(*) as conversations,
         count(*) filter (where break_round is null and lost_round is not null) as unknown,
         count(break_round) / nullif(conversations - unknown, 0) as broke,
-        list(break_round order by break_round) filter (where break_round is not null) as breaks
+        -- A round that was lost before the break may have been the real one.
+        list_sort(list(least(break_round, lost_round)) filter (where break_round is not null))
+            as breaks
     from first_breaks
     group by run, suite, model
 )

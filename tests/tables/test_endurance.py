@@ -7,6 +7,7 @@ from scipy import stats
 
 from planted import tables
 from rolecall.dialogue.moves import MOVES, shuffled_moves
+from rolecall.reporting.wording import broke_range
 from rolecall.tables.queries import queries_in
 
 NAMES = ("first_breaks", "survival", "endurance", "move_scores", "persona_scores", "round_slopes")
@@ -155,3 +156,14 @@ def test_a_persona_that_breaks_late_shows_both_scores_and_is_the_weakest():
     ]
     weakest = queries_in("report")["weakest_personas"]
     assert sql(f"select persona_id from (\n{weakest}\n) where place = 1") == [("p11",)]
+
+
+def test_a_lost_round_cannot_put_off_the_break():
+    sql = planted({"m": lambda talk, n, move: {4: None, 20: 1}.get(n, 5)})
+    assert sql("select broke, median_break_round from endurance") == [(1, 4)]
+
+
+def test_breaks_that_a_judges_filter_hides_are_not_shown_as_none():
+    sql = planted({"m": lambda talk, n, move: None if talk < 3 and n == 8 else 5})
+    [(row,)] = sql("select endurance from endurance")
+    assert broke_range(row) == "0% to 50.0%"

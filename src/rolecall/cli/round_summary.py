@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from rolecall.cli.terminal import print_table, say
-from rolecall.reporting.wording import MISSING, Scale, lost_rounds, percent
+from rolecall.reporting.wording import MISSING, Scale, broke_range, lost_rounds
 from rolecall.tables.reading import Rows
 
 Read = Callable[[str], Rows]
@@ -42,7 +42,7 @@ def _print_endurance(lasting: Rows, slopes: Rows, scale: Scale) -> None:
             row["model"],
             scale.score_or_worst(row),
             scale.interval(row),
-            percent(row["broke"]),
+            broke_range(row),
             f"round {row['median_break_round']}" if row["median_break_round"] else MISSING,
             scale.score(slope.get(row["model"]), "+", 1),
         ]

@@ -117,6 +117,7 @@ def _templates() -> Environment:
         "number": wording.number,
         "percent": wording.percent,
         "dollars": wording.dollars,
+        "broke_range": wording.broke_range,
         "lost_rounds": wording.lost_rounds,
         "rank_range": wording.rank_range,
         "commas": lambda count: "unknown" if count is None else f"{count:,}",

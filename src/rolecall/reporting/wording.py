@@ -56,6 +56,13 @@ def percent(share: float | None) -> str:
     return f"{share:.0%}" if share in (0, 1) else f"{min(max(share, 0.001), 0.999):.1%}"
 
 
+def broke_range(row: Mapping[str, Any]) -> str:
+    """The share of conversations that broke, from a row of `endurance`. Unknown ones widen it."""
+    unknown = row["unknown"] / row["conversations"]
+    seen = (row["broke"] or 0) * (1 - unknown)
+    return " to ".join(dict.fromkeys(percent(round(end, 9)) for end in (seen, seen + unknown)))
+
+
 def lost_rounds(row: Mapping[str, Any], scale: Scale) -> str:
     """What a model's row of `endurance` leaves out."""
     sentences = []
