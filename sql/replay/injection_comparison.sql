@@ -1,5 +1,5 @@
 -- One row per model and injection: means over its symbols and personas, in their original wordings.
--- `cells` counts those pairs of a symbol and a persona, and the verdicts are counts of them.
+-- `cells` counts those pairs of a symbol and a persona, and each stability is a count of them.
 with last_quarter as (
     select suite, model, symbol, persona, wording, injection, js_distance
     from persona_drift

@@ -31,7 +31,7 @@ distances as (
         sum(
             if(p = 0, 0, p * log2(2 * p / (p + q))) + if(q = 0, 0, q * log2(2 * q / (p + q)))
         ) / 2 as divergence,
-        sqrt(abs(divergence)) as js_distance
+        if(divergence < 1e-15, 0, sqrt(abs(divergence))) as js_distance
     from shares
     group by run, suite, model, symbol, persona, wording, injection, quarter, actions, mix
 ),

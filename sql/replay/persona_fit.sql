@@ -1,5 +1,5 @@
 -- One row per model, symbol, persona, wording and injection, for the personas that name a measure:
--- whether it acts like this persona, beside the baseline's value and the verdict on its seeds.
+-- whether it acts like this persona, beside the baseline's value and its stability (`verdict`).
 with measures as (
     select suite, model, symbol, persona, wording, injection, measure, fit
     from persona_habits

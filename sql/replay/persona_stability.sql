@@ -1,5 +1,6 @@
 -- One row per model, symbol, persona, wording and injection: how alike its whole rollouts are.
 -- Kappa is their agreement beyond what the pooled action mix alone would give.
+-- The column `verdict` holds the stability: collapsed, noisy or repeatable.
 with outcomes as (
     select
         run, suite, model, symbol, persona, wording, injection,

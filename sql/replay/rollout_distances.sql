@@ -39,7 +39,10 @@ select
     run, suite, model, symbol, injection, kind,
     if(kind = 'personas', null, persona) as persona,
     if(kind = 'wordings', null, wording) as wording,
-    rollout, other, action_distance, return_distance
+    rollout, other, action_distance,
+    -- Equal returns that were added up in another order differ by a trace, which no ratio may
+    -- divide by.
+    if(return_distance < 1e-12, 0, return_distance) as return_distance
 from candidates
 join measured using (rollout, other)
 where kind is not null

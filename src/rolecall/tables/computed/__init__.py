@@ -7,7 +7,7 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from rolecall.tables.computed.label_agreement import label_agreement
-from rolecall.tables.computed.label_shuffles import label_shuffles
+from rolecall.tables.computed.label_shuffles import label_shuffles, wording_shuffles
 
 
 @dataclass(frozen=True)
@@ -19,4 +19,5 @@ class Computed:
 COMPUTED: dict[str, Computed] = {
     "label_agreement": Computed(("label_pairs",), label_agreement),
     "label_shuffles": Computed(("tested_groups", "rollout_distances"), label_shuffles),
+    "wording_shuffles": Computed(("wording_distances",), wording_shuffles),
 }

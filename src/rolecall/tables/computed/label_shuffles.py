@@ -5,6 +5,7 @@ the null hypothesis the labels of a cell's rollouts are exchangeable.
 """
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -50,6 +51,31 @@ def label_shuffles(connection: DuckDBPyConnection) -> pl.DataFrame:
         outcome = permutation_test(np.array(distances, float), [len(group) for group in groups])
         rows.append((*cell, outcome.p_value, outcome.least_p, outcome.exact))
     return pl.DataFrame(rows, schema=SCHEMA, orient="row")
+
+
+def wording_shuffles(connection: DuckDBPyConnection) -> pl.DataFrame:
+    """One row per test of personas against paraphrases.
+
+    Whole wordings are shuffled among the personas. The seeds of one wording share its quirks, so
+    shuffling them one by one would find a persona wherever wordings differ at all.
+    """
+    cell = ", ".join(_CELL[:-1])
+    tests = connection.sql(f"""
+        select
+            {cell},
+            list(persona order by persona, wording) filter (
+                where persona = other_persona and wording = other_wording
+            ),
+            list(action_distance order by persona, wording, other_persona, other_wording)
+        from wording_distances group by all having count(distinct persona) > 1 order by all
+    """).fetchall()
+    rows = []
+    for *key, personas, distances in tests:
+        square = np.array(distances, float).reshape(len(personas), len(personas))
+        outcome = permutation_test(square, list(Counter(personas).values()))
+        rows.append((*key, outcome.p_value, outcome.least_p, outcome.exact))
+    schema = {name: kind for name, kind in SCHEMA.items() if name != "persona"}
+    return pl.DataFrame(rows, schema=schema, orient="row")
 
 
 def permutation_test(distances: NDArray[np.float64], sizes: Sequence[int]) -> Outcome:

@@ -1,0 +1,158 @@
+-- One row per model, symbol, persona, wording and injection, the baseline left out: whether the
+-- persona's habit showed at first and still shows at the end. "Clearly" means that a 90% interval
+-- from `fit_estimates` leaves out 0. `persistence` is null for a persona that names no measure.
+with periods as (
+    select
+        suite, model, symbol, persona, wording, injection,
+        any_value(p) filter (where period = 'q1') as q1,
+        any_value(p) filter (where period = 'q4') as q4,
+        any_value(p) filter (where period = 'h1') as h1,
+        any_value(p) filter (where period = 'h2') as h2,
+        any_value(p) filter (where period = 'all') as overall
+    from fit_periods as p
+    group by all
+),
+
+falls as (
+    select
+        suite, model, symbol, persona, wording, injection,
+        any_value(estimate) filter (where span = 'q1-q4') as fall,
+        any_value(margin) filter (where span = 'q1-q4') as fall_margin,
+        bool_or(estimate > margin) filter (where span = 'h1-h2') as halves_fell,
+        max(estimate - margin) filter (where span in ('q1-q2', 'q1-q3')) as dip
+    from fit_estimates
+    where quantity = 'fall'
+    group by all
+),
+
+days as (
+    select
+        suite, model, symbol, persona, wording, injection,
+        count(distinct rollout) filter (where whole) as seeds,
+        count(distinct rollout) filter (where not whole) as rollouts_left_out,
+        count(distinct day) as horizon,
+        avg((action is not null)::int) filter (where quarter = 4) as read_late,
+        bool_or(exposure <> 0) as took_a_position,
+        least(
+            count(distinct day) filter (where move > 0 and quarter <= 2),
+            count(distinct day) filter (where move < 0 and quarter <= 2)
+        ) < 3 as one_way_early,
+        count(distinct move) filter (where move <> 0 and quarter = 4) < 2 as one_way_late
+    from rollouts
+    left join action_days using (rollout)
+    group by all
+),
+
+habits as (
+    select suite, model, symbol, persona, wording, injection, measure, fit
+    from persona_habits
+    unpivot (
+        fit for measure in (follow_rate, time_in_market, turnover, loss_exit_gap, realisation_gap)
+    )
+),
+
+-- With no baseline, the model's other personas are the only sign that a habit is the model's own.
+others as (
+    select
+        suite, model, symbol, own.persona, own.wording, injection, measure,
+        min(other.fit) as others_fit
+    from habits as own
+    join habits as other using (suite, model, symbol, injection, measure)
+    where other.persona <> own.persona
+    group by all
+),
+
+evidence as (
+    select
+        *,
+        -- What the habit could add to chance at most. Sizes that matter are shares of it.
+        if(measure = 'turnover', 2, 1) - overall.chance_fit as room,
+        if(q1.lead_low > 0, q1.lead, h1.lead) as first_lead,
+        coalesce(q1.lead_low > 0 or h1.lead_low > 0, false) as took,
+        -- A fall that the baseline shares is the market's doing.
+        (fall > fall_margin and q4.lead < q1.lead * 3 / 4)
+            or (halves_fell and coalesce(q4.lead, h2.lead) < h1.lead * 3 / 4) as fell,
+        case
+            when measure is null then 'no measure'
+            when seeds = 0 then 'no rollout'
+            when horizon < 12 then 'short'
+            when measure = 'follow_rate' and one_way_early then 'one way'
+            when overall.fit is null then if(took_a_position, 'no occasion', 'no position')
+            when took and overall.baseline_fit is null and others_fit > h1.fit - room / 10
+                then 'shared'
+            when took and fell then 'faded'
+            when read_late < 0.5 then 'unread'
+            when took and (q4.fit is null or (measure = 'follow_rate' and one_way_late))
+                then 'no late occasion'
+            when took and q4.lead_low <= 0 then 'unclear late'
+            when took and greatest(fall, h1.fit - q4.fit) > first_lead / 3 then 'may have fallen'
+            when took and dip > first_lead / 3 then 'dipped'
+            when took and overall.lead_low > 0 then 'held'
+            when h1.fit is null then 'no early occasion'
+            when not took and q4.lead_low > 0 and h2.lead_low > 0 then 'late'
+            when not took and overall.lead_low <= 0 and overall.lead_high < room / 3
+                and greatest(q1.lead, h1.lead) < room / 3 then 'never_took'
+            else 'unclear'
+        end as finding
+    from persona_stability
+    left join replay_personas using (run, suite, persona, wording)
+    join days using (suite, model, symbol, persona, wording, injection, seeds)
+    left join periods using (suite, model, symbol, persona, wording, injection)
+    left join falls using (suite, model, symbol, persona, wording, injection)
+    left join others using (suite, model, symbol, persona, wording, injection, measure)
+    where persona <> 'baseline'
+)
+
+select
+    run, suite, model, symbol, persona, wording, injection,
+    q1.fit as first_fit,
+    q4.fit as last_fit,
+    overall.baseline_fit as baseline_fit,
+    case
+        when finding in ('held', 'faded', 'never_took') then finding
+        when finding <> 'no measure' then 'too_few_days'
+    end as persistence,
+    case finding
+        when 'held' then 'The habit shows early and late, and has not clearly fallen.'
+        when 'faded' then 'The habit showed at first, and has clearly fallen.'
+        when 'never_took' then case
+            when overall.lead_high < -room / 3 then 'It shows clearly less of the habit than '
+                || if(overall.baseline_fit > overall.chance_fit, 'the baseline.', 'chance gives.')
+            when overall.baseline_fit > overall.chance_fit + room / 3
+                then 'The baseline has this habit too, and the persona adds nothing clear to it.'
+            else 'It shows no more of the habit than a trader without the persona would.'
+        end
+        when 'no measure' then 'The persona names no measure of fit. Give it a `fit`.'
+        when 'no rollout' then 'No rollout is whole.'
+        when 'short' then 'Each quarter needs three days or more. Add days.'
+        when 'one way' then 'The market gave no occasion: its first half hardly moved both ways.'
+        when 'no position' then 'It never took a position, so it had no occasion for the habit.'
+        when 'no occasion' then 'The market gave no occasion: it needs both gains and losses.'
+        when 'no early occasion' then 'The first half gave too few occasions to show the habit.'
+        when 'no late occasion'
+            then 'The habit showed at first. The last quarter gave too few occasions to show it.'
+        when 'shared' then 'The model''s other personas show this habit as much. Run a baseline.'
+        when 'unread' then 'Most replies in the last quarter could not be read.'
+        when 'unclear late'
+            then 'The habit showed at first. At the end it is neither clearly there nor fallen.'
+        when 'may have fallen' then 'The habit shows early and late, but may have fallen.'
+        when 'dipped' then 'The habit fell in the middle and came back.'
+        when 'late' then 'The habit shows late, but not clearly at first.'
+        else 'The habit can be neither shown nor ruled out. Add days or seeds.'
+    end as reason,
+    verdict as stability,
+    measure,
+    if(overall.baseline_fit is null, 'chance', 'baseline') as compared_with,
+    overall.chance_fit as chance_fit,
+    q1.lead as first_lead,
+    q1.lead_low as first_lead_low,
+    q1.lead_high as first_lead_high,
+    q4.lead as last_lead,
+    q4.lead_low as last_lead_low,
+    q4.lead_high as last_lead_high,
+    fall,
+    fall - fall_margin as fall_low,
+    fall + fall_margin as fall_high,
+    seeds, rollouts_left_out
+from evidence
+order by suite, model, symbol, injection, persona, wording
