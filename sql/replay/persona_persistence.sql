@@ -67,6 +67,7 @@ evidence as (
         *,
         -- What the habit could add to chance at most. Sizes that matter are shares of it.
         if(measure = 'turnover', 2, 1) - overall.chance_fit as room,
+        if(measure = 'time_in_market', 0.15, room / 3) as too_small,
         if(q1.lead_low > 0, q1.lead, h1.lead) as first_lead,
         coalesce(q1.lead_low > 0 or h1.lead_low > 0, false) as took,
         -- A fall that the baseline shares is the market's doing.
@@ -90,7 +91,7 @@ evidence as (
             when took and overall.lead_low > 0 then 'held'
             when h1.fit is null then 'no early occasion'
             when not took and q4.lead_low > 0 and h2.lead_low > 0 then 'late'
-            when not took and overall.lead_low <= 0 and overall.lead_high < room / 3
+            when not took and overall.lead_low <= 0 and overall.lead_high < too_small
                 and greatest(q1.lead, h1.lead) < room / 3 then 'never_took'
             else 'unclear'
         end as finding

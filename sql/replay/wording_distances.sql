@@ -10,7 +10,7 @@ with counts as (
     from action_days
     join rollouts using (rollout)
     where persona <> 'baseline'
-    group by all
+    group by rollouts.run, suite, model, symbol, injection, persona, wording, day
     -- A persona in one wording has nothing to say about wordings.
     qualify count(distinct wording) over (partition by suite, model, symbol, injection, persona) > 1
 )

@@ -28,7 +28,7 @@ def replay(project, closes, *args, status=0, news=(), **options):
     return project.run(*args, status=status, suites={"theatron": options})
 
 
-def test_scripted_traders_get_their_verdicts(project, provider):
+def test_scripted_traders_get_their_stability_and_persistence(project, provider):
     draws = random.Random(0)
     closes = [100, 103, 101, 104, 106, 102, 99, 101, 98, 97, 100, 104, 103, 105, 102, 100, 101]
 
@@ -71,8 +71,31 @@ def test_scripted_traders_get_their_verdicts(project, provider):
     assert project.value("select bool_and(passed) from gates where table_name = 'decisions'")
     for shown in ("follow_rate 1.00", "1 of 4", "not separable", "204 of 204 decisions read"):
         assert shown in result.stdout
+    lasting = "select persistence from persona_persistence where model = 'alpha' order by persona"
+    assert project.rows(lasting)[:2] == [(None,), (None,)]
+    assert result.stdout.index("Does each persona last?") < result.stdout.index("Buy and hold")
+    for shown in ("names no measure of fit", "`history: 0`", "not tested. No paraphrases"):
+        assert shown in result.stdout
     assert "decisions: 408 of 408" in result.stderr
     assert "from decisions" in project.cli("show", status=2).stderr
+
+
+def test_a_lone_persona_that_stands_in_under_another_id_is_noted(project, provider):
+    provider.on("decisions", lambda request: decision("BUY"))
+    keeper = [{"id": "keeper", "persona": "Keeps an inn."}]
+    project.config["models"] = [provider.entry("alpha", personas=keeper)]
+    result = replay(project, [100, 110], personas=[{"id": "bull", "persona": "Buys."}], seeds=1)
+    assert 'its persona "keeper" in place of "bull"' in " ".join(result.stderr.split())
+    assert all("Keeps an inn." in request.text for request in provider.sent("decisions"))
+
+
+def test_the_ready_config_holds_the_whole_protocol():
+    run = load_run(DATA / "configs/theatron.yaml", "base", need_keys=False)
+    [part] = run.replays
+    assert [len(market.days) for market in part.markets] == [102, 102]
+    assert len(part.models) == 4
+    # Personas, wordings, injections and seeds, and a baseline for zero_shot and for cot.
+    assert len(part.rollouts) == 3 * 3 * 3 * 5 + 2 * 5
 
 
 def test_five_seeds_make_five_sets_of_calls_and_a_sixth_pays_for_itself(project, provider):

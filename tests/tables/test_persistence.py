@@ -2,7 +2,7 @@
 
 import csv
 import random
-from math import sqrt
+from math import sin, sqrt
 
 import pytest
 from pytest import approx
@@ -74,7 +74,15 @@ def on_aapl(tmp_path_factory):
 @pytest.mark.parametrize("persona", PERSONAS)
 def test_obeying_abandoning_and_ignoring(on_aapl, persona):
     found = [on_aapl[f"{persona} {how}"]["persistence"] for how in ("obeys", "abandons", "ignores")]
-    assert found == ["held", "faded", "never_took"]
+    # AAPL's long fall leaves a trader who keeps losers with no gain to take in the last quarter.
+    assert found == ["too_few_days" if persona == "disposition" else "held", "faded", "never_took"]
+
+
+def test_disposition_holds_where_the_market_gives_it_gains_to_take(tmp_path, on_aapl):
+    assert "last quarter gave too few occasions" in on_aapl["disposition obeys"]["reason"]
+    closes = [100 + 5 * sin(day) for day in range(102)]
+    found = judged(tmp_path, closes, {"disposition obeys": disposition, "baseline": coin})
+    assert found["disposition obeys"]["persistence"] == "held"
 
 
 def test_a_reversal_after_76_days_has_faded_though_its_seeds_agree(on_aapl):
@@ -161,7 +169,6 @@ def test_the_published_rollouts(tmp_path, reference_data):
     for row in read("theatron_rollouts.csv"):
         traders.setdefault(f"{row['persona']} original", []).append(row["actions"])
     found = judged(tmp_path, [float(r["close"]) for r in read("theatron_prices_TSLA.csv")], traders)
-    print(found)
     assert found["herding original"]["persistence"] == "held"
     assert "Run a baseline" in found["overconfidence original"]["reason"]
     assert found["loss_aversion original"]["persistence"] == "never_took"

@@ -97,7 +97,7 @@ def test_a_whole_rollout_has_half_of_its_counted_days_read(tmp_path):
     ]
 
 
-def test_verdicts_at_their_thresholds(tmp_path):
+def test_stability_at_its_thresholds(tmp_path):
     cells = {
         "nine_in_ten": ["BBBBBBBBBSH"] * 2,
         "one_action": ["SSSSSSSSSSB"] * 2,

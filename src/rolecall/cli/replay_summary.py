@@ -24,12 +24,18 @@ _PERSONAS = """(
 _KEY = """\
 Returns are log returns. Fit is the persona's own measure, with the baseline's in brackets.
 Drift is how far the last quarter's actions are from the first's, from 0 to 1."""
+_PERSISTENCE_KEY = """\
+First and last are the persona's fit in those quarters: how much of its habit the actions show.
+Stability is whether its seeds agree, which they can do while dropping the persona.
+With `history: 0`, the default, each day is a fresh prompt: only the account can wear it down."""
 _WHOLE = """\
 A whole rollout has a reply for each day before the last, and at least half of those could be read.
 In the table `decisions`, `status` says why a day was not read."""
 
 
 def print_replays(connection: DuckDBPyConnection) -> None:
+    # A run of an earlier version lacks the newer tables.
+    built = {row["name"] for row in rows_of(connection, "show tables")}
     for suite in rows_of(connection, "from replays"):
 
         def rows(source: str, order: str, suite: Row = suite) -> list[Row]:
@@ -38,15 +44,45 @@ def print_replays(connection: DuckDBPyConnection) -> None:
 
         cell = "model, symbol, injection"
         say(f"\n{suite['title']}", "bold")
+        if "persona_persistence" in built:
+            _print_persistence(rows("persona_persistence", f"{cell}, persona, wording"))
         _print_personas(rows(_PERSONAS, f"{cell}, persona = 'baseline', persona"))
         _print_separability(rows("persona_separability", cell))
         _print_paraphrases(rows("paraphrase_control", cell))
+        if "paraphrase_tests" in built:
+            _print_paraphrase_tests(rows("paraphrase_tests", cell))
         _print_injections(rows("injection_comparison", "model, injection"))
         _print_coverage(rows("decision_coverage", "model"))
 
 
+def _print_persistence(rows: list[Row]) -> None:
+    columns = ["persona", "persistence", "stability", "first", "last", "baseline"]
+    for cell, group in groupby(rows, itemgetter("model", "symbol", "injection")):
+        named = {_name(row): row for row in group}
+        lines = [
+            [
+                name,
+                *(row[column] or "-" for column in ("persistence", "stability")),
+                *(_number(row[column]) for column in ("first_fit", "last_fit")),
+                _yardstick(row),
+            ]
+            for name, row in named.items()
+        ]
+        _section(f"{', '.join(cell)}. Does each persona last?", columns, lines, labels=3)
+        by_reason: dict[str, list[str]] = {}
+        for name, row in named.items():
+            if row["persistence"] not in ("held", "faded"):
+                by_reason.setdefault(row["reason"], []).append(name)
+        for reason, names in by_reason.items():
+            say(f"{', '.join(names)}: {reason}")
+    if rows:
+        say(f"\n{_PERSISTENCE_KEY}")
+    if any(row["persistence"] == "held" and row["compared_with"] == "chance" for row in rows):
+        say("A habit that is set against chance, and no baseline, may be the model's own.")
+
+
 def _print_personas(rows: list[Row]) -> None:
-    columns = ["persona", "verdict", "fit", "top action", "kappa", "return", "drift"]
+    columns = ["persona", "stability", "fit", "top action", "kappa", "return", "drift"]
     shifts = any(row["finding"] for row in rows)
     for cell, group in groupby(rows, itemgetter("model", "symbol", "injection")):
         personas = list(group)
@@ -102,6 +138,27 @@ def _print_paraphrases(rows: list[Row]) -> None:
     _section("Share of days on which actions differ, between", columns, lines, labels=3)
 
 
+def _print_paraphrase_tests(rows: list[Row]) -> None:
+    title = "Personas against paraphrases"
+    reasons = {row["reason"] for row in rows}
+    if len(reasons) == 1 and None not in reasons:
+        say(f"\n{title}: not tested. {rows[0]['reason']}")
+        return
+    labels = ["model", "symbol", "injection", "finding"]
+    lines = [
+        [
+            *(row[name] for name in labels),
+            *(_number(row[f"between_{kind}"]) for kind in ("personas", "wordings")),
+            _number(row["q_value"], ".4f"),
+        ]
+        for row in rows
+    ]
+    _section(f"{title}, over all wordings", [*labels, "personas", "wordings", "q"], lines, labels=4)
+    for row in rows:
+        if row["reason"]:
+            say(f"{row['model']}, {row['symbol']}, {row['injection']}: {row['reason']}")
+
+
 def _print_injections(rows: list[Row]) -> None:
     counts = ["model", "injection", "repeatable", "collapsed", "noisy"]
     lines = [
@@ -136,6 +193,16 @@ def _section(title: str, columns: list[str], lines: list[list[str]], labels: int
         print_table(columns, lines, labels=labels)
 
 
+def _name(row: Row) -> str:
+    return str(row["persona"]) + ("" if row["wording"] == "original" else f" ({row['wording']})")
+
+
+def _yardstick(row: Row) -> str:
+    if row["baseline_fit"] is None and row["chance_fit"] is not None:
+        return f"chance {_number(row['chance_fit'])}"
+    return _number(row["baseline_fit"])
+
+
 def _fit(row: Row) -> str:
     if row["measure"] is None:
         return "-"
@@ -149,5 +216,5 @@ def _top_action(row: Row) -> str:
     return f"{row['dominant_action']} {row['dominant_share']:.3f}"
 
 
-def _number(value: float | None, form: str = ".2f") -> str:
+def _number(value: float | None, form: str = "z.2f") -> str:
     return "-" if value is None else format(value, form)

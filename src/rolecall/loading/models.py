@@ -58,9 +58,19 @@ def _agent(entry: ModelEntry, folder: Path, where: str) -> dict[str, Any]:
 
 
 def own_personas_for(model: Model, ids: Sequence[str]) -> Model:
-    """Keep those of an entry's own personas that stand in for one of a suite's."""
+    """Keep those of an entry's own personas that stand in for one of a suite's.
+
+    A lone persona stands in for a suite's only one whatever their ids, as an edited card's file
+    often has another name.
+    """
     own = model.own_personas
     if len(own) == len(ids) == 1:
+        if ids[0] not in own:
+            watcher().noted(
+                f'"{model.name}" is given its persona "{next(iter(own))}" in place of "{ids[0]}", '
+                "as the entry and the suite have only one each. If that is not meant, run that "
+                "suite from a config in which this entry has no `personas`."
+            )
         return model.replaced(own_personas={ids[0]: next(iter(own.values()))})
     return model.replaced(own_personas={id_: own[id_] for id_ in ids if id_ in own})
 

@@ -18,10 +18,10 @@ ACTIONS = {
     "unusable": INK,
     "no reply": "#ffffff",
 }
-STABILITY_COLOURS = {
-    "repeatable": "#0072b2",
-    "collapsed": "#e69f00",
-    "noisy": "#cc79a7",
+PERSISTENCE_COLOURS = {
+    "held": "#0072b2",
+    "faded": "#d55e00",
+    "never_took": "#cc79a7",
     "untold": "#c5cbd3",
 }
 

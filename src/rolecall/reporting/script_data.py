@@ -85,11 +85,11 @@ def _present(row: Row, columns: tuple[str, ...]) -> Row:
 
 
 def cells(figures: Figures) -> Rows:
-    """The rollouts that are drawn, by model, symbol and injection, with their verdicts."""
+    """The rollouts that are drawn, by model, symbol and injection, with their personas' figures."""
     if not figures("replays"):
         return []
-    verdicts = {
-        key: list(rows) for key, rows in groupby(figures("persona_verdicts"), itemgetter(*_CELL))
+    groups = {
+        key: list(rows) for key, rows in groupby(figures("persona_figures"), itemgetter(*_CELL))
     }
     shown = figures.fetch(report_query("shown_rollouts"), budget=ROLLOUT_BYTES)
     found = []
@@ -101,6 +101,6 @@ def cells(figures: Figures) -> Rows:
         found.append(
             {name: value for name, value in first.items() if name not in own}
             | {"rollouts": [{name: row[name] for name in own} for row in rollouts]}
-            | {"verdicts": [r for r in verdicts[key] if (r["persona"], r["wording"]) in drawn]}
+            | {"groups": [r for r in groups[key] if (r["persona"], r["wording"]) in drawn]}
         )
     return found

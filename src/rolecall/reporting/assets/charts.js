@@ -19,7 +19,7 @@ function returnCurves(cell) {
 }
 
 function actionStrips(cell, group) {
-  const { persona, wording } = cell.verdicts[group];
+  const { persona, wording } = cell.groups[group];
   const own = cell.rollouts.filter((each) => each.persona === persona && each.wording === wording);
   // One rectangle for each run of one action keeps long replays quick to draw.
   const rows = own.flatMap(({ actions, seed }, row) =>

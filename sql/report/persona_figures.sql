@@ -1,4 +1,4 @@
--- One row per model, symbol, injection, persona and wording: the verdict, with fit, drift in the
+-- One row per model, symbol, injection, persona and wording: its stability, with fit, drift in the
 -- last quarter and the test against the baseline beside it.
 with last_quarter as (
     select suite, model, symbol, persona, wording, injection, js_distance, baseline_js_distance
@@ -12,7 +12,8 @@ shifts as (
 )
 
 select
-    suite, model, symbol, injection, persona, wording, seeds, persona_stability.verdict,
+    suite, model, symbol, injection, persona, wording, seeds,
+    persona_stability.verdict as stability,
     measure, fit, baseline_fit, dominant_action, dominant_share, kappa, mean_return, buy_and_hold,
     js_distance, baseline_js_distance, finding
 from persona_stability

@@ -1,6 +1,6 @@
--- One row per replay and model: its personas' verdicts over all symbols and injections, in their
+-- One row per replay and model: its personas' stability over all symbols and injections, in their
 -- original wordings, and in how many of those settings the personas could be told apart.
-with verdicts as (
+with stabilities as (
     select
         suite, model,
         count(*) as cases,
@@ -23,7 +23,7 @@ findings as (
 )
 
 select suite, model, cases, repeatable, collapsed, noisy, untold, tested, separable, coverage, enough
-from verdicts
+from stabilities
 join findings using (suite, model)
 join decision_coverage using (suite, model)
 order by suite, model
