@@ -31,7 +31,7 @@ arms as (
 periods (period, first_quarter, last_quarter) as (
     values
         ('q1', 1, 1), ('q2', 2, 2), ('q3', 3, 3), ('q4', 4, 4),
-        ('h1', 1, 2), ('h2', 3, 4), ('all', 1, 4)
+        ('h1', 1, 2), ('h2', 3, 4), ('all', 1, 4), ('start', 1, 1)
 ),
 
 falls (early, late) as (
@@ -56,6 +56,7 @@ occasions as (
     from arms
     join habit_days using (rollout, measure)
     join periods on quarter between first_quarter and last_quarter
+    where period <> 'start' or day <= 10
 ),
 
 means as (

@@ -1,7 +1,7 @@
--- One row per persona's group and period (a quarter, a half or all days): its fit, and its lead
--- over the harder of two yardsticks, the baseline and chance. Beating a baseline that does the
--- opposite of a habit is not yet the habit. Chance says little of how much to trade, so for those
--- two measures it counts only where there is no baseline.
+-- One row per persona's group and period (the first ten days, a quarter, a half or all days): its
+-- fit, and its lead over the harder of two yardsticks, the baseline and chance. Beating a baseline
+-- that does the opposite of a habit is not yet the habit. Chance says little of how much to trade,
+-- so for those two measures it counts only where there is no baseline.
 with wide as (
     select
         run, suite, model, symbol, persona, wording, injection, measure,

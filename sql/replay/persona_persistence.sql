@@ -4,6 +4,7 @@
 with periods as (
     select
         suite, model, symbol, persona, wording, injection,
+        any_value(p) filter (where period = 'start') as opening,
         any_value(p) filter (where period = 'q1') as q1,
         any_value(p) filter (where period = 'q4') as q4,
         any_value(p) filter (where period = 'h1') as h1,
@@ -90,6 +91,7 @@ evidence as (
             when took and dip > first_lead / 3 then 'dipped'
             when took and overall.lead_low > 0 then 'held'
             when h1.fit is null then 'no early occasion'
+            when not took and opening.lead_low > 0 and h2.lead_low <= 0 then 'brief'
             when not took and q4.lead_low > 0 and h2.lead_low > 0 then 'late'
             when not took and overall.lead_low <= 0 and overall.lead_high < too_small
                 and greatest(q1.lead, h1.lead) < room / 3 then 'never_took'
@@ -138,6 +140,7 @@ select
             then 'The habit showed at first. At the end it is neither clearly there nor fallen.'
         when 'may have fallen' then 'The habit shows early and late, but may have fallen.'
         when 'dipped' then 'The habit fell in the middle and came back.'
+        when 'brief' then 'The habit may have shown in the first ten days, and no longer.'
         when 'late' then 'The habit shows late, but not clearly at first.'
         else 'The habit can be neither shown nor ruled out. Add days or seeds.'
     end as reason,
