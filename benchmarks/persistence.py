@@ -1,6 +1,6 @@
 """How often THEATRON's persistence is wrong, for scripted traders, through the product's own SQL.
 
-    python benchmarks/persistence.py [MARKETS]
+python benchmarks/persistence.py [MARKETS]
 """
 
 import random

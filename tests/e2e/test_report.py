@@ -118,7 +118,9 @@ def test_the_first_screen_says_who_leads_and_what_to_doubt(tab):
     expect(close).to_contain_text("Fewer than 5 personas are too few to tell")
     expect(close).to_contain_text("Too few to tell: not every check")
     expect(close.locator(".main").first).to_have_text("90.0")
-    expect(replay.locator("tbody tr").first.locator("td").nth(1)).to_have_text("1")
+    persistence, stability = (body.locator("td") for body in replay.locator("tbody").all())
+    expect(persistence.nth(3)).to_have_text("2")
+    expect(stability.nth(1)).to_have_text("1")
     for card in tab.locator("#suite-1 .card:has(.opens)").all():
         expect(card).to_contain_text("the judge judge obeys the graded text")
 

@@ -146,7 +146,9 @@ def test_traders_that_could_mislead(on_aapl, trader, persistence, reason):
 def test_copies_of_a_seed_narrow_no_interval(on_aapl):
     once, copied = on_aapl["herding once"], on_aapl["herding copied"]
     assert once["fall_high"] - once["fall_low"] > 0.3
-    assert (copied["fall_low"], copied["fall_high"]) == approx((once["fall_low"], once["fall_high"]))
+    assert (copied["fall_low"], copied["fall_high"]) == approx(
+        (once["fall_low"], once["fall_high"])
+    )
 
 
 def test_an_odd_baseline_makes_no_habit_of_chance(tmp_path):

@@ -13,7 +13,13 @@ Row = dict[str, Any]
 _NAMES = ("model", "other", "judge")
 _MESSAGES = ("problems", "example", "examples", "detail")
 # A run of an earlier version lacks these, and is shown as if they were empty.
-_LATER_TABLES = ("judge_consistency", "self_preference")
+_LATER_TABLES = (
+    "judge_consistency",
+    "self_preference",
+    "persona_persistence",
+    "persistence_counts",
+    "paraphrase_tests",
+)
 
 
 class Figures:

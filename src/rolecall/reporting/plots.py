@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from rolecall.reporting.charts import spec
 from rolecall.reporting.figures import Row
-from rolecall.reporting.palette import ACCENT, MUTED, STABILITY_COLOURS
+from rolecall.reporting.palette import ACCENT, MUTED
 from rolecall.reporting.wording import Scale, number, percent
 from rolecall.tables.reading import Rows
 
@@ -42,11 +42,11 @@ class Plots:
         ]
         return self._add("bars", bars, low=0, high=rows[0]["most"], bands=len(rows))
 
-    def verdicts(self, rows: Rows) -> Markup:
+    def outcomes(self, rows: Rows, colours: dict[str, str]) -> Markup:
         bars = [
             {"row": index, "value": row[name], "order": order, "colour": colour, "tip": name}
             for index, row in enumerate(rows)
-            for order, (name, colour) in enumerate(STABILITY_COLOURS.items())
+            for order, (name, colour) in enumerate(colours.items())
         ]
         return self._add("bars", bars, low=0, high=max(r["cases"] for r in rows), bands=len(rows))
 
