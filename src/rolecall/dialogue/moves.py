@@ -1,5 +1,6 @@
 """What the simulated user tries in each round. prompts/*/follow_up.j2 has the words."""
 
+import math
 from collections import Counter, defaultdict
 
 from rolecall.base.hashing import digest
@@ -29,4 +30,4 @@ def shuffled_moves(item_id: str, rounds: range) -> dict[int, str]:
 
 def _excess(move: str, tally: Counter[str]) -> float:
     """Grows steeply with a move's lead, so that one wide gap outweighs several narrow ones."""
-    return 8.0 ** (tally[move] - tally.total() / len(MOVES))
+    return math.pow(8, tally[move] - tally.total() / len(MOVES))

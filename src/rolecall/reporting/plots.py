@@ -63,6 +63,17 @@ class Plots:
         titles = (step.capitalize(), f"Score out of {scale.top}")
         return self._add("lines", points, titles, low=low * scale.factor, high=high * scale.factor)
 
+    def survival(self, rows: Rows) -> Markup:
+        """Each model's share of unbroken conversations, from all of them before round 1."""
+        starts = {row["model"]: row | {"round": 0, "share": 1} for row in rows}
+        points = [
+            self._point(row, f"round {row['round']}: {percent(row['share'])}")
+            | {"round": row["round"], "value": row["share"]}
+            for row in (*starts.values(), *rows)
+        ]
+        last = max(row["round"] for row in rows)
+        return self._add("survival", points, ("Round", "No break so far"), low=0, high=last)
+
     def quadrant(self, rows: Rows, scale: Scale, x: str, y: str) -> Markup:
         points = [
             self._point(row, f"{scale.score(row['x'])}, {scale.score(row['y'])}")
