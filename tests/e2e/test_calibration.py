@@ -45,4 +45,6 @@ def test_a_run_of_the_release_gets_the_table_from_an_import(project):
     project.cli("labels", "import", "cy.csv", "--run", "weekly-w1")
     found = project.query("from calibrated_scores", "--run", "weekly-w2")
     assert {row["model"] for row in found} >= {"alpha", "beta"}
+    report = (project.store / "runs" / found[0]["run"] / "report.html").read_text("utf-8")
+    assert "Corrected to the raters" in report
     assert all((row["score"] is None) != (row["cause"] is None) for row in found)

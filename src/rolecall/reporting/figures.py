@@ -16,6 +16,8 @@ _MESSAGES = ("problems", "example", "examples", "detail")
 _LATER_TABLES = (
     "judge_consistency",
     "self_preference",
+    "calibrated_scores",
+    "endurance",
     "persona_persistence",
     "persistence_counts",
     "paraphrase_tests",
