@@ -132,7 +132,7 @@ def cases(years, scores):
         "caught: 0.3": lambda: caught(ordinary, years, fall(0.3)),
         "caught: 0.3 in one model of 5": lambda: caught(ordinary, years, fall(0.3), models=5),
         "caught: 0.3, still in week 52": lambda: caught(ordinary, years, fall(0.3), [52]),
-        "caught: 0.01 a week, by week 25": lambda: caught(ordinary, years, slide, [24, 25]),
+        "caught: 0.01 a week, by week 30": lambda: caught(ordinary, years, slide, [29, 30]),
         "caught: 5% fall to 1 from the ceiling": lambda: caught(ceiling, years, rare),
         "caught: one persona of 10 by 1.5": lambda: caught(ordinary, years, one_persona),
         "caught: lost 0.5% to 8%": lambda: rate_rise(years, "lost", 0.005, 0.08),

@@ -19,9 +19,11 @@ from prefect.states import Completed, Failed, State
 from rolecall.base.environment import tune_collector, without_telemetry
 from rolecall.base.output import printable
 from rolecall.base.progress import Watcher, watched_by
+from rolecall.comparison.watch import watch_config
 from rolecall.errors import InputError, RunError
 from rolecall.flows.evaluation import evaluate, final_state
 from rolecall.loading.runs import load_run
+from rolecall.orchestration.alarms import publish_watch
 from rolecall.spec.runs import Run
 from rolecall.store.locks import taking_turns
 from rolecall.store.paths import Store, write_text
@@ -64,7 +66,14 @@ def _refresh(
             write_text(pin, run.model_dump_json())
         with get_client(sync_client=True) as client:
             client.update_flow_run(flow_run.id, name=run.name)
-        return final_state(evaluate(run, store, retry_unusable=retry_unusable))
+        manifest = evaluate(run, store, retry_unusable=retry_unusable)
+        state = final_state(manifest)
+        if run.dialogues:
+            # An alarm does not fail the refresh, as Retry would find the same.
+            watched = watch_config(store, manifest.name, manifest.snapshot)
+            publish_watch(watched)
+            state.message = f"{state.message} Watch: {watched.verdict}."
+        return state
 
 
 def _is_overtaken(flow_run: FlowRun) -> bool:

@@ -11,7 +11,7 @@ from rolecall.errors import InputError
 from rolecall.store.catalog import Json, find_run, manifests
 from rolecall.store.paths import Store
 from rolecall.tables.engine import add_statistics
-from rolecall.tables.queries import queries_in
+from rolecall.tables.queries import queries_in, tables_read
 from rolecall.tables.reading import reading, rows_of
 
 # The queries in sql/watch/, each after those that it reads.
@@ -40,7 +40,7 @@ def watch_config(store: Store, name: str | None, snapshot: str | None = None) ->
         return conclude(last["name"], snapshot, last["run"], [], [problem])
 
     finished = [m for m in own if m["finished"]]
-    with reading(store, [m["run"] for m in finished], only_for=_all_queries()) as connection:
+    with reading(store, [m["run"] for m in finished], only_for=_tables_needed()) as connection:
         add_statistics(connection)
         _add_yardsticks(connection, finished)
         connection.execute(_NO_LAPSES)
@@ -75,8 +75,8 @@ def _owner(row: dict[str, Any]) -> tuple[str, str]:
     return row["suite"], row["model"]
 
 
-def _all_queries() -> str:
-    return "\n".join(queries_in("watch").values())
+def _tables_needed() -> str:
+    return " ".join(name for query in queries_in("watch").values() for name in tables_read(query))
 
 
 def _add_yardsticks(connection: DuckDBPyConnection, runs: Sequence[Json]) -> None:

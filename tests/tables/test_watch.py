@@ -1,0 +1,202 @@
+"""`watch` on planted stores, and small versions of its simulations."""
+
+import json
+from datetime import UTC, datetime, timedelta
+
+import polars as pl
+import pytest
+from scipy import stats
+
+from benchmark_scripts import load_benchmark
+from rolecall.comparison.watch import watch_config
+from rolecall.errors import InputError
+from rolecall.store.paths import Store
+from rolecall.tables.engine import add_statistics, connect
+
+simulation = load_benchmark("watch_simulation")
+ITEMS = range(100)
+
+
+class Weeks:
+    """A store whose runs hold only what `watch` reads."""
+
+    def __init__(self, folder):
+        self.store, self.count = Store(folder), 0
+        self.store.create()
+
+    def add(self, score=4, *, times=1, **options):
+        for _ in range(times):
+            self._add(score if callable(score) else lambda item, judge: score, **options)
+        return self
+
+    def _add(self, score, *, snapshot=None, judges="a", key="", asked=str, days=7, **given):
+        """`score` gives a number or a verdict's status. `given` is tables and manifest fields."""
+        self.count += 1
+        run, time = f"c-{self.count}", datetime(2027, 1, 1, tzinfo=UTC)
+        time += timedelta(days * self.count)
+        head = {"name": "c", "snapshot": snapshot or f"w{self.count}", "status": "complete"}
+        head |= {"started": time, "finished": time}
+        rows = [
+            {"item_id": str(i), "round": 1, "task": "t", "persona_id": f"p{i // 10}"} for i in ITEMS
+        ]
+        texts = dict.fromkeys(("persona", "scene", "reference"), "")
+        tables = {
+            "runs": [head],
+            "items": [row | texts | {"question": asked(i)} for i, row in enumerate(rows)],
+            "responses": [row | {"graded": True, "fixed": True, "status": "ok"} for row in rows],
+            "verdicts": [
+                row
+                | {"judge": judge, "score": None if lost else float(mark)}
+                | {"status": mark if lost else "ok"}
+                for i, row in enumerate(rows)
+                for judge in judges
+                for mark in [score(i, judge)]
+                for lost in [isinstance(mark, str)]
+            ],
+            "judge_flags": [{"judge": "none", "kind": "", "warning": ""}],
+            "judge_drift": [{"judge": "none", "shifted": False, "ci_low": 0.0}],
+        } | given.get("tables", {})
+        self.store.tables(run).mkdir(parents=True)
+        for name, table in tables.items():
+            frame = pl.DataFrame(table, infer_schema_length=None)
+            frame = frame.with_columns(run=pl.lit(run), suite=pl.lit("s"), model=pl.lit("m"))
+            frame = frame.drop("model") if name.startswith(("judge_", "items", "runs")) else frame
+            frame = frame.drop("suite") if name == "runs" else frame
+            frame = frame.filter(pl.col("judge") != "none") if "judge" in frame else frame
+            frame.write_parquet(self.store.tables(run) / f"{name}.parquet")
+        prints = {"s": {"judges": judges + key, "rubric of t": "", "questions": run}}
+        manifest = head | {"run": run, "problems": [], "fingerprints": prints}
+        manifest |= given.get("manifest", {})
+        self.store.manifest(run).write_text(json.dumps(manifest, default=str))
+
+    def watch(self):
+        return watch_config(self.store, None)
+
+    def model(self):
+        [model] = self.watch().models
+        return model
+
+
+@pytest.fixture
+def weeks(tmp_path):
+    return Weeks(tmp_path / "results")
+
+
+def flagged(judge, drift):
+    return {
+        "judge_flags": [{"judge": judge, "kind": "repeat", "warning": "has changed"}],
+        "judge_drift": [{"judge": judge, "shifted": True, "ci_low": drift}],
+    }
+
+
+def test_a_fall_alarms_for_as_long_as_it_lasts(weeks):
+    assert "no earlier snapshot" in weeks.add().model().reason
+    assert weeks.add().watch().verdict == "no alarm"
+    assert weeks.add(3).model().reason.startswith("The score fell from 4.00 to 3.00 in the latest")
+    assert "from 4.00 to 3.00 in the last 12 snapshots" in weeks.add(3, times=11).model().reason
+    assert weeks.add(4).watch().verdict == "no alarm"
+    with pytest.raises(InputError, match="It has: c"):
+        watch_config(weeks.store, "d")
+
+
+def test_with_two_snapshots_the_statistic_is_the_sign_tests(weeks):
+    model = weeks.add().add(lambda item, judge: 3 if item < 25 else 4).model()
+    assert model.score["z"] == pytest.approx(25 / 25**0.5)
+    # The score's share is 5 of 8, and the latest snapshot alone has half of that.
+    assert model.score["needed"] == pytest.approx(stats.norm.isf(0.05 / 52 * 5 / 16), abs=1e-3)
+
+
+def test_daily_snapshots_share_the_same_years_false_alarms(weeks):
+    needed = weeks.add(times=30, days=1).model().score["needed"]
+    assert needed == pytest.approx(stats.norm.isf(0.05 / 364 * 5 / 16), abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("latest", "said"),
+    [
+        (lambda item, judge: "filtered" if item % 10 == 0 else 5, "rose from 0.0% to 10.0%"),
+        (lambda item, judge: 1 if item % 17 == 0 else 5, "The score fell from 5.00 to 4.76"),
+        (lambda item, judge: 2 if item < 10 else 5, "The persona p0 fell"),
+    ],
+)
+def test_lost_replies_rare_deep_falls_and_one_broken_persona_alarm(weeks, latest, said):
+    model = weeks.add(5, times=9).add(latest).model()
+    assert model.verdict == "alarm"
+    assert said in model.reason
+
+
+def test_one_odd_reply_is_no_alarm_beside_one_that_was_once_good(weeks):
+    weeks.add(lambda item, judge: 5).add(lambda item, judge: 1 if item == 1 else 5, times=40)
+    assert weeks.add(lambda item, judge: 1 if item < 2 else 5).watch().verdict == "no alarm"
+
+
+def test_only_items_that_were_measured_alike_are_compared(weeks):
+    weeks.add(times=3).add(
+        lambda item, judge: 1 if item < 40 else 4, asked=lambda i: str(max(i, 40))
+    )
+    model = weeks.model()
+    assert (model.verdict, model.score["items"]) == ("no alarm", 60)
+    assert model.notes[0].startswith("40 of 100 items are left out")
+    assert "same questions, personas, rubrics and judges" in weeks.add(2, key="new").model().reason
+
+
+def test_a_judge_that_drifted_neither_raises_an_alarm_nor_hides_one(weeks):
+    weeks.add(judges="ab", times=3)
+    weeks.add(lambda item, judge: 4 - (judge == "b"), judges="ab", tables=flagged("b", -1.1))
+    assert weeks.watch().verdict == "no alarm"
+    weeks.add(lambda item, judge: 5 if judge == "b" else 3, judges="ab", tables=flagged("b", 1.9))
+    assert "from 4.00 to 3.00" in weeks.model().reason
+
+
+def test_a_lone_judge_that_drifted_alarms_only_past_its_drift(weeks):
+    assert weeks.add(times=3).add(3, tables=flagged("a", -1.1)).watch().verdict == "not tested"
+    assert weeks.add(2, tables=flagged("a", -1.1)).watch().verdict == "alarm"
+
+
+def test_runs_of_one_snapshot_count_once_and_an_old_one_run_again_stays_old(weeks):
+    model = weeks.add(snapshot="x").add(snapshot="x").model()
+    assert model.verdict == "not tested"
+    model = weeks.add(3, snapshot="y").add(3, snapshot="x").model()
+    assert (model.verdict, model.score["snapshots"], model.score["before"]) == ("alarm", 1, 4)
+
+
+def test_an_outage_is_incomplete_and_no_fall(weeks):
+    weeks.add(times=5)
+    weeks.add(lambda item, judge: "error" if item < 30 else 4, manifest={"problems": ["Down."]})
+    result = weeks.watch()
+    assert (result.verdict, result.models[0].verdict) == ("incomplete", "no alarm")
+    assert result.models[0].notes == ["30 of 100 items are left out, as a call for them failed."]
+    assert "has not finished" in weeks.add(manifest={"finished": None}).watch().problems[0]
+
+
+def test_a_lapse_alarms_only_against_runs_that_looked_for_it(weeks):
+    def lapses(count):
+        found = [{"item_id": str(i), "round": 1, "kind": "refuses"} for i in range(count)]
+        return {"lapses": found, "lapse_rates": [{"kind": "refuses", "replies": 100}]}
+
+    assert weeks.add(times=5).add(tables=lapses(20)).watch().verdict == "no alarm"
+    reason = weeks.add(tables=lapses(60)).model().reason
+    assert reason == "Items with the lapse refuses rose from 20.0% to 60.0% in the latest snapshot."
+
+
+@pytest.mark.parametrize(
+    ("items", "chance", "hits"), [(100, 0.02, 8), (5, 0.1, 4), (1, 1 / 365, 1)]
+)
+def test_the_skewed_tail_is_close_to_the_exact_one(items, chance, hits):
+    second = items * chance * (1 - chance)
+    with connect() as connection:
+        add_statistics(connection)
+        moments = [hits - items * chance, second, second * (1 - 2 * chance)]
+        [(z,)] = connection.execute("select normal_score(?, ?, ?)", moments).fetchall()
+    assert z == pytest.approx(stats.norm.isf(stats.binom.sf(hits - 1, items, chance)), abs=0.4)
+
+
+def test_simulated_falls_are_caught_and_steady_weeks_are_quiet():
+    assert simulation.caught(simulation.ordinary, 60, simulation.fall(0.3)) >= 0.9
+    assert simulation.false_alarms(simulation.ordinary, 40, weeks=10) <= 0.05
+
+
+def test_real_scores_behave_alike(reference_data):
+    draw = simulation.real(reference_data / "japanese_rp_bench_scores.csv")
+    assert simulation.caught(draw, 30, simulation.fall(0.3)) >= 0.9
+    assert simulation.false_alarms(draw, 30, weeks=10) <= 0.05
