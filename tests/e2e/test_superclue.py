@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -130,6 +131,12 @@ def test_endurance_leads_and_more_rounds_pay_only_for_themselves(project, provid
     ]
     assert result.stdout.index("endurance") < result.stdout.index("1 minus 2")
     assert "73.3" in result.stdout
+    report = Path(result.stdout.rpartition("Report: ")[2].strip())
+    page = report.read_text("utf-8")
+    assert page.index("<h3>Endurance") < page.index("<h3>Round 1 against")
+    assert "0 held, 3 broken" in page
+    assert "later 73.3" in page
+    assert ">Decay" not in page
 
 
 def test_a_simulated_user_that_says_nothing_can_be_asked_again(project, provider):
