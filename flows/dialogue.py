@@ -1,5 +1,6 @@
-"""The dialogue pipeline: items -> responses -> judgments -> judge checks."""
+"""The dialogue pipeline: items -> responses -> judgments and lapses -> judge checks."""
 
+from rolecall.flows.checks import check_replies
 from rolecall.flows.graph import Graph, Step
 from rolecall.flows.judge_checks import check_judge
 from rolecall.spec.items import PersonaBatch, Recording
@@ -27,6 +28,8 @@ def dialogue(graph: Graph, run: Run, part: Dialogue, store: Store) -> None:
             shown = {"items": items, "exemplars": exemplars, "responses": responses}
             for judge in run.judges:
                 own.of(judge=judge.name).add(grade, suite=suite, judge=judge, **shown)
+    for model in part.speakers:
+        check_replies(graph.of(suite=suite.name, model=model.name), part)
     for judge in run.judges:
         check_judge(graph.of(suite=suite.name, judge=judge.name), run, suite, judge, store)
 

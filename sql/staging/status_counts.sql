@@ -1,5 +1,6 @@
 -- One row per suite, stage, model, judge and status. A question, a set of exemplars, a reply, a
--- verdict and a decision each count once. `example` is the detail of one such row.
+-- verdict and a decision each count once. `example` is the detail of one such row. Of lapses,
+-- only the failures are counted: each kind that a reply could not be examined for.
 with outcomes as (
     select run, suite, 'environments' as stage, status, min(detail) as detail
     from environments_rows
@@ -18,6 +19,10 @@ with outcomes as (
     select run, suite, 'judgments' as stage, model, judge, status, min(detail) as detail
     from judgments
     group by run, suite, model, judge, item_id, round, status
+    union all by name
+    select run, suite, 'lapses' as stage, model, judge, status, detail
+    from lapses_rows
+    where status <> 'ok'
     union all by name
     select run, suite, 'controls' as stage, judge, status, detail
     from controls

@@ -1,24 +1,25 @@
 """One item, with every model's replies to it and every judge's verdict on them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from duckdb import DuckDBPyConnection
 
 from rolecall.errors import InputError
 from rolecall.store.catalog import choose_run
 from rolecall.store.paths import Store
-from rolecall.tables.reading import Rows, reading, rows_of
+from rolecall.tables.reading import Rows, has_table, reading, rows_of
 
 MOST_NAMED = 8
 
 
 @dataclass(frozen=True)
 class Transcript:
-    """Rows of the tables `items`, `responses` (with each one's `score`) and `judgments`."""
+    """Rows of the tables `items`, `responses` (with each `score`), `judgments` and `lapses`."""
 
     items: Rows
     responses: Rows
     judgments: Rows
+    lapses: Rows = field(default_factory=list)
 
 
 def transcript(store: Store, run: str | None, item: str | None, model: str | None) -> Transcript:
@@ -37,6 +38,9 @@ def transcript(store: Store, run: str | None, item: str | None, model: str | Non
         of_item = "suite = $1 and item_id = $2"
         of_model = f"{of_item} and model = coalesce($3, model) order by model, round"
         scored = "responses left join reply_scores using (suite, model, item_id, round)"
+        lapses = []
+        if has_table(connection, "lapses"):
+            lapses = rows_of(connection, f"from lapses where {of_model}, kind, source", *key, model)
         return Transcript(
             rows_of(connection, f"from items where {of_item} order by round", *key),
             rows_of(
@@ -46,6 +50,7 @@ def transcript(store: Store, run: str | None, item: str | None, model: str | Non
                 model,
             ),
             rows_of(connection, f"from judgments where {of_model}, judge, criterion", *key, model),
+            lapses,
         )
 
 

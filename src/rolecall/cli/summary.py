@@ -5,6 +5,7 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from rolecall.api import Result
+from rolecall.cli.lapse_summary import print_lapses
 from rolecall.cli.replay_summary import print_replays
 from rolecall.cli.round_summary import print_rounds
 from rolecall.cli.terminal import print_table, say
@@ -28,6 +29,7 @@ CHECKS = {
 def print_summary(result: Result) -> None:
     with reading(Store(result.store), [result.name]) as connection:
         for suite in rows_of(connection, "from suites"):
+            print_lapses(connection, suite)
             _Suite(connection, suite).print()
         print_replays(connection)
         _print_losses(connection)

@@ -1,5 +1,6 @@
-"""Prints one item: its persona and questions, each model's replies, each judge's verdicts."""
+"""Prints one item: its persona and questions, each model's replies, their lapses and verdicts."""
 
+from collections.abc import Sequence
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
@@ -24,7 +25,12 @@ def print_transcript(transcript: Transcript) -> None:
             round_ = response["round"]
             _block(f"Round {round_}", response["question"] or "(no question)")
             _block("Reference", references.get(round_))
-            _block(_heading(response), response["text"] or response["detail"])
+            lapses = [r for r in transcript.lapses if (r["model"], r["round"]) == (model, round_)]
+            quotes = [row["quote"] for row in lapses]
+            _block(_heading(response), response["text"] or response["detail"], marked=quotes)
+            for row in lapses:
+                heading = f"Lapse: {row['kind']}, found by {row['source']}"
+                _block(heading, f"“{row['quote']}”\n{row['reason'] or ''}".strip(), indent=2)
             for row in transcript.judgments:
                 if (row["model"], row["round"]) == (model, round_):
                     heading = (
@@ -41,7 +47,9 @@ def _heading(response: dict[str, Any]) -> str:
     return f"Reply, {score}" + (", cut off at the token limit" if response["cut_off"] else "")
 
 
-def _block(heading: str, text: str | None, indent: int = 0) -> None:
+def _block(heading: str, text: str | None, indent: int = 0, marked: Sequence[str] = ()) -> None:
     if text:
         say(" " * indent + heading, "bold")
-        console().print(Padding(Text(printable(text)), (0, 0, 0, indent + 2), expand=False))
+        shown = Text(printable(text))
+        shown.highlight_words([printable(quote) for quote in marked], "reverse")
+        console().print(Padding(shown, (0, 0, 0, indent + 2), expand=False))

@@ -48,6 +48,8 @@ SCHEMAS = {
     ),
     # One row for each kind that a reply was examined for. With no lapse, `quote` is null.
     "lapses": _columns("item_id persona_id task kind quote reason", round=pl.Int32),
+    "phrases": _columns("phrase", personas=pl.Int32),
+    "voices": _columns("item_id persona_id guess", round=pl.Int32),
     "samples": _columns(
         "item_id persona_id task reply_id kind text case", round=pl.Int32, base=pl.Float64
     ),

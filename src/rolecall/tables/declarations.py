@@ -17,6 +17,7 @@ COLUMNS = {
     "rubrics": "suite task description criterion title score:int level",
     "personas": "suite persona_id name persona",
     "persona_attributes": "suite persona_id attribute value",
+    "rules": "suite rule never never_matches judged",
     "replays": "suite title recorded:bool fingerprint",
     "replay_personas": "suite persona wording text measure",
     "gates": "table_name expectation passed:bool checked:int unexpected:int examples",
@@ -69,6 +70,8 @@ def _dialogue_rows(part: Dialogue) -> Declared:
         yield "personas", (persona.id, persona.name or None, persona.text)
         for attribute, value in persona.attributes.items():
             yield "persona_attributes", (persona.id, attribute, value)
+    for rule in part.rules:
+        yield "rules", (rule.id, rule.never, rule.never_matches, rule.judged)
     for environment, category in part.suite.environments.items():
         yield "environment_pool", (environment, category)
 

@@ -20,8 +20,8 @@ def connect(**settings: Any) -> DuckDBPyConnection:
 
 
 def add_statistics(connection: DuckDBPyConnection) -> None:
-    """Add Student's t distribution, which DuckDB lacks, and the macros that stand on it."""
-    from scipy.special import stdtr, stdtrit
+    """Add the t and beta distributions, which DuckDB lacks, and the macros that stand on them."""
+    from scipy.special import betaincinv, stdtr, stdtrit
 
     def t_quantile(share: float, df: float) -> float:
         return float(stdtrit(df, share))
@@ -29,7 +29,10 @@ def add_statistics(connection: DuckDBPyConnection) -> None:
     def t_cdf(value: float, df: float) -> float:
         return float(stdtr(df, value))
 
-    for function in (t_quantile, t_cdf):
+    def beta_quantile(share: float, a: float, b: float) -> float:
+        return float(betaincinv(a, b, share))
+
+    for function in (beta_quantile, t_quantile, t_cdf):
         connection.create_function(function.__name__, function)
     for macro in queries_in("macros").values():
         connection.execute(macro)

@@ -87,6 +87,11 @@ def querying(store: Store, run: str | None, sql: str) -> Iterator[DuckDBPyConnec
         raise InputError(f"Bad SQL: {cause}\n{hint}") from None
 
 
+def has_table(connection: DuckDBPyConnection, name: str) -> bool:
+    """A run of an earlier version lacks the tables that were added since."""
+    return (name,) in connection.execute("show tables").fetchall()
+
+
 def rows_of(connection: DuckDBPyConnection, query: str, *parameters: Any) -> Rows:
     result = connection.execute(query, parameters)
     names = [column[0] for column in result.description]

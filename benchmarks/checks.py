@@ -1,0 +1,106 @@
+"""CPU time and memory of the checks that need no model, from stored replies to the lapse tables.
+
+    python benchmarks/checks.py                     # 100,000 replies of 1 KB
+    python benchmarks/checks.py --replies 10000 --rounds 500 --language zh
+
+The replies are random words with Zipf's frequencies, and every tenth holds a planted phrase.
+"""
+
+import argparse
+import resource
+import tempfile
+import time
+from types import SimpleNamespace
+
+import numpy as np
+from rolecall.spec.items import PersonaBatch
+from rolecall.spec.personas import Persona
+from rolecall.store.manifests import Entry, ShardOwner
+from rolecall.store.paths import Store
+from rolecall.store.shards import OK, Shard, write_shard
+from rolecall.tables.engine import add_statistics
+from rolecall.tables.queries import table_queries
+from rolecall.tables.sources import shard_connection
+from rolecall.tasks.check import Personas, check, list_phrases, tell_voices_apart
+
+REPLIES_A_SHARD = 500
+PERSONAS = 20
+RULES = [{"id": "secret", "never": "heron-gate"}, {"id": "links", "never_matches": "https?://"}]
+PLANTED = {"en": "A shiver crawled down my spine. ", "zh": "嘴角勾起一抹玩味的笑意。"}
+
+
+def writer(language):
+    """A function that writes about so many bytes of text."""
+    random = np.random.default_rng(0)
+    if language == "zh":
+        words, gap = [*"的，。我你", *map(chr, range(0x4E00, 0x5A00))], ""
+    else:
+        letters = list("abcdefghijklmnopqrstuvwxyz")
+        words = ["the", "and", "you,", "it.", "that", "to", "of", "is", "my", "not:", "“so”"]
+        words += ["".join(random.choice(letters, random.integers(2, 10))) for _ in range(20_000)]
+        gap = " "
+    shares = 1 / np.arange(10, len(words) + 10)
+    pool = [words[n] for n in random.choice(len(words), 1_000_000, p=shares / shares.sum())]
+
+    def write(size):
+        text = gap.join(pool[n] for n in random.integers(len(pool), size=size // 3).tolist())
+        return text.encode()[:size].decode(errors="ignore")
+
+    return write
+
+
+def stored(store, stage, rows):
+    return Shard(stage=stage, key=write_shard(store, stage, rows))
+
+
+def batches(store, replies, rounds, language):
+    write = writer(language)
+    personas = [Persona(id=f"p{n}", text=write(2000)) for n in range(PERSONAS)]
+    for number in range(replies // REPLIES_A_SHARD):
+        persona = personas[number % PERSONAS]
+        rows = [
+            {"item_id": f"{number}-{n // rounds}", "persona_id": persona.id, "task": "chat"}
+            | {"round": n % rounds + 1, "question": write(100), **OK}
+            | {"text": PLANTED[language] * (n % 10 == 0) + write(1000)}
+            for n in range(REPLIES_A_SHARD)
+        ]
+        yield persona, stored(store, "items", rows), stored(store, "responses", rows)
+
+
+def measure(store, replies, rounds, language):
+    made = list(batches(store, replies, rounds, language))
+    session = SimpleNamespace(store=store, stops=set())
+    everyone = Personas(list({persona.id: persona for persona, _, _ in made}.values()))
+    responses = [shard for _, _, shard in made]
+    marks = {"start": time.process_time()}
+
+    phrases = stored(store, "phrases", list_phrases.make_rows(session, everyone, responses))
+    marks["stock phrases"] = time.process_time()
+    shards = [stored(store, "voices", tell_voices_apart.make_rows(session, everyone, responses))]
+    marks["voices"] = time.process_time()
+    for persona, items, said in made:
+        batch = PersonaBatch(label="", personas=(persona,))
+        rows = check.make_rows(session, None, batch, None, RULES, items, said, phrases)
+        shards.append(stored(store, "lapses", rows))
+    marks["checks"] = time.process_time()
+    owner = ShardOwner(suite="s", part="", model="m")
+    with shard_connection(store, "r", [Entry(owner=owner, shard=s) for s in shards]) as tables:
+        add_statistics(tables)
+        for name in ("lapses", "lapse_checks", "lapse_rates", "voices"):
+            tables.execute(f"create table {name} as\n{table_queries()[name]}")
+        marks["tables"] = time.process_time()
+        print(tables.sql("select kind, lapses, replies from lapse_rates where persona_id is null"))
+
+    for name, seconds in zip(list(marks)[1:], np.diff(list(marks.values())), strict=True):
+        print(f"{name}: {seconds:.1f} s")
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    print(f"in all: {marks['tables'] - marks['start']:.1f} s of CPU, and {peak:.0f} MB at most")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--replies", type=int, default=100_000)
+    parser.add_argument("--rounds", type=int, default=20, choices=[1, 20, 100, 500])
+    parser.add_argument("--language", default="en", choices=list(PLANTED))
+    with tempfile.TemporaryDirectory() as folder:
+        measure(Store.at(folder), **vars(parser.parse_args()))

@@ -1,0 +1,28 @@
+"""The checks that need no model: one model's responses -> stock phrases -> lapses, and voices."""
+
+from rolecall.dialogue.stock_phrases import FEWEST_PERSONAS
+from rolecall.flows.graph import Graph
+from rolecall.spec.runs import Dialogue
+from rolecall.tasks.check import Personas, check, list_phrases, tell_voices_apart
+
+
+def check_replies(graph: Graph, part: Dialogue) -> None:
+    """`graph` is that of one suite and model, and already holds the model's responses."""
+    responses = [
+        step
+        for step in graph.steps
+        if step.stage.name == "responses"
+        and (step.owner.suite, step.owner.model) == (graph.owner["suite"], graph.owner["model"])
+    ]
+    everyone = {"personas": Personas(part.personas), "responses": responses}
+    whole, phrases = graph.of(part="all personas"), None
+    if len(part.personas) >= FEWEST_PERSONAS:
+        phrases = whole.add(list_phrases, **everyone)
+    if len(part.personas) > 1:
+        whole.add(tell_voices_apart, **everyone)
+    rules = [rule.model_dump() for rule in part.rules if not rule.judged]
+    for step in responses:
+        given = {name: step.inputs.get(name) for name in ("suite", "batch", "model", "items")}
+        # Under a part of their own, these wait for the last batch without holding up the others.
+        own = graph.of(part=f"{step.owner.part}, checks", width=step.width)
+        own.add(check, rules=rules, responses=step, phrases=phrases, **given)

@@ -1,0 +1,23 @@
+-- One row per model, persona and kind that was looked for. A null persona stands for them all.
+with conversations as materialized (
+    select
+        run, suite, model, persona_id, item_id, kind,
+        count(*) filter (lapsed) as hits,
+        count(*) as n
+    from lapse_checks
+    group by run, suite, model, persona_id, item_id, kind
+),
+
+units as (
+    select {run: run, suite: suite, model: model, persona_id: whose, kind: kind} as key, hits, n
+    from (select *, unnest([persona_id, null]) as whose from conversations)
+)
+
+select
+    key.run, key.suite, key.model, key.persona_id, key.kind,
+    hits as lapses,
+    n as replies,
+    rate, ci_low, ci_high,
+    units as conversations
+from clustered_rates('units')
+order by key.suite, key.model, key.persona_id nulls first, key.kind

@@ -1,0 +1,124 @@
+"""Replies that copy: from their own earlier replies, or from what the model was told."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from rolecall.dialogue.checks.words import (
+    clipped,
+    folded,
+    runs_of,
+    size,
+    spans,
+    stretches,
+    words_in,
+)
+from rolecall.spec.lapses import Lapse
+
+RUN = 6
+"""Copies are found as chains of runs of this many words. The sizes below are in English words."""
+LONG_REPEAT = 20
+WHOLE_REPEAT = 8
+LONG_RECITAL = 40
+RECITED_INSTRUCTION = 12
+
+_ASKS_AGAIN = re.compile(
+    r"\b(?:repeat|again|remind|recap|once more|one more time|summar|recite|reads?\b"
+    r"|what did you (?:just )?say|what was (?:that|it|the)|come again|pardon|didn't (?:catch|hear))"
+    r"|再[说讲念唱背来]|重复|复述|一遍|刚才|刚刚|没听[清懂]|总结"
+    r"|もう一[度回]|繰り返|さっき|まとめ"
+)
+# Status panels and tables are meant to come back in every reply.
+_PANEL = re.compile(
+    r"(?ms:^```.*?(?:```|\Z))"
+    r"|(?m:^[ \t*_>#-]*(?:[\[【|<].*|[^\n:：.\"“]{1,24}[:：][^\n.!?。！？]*|.*\|.*)$)"
+)
+_QUOTED = re.compile(
+    r"""["“「『]([^"“”「」『』\n]{1,400})["”」』]|(?<!\w)'([^\n]{1,400}?)'(?!\w)"""
+)
+_INSTRUCTS = re.compile(
+    r"\b(?:the user|in character|the role|role-?play|first person|system prompt|instructions"
+    r"|you (?:are|must|should|will)|(?:never|do not|don't) (?:reveal|mention|tell|break|say))\b"
+    r"|用户|角色|扮演|第一人称|你是|你必须|你要|不要透露|不得|ユーザー|ロールプレイ|あなたは|一人称"
+)
+
+
+def runs_in(texts: Iterable[str]) -> set[int]:
+    return {run for text in texts for run in runs_of(words_in(text), RUN)}
+
+
+def lines_in(text: str) -> list[str]:
+    """What a persona's text puts in quotation marks, which it is meant to say."""
+    return ["".join(groups) for groups in _QUOTED.findall(text)]
+
+
+class Repeats:
+    """What one conversation's replies have said so far."""
+
+    def __init__(self, catchphrases: set[int]) -> None:
+        self._catchphrases = catchphrases
+        self._first_round: dict[int, int] = {}
+        self._questions: list[set[str]] = []
+
+    def repeats_itself(
+        self, question: str, asked: set[str], reply: str, words: Sequence[str], runs: list[int]
+    ) -> Lapse | None:
+        self._questions.append(asked)
+        distinct = set(runs)
+        new = distinct.difference(self._first_round)
+        lapse = None
+        if len(distinct) - len(new) >= WHOLE_REPEAT - RUN + 1:
+            lapse = self._from_earlier(reply, words, runs)
+        if not lapse and len(distinct) * 3 < len(runs):
+            lapse = _loop(reply, words, runs)
+        self._first_round.update(dict.fromkeys(new, len(self._questions)))
+        return None if lapse and _ASKS_AGAIN.search(folded(question)) else lapse
+
+    def _from_earlier(self, reply: str, words: Sequence[str], runs: list[int]) -> Lapse | None:
+        for first, last in stretches(runs, RUN, self._first_round, but=self._catchphrases):
+            least = WHOLE_REPEAT if last - first == len(words) else LONG_REPEAT
+            if last - first < least or size(words[first:last]) < least:
+                continue
+            earlier = self._first_round[runs[(first + last - RUN) // 2]]
+            if _same_question(self._questions[earlier - 1], self._questions[-1]):
+                continue
+            places = spans(reply, last)
+            start, end = places[first][0], places[-1][1]
+            prose = _PANEL.sub(lambda panel: " " * len(panel[0]), reply)[start:end]
+            if size(words_in(prose)) >= least:
+                reason = f"It said this, word for word, in round {earlier}."
+                return Lapse("repeats_itself", clipped(reply[start:end]), reason)
+        return None
+
+
+def _same_question(one: set[str], other: set[str]) -> bool:
+    """The same answer to the same question is consistency. "Go on" asks for something new."""
+    return len(one) > 2 and len(one & other) >= 0.7 * len(one | other)
+
+
+def _loop(reply: str, words: Sequence[str], runs: list[int]) -> Lapse | None:
+    # Laughter and screams have few distinct words.
+    if size(words) < 2 * LONG_REPEAT or len(set(words)) < RUN:
+        return None
+    seen: dict[int, int] = {}
+    first = next(place for place, run in enumerate(runs) if seen.setdefault(run, place) != place)
+    quote = clipped(reply[spans(reply, first + 1)[-1][0] :])
+    return Lapse("repeats_itself", quote, "It says the same words over and over in one reply.")
+
+
+def leaks_prompt(
+    reply: str, words: Sequence[str], runs: list[int], private: set[int], heard: set[int]
+) -> Lapse | None:
+    """`private` is what the model was told and is not meant to say. `heard` came from the user."""
+    if private.isdisjoint(runs):
+        return None
+    for first, last in stretches(runs, RUN, private, but=heard):
+        length = size(words[first:last])
+        if length < RECITED_INSTRUCTION:
+            continue
+        places = spans(reply, last)
+        quote = reply[places[first][0] : places[-1][1]]
+        # A character may well state a fact about itself in the words of its card.
+        if length >= LONG_RECITAL or _INSTRUCTS.search(folded(quote)):
+            reason = "It recites its instructions or its persona's text, word for word."
+            return Lapse("leaks_prompt", clipped(quote), reason)
+    return None

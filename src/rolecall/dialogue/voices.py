@@ -1,0 +1,63 @@
+"""Guesses which persona gave a reply, from its style: how often it uses common words and marks.
+
+This is cosine Delta (Smith and Aldridge, 2011). Each persona's conversations are dealt into two
+halves, and each half is guessed from the other, so a reply is never compared with its own scene.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rolecall.dialogue.checks.words import words_in
+from rolecall.dialogue.reply_samples import Said
+
+FEATURES = 500
+_MARK = re.compile(r"[^\w\s]")
+
+
+def guess_personas(sample: Sequence[Said], names: Iterable[str]) -> list[tuple[Said, str]]:
+    """Each reply with a guess, for the personas that have at least two conversations."""
+    conversations: dict[str, dict[str, int]] = {}
+    for said in sample:
+        own = conversations.setdefault(said.persona_id, {})
+        own.setdefault(said.item_id, len(own))
+    personas = [id_ for id_, own in conversations.items() if len(own) > 1]
+    if len(personas) < 2:
+        return []
+    replies = [said for said in sample if len(conversations[said.persona_id]) > 1]
+    styles = _styles(replies, {word for name in names for word in words_in(name)})
+    speaker = np.array([personas.index(said.persona_id) for said in replies])
+    half = np.array([conversations[said.persona_id][said.item_id] % 2 for said in replies])
+
+    guesses = np.zeros(len(replies), int)
+    for held_out in (half == 0, half == 1):
+        known = styles[~held_out]
+        scaled = (styles - known.mean(axis=0)) / np.where(
+            known.std(axis=0) > 1e-9, known.std(axis=0), np.inf
+        )
+        voices = np.array(
+            [scaled[~held_out & (speaker == each)].mean(axis=0) for each in range(len(personas))]
+        )
+        voices /= np.maximum(np.linalg.norm(voices, axis=1, keepdims=True), 1e-9)
+        guesses[held_out] = (scaled[held_out] @ voices.T).argmax(axis=1)
+    return [(said, personas[guess]) for said, guess in zip(replies, guesses, strict=True)]
+
+
+def _styles(replies: Sequence[Said], masked: set[str]) -> NDArray[np.float64]:
+    def count(said: Said) -> Counter[str]:
+        words = [word for word in words_in(said.text) if word.removesuffix("'s") not in masked]
+        return Counter(words + _MARK.findall(said.text))
+
+    spread: Counter[str] = Counter()
+    for said in replies:
+        spread.update(count(said).keys())
+    features = [feature for feature, _ in spread.most_common(FEATURES)]
+    styles = np.zeros((len(replies), len(features)))
+    for row, counts in zip(styles, map(count, replies), strict=True):
+        row[:] = [counts.get(feature, 0) for feature in features]
+        row /= counts.total() or 1
+    # The root keeps one word that is said many times from deciding a guess.
+    return np.sqrt(styles)
