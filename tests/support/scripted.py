@@ -4,11 +4,14 @@ By default an evaluated model's reply carries its own planted score, as `[score=
 gives what the reply under grading carries. A test changes any of that with `provider.script`.
 """
 
+import contextlib
 import hashlib
 import json
 import re
+import socket
 import threading
 import time
+import weakref
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -154,12 +157,17 @@ class Provider:
         self._lock = threading.Lock()
         self._server = _Server(("127.0.0.1", port), _Handler)
         self._server.provider = self
+        self._server.connections = weakref.WeakSet()
         self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
         threading.Thread(target=self._server.serve_forever, args=[0.02], daemon=True).start()
 
     def close(self):
         self._server.shutdown()
         self._server.server_close()
+        # A client's kept-alive connection would reach this provider, not the next on its port.
+        for connection in list(self._server.connections):
+            with contextlib.suppress(OSError):
+                connection.shutdown(socket.SHUT_RDWR)
 
     def entry(self, name, **settings):
         """A config's entry for one of this provider's models."""
@@ -196,6 +204,10 @@ class Provider:
 
 class _Server(ThreadingHTTPServer):
     request_queue_size = 256
+
+    def process_request(self, request, client_address):
+        self.connections.add(request)
+        super().process_request(request, client_address)
 
     def handle_error(self, request, client_address):
         """Clients that time out or are killed hang up on purpose."""
