@@ -86,13 +86,23 @@ tested as (
     join levels using (name, suite, model, family)
 ),
 
+-- The variation that is left without the change that all items share, if there is one.
+noises as (
+    select
+        name, suite, model, family, items, n, needed,
+        greatest(0, second - excess ^ 2 / (items * (n - 1))) as second,
+        greatest(0, third - greatest(0, excess) ^ 3 * (n - 2) / (items * (n - 1)) ^ 2) as third
+    from tested
+    where span = 1 and family = 'score'
+),
+
 -- The least fall that the latest snapshot alone would show four times in five, if it came as
 -- replies that each lose a point. Such a fall adds to the variance that it is measured against.
 sights as (
     select name, suite, model, family, min(fall) as smallest_fall
-    from tested, (select range / 100 as fall from range(5, 401))
-    where span = 1 and family = 'score' and needed < normal_score(
-        items * (n - 1) / n * fall - 0.84 * sqrt(greatest(second, 0)),
+    from noises, (select range / 100 as fall from range(5, 401))
+    where needed < normal_score(
+        items * (n - 1) / n * fall - 0.84 * sqrt(second),
         second + items * (n - 1) / n ^ 2 * greatest(fall, fall ^ 2),
         third + items * (n - 1) * (n - 2) / n ^ 3 * greatest(fall, fall ^ 3)
     )

@@ -6,10 +6,18 @@ with answered as (
     where not waiting
 ),
 
-sought as (
-    select distinct run, suite, model, kind
+defined as (
+    select distinct run, suite, model, kind, hash(never, never_matches, judged) as definition
     from lapse_rates
+    left join (select *, rule as kind from rules) using (run, suite, kind)
     where replies > 0 and kind <> 'stock_phrase'
+),
+
+-- A rule that was edited is another rule.
+sought as (
+    from defined
+    semi join (from defined semi join panels using (run, suite, model))
+        using (suite, model, kind, definition)
 ),
 
 found as (

@@ -15,6 +15,7 @@ from rolecall.api import (
     serve,
     show,
 )
+from rolecall.comparison.watch_api import watch
 from rolecall.errors import InputError, RunError
 
 __all__ = [
@@ -33,4 +34,5 @@ __all__ = [
     "runs",
     "serve",
     "show",
+    "watch",
 ]

@@ -60,7 +60,11 @@ class Weeks:
         for name, table in tables.items():
             frame = pl.DataFrame(table, infer_schema_length=None)
             frame = frame.with_columns(run=pl.lit(run), suite=pl.lit("s"), model=pl.lit("m"))
-            frame = frame.drop("model") if name.startswith(("judge_", "items", "runs")) else frame
+            frame = (
+                frame.drop("model")
+                if name.startswith(("judge_", "items", "runs", "rules"))
+                else frame
+            )
             frame = frame.drop("suite") if name == "runs" else frame
             frame = frame.filter(pl.col("judge") != "none") if "judge" in frame else frame
             frame.write_parquet(self.store.tables(run) / f"{name}.parquet")
@@ -104,6 +108,11 @@ def test_with_two_snapshots_the_statistic_is_the_sign_tests(weeks):
     assert model.score["z"] == pytest.approx(25 / 25**0.5)
     # The score's share is 5 of 8, and the latest snapshot alone has half of that.
     assert model.score["needed"] == pytest.approx(stats.norm.isf(0.05 / 52 * 5 / 16), abs=1e-3)
+
+
+def test_what_it_could_see_does_not_grow_with_the_fall_that_it_saw(weeks):
+    # With no noise, m replies that lose a point give z = sqrt(m), and 3.43 is needed.
+    assert weeks.add().add(3).model().smallest_fall == 0.12
 
 
 def test_daily_snapshots_share_the_same_years_false_alarms(weeks):
@@ -170,13 +179,16 @@ def test_an_outage_is_incomplete_and_no_fall(weeks):
 
 
 def test_a_lapse_alarms_only_against_runs_that_looked_for_it(weeks):
-    def lapses(count):
+    def lapses(count, never="x"):
         found = [{"item_id": str(i), "round": 1, "kind": "refuses"} for i in range(count)]
-        return {"lapses": found, "lapse_rates": [{"kind": "refuses", "replies": 100}]}
+        rule = {"rule": "refuses", "never": never, "never_matches": "", "judged": ""}
+        rates = [{"kind": "refuses", "replies": 100}]
+        return {"lapses": found, "lapse_rates": rates, "rules": [rule]}
 
     assert weeks.add(times=5).add(tables=lapses(20)).watch().verdict == "no alarm"
     reason = weeks.add(tables=lapses(60)).model().reason
     assert reason == "Items with the lapse refuses rose from 20.0% to 60.0% in the latest snapshot."
+    assert weeks.add(tables=lapses(90, never="edited")).watch().verdict == "no alarm"
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import typer
 
-from rolecall.cli import comparing, exporting, labels, reading, reporting, running
+from rolecall.cli import comparing, exporting, labels, reading, reporting, running, watching
 from rolecall.cli.options import explained
 
 app = typer.Typer(
@@ -25,6 +25,7 @@ COMMANDS: list[Callable[..., None]] = [
     reading.show,
     reporting.report,
     comparing.compare,
+    watching.watch,
 ]
 
 for command in COMMANDS:

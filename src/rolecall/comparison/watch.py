@@ -25,6 +25,8 @@ _NO_LAPSES = """
         kind text);
     create table if not exists lapse_rates (run text, suite text, model text, kind text,
         replies int);
+    create table if not exists rules (run text, suite text, rule text, never text,
+        never_matches text, judged text);
 """
 
 
