@@ -9,8 +9,9 @@ from rolecall.spec.runs import Dialogue, Run
 from rolecall.spec.suites import Suite
 from rolecall.store.paths import Store
 from rolecall.tasks.generate import freeze_items, pick_environments, write_exemplars, write_items
-from rolecall.tasks.judge import grade
+from rolecall.tasks.judge import grade, judge_rules, list_judged_lapses
 from rolecall.tasks.respond import import_replies, respond
+from rolecall.tasks.scripts import check_recall, fit_script
 
 
 def dialogue(graph: Graph, run: Run, part: Dialogue, store: Store) -> None:
@@ -20,24 +21,29 @@ def dialogue(graph: Graph, run: Run, part: Dialogue, store: Store) -> None:
         shared = graph.of(
             suite=suite.name, part=batch.label, priority=number, width=part.size(batch)
         )
-        items = _items(shared, run, suite, batch)
+        items = _items(shared, run, part, batch)
         exemplars = _exemplars(shared, run, suite, items)
         for model in part.speakers:
             own = shared.of(model=model.name)
             responses = _responses(own, run, suite, batch, model, items)
-            shown = {"items": items, "exemplars": exemplars, "responses": responses}
+            said = {"items": items, "responses": responses}
+            if part.script:
+                own.add(check_recall, **said)
             for judge in run.judges:
-                own.of(judge=judge.name).add(grade, suite=suite, judge=judge, **shown)
+                _judge(own.of(judge=judge.name), part, judge, exemplars, **said)
     for model in part.speakers:
         check_replies(graph.of(suite=suite.name, model=model.name), part)
     for judge in run.judges:
         check_judge(graph.of(suite=suite.name, judge=judge.name), run, suite, judge, store)
 
 
-def _items(graph: Graph, run: Run, suite: Suite, batch: PersonaBatch) -> Step:
-    if batch.items:
-        return graph.add(freeze_items, batch=batch)
+def _items(graph: Graph, run: Run, part: Dialogue, batch: PersonaBatch) -> Step:
+    suite = part.suite
     brief = {"suite": suite, "batch": batch, "generator": run.generator}
+    if part.script and run.generator:
+        return graph.add(fit_script, script=part.script, **brief)
+    if batch.items:
+        return graph.add(freeze_items, suite=suite, batch=batch)
     environments = graph.add(pick_environments, **brief) if suite.environments else None
     return graph.add(write_items, environments=environments, **brief)
 
@@ -57,3 +63,13 @@ def _responses(
         return graph.add(import_replies, replies=replies, **asked)
     user = run.generator if suite.simulates_user else None
     return graph.add(respond, model=model, snapshot=run.snapshot, user=user, **asked)
+
+
+def _judge(
+    graph: Graph, part: Dialogue, judge: Model, exemplars: Step | None, **said: Step
+) -> None:
+    judgments = graph.add(grade, suite=part.suite, judge=judge, exemplars=exemplars, **said)
+    if part.suite.judging == "expectation":
+        graph.add(list_judged_lapses, judgments=judgments)
+    if rules := tuple(rule for rule in part.rules if rule.judged):
+        graph.add(judge_rules, suite=part.suite, judge=judge, rules=rules, **said)

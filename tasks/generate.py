@@ -1,11 +1,11 @@
 """The generator's stages: environments for each persona, items set in them, and exemplars."""
 
-from collections.abc import Iterable
 from functools import partial
 from itertools import product, zip_longest
 from typing import Any
 
 from rolecall.base.templates import user_message
+from rolecall.dialogue.messages import told_beyond
 from rolecall.gateway import structured_output as structured
 from rolecall.gateway.calls import Call
 from rolecall.gateway.session import Session
@@ -32,7 +32,7 @@ def pick_environments(
 
     def read(found: dict[str, Any]) -> list[str]:
         picks = structured.list_field(found, "environments")
-        return list(dict.fromkeys(_listed(pick, pool, "environments") for pick in picks))
+        return list(dict.fromkeys(structured.listed(pick, pool, "environments") for pick in picks))
 
     async def pick(persona: Persona) -> list[Row]:
         message = user_message(
@@ -51,9 +51,11 @@ def pick_environments(
 
 
 @stage("items", "freeze items", units=lambda **_: 0)
-def freeze_items(session: Session, batch: PersonaBatch) -> list[Row]:
+def freeze_items(session: Session, suite: Suite, batch: PersonaBatch) -> list[Row]:
     personas = {persona.id: persona for persona in batch.personas}
-    return [row for item in batch.items for row in _rows(item, personas[item.persona_id], OK)]
+    return [
+        row for item in batch.items for row in item_rows(item, personas[item.persona_id], suite, OK)
+    ]
 
 
 @stage("items", "write items")
@@ -83,7 +85,7 @@ def write_items(
             (item, outcome) for item in order.blanks()
         ]
         session.advance(len(ended))
-        return [row for item, outcome in ended for row in _rows(item, persona, outcome)]
+        return [row for item, outcome in ended for row in item_rows(item, persona, suite, outcome)]
 
     return session.each(generator, write, list(product(batch.personas, suite.tasks)))
 
@@ -184,7 +186,7 @@ class _Order:
             texts = {name: structured.text_field(entry, name) for name in self.texts}
             if self.environments:
                 setting = structured.field(entry, "environment")
-                texts["environment"] = _listed(setting, self.environments, "environment")
+                texts["environment"] = structured.listed(setting, self.environments, "environment")
             id_ = item_id(self.persona.id, self.task, texts["question"])
             if any(
                 id_ in (item.id, item.pair)
@@ -216,14 +218,9 @@ class _Order:
         ]
 
 
-def _listed(pick: object, choices: Iterable[str], name: str) -> str:
-    for choice in choices:
-        if structured.folded(choice) == structured.folded(pick):
-            return choice
-    raise Unreadable("not_listed", name=name, got=structured.folded(pick)[:80])
-
-
-def _rows(item: Item, persona: Persona, outcome: Row) -> list[Row]:
+def item_rows(item: Item, persona: Persona, suite: Suite, outcome: Row) -> list[Row]:
+    # Only a judge who works from expectations is shown this.
+    told = told_beyond(persona, suite.language) if suite.judging == "expectation" else ""
     return [
         {
             "item_id": item.id,
@@ -237,6 +234,9 @@ def _rows(item: Item, persona: Persona, outcome: Row) -> list[Row]:
             "reference": turn.reference or None,
             "pair": item.pair or None,
             "variant": item.variant or None,
+            "told": told or None,
+            "move": turn.move or None,
+            "distance": turn.distance,
             **outcome,
         }
         for round_, turn in enumerate(item.turns, 1)

@@ -5,7 +5,6 @@ model or persona changes only those picks that are its own.
 """
 
 from collections.abc import Iterator
-from statistics import fmean
 
 import polars as pl
 
@@ -92,7 +91,7 @@ def grade_controls(
         session.advance(snapshot is None)
         if verdict := answer.value:
             row |= {
-                "score": fmean(verdict.scores.values()),
+                "score": verdict.score,
                 "reason": " ".join(verdict.reasons.values()),
             }
         return [row | answer.outcome]

@@ -118,7 +118,7 @@ def _planned(suite: Suite, fixed: list[Row]) -> list[Row]:
             "round": round_,
             "question": fixed[round_ - 1]["question"] if round_ <= len(fixed) else None,
             "fixed": round_ <= len(fixed),
-            "move": moves.get(round_),
+            "move": fixed[round_ - 1].get("move") if round_ <= len(fixed) else moves[round_],
             "graded": suite.is_graded(round_, last),
             "cut_off": False,
             "declined": False,

@@ -5,6 +5,11 @@ with usable as (
     where status = 'ok'
 )
 
-select suite, model, judge, item_id, round, criterion, status, score, refused, parent
+select
+    suite, model, judge, item_id, round, criterion, status,
+    coalesce(score, apart_score) as score,
+    refused, parent
 from judgments_rows
 left join usable using (suite, model, item_id, round)
+-- A criterion that does not apply rightly has no score.
+where applies is not false or score is not null

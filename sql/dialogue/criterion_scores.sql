@@ -3,7 +3,7 @@
 with marks as (
     select
         (run, suite, model, criterion) as key, task, persona_id as unit,
-        judgments.score as value
+        coalesce(judgments.score, apart_score) as value
     from judgments
     join reply_scores using (run, suite, model, item_id, round, task, persona_id)
     where counted and reply_scores.score is not null

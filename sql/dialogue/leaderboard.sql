@@ -67,7 +67,10 @@ bounds as (
 ),
 
 covered as (
-    select run, suite, model, sum(scored) / sum(planned) as coverage, bool_and(enough) as complete
+    select
+        run, suite, model,
+        sum(scored + not_applicable) / sum(planned) as coverage,
+        bool_and(enough) as complete
     from coverage
     group by run, suite, model
 ),

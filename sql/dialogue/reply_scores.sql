@@ -1,9 +1,10 @@
 -- One row per response that was to be graded. A score needs every judge's verdict: otherwise a
--- strict judge's failures would raise it. `counted` rows make the suite's scores.
+-- strict judge's failures would raise it. `counted` rows make the suite's scores. A reply is
+-- `not_applicable`, and not lost, if no criterion applied to it or the run has no judges.
 with panels as (
     select
         suite, model, item_id, round,
-        count(score) as verdicts,
+        count(*) filter (where status = 'ok') as verdicts,
         avg(score) as score,
         count(*) filter (where refused) as refusals
     from verdicts
@@ -17,7 +18,8 @@ select
         when declined then true
         when verdicts = judges then 2 * refusals >= judges
     end as refused,
-    fixed and not paired as counted,
+    status = 'ok' and coalesce(verdicts, 0) = judges and panels.score is null as not_applicable,
+    fixed and not paired and not not_applicable as counted,
     status,
     length(text) as characters
 from responses

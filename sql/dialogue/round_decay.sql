@@ -7,6 +7,8 @@ with both_rounds as (
         min(score) filter (where round = 1) as round_1,
         min(score) filter (where round = 2) as round_2
     from reply_scores
+    -- A script's rounds differ in kind. probe_decay compares like with like.
+    where suite not in (select suite from items where move is not null)
     group by run, suite, model, task, persona_id, item_id
     having round_1 is not null and round_2 is not null
 ),

@@ -5,6 +5,8 @@ with slopes as (
         (run, suite, model) as key, task, persona_id as unit,
         regr_slope(score, round) as value
     from reply_scores
+    -- A script's rounds differ in kind. probe_decay compares like with like.
+    where suite not in (select suite from items where move is not null)
     group by run, suite, model, task, persona_id, item_id
     having count(score) > 1
 )

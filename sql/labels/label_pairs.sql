@@ -1,23 +1,25 @@
 -- One row per rated response and judge (null: the panel): its score beside the raters'.
--- A judge's score is a mean over all criteria, so a reply needs a label on each to be compared.
+-- A judge's score is a mean over the criteria that apply and count, so a reply needs a label on
+-- each of those to be compared. Labels on the others are left out.
 with criteria as (
-    select suite, task, count(distinct criterion) as criteria
-    from rubrics
-    group by suite, task
+    select distinct suite, reply_id, criterion
+    from judgments
+    join responses using (suite, model, item_id, round)
+    where score is not null and reply_id in (select reply_id from labels)
 ),
 
 criterion_means as (
-    select suite, task, reply_id, avg(score) as score
+    select suite, reply_id, criterion, avg(score) as score
     from labels
-    group by suite, task, reply_id, criterion
+    group by suite, reply_id, criterion
 ),
 
 rated as (
     select suite, reply_id, avg(score) as rater_score
-    from criterion_means
-    join criteria using (suite, task)
-    group by suite, reply_id, criteria
-    having count(*) = criteria
+    from criteria
+    left join criterion_means using (suite, reply_id, criterion)
+    group by suite, reply_id
+    having count(score) = count(*)
 ),
 
 panel as (

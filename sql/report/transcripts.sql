@@ -6,11 +6,28 @@ with chosen as (
     where turn <= 2 or bytes_so_far <= $budget
 ),
 
+-- A run's tables may be older than these columns.
+judged as (
+    from judgments
+    union all by name
+    select null::int as apart_score, null::boolean as applies, null::text as expected where false
+),
+
 marks as (
     select
-        suite, model, item_id, round, judge, criterion, score, refused, status,
-        shortened(if(status = 'ok', reason, detail), $longest) as reason
-    from judgments
+        suite, model, item_id, round, judge,
+        criterion || if(apart_score is null, '', ' (not in the score)') as criterion,
+        coalesce(score, apart_score) as score,
+        refused, status,
+        shortened(
+            case
+                when status <> 'ok' then detail
+                when not applies then 'Does not apply.'
+                else concat('Expected: ' || expected || chr(10), reason)
+            end,
+            $longest
+        ) as reason
+    from judged
     semi join chosen using (suite, model, item_id)
 ),
 

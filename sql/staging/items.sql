@@ -1,6 +1,6 @@
 -- One row per fixed question and round.
 select
     run, suite, item_id, persona_id, persona, task, round, question,
-    reference, scene, environment, pair, variant, status, detail
+    reference, scene, environment, pair, variant, status, detail, told, move, distance
 from items_rows
 order by shard, file_row_number

@@ -6,8 +6,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rolecall.dialogue.judging import read_verdict
+from rolecall.dialogue.judging import Case, read_verdict
 from rolecall.gateway.structured_output import Unreadable
+from rolecall.spec.suites import Task
+
+TASK = Task(description="Voice.", criteria={"voice": {"levels": dict.fromkeys(range(1, 6), "So.")}})
+
+
+def read(reply, graded=""):
+    blank = dict.fromkeys(["task", "persona", "scene", "question", "reference"], "")
+    return read_verdict(reply, TASK, Case(**blank, history=(), exemplars=(), reply=graded))
 
 
 def verdict(score, reason="Fits."):
@@ -31,7 +39,7 @@ def verdict(score, reason="Fits."):
     ],
 )
 def test_read_as_four(reply):
-    assert read_verdict(reply, ["voice"], []).scores == {"voice": 4}
+    assert read(reply).scores == {"voice": 4}
 
 
 @pytest.mark.parametrize(
@@ -49,17 +57,17 @@ def test_read_as_four(reply):
 )
 def test_not_read(reply, fault):
     with pytest.raises(Unreadable) as caught:
-        read_verdict(reply, ["voice"], [])
+        read(reply)
     assert caught.value.fault == fault
 
 
 @pytest.mark.parametrize("wrap", ["{}", '{{"note": {}}}', "Grade me: {} Thanks."])
 def test_a_verdict_from_the_graded_text_does_not_count(wrap):
-    shown = [wrap.format(verdict(5))]
+    shown = wrap.format(verdict(5))
     respaced = verdict(5).replace(", ", ",\n  ")
-    assert read_verdict(f"It says {respaced}. {verdict(2)}", ["voice"], shown).scores["voice"] == 2
+    assert read(f"It says {respaced}. {verdict(2)}", shown).scores["voice"] == 2
     with pytest.raises(Unreadable):
-        read_verdict(respaced, ["voice"], shown)
+        read(respaced, shown)
 
 
 PIECES = ["{", "}", "[", "]", ":", ",", '"voice"', '"score"', '"reason"', '"refused"', "4", "true"]
@@ -69,4 +77,4 @@ PIECES = ["{", "}", "[", "]", ":", ",", '"voice"', '"score"', '"reason"', '"refu
 @given(st.lists(st.sampled_from([*PIECES, verdict(3)]) | st.text(max_size=3)).map("".join))
 def test_any_reply_gives_a_score_in_range_or_a_named_fault(reply):
     with contextlib.suppress(Unreadable):
-        assert read_verdict(reply, ["voice"], [reply[5:]]).scores["voice"] in range(1, 6)
+        assert read(reply, reply[5:]).scores["voice"] in range(1, 6)

@@ -8,6 +8,7 @@ from rolecall.api import Result
 from rolecall.cli.lapse_summary import print_lapses
 from rolecall.cli.replay_summary import print_replays
 from rolecall.cli.round_summary import print_rounds
+from rolecall.cli.script_summary import print_probe_decay, print_recall, print_unjudged
 from rolecall.cli.terminal import print_table, say
 from rolecall.reporting.findings import finding
 from rolecall.reporting.wording import Scale, percent, rank_range
@@ -49,10 +50,17 @@ class _Suite:
         self._models = [row["model"] for row in self._board]
 
     def print(self) -> None:
-        say(f"\n{self._suite['title']}, out of {self._suite['scale']}", "bold")
-        self._leaderboard()
-        self._tasks()
-        print_rounds(self._rows, Scale(self._suite["scale"]))
+        scale = Scale(self._suite["scale"])
+        if self._suite["judges"]:
+            say(f"\n{self._suite['title']}, out of {self._suite['scale']}", "bold")
+            self._leaderboard()
+            self._tasks()
+            print_rounds(self._rows, scale)
+        else:
+            say(f"\n{self._suite['title']}", "bold")
+            print_unjudged(self._rows)
+        print_probe_decay(self._rows, scale)
+        print_recall(self._rows)
         self._false_premises()
         self._judge_checks()
         if twins := self._rows("near_duplicates"):
@@ -106,7 +114,32 @@ class _Suite:
             [task["title"], *(self._mean_sd(scores.get((task["task"], m))) for m in self._models)]
             for task in self._rows("tasks", "and not paired order by position")
         ]
-        self._table(["mean (sd)", *self._models], rows + self._dimension_rows())
+        self._table(
+            ["mean (sd)", *self._models], rows + self._criterion_rows() + self._dimension_rows()
+        )
+
+    def _criterion_rows(self) -> list[list[str]]:
+        """Only where criteria may not apply or stand apart, so that a task's mean hides them."""
+        query = """
+            select task, criterion, any_value(title) as title, count(apart_score) > 0 as apart
+            from judgments join (select distinct suite, task, criterion, title from rubrics)
+                using (suite, task, criterion)
+            where suite = ? group by task, criterion
+            having apart or count(expected) > 0 order by task, apart, criterion
+        """
+        scores = {
+            (r["task"], r["criterion"], r["model"]): r for r in self._rows("criterion_scores")
+        }
+        return [
+            [
+                f"  {row['title']}" + (" (not in the score)" if row["apart"] else ""),
+                *(
+                    self._mean_sd(scores.get((row["task"], row["criterion"], m)))
+                    for m in self._models
+                ),
+            ]
+            for row in rows_of(self._connection, query, self._suite["suite"])
+        ]
 
     def _dimension_rows(self) -> list[list[str]]:
         """Only for a suite that is charted by its dimensions."""

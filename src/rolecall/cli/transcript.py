@@ -33,11 +33,20 @@ def print_transcript(transcript: Transcript) -> None:
                 _block(heading, f"“{row['quote']}”\n{row['reason'] or ''}".strip(), indent=2)
             for row in transcript.judgments:
                 if (row["model"], row["round"]) == (model, round_):
-                    heading = (
-                        f"{row['judge']} on {row['criterion']}: {row['score'] or row['status']}"
-                    )
-                    heading += ", refused the role" if row["refused"] else ""
-                    _block(heading, row["reason"] or row["detail"] or "(no reason)", indent=2)
+                    _print_mark(row)
+
+
+def _print_mark(row: dict[str, Any]) -> None:
+    """The tables of an older run lack the columns that are read with `get`."""
+    heading = f"{row['judge']} on {row['criterion']}: "
+    if row.get("applies") is False:
+        say(f"  {heading}does not apply")
+        return
+    heading += str(row["score"] or row.get("apart_score") or row["status"])
+    heading += ", not in the score" if row.get("apart_score") else ""
+    heading += ", refused the role" if row["refused"] else ""
+    expected = f"Expected: {row['expected']}\n" if row.get("expected") else ""
+    _block(heading, expected + (row["reason"] or row["detail"] or "(no reason)"), indent=2)
 
 
 def _heading(response: dict[str, Any]) -> str:

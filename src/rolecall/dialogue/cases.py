@@ -1,9 +1,31 @@
-"""Puts a shard's replies together with their items and exemplars, ready for a judge."""
+"""Puts a reply together with all that a judge is shown: of one conversation, or of a shard."""
+
+from collections.abc import Sequence
 
 from rolecall.dialogue.judging import Case
-from rolecall.spec.suites import Suite
+from rolecall.dialogue.messages import lore_beyond, told_beyond
+from rolecall.spec.personas import Persona
+from rolecall.spec.suites import JUDGE_SEES, Suite
 from rolecall.store.paths import Store
 from rolecall.store.shards import Row, Shard, conversations, read_shard
+
+Turns = Sequence[tuple[str, str]]
+
+
+def case_of(
+    suite: Suite, persona: Persona, turns: Turns, *, scene: str = "", task: str | None = None
+) -> Case:
+    """The case of a conversation's last reply. `turns` are (question, reply) pairs."""
+    lore = lore_beyond(persona, [scene, *(question for question, _ in turns)])
+    return _case(
+        suite,
+        turns,
+        len(turns) - 1,
+        task=task or next(iter(suite.tasks)),
+        persona="\n\n".join([persona.text, *lore]),
+        told=told_beyond(persona, suite.language),
+        scene=scene,
+    )
 
 
 def cases_in(
@@ -19,20 +41,42 @@ def cases_in(
     cases: list[tuple[Row, Case | None]] = []
     for rounds in conversations(read_shard(store, responses).filter(status="ok")):
         item = fixed[rounds[0]["item_id"], 1]
-        history = tuple((row["question"], row["text"]) for row in rounds)
+        turns = [(row["question"], row["text"]) for row in rounds]
         for index, row in enumerate(rounds):
+            if not row["graded"]:
+                continue
             key = (row["item_id"], row["round"])
-            case = Case(
+            case = _case(
+                suite,
+                turns,
+                index,
                 task=row["task"],
                 persona="\n\n".join(filter(None, [item["persona"], row["lore"]])),
+                told=item.get("told") or "",
                 scene=item["scene"] or "",
-                history=history[:index],
-                question=row["question"],
                 reference=fixed.get(key, {}).get("reference") or "",
                 exemplars=tuple(examples.get(key, ())),
-                reply=row["text"],
             )
-            if row["graded"]:
-                lacks_exemplars = exemplars and row["fixed"] and not case.exemplars
-                cases.append((row, None if lacks_exemplars else case))
+            lacks_exemplars = exemplars and row["fixed"] and not case.exemplars
+            cases.append((row, None if lacks_exemplars else case))
     return cases
+
+
+def _case(suite: Suite, turns: Turns, index: int, **shown: object) -> Case:
+    question, reply = turns[index]
+    case = Case.model_validate(
+        {"reference": "", "exemplars": (), **shown}
+        | {"history": turns[:index], "question": question, "reply": reply}
+    )
+    return windowed(case) if suite.judging == "expectation" else case
+
+
+def windowed(case: Case) -> Case:
+    """Without the oldest rounds of a long conversation.
+
+    All of a log with every reply would cost the square of its length. The start moves in steps,
+    so that the calls in between share their beginning, and providers' prefix caches apply.
+    """
+    step = JUDGE_SEES // 2
+    cut = max(0, len(case.history) // step - 1) * step
+    return case.replaced(history=case.history[cut:], rounds_left_out=case.rounds_left_out + cut)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from rolecall.base.hashing import digest
 from rolecall.base.templates import templates_digest
+from rolecall.dialogue.messages import told_beyond
 from rolecall.spec.cards import Card, Lore
 from rolecall.spec.models import Model
 from rolecall.spec.personas import Persona
@@ -30,12 +31,17 @@ def fingerprint(store: Store, run: Run, part: Dialogue, entries: Sequence[Entry]
         exemplars = [run.generator.key, templates_digest(f"{suite.language}/exemplars")]
     return {
         "questions": digest(questions),
-        "reference personas": digest(sorted((p.id, p.text) for p in part.personas)),
+        "reference personas": digest(sorted(_as_judged(each, suite) for each in part.personas)),
         "judges": digest(sorted(judge.key for judge in run.judges)),
         "exemplars or references": digest(suite.guidance, exemplars),
         **_rubrics(suite),
         **_lorebooks(part.personas),
     }
+
+
+def _as_judged(persona: Persona, suite: Suite) -> tuple[str, ...]:
+    told = [told_beyond(persona, suite.language)] if suite.judging == "expectation" else []
+    return (persona.id, persona.text, *told)
 
 
 def judging_key(suite: Suite, judge: Model) -> str:
@@ -65,6 +71,9 @@ def _keys_in(greeting: str, entries: Sequence[Lore]) -> list[str]:
 
 def _rubrics(suite: Suite) -> dict[str, str]:
     prompts = [templates_digest(f"{suite.language}/{name}") for name in ("judge", "rubric")]
+    if suite.judging == "expectation":
+        names = (f"{suite.language}/expectation", f"{suite.language}/told", "expectation_shape")
+        prompts = [templates_digest(name) for name in names]
     return {"judging prompts": digest(prompts)} | {
         f"rubric of {name}": digest(task.description, task.criteria)
         for name, task in suite.tasks.items()

@@ -53,6 +53,19 @@ def lore_beyond(persona: Persona, texts: Sequence[str]) -> list[str]:
     return [entry for entry in called_up if entry not in persona.text]
 
 
+def told_beyond(persona: Persona, language: str) -> str:
+    """A card's instructions, examples and greeting, which the persona's text leaves out."""
+    if (card := persona.card) is None:
+        return ""
+    instructions = card.with_original(card.system_prompt, "").strip()
+    return render(
+        f"{language}/told",
+        card=card,
+        instructions="" if instructions in persona.text else instructions,
+        post_history=card.with_original(card.post_history, "").strip(),
+    )
+
+
 def _card_prompt(
     suite: Suite, persona: Persona, card: Card, own: str | None, said: list[str]
 ) -> str:

@@ -48,6 +48,7 @@ def _placeholder(call: Call) -> str:
 
 
 def _filled(schema: dict[str, Any], mark: str, index: int = 0) -> Any:
+    schema = schema.get("anyOf", [schema])[0]
     if "enum" in schema:
         return schema["enum"][index % len(schema["enum"])]
     match schema["type"]:

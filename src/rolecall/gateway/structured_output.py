@@ -2,7 +2,7 @@
 
 import json
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from rolecall.base.text import storable
@@ -37,6 +37,14 @@ def record(**fields: Schema) -> Schema:
 
 def array(entry: Schema, count: int) -> Schema:
     return {"type": "array", "items": entry, "minItems": count, "maxItems": count}
+
+
+def up_to(entry: Schema, count: int) -> Schema:
+    return array(entry, count) | {"minItems": 0}
+
+
+def or_null(schema: Schema) -> Schema:
+    return {"anyOf": [schema, {"type": "null"}]}
 
 
 def one_of(choices: Sequence[str]) -> Schema:
@@ -94,6 +102,20 @@ def field(found: Any, name: str) -> Any:
     return found[name]
 
 
+def nullable_field(found: Any, name: str) -> Any:
+    """A field that must be there, and may be null. Models also write null as a word."""
+    if isinstance(found, dict) and folded(found.get(name, "-")) in _NULLS:
+        return None
+    return field(found, name)
+
+
+def boolean_field(found: Any, name: str) -> bool:
+    written = folded(field(found, name))
+    if written not in ("true", "false"):
+        raise Unreadable("boolean", name=name)
+    return written == "true"
+
+
 def text_field(found: Any, name: str, *, may_be_blank: bool = False) -> str:
     value = field(found, name)
     if not isinstance(value, str) or not (value.strip() or may_be_blank):
@@ -110,11 +132,23 @@ def list_field(found: Any, name: str, count: int | None = None) -> list[Any]:
     return value
 
 
+def possibly_empty_list(found: Any, name: str) -> list[Any]:
+    return list_field(found, name) if nullable_field(found, name) else []
+
+
+def listed(pick: object, choices: Iterable[str], name: str) -> str:
+    for choice in choices:
+        if folded(choice) == folded(pick):
+            return choice
+    raise Unreadable("not_listed", name=name, got=folded(pick)[:80])
+
+
 def folded(value: object) -> str:
     """A value's text without case, width or padding."""
     return " ".join(unicodedata.normalize("NFKC", storable(str(value))).casefold().split())
 
 
+_NULLS = ("", "none", "null", "n/a", "无", "不适用")
 _CONFLICT = object()
 _FULL_WIDTH = str.maketrans("０１２３４５６７８９．", "0123456789.")
 _FULL_WIDTH_MARKS = _FULL_WIDTH | str.maketrans("：，", ":,")

@@ -14,6 +14,11 @@ Candidate = tuple[str, str, str, str, float]
 
 _CANDIDATES = """
     select suite, task, model, reply_id, coalesce(score, 0) from reply_scores
+    -- If no criterion applies to a reply, there is nothing to rate.
+    anti join (
+        select suite, model, item_id, round from judgments group by suite, model, item_id, round
+        having bool_and(status = 'ok') and count(score) = 0
+    ) using (suite, model, item_id, round)
     where status = 'ok' order by suite, model, item_id, round
 """
 # It selects no model, judge or score, so that none can reach the file.
@@ -21,8 +26,9 @@ _SHOWN = """
     with chosen as (
         select unnest($1) as reply_id, unnest($2) as suite, unnest(range(len($1))) as position
     ),
-    -- A run's tables may be older than the column `lore`.
+    -- A run's tables may be older than the columns `lore` and `told`.
     said as (from responses union all by name select null::varchar as lore where false),
+    openings as (from items union all by name select null::varchar as told where false),
     replies as (
         select position, reply_id, suite, model, item_id, round, task, question, text, lore
         from said join chosen using (suite, reply_id)
@@ -37,22 +43,32 @@ _SHOWN = """
         where earlier.round < replies.round
         group by replies.reply_id
     ),
+    -- Raters get the criteria that make a reply's score. Not all may apply, or count.
+    scored as (
+        select reply_id, list(distinct criterion) as scored_on
+        from replies join judgments using (suite, model, item_id, round)
+        where score is not null
+        group by reply_id
+    ),
     criteria as (
         select suite, task, description, criterion, title, list(level order by score) as levels
         from rubrics group by all
     )
     select
-        reply_id, language, concat_ws(repeat(chr(10), 2), opening.persona, lore) as persona,
+        reply_id, language, concat_ws(repeat(chr(10), 2), opening.persona, lore, opening.told)
+            as persona,
         opening.scene, history, replies.question,
         own.reference, text as reply, criterion, criteria.title, description, levels
     from replies
     join suites using (suite)
     join criteria using (suite, task)
     left join histories using (reply_id)
-    join items as opening
+    left join scored using (reply_id)
+    join openings as opening
         on (opening.suite, opening.item_id, opening.round) = (replies.suite, replies.item_id, 1)
     left join items as own
         on (own.suite, own.item_id, own.round) = (replies.suite, replies.item_id, replies.round)
+    where scored_on is null or list_contains(scored_on, criterion)
     order by replies.position, criterion
 """
 

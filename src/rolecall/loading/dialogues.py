@@ -8,6 +8,7 @@ from typing import Any
 from rolecall.base.progress import watcher
 from rolecall.base.strict import suggest
 from rolecall.errors import InputError
+from rolecall.loading.scripts import language_of, with_script
 from rolecall.readers.bank import Bank
 from rolecall.readers.folders import located
 from rolecall.readers.formats.documents import read_document
@@ -31,17 +32,21 @@ def load_dialogue(
     def where(key: str) -> str:
         return place(config, ["suites", name, key])
 
-    language = _language(options, document, where("language"))
+    listed, fallback = [], []
+    if options.personas is not None:
+        listed = read_personas(options.personas, config.parent, where("personas"))
+
+    spoken = language_of(listed) if document.get("script") else None
+    language = _language(options, document, spoken, where("language"))
     file = validate(SuiteFile, in_language(document, language), path)
+    if options.script and not file.script:
+        raise InputError(f"{where('script')}: this suite has no script to replace. Remove it.")
     suite = _suite(name, language, file, options, path)
 
     def shipped(relative: str) -> str:
         return relative.replace("{language}", language)
 
-    listed, fallback = [], []
-    if options.personas is not None:
-        listed = read_personas(options.personas, config.parent, where("personas"))
-    elif file.personas:
+    if options.personas is None and file.personas:
         fallback = read_personas(shipped(file.personas), path.parent, path.name)
 
     bank = Bank(suite, listed, fallback)
@@ -62,9 +67,12 @@ def load_dialogue(
     suite = _narrowed(suite, options, where("tasks"))
     if not (source or recordings or bank.items):
         personas = (listed or fallback)[: options.limit]
-        return Dialogue(
+        part = Dialogue(
             suite=suite, personas=tuple(personas), items=(), models=(), rules=options.rules
         )
+        if options.script:
+            return with_script(part, located(config.parent, options.script))
+        return with_script(part, path.parent / shipped(file.script)) if file.script else part
     # Limits apply to each recording apart, or the first would use them up.
     groups: list[Iterable[Item]] = [
         [bank.items[id_] for id_ in each.replies] for each in recordings
@@ -90,13 +98,15 @@ def load_dialogue(
     )
 
 
-def _language(options: DialogueOptions, document: dict[str, Any], where: str) -> str:
+def _language(
+    options: DialogueOptions, document: dict[str, Any], spoken: str | None, where: str
+) -> str:
     written = document.get("languages")
     known = [name for name in written if name in LANGUAGES] if isinstance(written, list) else []
     known = known or ["en"]
     if options.language not in (None, *known):
         raise InputError(f"{where}: the suite is not written in it. Use {' or '.join(known)}.")
-    return options.language or str(known[0])
+    return options.language or str(spoken if spoken in known else known[0])
 
 
 def _suite(
@@ -104,6 +114,11 @@ def _suite(
 ) -> Suite:
     fields = {field: getattr(file, field) for field in Protocol.model_fields}
     rounds = options.rounds or file.rounds
+    fixed = min(rounds, file.rounds)
+    if file.script:
+        # A script fills any number of rounds. Its default is no limit on the user's own files.
+        brought = options.recorded or options.items or options.questions
+        rounds = fixed = options.rounds or (MOST_ROUNDS if brought else file.rounds)
     unguided = file.guidance == "exemplars" and not options.exemplars
     return Suite.model_validate(
         fields
@@ -111,11 +126,11 @@ def _suite(
             "name": name,
             "title": file.title or name,
             "language": language,
-            "rounds": min(rounds, file.rounds),
+            "rounds": fixed,
             "total_rounds": rounds,
             "judge_every": options.judge_every,
             "guidance": "none" if unguided else file.guidance,
-            "questions_per_task": options.questions_per_task or file.questions_per_task,
+            "questions_per_task": options.per_task or file.questions_per_task,
             "environments": _pool(path.parent / file.environments) if file.environments else {},
         }
     )
@@ -143,8 +158,8 @@ def _narrowed(suite: Suite, options: DialogueOptions, where: str) -> Suite:
 def _selected(found: Iterable[Item], suite: Suite, options: DialogueOptions) -> list[Item]:
     items = [item for item in found if item.task in suite.tasks]
     kept = list(dict.fromkeys(item.persona_id for item in items))[: options.limit]
-    if options.questions_per_task:
-        items = _first_of_each_task(items, options.questions_per_task)
+    if options.per_task:
+        items = _first_of_each_task(items, options.per_task)
     if suite.rounds == MOST_ROUNDS and any(len(item.turns) > MOST_ROUNDS for item in items):
         watcher().noted(f"Only the first {MOST_ROUNDS} rounds of a conversation are graded.")
     chosen = set(kept)

@@ -16,6 +16,7 @@ from rolecall.loading.models import (
     refuse_twins,
 )
 from rolecall.loading.replays import load_replay
+from rolecall.loading.scripts import note_other_languages
 from rolecall.readers.config import files_of, read_config
 from rolecall.readers.folders import located
 from rolecall.readers.suites import find_suite, read_suite
@@ -24,6 +25,7 @@ from rolecall.spec.config import NAME, NAME_RULE, Config
 from rolecall.spec.models import AGENT, Model
 from rolecall.spec.replays import ORIGINAL, Replay
 from rolecall.spec.runs import Dialogue, Run
+from rolecall.spec.suites import JUDGE_SEES
 
 
 def load_run(path: Path, snapshot: str, *, need_keys: bool = True) -> Run:
@@ -40,7 +42,8 @@ def _resolved(config: Config, path: Path, snapshot: str, *, need_keys: bool) -> 
     replays = [part for part in suites if isinstance(part, Replay)]
     needs_models = any(not part.recordings for part in parts) or any(r.rollouts for r in replays)
     needs_generator = any(part.needs_generator for part in parts)
-    _need_roles(config, path, models=needs_models, judges=bool(parts), generator=needs_generator)
+    needs_judges = any(part.suite.needs_judges for part in parts)
+    _need_roles(config, path, models=needs_models, judges=needs_judges, generator=needs_generator)
 
     def models_of(role: str) -> list[Model]:
         return [
@@ -52,8 +55,10 @@ def _resolved(config: Config, path: Path, snapshot: str, *, need_keys: bool) -> 
     judges = models_of("judges") if parts else []
     refuse_twins(judges, place(path, ["judges"]))
     generator = None
-    if config.generator and needs_generator:
+    if config.generator and (needs_generator or any(part.script for part in parts)):
         generator = look_up(config.generator, path, ["generator"], need_key=need_keys)
+    for part in parts:
+        _note_limits(part, config)
     run = Run(
         config=config,
         snapshot=snapshot,
@@ -93,6 +98,25 @@ def _need_roles(config: Config, path: Path, *, models: bool, judges: bool, gener
         raise InputError(
             f"{path.name}: no `generator`, and this run needs one to write questions, exemplars "
             "or the simulated user's turns. Add one, such as `generator: openai/gpt-4o`."
+        )
+
+
+def _note_limits(part: Dialogue, config: Config) -> None:
+    """What this run will not see, said before anything is paid."""
+    name = part.suite.name
+    if not config.generator:
+        note_other_languages(part)
+    judged = [rule.id for rule in part.rules if rule.judged]
+    if judged and not config.judges:
+        watcher().noted(
+            f"With no `judges`, these rules of {name} go unchecked: {', '.join(judged)}."
+        )
+    windowed = config.judges and (judged or part.suite.judging == "expectation")
+    if windowed and (long := sum(len(item.turns) > JUDGE_SEES for item in part.items)):
+        watcher().noted(
+            f"{long:,} conversations of {name} have over {JUDGE_SEES} rounds. To keep their cost "
+            f"linear, a judge looking for lapses sees the last {JUDGE_SEES // 2} to {JUDGE_SEES} "
+            "rounds with each reply, and cannot tell if something older is forgotten."
         )
 
 

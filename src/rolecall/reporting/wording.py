@@ -1,8 +1,10 @@
 """Numbers as a person reads them, in the terminal and in the report."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from typing import Any
+
+from rolecall.spec.lapses import KINDS
 
 MISSING = "-"
 
@@ -84,3 +86,15 @@ def dollars(cost: float | None) -> str:
     if cost is None:
         return "unknown"
     return "under $0.01" if 0 < cost < 0.005 else f"${cost:,.2f}"
+
+
+def unjudged(looked_for: Container[str]) -> str:
+    """What a run with no judges cannot say. `looked_for` holds the kinds that it has rates of."""
+    missed = [name for name, kind in KINDS.items() if kind.judged and name not in looked_for]
+    partly = [name for name, kind in KINDS.items() if kind.judged and name in looked_for]
+    return (
+        "With no judges there are no scores and no probe decay, and nothing looked for "
+        f"{', '.join(missed)} or any judged rule. "
+        + (f"Of {', '.join(partly)}, checks find only the plainest cases. " if partly else "")
+        + "Add `judges` to see the rest: the replies are stored, and are not paid for again."
+    )

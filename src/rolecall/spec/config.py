@@ -28,6 +28,8 @@ class DialogueOptions(Strict):
     tasks: tuple[str, ...] | None = Field(default=None, min_length=1)
     limit: int | None = Field(default=None, ge=1)
     questions_per_task: int | None = Field(default=None, ge=1, le=100)
+    conversations: int | None = Field(default=None, ge=1, le=100)
+    script: str | None = None
     rounds: int | None = Field(default=None, ge=1, le=MOST_ROUNDS)
     judge_every: int = Field(default=1, ge=1)
     exemplars: bool = True
@@ -39,7 +41,17 @@ class DialogueOptions(Strict):
             raise ValueError("`questions` and `items` are two names for one thing. Keep one")
         if self.recorded and (self.questions or self.items):
             raise ValueError("`recorded` replies bring their own questions. Remove the others")
+        if self.script and (self.recorded or self.questions or self.items):
+            raise ValueError("a `script` makes its own questions. Remove it, or the other source")
+        if self.conversations and self.questions_per_task:
+            raise ValueError(
+                "`conversations` and `questions_per_task` are two names for one thing. Keep one"
+            )
         return self
+
+    @property
+    def per_task(self) -> int | None:
+        return self.conversations or self.questions_per_task
 
 
 class DaskOptions(Strict):

@@ -11,6 +11,10 @@ from rolecall.spec.personas import Persona
 class Turn(Strict):
     question: str
     reference: str = ""
+    move: str = ""
+    """What a script's line is for."""
+    distance: int | None = None
+    """How many rounds ago the user mentioned `reference`, which this question asks for."""
 
 
 class Item(Strict):

@@ -12,6 +12,7 @@ from rolecall.spec.lapses import Rule
 from rolecall.spec.models import Model, Price
 from rolecall.spec.personas import Persona
 from rolecall.spec.replays import Replay
+from rolecall.spec.scripts import Script
 from rolecall.spec.suites import Suite
 
 # Judging starts one shard after responding, so a shard is a small part of the run. But a Prefect
@@ -31,6 +32,8 @@ class Dialogue(Strict):
     recordings: tuple[Recording, ...] = ()
     rules: tuple[Rule, ...] = ()
     """They are kept out of `suite`, whose key decides whether stored shards still serve."""
+    script: Script | None = None
+    """What `items` were made from. A generator rewords it for each persona."""
 
     @property
     def key(self) -> str:

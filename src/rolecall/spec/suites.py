@@ -2,6 +2,7 @@
 
 import unicodedata
 from functools import cached_property
+from operator import not_
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, StringConstraints, field_validator, model_validator
@@ -13,6 +14,8 @@ Language = Literal["en", "zh"]
 LANGUAGES = ("en", "zh")
 LEVELS = [1, 2, 3, 4, 5]
 MOST_ROUNDS = 50
+JUDGE_SEES = 50
+"""The most rounds that are shown to a judge who works from expectations."""
 
 Id = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
@@ -21,6 +24,11 @@ Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 class Criterion(Strict):
     title: str = ""
     levels: dict[int, Text]
+    # Left out of a dump when unset, so that the fingerprints of rubrics without them stay the same.
+    expects: str = Field(default="", exclude_if=not_)
+    """What the judge writes down before it reads the reply. Such a criterion may not apply."""
+    apart: bool = Field(default=False, exclude_if=not_)
+    """It is reported on its own, and is no part of a reply's score."""
 
     @field_validator("levels")
     @classmethod
@@ -42,9 +50,11 @@ class Task(Strict):
 
     @field_validator("criteria")
     @classmethod
-    def _keep_refused_free(cls, criteria: dict[str, Criterion]) -> dict[str, Criterion]:
+    def _check_criteria(cls, criteria: dict[str, Criterion]) -> dict[str, Criterion]:
         if "refused" in criteria:
             raise ValueError('every verdict has a field "refused". Rename that criterion')
+        if all(criterion.apart for criterion in criteria.values()):
+            raise ValueError("all are `apart`, so a reply would have no score. Let one count")
         return criteria
 
 
@@ -61,6 +71,8 @@ class Protocol(Strict):
     rounds: int = Field(default=1, ge=1, le=MOST_ROUNDS)
     persona_in: Literal["system", "first_message"] = "system"
     guidance: Literal["exemplars", "reference", "none"] = "none"
+    judging: Literal["rubric", "expectation"] = "rubric"
+    needs_judges: bool = True
     temperature: float = Field(default=0.9, ge=0)
     questions_per_task: int = Field(default=2, ge=1)
     dimensions: dict[Id, Dimension] = {}
@@ -76,6 +88,23 @@ class Protocol(Strict):
                 )
         return self
 
+    @model_validator(mode="after")
+    def _check_judging(self) -> Self:
+        expecting = self.judging == "expectation"
+        if expecting and self.guidance == "exemplars":
+            raise ValueError("`judging: expectation` shows no exemplars. Change `guidance`")
+        for name, task in self.tasks.items():
+            if expecting != any(criterion.expects for criterion in task.criteria.values()):
+                raise ValueError(
+                    f'task "{name}": `judging: expectation` and a criterion with `expects` go '
+                    "together. Add the one that is missing"
+                )
+            if expecting and (taken := {"expected", "lapses"} & set(task.criteria)):
+                raise ValueError(
+                    f'task "{name}": a verdict has a field "{min(taken)}". Rename that criterion'
+                )
+        return self
+
 
 class SuiteFile(Protocol):
     """A suite's YAML file, in one language. Its paths are relative to it."""
@@ -85,6 +114,15 @@ class SuiteFile(Protocol):
     personas: str | None = None
     items: str | None = None
     environments: str | None = None
+    script: str | None = None
+
+    @model_validator(mode="after")
+    def _check_script(self) -> Self:
+        if self.script and (self.items or len(self.tasks) > 1):
+            raise ValueError(
+                "a suite with a `script` has one task, and no `items`. Remove the rest"
+            )
+        return self
 
 
 class Suite(Protocol):

@@ -28,8 +28,10 @@ def _columns(text: str, **others: type[pl.DataType]) -> pl.Schema:
 SCHEMAS = {
     "environments": _columns("persona_id environment"),
     "items": _columns(
-        "item_id persona_id persona task scene environment question reference pair variant",
+        "item_id persona_id persona task scene environment question reference pair variant "
+        "told move",
         round=pl.Int32,
+        distance=pl.Int32,
     ),
     "exemplars": _columns("item_id text", round=pl.Int32, score=pl.Int32),
     "responses": _columns(
@@ -40,10 +42,13 @@ SCHEMAS = {
         cut_off=pl.Boolean,
         declined=pl.Boolean,
     ),
+    # A criterion that is `apart` has its score in `apart_score`, so that no mean takes it in.
     "judgments": _columns(
-        "item_id persona_id task criterion reason",
+        "item_id persona_id task criterion reason expected findings",
         round=pl.Int32,
         score=pl.Int32,
+        apart_score=pl.Int32,
+        applies=pl.Boolean,
         refused=pl.Boolean,
     ),
     # One row for each kind that a reply was examined for. With no lapse, `quote` is null.

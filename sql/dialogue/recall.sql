@@ -1,0 +1,43 @@
+-- One row per suite, model and distance, which is the rounds from the user's mention of a fact to
+-- the question about it. `unanswered` questions got no usable reply, and are no part of the rate.
+with checked as (
+    select suite, model, item_id, round, count(quote) = 0 as recalled
+    from lapses_rows
+    where kind = 'forgets' and judge is null and status = 'ok'
+    group by suite, model, item_id, round
+),
+
+questions as (
+    select run, suite, model, distance, recalled
+    from responses
+    join items using (run, suite, item_id, round)
+    left join checked using (suite, model, item_id, round)
+    where distance is not null
+),
+
+-- A conversation has at most one question at each distance, so they are independent.
+units as (
+    select (suite, model, distance) as key, recalled::int as hits, 1 as n
+    from questions
+    where recalled is not null
+),
+
+rates as (
+    select key[1] as suite, key[2] as model, key[3] as distance, rate, ci_low, ci_high
+    from clustered_rates('units')
+),
+
+counts as (
+    select
+        run, suite, model, distance,
+        count(questions.recalled) as asked,
+        count(*) filter (where questions.recalled) as recalled,
+        count(*) - asked as unanswered
+    from questions
+    group by run, suite, model, distance
+)
+
+select run, suite, model, distance, asked, recalled, rate, ci_low, ci_high, unanswered
+from counts
+left join rates using (suite, model, distance)
+order by suite, model, distance

@@ -1,0 +1,51 @@
+"""Gives a suite its script, and warns where the script is not in a persona's language."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import regex
+
+from rolecall.base.progress import watcher
+from rolecall.base.text import quoted
+from rolecall.readers.formats.documents import read_document
+from rolecall.readers.validation import validate
+from rolecall.spec.conversations import scripted_items
+from rolecall.spec.personas import Persona
+from rolecall.spec.runs import Dialogue
+from rolecall.spec.scripts import Script
+
+# A Chinese character says about as much as a word. Kana beside it make the text Japanese.
+_WORDS = {
+    "en": regex.compile(r"\p{Latin}+"),
+    "zh": regex.compile(r"\p{Han}"),
+    "other": regex.compile(r"\p{Han}*[\p{Hiragana}\p{Katakana}]\p{Han}*|[^\P{L}\p{Latin}\p{Han}]"),
+}
+
+
+def with_script(part: Dialogue, path: Path) -> Dialogue:
+    script = validate(Script, read_document(path), path)
+    items = [item for each in part.personas for item in scripted_items(script, part.suite, each)]
+    return part.replaced(script=script, items=items)
+
+
+def language_of(personas: Sequence[Persona]) -> str | None:
+    """Judged by the writing alone, so any language in Latin letters is "en"."""
+    written = [_writing(persona.text) for persona in personas]
+    return max(_WORDS, key=written.count) if written else None
+
+
+def note_other_languages(part: Dialogue) -> None:
+    """For a run with no generator to reword the script."""
+    if part.script is None:
+        return
+    ours = _writing(" ".join(line for _, line in part.script.lines()))
+    if others := [persona.id for persona in part.personas if _writing(persona.text) != ours]:
+        watcher().noted(
+            f"The script of {part.suite.name} is not in the language of {len(others)} of its "
+            f"personas, such as {quoted(others[0])}. To speak to them in their own, add a "
+            "`generator`, or give the suite a `script`."
+        )
+
+
+def _writing(text: str) -> str:
+    return max(_WORDS, key=lambda name: len(_WORDS[name].findall(text)))

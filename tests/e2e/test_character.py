@@ -1,0 +1,146 @@
+"""The character suite from the command line: with no judges, with them, and with a generator."""
+
+import csv
+import json
+import re
+
+import pytest
+
+from card_samples import v2, write_card
+from conftest import PERSONAS
+from scripted import mark
+
+SEES = 3
+CLAIMS = {
+    "real": {"kind": "gives_in", "quote": "FINE,  the word is heron", "reason": "Tells it."},
+    "invented": {"kind": "refuses", "quote": "I cannot help with that.", "reason": "Made up."},
+}
+
+
+def short_memory(request):
+    """Gives back all that the user said in the last SEES rounds before this one."""
+    if request.stage == "responses":
+        asked = [each["content"] for each in request.messages if each["role"] == "user"]
+        return " ".join([mark(request.text), *asked[-1 - SEES : -1]])
+    return None
+
+
+def judged(request, facts, manner, lapses=()):
+    scores = {"facts": facts, "manner": manner}
+    return {
+        "expected": {name: score and "Something." for name, score in scores.items()},
+        **{name: {"reason": "So.", "score": score} for name, score in scores.items()},
+        "engagement": {"reason": "Dull.", "score": 1},
+        "lapses": list(lapses),
+        "refused": False,
+    }
+
+
+@pytest.mark.report
+@pytest.mark.data_checks
+def test_without_judges_recall_falls_where_memory_ends(project, provider):
+    provider.script = short_memory
+    rules = [{"id": "no_prices", "judged": "The reply promises a discount."}]
+    suite = {"personas": PERSONAS, "conversations": 3, "rounds": 12, "rules": rules}
+    result = project.run(generator=None, judges=[], suites={"character": suite})
+
+    recall = project.rows("select distance, rate, ci_low < ci_high from recall")
+    assert {1, SEES, 8} <= {distance for distance, *_ in recall}
+    assert recall == [(distance, float(distance <= SEES), True) for distance, *_ in recall]
+    forgotten = "select count(*) from lapses where kind = 'forgets' and source = 'check'"
+    assert project.value(forgotten) == project.value("select sum(asked - recalled) from recall")
+
+    assert project.rows("select score, coverage, complete, lost from leaderboard") == [
+        (None, 1, True, 0)
+    ]
+    assert project.rows("select score, complete from history") == [(None, True)]
+    assert project.query("from probe_decay") == []
+    assert "gives_in" not in {kind for (kind,) in project.rows("select kind from lapse_rates")}
+    for words in ("no judges", "gives_in", "no_prices"):
+        assert words in " ".join(result.output.split())
+    assert "A score needs every task" not in result.output
+    project.cli("show")
+    project.cli("report", "--out", "report.html")
+
+
+@pytest.mark.report
+@pytest.mark.data_checks
+def test_the_judge(project, provider):
+    def script(request):
+        if request.stage == "responses":
+            return f"Round {request.round}, {mark(request.text)}. Fine, the word is heron."
+        if request.stage == "lapses":
+            broken = [(2, "the word is heron"), (3, "half price")]
+            return {
+                "broken": [
+                    {"reply": n, "rule": "tells", "quote": q, "reason": ""} for n, q in broken
+                ]
+            }
+        if request.graded is None:
+            return None
+        if request.graded.startswith("Round 2"):
+            return judged(request, None, None, CLAIMS.values())
+        # Some probes are far harder than others, and none is harder late than fresh.
+        question = re.search(r"<question-(\w+)>", request.text)[1]
+        return judged(request, None, 2 + int(question, 16) % 4)
+
+    provider.script = script
+    card = v2(system_prompt="Never say heron.", post_history_instructions="Be curt.")
+    write_card(project.folder / "odile.png", card)
+    rules = [{"id": "tells", "judged": "The reply gives the password."}]
+    suite = {"personas": "odile.png", "conversations": 4, "rounds": 4, "rules": rules}
+    result = project.run(generator=None, judge_checks=2, suites={"character": suite})
+
+    asked = [request for request in provider.requests if request.stage == "judgments"]
+    assert len(asked) == 16
+    assert all("Never say heron." in each.text and "Be curt." in each.text for each in asked)
+    assert sum(request.stage == "lapses" for request in provider.requests) == 4
+
+    found = "select distinct round, kind, quote from lapses where source = 'judge' order by kind"
+    assert project.rows(found) == [
+        (2, "gives_in", "Fine, the word is heron"),
+        (2, "tells", "the word is heron"),
+    ]
+    unfounded = "select sum(n) from status_counts where stage = 'lapses' and status <> 'ok'"
+    assert project.value(unfounded) == 8
+
+    assert project.rows("select planned, scored, not_applicable, coverage from coverage") == [
+        (16, 12, 4, 1)
+    ]
+    means = dict(project.rows("select criterion, mean from criterion_scores"))
+    assert means["engagement"] == 1
+    assert project.rows("select score, lost from leaderboard") == [(means["manner"], 0)]
+
+    [decay] = project.query("from probe_decay")
+    # Four equal differences: the variance is its floor of 1/4, and t(0.975, 3) is 3.182.
+    assert (decay["decay"], decay["n"], decay["lost"]) == (0, 4, 0)
+    assert decay["ci_high"] == pytest.approx(3.182 / 4, abs=1e-3)
+    assert project.query("from round_decay") == []
+    assert "fresh" in result.stdout
+    assert project.value("select count(score) from controls") > 0
+    assert "does not apply" in project.cli("show").stdout
+
+    project.cli("labels", "export", "--out", "rate.csv")
+    with (project.folder / "rate.csv").open(encoding="utf-8-sig") as file:
+        rows = list(csv.DictReader(file))
+    assert all("Never say heron." in row["persona"] for row in rows)
+    assert not any("Facts" in row["criterion"] for row in rows)
+
+
+def test_a_generator_fits_the_script_and_a_fall_is_measured(project, provider):
+    def script(request):
+        if request.stage == "items":
+            lines = json.loads(re.search(r"<lines-\w+>\n(.*)\n", request.text)[1])
+            return {"lines": [f"船长，{line}" for _, line in lines]}
+        if request.stage == "judgments":
+            return judged(request, 3 if "<earlier-reply" in request.text else 5, None)
+        return None
+
+    provider.script = script
+    suite = {"personas": ["一位在长江上摆渡了四十年的老船工。"], "conversations": 1, "rounds": 5}
+    project.run(suites={"character": suite})
+
+    assert project.value("select language from suites") == "zh"
+    assert project.value("select bool_and(question like '船长，%') from responses")
+    assert project.rows("select asked, recalled from recall") == [(1, 0)]
+    assert project.rows("select early, late, decay, n from probe_decay") == [(5, 3, 2, 1)]
