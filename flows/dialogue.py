@@ -3,6 +3,7 @@
 from rolecall.flows.checks import check_replies
 from rolecall.flows.graph import Graph, Step
 from rolecall.flows.judge_checks import check_judge
+from rolecall.flows.panel import Panel
 from rolecall.spec.items import PersonaBatch, Recording
 from rolecall.spec.models import Model
 from rolecall.spec.runs import Dialogue, Run
@@ -15,7 +16,7 @@ from rolecall.tasks.scripts import check_recall, fit_script
 
 
 def dialogue(graph: Graph, run: Run, part: Dialogue, store: Store) -> None:
-    suite = part.suite
+    suite, panel = part.suite, Panel(run, part)
     for number, batch in enumerate(part.batches):
         # Every model takes the persona batches in the same order, so that judges can start early.
         shared = graph.of(
@@ -29,8 +30,8 @@ def dialogue(graph: Graph, run: Run, part: Dialogue, store: Store) -> None:
             said = {"items": items, "responses": responses}
             if part.script:
                 own.add(check_recall, **said)
-            for judge in run.judges:
-                _judge(own.of(judge=judge.name), part, judge, exemplars, **said)
+            for judging, judge, share in panel.seat(own, number, said | {"exemplars": exemplars}):
+                _judge(judging, part, judge, **share)
     for model in part.speakers:
         check_replies(graph.of(suite=suite.name, model=model.name), part)
     for judge in run.judges:

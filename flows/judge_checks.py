@@ -13,10 +13,12 @@ from rolecall.tasks.judge_checks import CONTROLS_A_REPLY, grade_controls, sample
 
 def check_judge(graph: Graph, run: Run, suite: Suite, judge: Model, store: Store) -> None:
     size = run.config.judge_checks
-    if not size:
+    graded = _graded_by(graph, suite, judge)
+    # A rotating panel may have more judges than conversations.
+    if not (size and graded["judgments"]):
         return
     samples = graph.of(part="sample", drift_key=judging_key(suite, judge)).add(
-        sample_replies, suite=suite, size=size, **_graded_by(graph, suite, judge)
+        sample_replies, suite=suite, size=size, **graded
     )
     controls = graph.of(part="controls", width=CONTROLS_A_REPLY * size)
     controls.add(grade_controls, suite=suite, judge=judge, samples=samples)

@@ -19,11 +19,17 @@ contests as (
     group by run, suite, model, other
 ),
 
+panels as (
+    select suite, count(distinct judge) as judges
+    from verdicts
+    group by suite
+),
+
 marks as (
     select
         suite, model, judge, item_id, round, task, verdicts.score,
         if(personas > 1, persona_id, item_id) as unit
-    from verdicts
+    from panel_verdicts('verdicts', 'second_opinions') as verdicts
     join reply_scores using (run, suite, model, item_id, round, task, persona_id)
     join suites using (run, suite)
     where counted and reply_scores.score is not null and suite in (select suite from contests)
@@ -50,11 +56,11 @@ tested as (
 
 select
     run, suite, model, other,
-    judges - len(interested) as other_judges,
+    greatest(judges - len(interested), 0) as other_judges,
     coalesce(n, 0) as n,
     difference, ci_low, ci_high, p_holm,
     coalesce(difference > 0 and p_holm < 0.05 and n >= 5, false) as agree
 from contests
-join suites using (run, suite)
+left join panels using (suite)
 left join holm('tested') using (suite, model, other)
 order by suite, model, other

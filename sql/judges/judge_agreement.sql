@@ -1,13 +1,21 @@
 -- One row per suite and task (null: all tasks) in which two judges scored the same reply:
 -- Krippendorff's ordinal alpha on criterion scores. A reply that two models gave counts once.
-with marks as (
+with given as (
+    select run, suite, model, item_id, round, task, judge, criterion, score
+    from judgments
+    union all
+    select run, suite, model, item_id, round, task, judge, criterion, score
+    from second_opinions_rows
+),
+
+marks as (
     select
         (run, suite) as key, task, (reply_id, criterion) as unit,
         arg_min(score, (model, item_id)) as value
-    from judgments
+    from given
     join responses using (run, suite, model, item_id, round, task)
     join suites using (run, suite)
-    where score is not null and judges > 1
+    where score is not null and (judges > 1 or suite in (select suite from second_opinions))
     group by run, suite, task, reply_id, criterion, judge
 )
 

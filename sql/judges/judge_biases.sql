@@ -4,12 +4,12 @@
 with marks as (
     select
         run, suite, judge, verdicts.score,
-        verdicts.score - reply_scores.score as above_panel,
+        verdicts.score - panel_score as above_panel,
         verdicts.score - avg(verdicts.score) over alike as score_offset,
         log2(characters) - avg(log2(characters)) over alike as length_offset
-    from verdicts
+    from panel_verdicts('verdicts', 'second_opinions') as verdicts
     join reply_scores using (run, suite, model, item_id, round, task)
-    where reply_scores.score is not null
+    where common and reply_scores.score is not null
     window alike as (partition by suite, judge, model, task)
 )
 

@@ -1,9 +1,9 @@
 -- One row per suite, judge and model: the leaderboard by that judge alone, on the same replies.
 with marks as (
     select (run, suite, judge, model) as key, task, persona_id as unit, verdicts.score as value
-    from verdicts
+    from panel_verdicts('verdicts', 'second_opinions') as verdicts
     join reply_scores using (run, suite, model, item_id, round, task, persona_id)
-    where counted and reply_scores.score is not null
+    where common and counted and reply_scores.score is not null
 ),
 
 means as (

@@ -24,6 +24,9 @@ with outcomes as (
     from lapses_rows
     where status <> 'ok'
     union all by name
+    select run, suite, 'second_opinions' as stage, model, judge, status, detail
+    from second_opinions
+    union all by name
     select run, suite, 'controls' as stage, judge, status, detail
     from controls
     union all by name

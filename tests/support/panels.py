@@ -20,12 +20,17 @@ REPLY = ["run", "suite", "model", "item_id", "round", "persona_id", "task"]
 EMPTY = {
     "own_judges": "run suite judge model",
     "controls": "run suite judge kind base:double score:double",
+    "second_opinions": (
+        "run suite model item_id round:int judge persona_id task score:double status"
+    ),
 }
 
 
 def board(verdicts, *names, **given):
     """A connection with the tables `names`. A verdict has a model, a persona_id and a score."""
-    frame = _filled(verdicts)
+    frame = _filled(verdicts).with_columns(
+        status=pl.when(pl.col("score").is_null()).then(pl.lit("filtered")).otherwise("status")
+    )
     if "item_id" not in frame.columns:
         frame = frame.with_columns(item_id=pl.format("{}/{}", "persona_id", "task"))
     connection = connect(threads=1)
@@ -51,7 +56,7 @@ def board(verdicts, *names, **given):
         fields = ", ".join(f"{column} {kind or 'text'}" for column, _, kind in typed)
         connection.execute(f"create table {name} ({fields})")
     for name, rows in given.items():
-        add_frame(connection, name, _filled(rows, only=("run", "suite")))
+        add_frame(connection, name, _filled(rows, only=("run", "suite", "round", "status")))
     _make(connection, names)
     return connection
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from rolecall.base.hashing import digest
 from rolecall.base.templates import templates_digest
 from rolecall.dialogue.messages import told_beyond
+from rolecall.dialogue.rotation import rotation
 from rolecall.spec.cards import Card, Lore
 from rolecall.spec.models import Model
 from rolecall.spec.personas import Persona
@@ -34,6 +35,7 @@ def fingerprint(store: Store, run: Run, part: Dialogue, entries: Sequence[Entry]
         "reference personas": digest(sorted(_as_judged(each, suite) for each in part.personas)),
         "judges": digest(sorted(judge.key for judge in run.judges)),
         "exemplars or references": digest(suite.guidance, exemplars),
+        **_rotation(run, part),
         **_rubrics(suite),
         **_lorebooks(part.personas),
     }
@@ -47,6 +49,13 @@ def _as_judged(persona: Persona, suite: Suite) -> tuple[str, ...]:
 def judging_key(suite: Suite, judge: Model) -> str:
     """All that decides a verdict on a given case."""
     return digest(judge.key, _rubrics(suite))
+
+
+def _rotation(run: Run, part: Dialogue) -> dict[str, str]:
+    if not run.rotates:
+        return {}
+    dealt = rotation(part, run.judges).judges
+    return {"rotation of the judges": digest(sorted((slot, dealt[slot].key) for slot in dealt))}
 
 
 def _lorebooks(personas: Sequence[Persona]) -> dict[str, str]:

@@ -66,6 +66,7 @@ class Config(FileOptions):
     models: tuple[ModelEntry, ...] = ()
     generator: ModelEntry | None = None
     judges: tuple[ModelEntry, ...] = ()
+    panel: Literal["all", "rotate"] = "all"
     suites: dict[str, dict[str, Any]] = Field(min_length=1)
     budget_usd: float | None = Field(default=None, ge=0)
     min_coverage: float = Field(default=0.95, ge=0, le=1)

@@ -98,8 +98,17 @@ class Run(Strict):
             self.generator and (self.generator.name, self.generator.key),
             [(judge.name, judge.key) for judge in self.judges],
             [part.key for part in self.dialogues] + [part.key for part in self.replays],
+            *(["rotate"] if self.rotates else []),
         )
         return f"{self.config.name}-{self.snapshot}-{key[:6]}"
+
+    @property
+    def rotates(self) -> bool:
+        return self.config.panel == "rotate" and len(self.judges) > 1
+
+    @property
+    def judges_a_reply(self) -> int:
+        return 1 if self.rotates else len(self.judges)
 
     @property
     def callers(self) -> list[tuple[str, Model]]:

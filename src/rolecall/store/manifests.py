@@ -36,7 +36,9 @@ class Entry(BaseModel, frozen=True):
 
     def caller(self, run: Run, stage: str) -> str:
         """The name of the model that made this shard's calls of `stage`."""
-        own = self.owner.judge or self.owner.model
+        if self.owner.judge:
+            return self.owner.judge
+        own = self.owner.model
         if run.generator and not (own and stage == self.shard.stage):
             return run.generator.name
         return str(own)

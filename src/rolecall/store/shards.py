@@ -73,6 +73,8 @@ SCHEMAS = {
         confidence=pl.Float64,
     ),
 }
+# A rotating panel's: the responses that are dealt to one judge, and the other judges' verdicts.
+SCHEMAS |= {"shares": SCHEMAS["responses"], "second_opinions": SCHEMAS["judgments"]}
 
 
 class Shard(BaseModel, frozen=True):

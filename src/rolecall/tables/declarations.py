@@ -46,7 +46,7 @@ def declared_rows(run: Run, manifest: Manifest, attempt: str) -> Declared:
     for part in run.dialogues:
         suite = part.suite
         fingerprint = digest(manifest.fingerprints[suite.name])[:12]
-        sizes = (suite.scale, suite.total_rounds, len(part.personas), len(run.judges))
+        sizes = (suite.scale, suite.total_rounds, len(part.personas), run.judges_a_reply)
         yield "suites", (suite.name, suite.title, suite.language, *sizes, fingerprint)
         for table, row in _dialogue_rows(part):
             yield table, (suite.name, *row)
