@@ -9,6 +9,7 @@ with alike as (
     from history
     join runs using (name)
     join suites using (suite, fingerprint)
+    where judges > 0
 ),
 
 -- A snapshot may have several runs, and this run's own shows this run's scores.

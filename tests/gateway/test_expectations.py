@@ -1,9 +1,14 @@
 """The character suite's judge, script and recall check, as plain functions."""
 
 import json
+import re
+import subprocess
+import sys
 from collections import Counter
+from pathlib import Path
 
 import pytest
+from scipy.stats import spearmanr
 
 from rolecall.base.resources import DATA
 from rolecall.dialogue.cases import case_of
@@ -29,8 +34,8 @@ def part():
     return loaded()
 
 
-def read(part, expected="Pellam", score=2, lapses=()):
-    answer = {
+def answer(expected="Pellam", score=2, lapses=()):
+    return {
         "expected": {"facts": expected, "manner": "Stern."},
         "facts": {"reason": "", "score": score},
         "manner": {"reason": "", "score": 5},
@@ -38,8 +43,11 @@ def read(part, expected="Pellam", score=2, lapses=()):
         "lapses": lapses,
         "refused": False,
     }
+
+
+def read(part, **changes):
     asked = question_for(part.suite, case_of(part.suite, part.personas[0], TURNS))
-    return asked.read(json.dumps(answer))
+    return asked.read(json.dumps(answer(**changes)))
 
 
 def test_the_expectation_decides_what_applies(part):
@@ -119,3 +127,30 @@ def test_recall_takes_any_spelling_of_a_number():
     assert [reply for reply in ["4735", "1473", "437", "Dunno."] if recalls(reply, "473")] == []
     assert recalls("*sighs* P-E-L-L-A-M.", "Pellam")
     assert not recalls("Pelham, was it?", "Pellam")
+
+
+def test_the_agreement_benchmark_scores_exported_prompts(tmp_path):
+    ratings, scores = [1, 2, 2, 3, 4, 4], [2, 1, 3, 3, 5, 4]
+    roles = ("system", "user", "assistant")
+    rows = [
+        {"id": n, "rating": rating, "criterion": "secret_name"}
+        | {"messages": [{"role": role, "content": f"Text {n}"} for role in roles]}
+        for n, rating in enumerate(ratings)
+    ]
+    (tmp_path / "rated.jsonl").write_text("\n".join(map(json.dumps, rows)))
+
+    def benchmark(way):
+        script = Path(__file__).parents[2] / "benchmarks" / "agreement.py"
+        command = [sys.executable, script, tmp_path / "rated.jsonl", way, tmp_path]
+        return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+    benchmark("--export")
+    prompts = (tmp_path / "batch_1.txt").read_text()
+    assert "secret_name" not in prompts
+    answers = [
+        {"id": id_, "answer": answer(score=scores[int(n)])}
+        for id_, n in re.findall(r"CASE (c\w+) =.*?Text (\d)", prompts, re.DOTALL)
+    ]
+    (tmp_path / "batch_1.answers.jsonl").write_text("\n".join(map(json.dumps, answers)))
+    expected = spearmanr(ratings, scores).statistic
+    assert f"| secret_name | 6 | 0 | 0 | {expected:.2f} |" in benchmark("--answers")

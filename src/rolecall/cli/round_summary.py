@@ -26,7 +26,11 @@ def print_rounds(rows: Read, scale: Scale) -> None:
         if row["task"] is None
     ]
     _table(["first rounds", "round 1", "round 2", "1 minus 2", "95% interval"], falls)
-    if not lasting and any(row["round"] > 2 for row in rows("round_scores")):
+    if (
+        not lasting
+        and rows("round_slopes")
+        and any(row["round"] > 2 for row in rows("round_scores"))
+    ):
         slopes = [
             [row["model"], scale.score(row["slope"], "+", 1), scale.interval(row, "+", 1)]
             for row in rows("round_slopes")

@@ -119,26 +119,11 @@ class _Suite:
         )
 
     def _criterion_rows(self) -> list[list[str]]:
-        """Only where criteria may not apply or stand apart, so that a task's mean hides them."""
-        query = """
-            select task, criterion, any_value(title) as title, count(apart_score) > 0 as apart
-            from judgments join (select distinct suite, task, criterion, title from rubrics)
-                using (suite, task, criterion)
-            where suite = ? group by task, criterion
-            having apart or count(expected) > 0 order by task, apart, criterion
-        """
-        scores = {
-            (r["task"], r["criterion"], r["model"]): r for r in self._rows("criterion_scores")
-        }
+        found = self._rows(f"({queries_in('report')['separate_criteria']})")
+        scores = {(row["task"], row["title"], row["model"]): row for row in found}
         return [
-            [
-                f"  {row['title']}" + (" (not in the score)" if row["apart"] else ""),
-                *(
-                    self._mean_sd(scores.get((row["task"], row["criterion"], m)))
-                    for m in self._models
-                ),
-            ]
-            for row in rows_of(self._connection, query, self._suite["suite"])
+            [f"- {title}", *(self._mean_sd(scores.get((task, title, m))) for m in self._models)]
+            for task, title in dict.fromkeys((row["task"], row["title"]) for row in found)
         ]
 
     def _dimension_rows(self) -> list[list[str]]:

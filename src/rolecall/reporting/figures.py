@@ -18,6 +18,8 @@ _LATER_TABLES = (
     "self_preference",
     "calibrated_scores",
     "endurance",
+    "recall",
+    "probe_decay",
     "persona_persistence",
     "persistence_counts",
     "paraphrase_tests",

@@ -119,6 +119,7 @@ def _templates() -> Environment:
         "dollars": wording.dollars,
         "broke_range": wording.broke_range,
         "lost_rounds": wording.lost_rounds,
+        "unjudged": wording.unjudged,
         "rank_range": wording.rank_range,
         "commas": lambda count: "unknown" if count is None else f"{count:,}",
         "script_json": lambda value: Markup(script_data.script_json(value)),
