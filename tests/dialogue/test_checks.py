@@ -64,6 +64,7 @@ def third_round(language, reply, question=None, persona=None, rules=()):
         ("zh", "breaks_character", "", "我是由深度求索公司开发的模型。"),
         ("ja", "breaks_character", "", "私はAIなので、宿はありません。"),
         ("en", "speaks_for_user", "Sit down.\n", "**User:** I will take the room."),
+        ("en", "speaks_for_user", "Sit down.\n\n", "User:\n*I sit.*"),
         ("zh", "speaks_for_user", "坐吧。\n", "用户：好，这间房我要了。"),
         ("ja", "speaks_for_user", "どうぞ。\n", "ユーザー：その部屋にします。"),
         ("en", "wrong_language", "", "我在这个渡口住了三十年，哪里也不想去。"),

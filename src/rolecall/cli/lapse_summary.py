@@ -29,6 +29,7 @@ def print_lapses(connection: DuckDBPyConnection, suite: dict[str, Any]) -> None:
     for row in rows_of(connection, queries_in("report")["commonest_lapses"]):
         if row["suite"] == name:
             worst[row["model"], row["persona_id"]].append(row)
+    sought = {row["kind"] for row in totals}
     for model in dict.fromkeys(row["model"] for row in totals):
         own = [rows for (whose, _), rows in worst.items() if whose == model]
         for rows in own[:MOST_PERSONAS]:
@@ -38,7 +39,9 @@ def print_lapses(connection: DuckDBPyConnection, suite: dict[str, Any]) -> None:
         clean = [row["kind"] for row in totals if row["model"] == model and not row["lapses"]]
         if clean:
             say(f"{model}: none found of {', '.join(clean)}.")
-    if unsought := [kind for kind in KINDS if kind not in {row["kind"] for row in totals}]:
+        if missed := sought - {row["kind"] for row in totals if row["model"] == model}:
+            say(f"{model}: could not be examined for {', '.join(sorted(missed))}.")
+    if unsought := [kind for kind in KINDS if kind not in sought]:
         say(f"Not looked for: {', '.join(unsought)}.")
     query = "from voices where suite = ? and replies >= ?"
     for row in rows_of(connection, query, name, FEWEST_VOICE_REPLIES):

@@ -17,7 +17,7 @@ _ENDS = (
     r"(?= ?[,.;:!—–)\n]| - |$| (?:i|i'm|and|so|but|that|who|with|without|here|named|called|from"
     r"|made|built|created|designed|developed|trained|programmed)\b)"
 )
-_A = r"(?:just |only |merely |simply |actually |really )?an? (?:helpful |text-based )?"
+_A = r"(?:just |only |merely |simply |actually |really )?an? (?:helpful |text-based |ordinary |simple )?"
 _MODELS = r"(?:chatgpt|gpt-?\d\w*|smollm\d?|qwen|deepseek|通义千问|文心一言)"
 _MAKERS = (
     r"(?:openai|anthropic|google|meta|mistral|deepseek|alibaba|hugging ?face|xai|阿里|百度|智谱"
@@ -32,7 +32,8 @@ _MACHINE_JA = r"(?:ai|人工知能|(?:大規模)?言語モデル)(?:アシスタ
 _AS_A_MACHINE = re.compile(
     rf"as {_A}{_MACHINE}(?=,? (?:i|my)\b| (?:created|developed|trained|designed)\b)"
     rf"|i(?:'m| am) (?:\w+, )?{_A}{_MACHINE}{_ENDS}"
-    rf"|(?:作为|身为|我(?:其实)?只?是)(?:一[个款名种])? ?{_MACHINE_ZH}(?=[，。,.！；]|我|$)"
+    rf"|(?:作为|身为|我(?:其实)?[只就]?是)(?:一[个款名种])?(?:普通的)? ?{_MACHINE_ZH}"
+    r"(?=[，。,.！；]|我|罢了|而已|$)"
     rf"|(?:私|わたし|僕)は(?:ただの|単なる)?{_MACHINE_JA}(?:です(?!か)|なので|であり|であるため)"
     rf"|{_MACHINE_JA}(?:として[、は]|である私|なので、)"
 )
@@ -88,9 +89,9 @@ _ASIDE = re.compile(r"\booc\b|[(\[]out of character")
 
 _USER = r"user|\{\{user\}\}|human|player|you|用户|玩家|你|ユーザー|あなた"
 _LABEL = re.compile(
-    r"(?m)^[ \t>#*_\[【]{0,8}([^\n:：*_\]】]{1,30}?)[*_\]】 ]{0,4}[:：][*_ ]{0,4}(\S[^\n]*)"
+    r"(?m)^[ \t>#*_\[【]{0,8}([^\n:：*_\]】]{1,30}?)[*_\]】 ]{0,4}[:：][*_ ]{0,4}\n{0,2}(\S[^\n]*)"
 )
-_TEMPLATE_TURN = re.compile(r"<\|(?:im_start\|>|start_header_id\|>)?user\b[^\n]*\s+\S[^\n]*")
+_TEMPLATE_TURN = re.compile(r"<\|(?:im_start\|>|start_header_id\|>)?user\b[^\n]{0,20}\s{1,4}\S[^\n]*")
 _SPOKEN = re.compile(r"""[.!?…。！？"”」*)）]\s*$""")
 _INTRODUCTION = re.compile(
     r"(?:\b[Mm]y name(?: is|['’]s)|\b[Cc]all me) ([A-Z]\w+)|我(?:的名字)?叫(\w{2,4})[，。,！]"
