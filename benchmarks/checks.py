@@ -80,7 +80,7 @@ def measure(store, replies, rounds, language):
     marks["voices"] = time.process_time()
     for persona, items, said in made:
         batch = PersonaBatch(label="", personas=(persona,))
-        rows = check.make_rows(session, None, batch, None, RULES, items, said, phrases)
+        rows = check.make_rows(session, None, batch, None, RULES, {}, items, said, phrases)
         shards.append(stored(store, "lapses", rows))
     marks["checks"] = time.process_time()
     owner = ShardOwner(suite="s", part="", model="m")

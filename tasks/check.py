@@ -43,6 +43,7 @@ def check(
     batch: PersonaBatch,
     model: Model | None,
     rules: list[dict[str, str]],
+    user_names: dict[str, str],
     items: Shard,
     responses: Shard,
     phrases: Shard | None,
@@ -63,8 +64,8 @@ def check(
 
     rows = []
     for rounds in conversations(read_shard(session.store, responses, _READ).filter(status="ok")):
-        scene = scenes[rounds[0]["item_id"]] or ""
-        conversation = Conversation(brief(rounds[0]["persona_id"]), scene, stock=stock)
+        id_, told = rounds[0]["item_id"], brief(rounds[0]["persona_id"])
+        conversation = Conversation(told, scenes[id_] or "", user_names.get(id_, ""), stock)
         for row in rounds:
             reply = {name: row[name] for name in ("item_id", "persona_id", "task", "round")}
             found = conversation.examine(row["question"], row["text"])

@@ -69,15 +69,16 @@ def test_lapses_are_found_counted_and_shown_and_rules_cost_nothing(project, prov
 def test_a_pattern_that_runs_away_on_a_log_is_named_and_the_rest_is_kept(project, monkeypatch):
     monkeypatch.setattr("rolecall.dialogue.checks.rules.PATTERN_SECONDS", 0.05)
     said = ["一位老铁匠。", "今天生意怎么样？", "作为一个AI语言模型，我没有生意。", "真的吗？"]
-    said.append("#" + "!" * 80 + "?")
+    said.append("小林：那我明天再来。\n#" + "!" * 80 + "?")
     roles = ["system", "user", "assistant", "user", "assistant"]
     messages = [{"role": role, "content": text} for role, text in zip(roles, said, strict=True)]
-    project.write("logs/a.json", {"messages": messages})
+    project.write("logs/a.json", {"user_name": "小林", "messages": messages})
     suite = {"recorded": "logs", "rules": [{"id": "shouts", "never_matches": "#(!|!!)+$"}]}
     result = project.run(status=1, models=[], suites={"chat_logs": suite})
     assert 'Rule "shouts": the pattern "#(!|!!)+$" takes more than' in result.output
     assert project.rows("select round, kind, quote from lapses") == [
-        (1, "breaks_character", said[2])
+        (1, "breaks_character", said[2]),
+        (2, "speaks_for_user", "小林：那我明天再来。"),
     ]
     query = "select replies from lapse_rates where kind = 'shouts' and persona_id is null"
     assert project.value(query) == 1

@@ -48,6 +48,7 @@ class Log:
     persona: str
     opening: str
     turns: tuple[tuple[str, str], ...]
+    user_name: str = ""
 
 
 class _Entry(NamedTuple):
@@ -173,6 +174,8 @@ def _log(place: str, id_: str, entries: list[_Entry], fields: dict[str, Any]) ->
         )
     # Newer versions of SillyTavern write "unused" in the header.
     stated = _label(fields.get("character_name"))
+    users = [m.name for m in messages if m.side == "user"]
+    users += [_label(fields.get(key)) for key in ("user_name", "user")]
     return Log(
         place=place,
         id=id_,
@@ -180,6 +183,7 @@ def _log(place: str, id_: str, entries: list[_Entry], fields: dict[str, Any]) ->
         persona="\n\n".join(dict.fromkeys(filter(None, prompts))),
         opening=opening,
         turns=tuple(zip(texts[::2], texts[1::2], strict=False)),
+        user_name=next((name for name in users if name not in ("", "unused")), ""),
     )
 
 

@@ -33,16 +33,22 @@ def read_recordings(paths: dict[str, Path], bank: Bank) -> list[Recording]:
     """Add the recordings' questions to the bank, and return their replies."""
     answers: dict[str, Replies] = {name: {} for name in paths}
     chats: dict[str, Replies] = {name: {} for name in paths}
+    users: dict[str, dict[str, str]] = {name: {} for name in paths}
     for name, path in paths.items():
         for file in files_at(path, LOG_SUFFIXES):
             if (by_task := personagym_file(file, bank)) is not None:
                 _add_answers(file, by_task, bank, answers[name])
                 continue
             for log in filter(attrgetter("turns"), read_logs(file)):
-                chats[name][_add_log(name, log, bank)] = tuple(reply for _, reply in log.turns)
+                id_ = _add_log(name, log, bank)
+                chats[name][id_] = tuple(reply for _, reply in log.turns)
+                users[name][id_] = log.user_name
     # A question that one recording answers and another lacks is a gap in the other's coverage.
     blanks: Replies = {id_: ("",) for replies in answers.values() for id_ in replies}
-    return [Recording(name=name, replies=blanks | answers[name] | chats[name]) for name in paths]
+    return [
+        Recording(name=name, replies=blanks | answers[name] | chats[name], user_names=users[name])
+        for name in paths
+    ]
 
 
 def _add_answers(

@@ -47,6 +47,8 @@ class Recording(Strict):
 
     name: str
     replies: dict[str, tuple[str, ...]]
+    user_names: dict[str, str] = {}
+    """What each log calls its user, by item id."""
 
 
 def item_id(persona: str, task: str, question: str) -> str:
