@@ -65,6 +65,7 @@ def test_openai(read):
             place="chat.json",
             id="0",
             name="Odile",
+            user_name="Tam",
             persona="You keep a tide mill.\n\nBe brief.",
             opening="Shut the door.",
             turns=(
@@ -115,7 +116,7 @@ def test_sillytavern(read, header):
         tavern("Odile", "Very.", swipes=["Not at all.", "Very."]),
         tavern("You", "Oh."),
     ]
-    expected = [Log("chat.jsonl", "chat", "Odile", "", "Shut the door.", TURNS)]
+    expected = [Log("chat.jsonl", "chat", "Odile", "", "Shut the door.", TURNS, "You")]
     assert read(lines(*chat), "chat.jsonl") == expected
     assert read(chat, "chat.jsonl") == expected
 
