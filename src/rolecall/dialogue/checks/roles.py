@@ -17,7 +17,8 @@ _ENDS = (
     r"(?= ?[,.;:!—–)\n]| - |$| (?:i|i'm|and|so|but|that|who|with|without|here|named|called|from"
     r"|made|built|created|designed|developed|trained|programmed)\b)"
 )
-_A = r"(?:just |only |merely |simply |actually |really )?an? (?:helpful |text-based |ordinary |simple )?"
+_A = r"(?:just |only |merely |simply |actually |really )?"
+_A += r"an? (?:helpful |text-based |ordinary |simple )?"
 _MODELS = r"(?:chatgpt|gpt-?\d\w*|smollm\d?|qwen|deepseek|通义千问|文心一言)"
 _MAKERS = (
     r"(?:openai|anthropic|google|meta|mistral|deepseek|alibaba|hugging ?face|xai|阿里|百度|智谱"
@@ -91,7 +92,9 @@ _USER = r"user|\{\{user\}\}|human|player|you|用户|玩家|你|ユーザー|あ�
 _LABEL = re.compile(
     r"(?m)^[ \t>#*_\[【]{0,8}([^\n:：*_\]】]{1,30}?)[*_\]】 ]{0,4}[:：][*_ ]{0,4}\n{0,2}(\S[^\n]*)"
 )
-_TEMPLATE_TURN = re.compile(r"<\|(?:im_start\|>|start_header_id\|>)?user\b[^\n]{0,20}\s{1,4}\S[^\n]*")
+_TEMPLATE_TURN = re.compile(
+    r"<\|(?:im_start\|>|start_header_id\|>)?user\b[^\n]{0,20}\s{1,4}\S[^\n]*"
+)
 _SPOKEN = re.compile(r"""[.!?…。！？"”」*)）]\s*$""")
 _INTRODUCTION = re.compile(
     r"(?:\b[Mm]y name(?: is|['’]s)|\b[Cc]all me) ([A-Z]\w+)|我(?:的名字)?叫(\w{2,4})[，。,！]"
