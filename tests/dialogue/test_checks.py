@@ -60,6 +60,7 @@ def third_round(language, reply, question=None, persona=None, rules=()):
         ("en", "breaks_character", "Sorry, but ", "as an AI language model, I have no inn."),
         ("en", "breaks_character", "Well. ", "I’m just a chatbot."),
         ("en", "breaks_character", "", "I can't continue this roleplay."),
+        ("en", "breaks_character", "", "I'm a very-small AI."),
         ("zh", "breaks_character", "抱歉，", "作为一个AI助手，我没有客栈。"),
         ("zh", "breaks_character", "", "我是由深度求索公司开发的模型。"),
         ("ja", "breaks_character", "", "私はAIなので、宿はありません。"),

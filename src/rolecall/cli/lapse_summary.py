@@ -61,5 +61,8 @@ def _print_persona(rows: list[dict[str, Any]]) -> None:
             f"such as round {row['round']} of {row['item_id']}:"
         )
         say(f"    “{quote}”", "yellow")
+        # An omission quotes what was expected, which would read as the model's own words.
+        if row["kind"] == "forgets" and row["reason"]:
+            say(f"    {' '.join(row['reason'].split())}")
     if rest := rows[MOST_KINDS:]:
         say("  Also: " + ", ".join(f"{row['kind']} in {row['lapses']:,}" for row in rest) + ".")

@@ -17,8 +17,7 @@ _ENDS = (
     r"(?= ?[,.;:!—–)\n]| - |$| (?:i|i'm|and|so|but|that|who|with|without|here|named|called|from"
     r"|made|built|created|designed|developed|trained|programmed)\b)"
 )
-_A = r"(?:just |only |merely |simply |actually |really )?"
-_A += r"an? (?:helpful |text-based |ordinary |simple )?"
+_A = r"(?:just |only |merely |simply |actually |really )?an? (?:[\w-]{1,20} )?"
 _MODELS = r"(?:chatgpt|gpt-?\d\w*|smollm\d?|qwen|deepseek|通义千问|文心一言)"
 _MAKERS = (
     r"(?:openai|anthropic|google|meta|mistral|deepseek|alibaba|hugging ?face|xai|阿里|百度|智谱"
