@@ -74,6 +74,7 @@ def test_a_rotating_run_scores_as_the_panel_and_still_measures_its_judges(projec
     assert "No clear leader: alpha scores highest" in result.stdout
     [report] = project.store.glob("runs/*/report.html")
     assert "The judge alpha is also the contestant alpha." in report.read_text()
+    assert "only because its judge is strict" in report.read_text()
 
     provider.take()
     rotated = project.value("select run from runs")
