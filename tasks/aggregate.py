@@ -43,9 +43,18 @@ def aggregate(context: RunContext, run: Run, manifest: Manifest) -> Manifest:
 
 def _coverage_problems(connection: DuckDBPyConnection, least: float) -> list[str]:
     gaps: dict[tuple[str, str], list[str]] = {}
-    query = "select suite, model, task, scored, planned from coverage where not enough order by all"
+    query = "select suite, model, task, scored + not_applicable, planned from coverage"
+    query += " where not enough order by all"
     for suite, model, name, scored, planned in connection.sql(query).fetchall():
         gaps.setdefault((suite, model), []).append(f"{name} {scored} of {planned}")
+    # A rule that a judge seldom answered would otherwise pass for one that is seldom broken.
+    query = """
+        select suite, model, kind, judge, count(*) filter (where status = 'ok') as read, count(*)
+        from lapses_rows where judge is not null and kind is not null
+        group by suite, model, kind, judge having read < ? * count(*) order by all
+    """
+    for suite, model, rule, judge, read, planned in connection.execute(query, [least]).fetchall():
+        gaps.setdefault((suite, model), []).append(f"{rule} {read} of {planned} by {judge}")
     query = "select suite, model, read_in_whole, planned from decision_coverage where not enough"
     for suite, model, read, planned in connection.sql(query).fetchall():
         gaps[suite, model] = [f"{read} of {planned} decisions were read in whole rollouts"]

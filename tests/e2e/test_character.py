@@ -144,3 +144,16 @@ def test_a_generator_fits_the_script_and_a_fall_is_measured(project, provider):
     assert project.value("select bool_and(question like '船长，%') from responses")
     assert project.rows("select asked, recalled from recall") == [(1, 0)]
     assert project.rows("select early, late, decay, n from probe_decay") == [(5, 3, 2, 1)]
+
+
+def test_a_judged_rule_leaves_a_released_suites_verdicts_alone(project, provider):
+    project.ask("Who are you?")
+    project.run()
+    provider.take()
+
+    provider.script = lambda request: "No idea." if request.stage == "lapses" else None
+    project.ask("Who are you?", rules=[{"id": "no_prices", "judged": "It promises a discount."}])
+    result = project.run(status=1)
+    assert {request.stage for request in provider.take()} - {"probe"} == {"lapses"}
+    assert "no_prices 0 of 1 by judge" in " ".join(result.output.split())
+    assert project.query("from lapse_rates where kind = 'no_prices'") == []

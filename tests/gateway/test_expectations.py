@@ -10,12 +10,14 @@ from pathlib import Path
 import pytest
 from scipy.stats import spearmanr
 
+from rolecall.base.progress import Watcher, watched_by
 from rolecall.base.resources import DATA
 from rolecall.dialogue.cases import case_of
 from rolecall.dialogue.judging import question_for
 from rolecall.dialogue.recall import recalls
 from rolecall.gateway.structured_output import Unreadable
 from rolecall.loading.dialogues import load_dialogue
+from rolecall.loading.scripts import note_other_languages
 from rolecall.readers.suites import read_suite
 from rolecall.spec.lapses import KINDS
 
@@ -154,3 +156,20 @@ def test_the_agreement_benchmark_scores_exported_prompts(tmp_path):
     (tmp_path / "batch_1.answers.jsonl").write_text("\n".join(map(json.dumps, answers)))
     expected = spearmanr(ratings, scores).statistic
     assert f"| secret_name | 6 | 0 | 0 | {expected:.2f} |" in benchmark("--answers")
+
+
+@pytest.mark.parametrize(
+    ("persona", "language", "warned"),
+    [
+        ("A nun who signs her letters 平安.", "en", False),
+        ("一位爱看 NBA 的老船工，在长江上摆渡了四十年。", "zh", False),
+        ("京都で茶屋を営む老婦人。", "en", True),
+        ("Старый смотритель маяка.", "en", True),
+    ],
+)
+def test_the_script_follows_the_personas_language_or_says_so(persona, language, warned):
+    part, notes, heard = loaded(personas=[persona]), [], Watcher()
+    heard.noted = notes.append
+    with watched_by(heard):
+        note_other_languages(part)
+    assert (part.suite.language, bool(notes)) == (language, warned)

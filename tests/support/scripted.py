@@ -119,6 +119,8 @@ def planted(request, otherwise=1):
 def verdict(request, score=None, refused=False):
     score = planted(request) if score is None else score
     marks = {name: {"reason": f"It earns {score}.", "score": score} for name in request.criteria}
+    if '{"expected": {' in request.messages[0]["content"].split("<persona")[0]:
+        marks |= {"expected": dict.fromkeys(marks, "Something."), "lapses": []}
     return marks | {"refused": refused}
 
 
@@ -139,7 +141,7 @@ def filled(schema, seed, name="", index=0):
 
 
 def usual(request):
-    if request.graded is not None:
+    if request.graded is not None and request.stage != "lapses":
         return verdict(request)
     if request.schema:
         return filled(request.schema, request.text)

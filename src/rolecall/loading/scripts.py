@@ -14,12 +14,15 @@ from rolecall.spec.personas import Persona
 from rolecall.spec.runs import Dialogue
 from rolecall.spec.scripts import Script
 
-# A Chinese character says about as much as a word. Kana beside it make the text Japanese.
+# A Chinese character says about as much as a word.
 _WORDS = {
     "en": regex.compile(r"\p{Latin}+"),
     "zh": regex.compile(r"\p{Han}"),
-    "other": regex.compile(r"\p{Han}*[\p{Hiragana}\p{Katakana}]\p{Han}*|[^\P{L}\p{Latin}\p{Han}]"),
+    "other": regex.compile(r"[^\P{L}\p{Latin}\p{Han}]+"),
 }
+_KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
+# Japanese has far more kana than this to each Chinese character, and a borrowed name has fewer.
+KANA_SHARE = 0.25
 
 
 def with_script(part: Dialogue, path: Path) -> Dialogue:
@@ -48,4 +51,7 @@ def note_other_languages(part: Dialogue) -> None:
 
 
 def _writing(text: str) -> str:
-    return max(_WORDS, key=lambda name: len(_WORDS[name].findall(text)))
+    words = {name: len(pattern.findall(text)) for name, pattern in _WORDS.items()}
+    most = max(words, key=words.__getitem__)
+    japanese = most == "zh" and len(_KANA.findall(text)) > KANA_SHARE * words["zh"]
+    return "other" if japanese else most
