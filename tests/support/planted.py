@@ -14,6 +14,7 @@ REPLY = {
     "round": 1,
     "persona_id": "p",
     "counted": True,
+    "not_applicable": False,
     "status": "ok",
 }
 
