@@ -48,6 +48,16 @@ def provider():
 
 
 @pytest.fixture
+def caller(tmp_path, monkeypatch):
+    from gateways import Caller
+
+    monkeypatch.setattr("rolecall.gateway.model_client.FIRST_WAIT", 0.01)
+    caller = Caller(tmp_path)
+    yield caller
+    caller.gateway.close()
+
+
+@pytest.fixture
 def reference_data():
     if "ROLECALL_REFERENCE_DATA" not in os.environ:
         pytest.skip("ROLECALL_REFERENCE_DATA does not name the folder of other people's data")

@@ -1,15 +1,22 @@
-"""What goes wrong with providers, through real LiteLLM against a scripted server."""
+"""What goes wrong with providers, against a scripted server: directly, and through LiteLLM."""
 
 import json
 import socket
 import time
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
+from functools import partial
 from itertools import pairwise
 
 import pytest
 
 from scripted import DROP, Http, completion, error, reply, verdict
+
+
+@pytest.fixture(params=["direct", "litellm"])
+def both_paths(request, project, provider):
+    provider.entry = partial(provider.entry, litellm=request.param == "litellm")
+    project.config |= {"models": [provider.entry("alpha")], "judges": [provider.entry("judge")]}
 
 
 def first_time(provider, answers):
@@ -22,6 +29,7 @@ def times(provider, question):
     return [request.time for request in provider.sent("responses") if request.last == question]
 
 
+@pytest.mark.usefixtures("both_paths")
 def test_passing_faults_are_retried_in_one_layer(project, provider):
     def in_two_seconds():
         return format_datetime(datetime.now(UTC) + timedelta(seconds=2), usegmt=True)
@@ -110,6 +118,7 @@ def test_a_hopeless_model_stops_and_the_others_go_on(project, provider, refusal,
     assert project.rows("select model, scored from coverage") == [("bad", 2), ("good", 30)]
 
 
+@pytest.mark.usefixtures("both_paths")
 def test_nothing_listening(project, provider):
     project.ask("One?")
     with socket.socket() as unused:
@@ -148,6 +157,7 @@ def picky(request):
     return None
 
 
+@pytest.mark.usefixtures("both_paths")
 def test_the_probe_finds_what_a_provider_refuses(project, provider):
     provider.script = picky
     project.ask("One?")
@@ -175,6 +185,7 @@ def test_an_error_that_quotes_the_prompt_changes_no_setting(project, provider):
     assert [request.body["temperature"] for request in answered] == [0.9] * 5
 
 
+@pytest.mark.usefixtures("both_paths")
 def test_a_parameter_that_the_user_set_is_never_dropped(project, provider):
     both = error(400, "`temperature` and `top_p` cannot both be specified.")
     provider.script = lambda r: both if {"temperature", "top_p"} <= r.body.keys() else None
@@ -192,6 +203,7 @@ def test_a_parameter_that_the_user_set_is_never_dropped(project, provider):
 
 
 @pytest.mark.data_checks
+@pytest.mark.usefixtures("both_paths")
 def test_odd_replies_each_get_their_status(project, provider):
     thought = 'Hm {"score": 1}'
     no_choices = completion("")

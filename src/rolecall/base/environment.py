@@ -6,6 +6,7 @@ import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from ipaddress import ip_address
 
 NO_TELEMETRY = {
     "DO_NOT_TRACK": "1",
@@ -23,20 +24,44 @@ NO_TELEMETRY = {
     "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
 }
 
+_PROXIES = ("http_proxy", "https_proxy", "all_proxy")
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
 # Polars' signal handler makes a wait with no timeout deaf to Ctrl-C, so ours wake this often.
 WAKE_SECONDS = 0.25
 
 
 _borrowing = threading.Lock()
 _borrowers: list[object] = []
-_borrowed: list[str] = []
+_borrowed: dict[str, str | None] = {}
 
 
-def switch_off_telemetry() -> list[str]:
-    """For a process of our own. Returns the variables that the user had not set."""
-    unset = [name for name in NO_TELEMETRY if name not in os.environ]
-    os.environ.update({name: NO_TELEMETRY[name] for name in unset})
-    return unset
+def switch_off_telemetry() -> dict[str, str | None]:
+    """For a process of our own. Returns what each variable that it changed was before."""
+    changes = {name: value for name, value in NO_TELEMETRY.items() if name not in os.environ}
+    changes |= _loopback_without_proxy()
+    before = {name: os.environ.get(name) for name in changes}
+    os.environ.update(changes)
+    return before
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def _loopback_without_proxy() -> dict[str, str]:
+    """A proxy cannot reach this machine's own servers, and LiteLLM and Prefect would ask it to."""
+    if not any(os.environ.get(spelling) for name in _PROXIES for spelling in (name, name.upper())):
+        return {}
+    listed = os.environ.get("no_proxy") or os.environ.get("NO_PROXY") or ""
+    hosts = [host.strip() for host in listed.split(",") if host.strip()]
+    missing = [host for host in _LOOPBACK if host not in hosts]
+    if hosts == ["*"] or not missing:
+        return {}
+    return dict.fromkeys(["no_proxy", "NO_PROXY"], ",".join(hosts + missing))
 
 
 @contextmanager
@@ -44,14 +69,17 @@ def without_telemetry() -> Iterator[None]:
     """For a call from another program, whose environment is put back when the last call ends."""
     with _borrowing:
         _borrowers.append(object())
-        _borrowed.extend(switch_off_telemetry())
+        _borrowed.update(switch_off_telemetry() | _borrowed)
     try:
         yield
     finally:
         with _borrowing:
             _borrowers.pop()
             while _borrowed and not _borrowers:
-                os.environ.pop(_borrowed.pop(), None)
+                name, before = _borrowed.popitem()
+                os.environ.pop(name, None)
+                if before is not None:
+                    os.environ[name] = before
 
 
 def tune_collector() -> None:

@@ -102,6 +102,9 @@ class Agent:
             raise Fault(Kind.PASSING, f"the agent returned a {type(text).__name__}, not text")
         return Reply(content=storable(text or ""))
 
+    async def close(self) -> None:
+        """Its threads are daemons, and end with the process."""
+
     def _on_own_loop(self, work: Awaitable[Any]) -> Awaitable[Any]:
         """All calls share one loop, as the agent's async clients belong to the first they see."""
         if self._loop is None:

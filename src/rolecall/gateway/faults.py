@@ -1,10 +1,14 @@
 """What a failed request means, and so what to do next."""
 
+import json
 import os
 import re
+from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from enum import Enum, auto
+
+from rolecall.base.text import storable
 
 
 class Kind(Enum):
@@ -71,8 +75,61 @@ _KEY_SHAPED = re.compile(r"\b(sk-|Bearer )[\w*.-]{6,}")
 _KEY_FIX = "Check the key, and that `api_key_env` names the variable that holds it."
 
 
-def classify(status: int, message: str, evidence: str, retry_after: str | None) -> Fault:
-    """The fault that an HTTP error stands for. `evidence` is all the text that came with it."""
+# By name, as they come from aiohttp, from httpx and from LiteLLM.
+_NO_CONNECTION = {"ClientConnectorError", "ClientHttpProxyError", "ConnectError", "ProxyError"} | {
+    "ConnectTimeout",
+    "ConnectionTimeoutError",
+}
+_TIMED_OUT = {"TimeoutError", "Timeout"}
+_DROPPED = {"ClientConnectionError", "ClientPayloadError", "ConnectionError"} | {
+    "ReadError",
+    "WriteError",
+    "RemoteProtocolError",
+}
+
+
+def causes(error: BaseException | None) -> Iterator[BaseException]:
+    for _ in range(10):
+        if error is None:
+            return
+        yield error
+        error = error.__cause__ or error.__context__
+
+
+def of_connection(error: Exception, api_base: str | None, timeout: float) -> Fault | None:
+    """The fault that a request with no answer stands for, if the connection was to blame."""
+    names = {kind.__name__ for cause in causes(error) for kind in type(cause).__mro__}
+    if names & _NO_CONNECTION:
+        fix = "Start the server, or correct `api_base`." if api_base else "Check the network."
+        if any("Proxy" in name for name in names):
+            fix = "Check the proxy in HTTPS_PROXY or HTTP_PROXY, or add the host to NO_PROXY."
+        elif "SSLCertVerificationError" in names:
+            fix = "Its certificate is not trusted. Name your authority's file in SSL_CERT_FILE."
+        return Fault(Kind.UNREACHABLE, f"cannot connect to {api_base or 'its provider'}", fix)
+    if names & _TIMED_OUT:
+        message = f"no reply within {timeout:g} s. If it is only slow, raise `timeout`"
+        return Fault(Kind.LOST, message)
+    return Fault(Kind.LOST, "the connection was dropped") if names & _DROPPED else None
+
+
+def unsendable(error: Exception, key: str | None) -> Fault:
+    return Fault(Kind.PASSING, f"the request failed: {_shown(str(error), key)}")
+
+
+def _shown(words: str, key: str | None) -> str:
+    return " ".join(redact(storable(words), key).split())[:300]
+
+
+def classify(
+    status: int, evidence: str, headers: Mapping[str, str] | None, key: str | None
+) -> Fault:
+    """The fault that an HTTP error stands for. `evidence` is its body."""
+    try:
+        words = str(json.loads(evidence)["error"]["message"])
+    except (KeyError, TypeError, ValueError):
+        words = evidence
+    message = f"HTTP {status}: {_shown(words, key)}"
+    retry_after = headers.get("retry-after") if headers else None
     refused = 400 <= status < 500 and status not in (408, 409, 425, 429)
     out_of_quota = _QUOTA.search(evidence) and not _PASSING_QUOTA.search(evidence)
     if status == 402 or (status < 500 and (_NO_CREDIT.search(evidence) or out_of_quota)):

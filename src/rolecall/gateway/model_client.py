@@ -7,6 +7,7 @@ from tenacity import AsyncRetrying, RetryCallState, retry_if_exception
 
 from rolecall.base.progress import watcher
 from rolecall.gateway import dialect
+from rolecall.gateway.addresses import is_plain
 from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.faults import Fault, Kind
 from rolecall.gateway.ledger import Ledger
@@ -36,7 +37,7 @@ class ModelClient:
         self._requests = Rate(model.rpm and model.rpm / processes, burst=1)
         self._tokens = Rate(model.tpm and model.tpm / processes, burst=(model.tpm or 0) / 60)
         self._changes = set(replies.dialect(model.identity))
-        self._sender: asyncio.Task[Sender] | None = None
+        self._senders: dict[tuple[bool, int], asyncio.Task[Sender]] = {}
         self.stopped: str | None = None
         self.failures_in_a_row = 0
         # Only a few rows start ahead of the connections, so few prompts are in memory at once.
@@ -46,6 +47,11 @@ class ModelClient:
         if self.stopped is None:
             self.stopped = f'"{self._model.name}" was stopped: {cause.rstrip(".")}. {fix}'
             watcher().noted(self.stopped)
+
+    async def close(self) -> None:
+        for connecting in self._senders.values():
+            if connecting.done() and not connecting.exception():
+                await connecting.result().close()
 
     async def send(self, call: Call) -> Reply:
         """Get a reply and store it. Raises `Fault`, `Stopped` or `BudgetReached`."""
@@ -91,9 +97,15 @@ class ModelClient:
             watcher().noted(f'"{self._model.name}" {dialect.CHANGES[change]}.')
         return reply
 
+    async def _sender_for(self, model: Model) -> Sender:
+        """One name's entries share their limits, but their settings may differ by role."""
+        way = (is_plain(model), model.context)
+        if way not in self._senders:
+            self._senders[way] = asyncio.create_task(asyncio.to_thread(connect, model))
+        return await asyncio.shield(self._senders[way])
+
     async def _send_once(self, call: Call, request: dialect.Request) -> Reply:
-        self._sender = self._sender or asyncio.create_task(asyncio.to_thread(connect, self._model))
-        sender = await asyncio.shield(self._sender)
+        sender = await self._sender_for(call.model)
         async with self._connections.one() as ticket:
             if not self.stopped:
                 await self._tokens.take(call.likely_input_tokens + (call.model.max_tokens or 0))

@@ -5,31 +5,26 @@ import logging
 import os
 import re
 import uuid
-from collections.abc import Iterator
 from datetime import datetime
 from typing import Any, Self
-from urllib.parse import urlsplit
 
 import litellm
 from litellm.constants import openai_compatible_providers
 from litellm.litellm_core_utils.litellm_logging import Logging
 
-from rolecall.base.text import storable
 from rolecall.errors import InputError
-from rolecall.gateway.calls import Reply
+from rolecall.gateway import faults
+from rolecall.gateway.addresses import NO_KEY, Address, missing_key, named_key, takes_openai_key
+from rolecall.gateway.calls import Call, Reply
+from rolecall.gateway.completions import read_completion
 from rolecall.gateway.dialect import Request
-from rolecall.gateway.faults import Fault, Kind, classify, redact
-from rolecall.spec.models import Model, ModelEntry, Price
+from rolecall.spec.models import Model, ModelEntry
 
 litellm.suppress_debug_info = True
 # Its log lines repeat providers' errors, and those can echo a key.
 logging.getLogger("LiteLLM").disabled = True
 
-_NO_KEY = "no-key-needed"
 _PREFIXES = re.compile(r"^((litellm\.)?\w+(Error|Exception)\b[ :-]*)+")
-_ABORTED = ("error", "abort", "insufficient_system_resource", "network_error")
-_CONNECT_ERRORS = ("ConnectError", "ClientConnectorError", "ConnectTimeout")
-_TRANSPORT_ERRORS = ("ReadError", "WriteError", "RemoteProtocolError", "ClientPayloadError")
 
 
 class _Unlogged(Logging):  # type: ignore[misc]
@@ -62,42 +57,19 @@ def endpoint_of(entry: ModelEntry, provider: str) -> str | None:
     return entry.api_base or next(filter(None, map(os.environ.get, names)), None)
 
 
-def check_key(model: ModelEntry, where: str) -> None:
-    if model.api_key_env:
-        missing = [] if os.environ.get(model.api_key_env, "").strip() else [model.api_key_env]
-    elif model.api_base:
-        missing = []
-    else:
-        wanted = litellm.validate_environment(model.model)["missing_keys"]
-        missing = [name for name in wanted if name.endswith("_API_KEY")]
-    if missing:
-        raise InputError(
-            f'{where}: "{model.name}" needs a key, and {missing[0]} is not set. '
-            "Export it, or name another variable in `api_key_env`."
-        )
+def check_own_key(entry: ModelEntry, where: str) -> None:
+    """Check that the provider's usual variable is set, for an entry that names none."""
+    for name in litellm.validate_environment(entry.model)["missing_keys"]:
+        if name.endswith("_API_KEY"):
+            raise missing_key(entry, name, where)
 
 
-def list_price(entry: ModelEntry, provider: str) -> Price | None:
-    """The price in LiteLLM's bundled table, if it has this very model."""
-    for name in (entry.model, entry.model.removeprefix(f"{provider}/")):
-        known = litellm.model_cost.get(name, {})
-        if known.get("input_cost_per_token") and known.get("output_cost_per_token"):
-            cached = known.get("cache_read_input_token_cost")
-            return Price(
-                input=known["input_cost_per_token"] * 1e6,
-                output=known["output_cost_per_token"] * 1e6,
-                cached_input=None if cached is None else cached * 1e6,
-            )
-    return None
-
-
-def address_of(model: Model) -> dict[str, Any]:
-    """The arguments that tell LiteLLM where a hosted model is and how to be let in."""
-    key = os.environ.get(model.api_key_env or "", "").strip() or None
+def address_of(model: Model) -> Address:
+    key = named_key(model)
     if key is None and (model.api_key_env or _is_third_party(model)):
         # LiteLLM would send OPENAI_API_KEY to whoever runs that server.
-        key = _NO_KEY
-    return {"model": model.model, "api_base": model.api_base, "api_key": key}
+        key = NO_KEY
+    return Address(model.model, model.api_base, key)
 
 
 def _is_third_party(model: Model) -> bool:
@@ -106,94 +78,64 @@ def _is_third_party(model: Model) -> bool:
         return False
     _, provider, own_key, _ = litellm.get_llm_provider(model.model, api_base=model.api_base)
     alike = provider in ("openai", "custom_openai", *openai_compatible_providers)
-    chosen = {os.environ.get(f"OPENAI_{end}", "").rstrip("/") for end in ("BASE_URL", "API_BASE")}
-    host = urlsplit(model.api_base).hostname or ""
-    return alike and not (own_key or model.api_base in chosen or host.endswith(".openai.com"))
+    return alike and not (own_key or takes_openai_key(model.api_base))
 
 
-async def send(address: dict[str, Any], request: Request, timeout: float) -> Reply:
-    """Make one request, with no retry. Raises `Fault`."""
-    try:
-        # LiteLLM's timeout is for each read, which a trickle of bytes would never reach.
-        async with asyncio.timeout(timeout):
-            response = await litellm.acompletion(
-                **address,
-                **request.params,
-                messages=[dict(message) for message in request.messages],
-                timeout=timeout,
-                max_retries=0,
-                litellm_logging_obj=_Unlogged.for_call(address["model"]),
-            )
-    except Exception as error:
-        fault = _fault_of(error, address, timeout)
-    else:
-        if not (ending := _aborted(response)):
-            return _reply_of(response, request)
-        fault = Fault(Kind.LOST, f"the provider broke off its reply ({ending})")
-    # Raised out here so that the provider's own error, key and all, is not chained to it.
-    raise fault
+class LiteLLMSender:
+    def __init__(self, address: Address) -> None:
+        self._address = address
+
+    async def __call__(self, call: Call, request: Request) -> Reply:
+        """Make one request, with no retry. Raises `Fault`."""
+        address, timeout = self._address, call.model.timeout
+        try:
+            # LiteLLM's timeout is for each read, which a trickle of bytes would never reach.
+            async with asyncio.timeout(timeout):
+                response = await litellm.acompletion(
+                    **vars(address),
+                    **request.params,
+                    messages=[dict(message) for message in request.messages],
+                    timeout=timeout,
+                    max_retries=0,
+                    litellm_logging_obj=_Unlogged.for_call(address.model),
+                )
+        except Exception as error:
+            fault = _fault_of(error, address, timeout)
+        else:
+            return read_completion(_as_sent(response), request.summary, address.api_key)
+        # Raised out here so that the provider's own error, key and all, is not chained to it.
+        raise fault
+
+    async def close(self) -> None:
+        """LiteLLM keeps its connections for the whole process."""
 
 
-def _aborted(response: Any) -> str | None:
-    """LiteLLM reports these endings as `stop`, and half a reply would be graded as whole."""
-    for choice in response.choices[:1]:
-        extras = getattr(choice, "provider_specific_fields", None) or {}
-        for ending in (extras.get("native_finish_reason"), choice.finish_reason):
-            if ending in _ABORTED:
-                return str(ending)
-    return None
+def _as_sent(response: Any) -> dict[str, Any]:
+    """LiteLLM's response, with the fields that it set aside put back."""
+    body: dict[str, Any] = response.model_dump(include={"choices", "usage"}, warnings=False)
+    for choice in body["choices"]:
+        for part in (choice, choice["message"]):
+            aside = part.get("provider_specific_fields") or {}
+            part.update({name: value for name, value in aside.items() if not part.get(name)})
+    return body
 
 
-def _reply_of(response: Any, request: Request) -> Reply:
-    usage = getattr(response, "usage", None)
-    counts: dict[str, Any] = {}
-    # LiteLLM fills in zeros where the provider gave no usage, and no prompt has zero tokens.
-    if usage and usage.prompt_tokens:
-        counts = {
-            "input_tokens": usage.prompt_tokens,
-            "cached_tokens": getattr(usage.prompt_tokens_details, "cached_tokens", None) or 0,
-            "output_tokens": usage.completion_tokens or 0,
-        }
-    if not response.choices:
-        return Reply(sent=request.summary, **counts)
-    choice = response.choices[0]
-    message = choice.message
-    extras = getattr(message, "provider_specific_fields", None) or {}
-    return Reply(
-        content=storable(str(message.content or "")),
-        finish=choice.finish_reason or "stop",
-        thinking=storable(str(getattr(message, "reasoning_content", None) or "")),
-        refusal=storable(str(getattr(message, "refusal", None) or extras.get("refusal") or "")),
-        sent=request.summary,
-        **counts,
-    )
-
-
-def _fault_of(error: Exception, address: dict[str, Any], timeout: float) -> Fault:
-    causes = list(_causes(error))
-    names = {type(cause).__name__ for cause in causes}
-    if names.intersection(_CONNECT_ERRORS):
-        place = address["api_base"] or "its provider"
-        fix = "Start the server, or correct `api_base`." if address["api_base"] else ""
-        return Fault(Kind.UNREACHABLE, f"cannot connect to {place}", fix or "Check the network.")
-    if isinstance(error, TimeoutError | litellm.exceptions.Timeout):
-        return Fault(
-            Kind.LOST, f"no reply within {timeout:g} s. If it is only slow, raise `timeout`"
-        )
-    if names.intersection(_TRANSPORT_ERRORS):
-        return Fault(Kind.LOST, "the connection was dropped")
+def _fault_of(error: Exception, address: Address, timeout: float) -> faults.Fault:
+    causes = list(faults.causes(error))
+    # LiteLLM guesses at what an error means, and rewords it. The first cause has the real answer.
+    for cause in reversed(causes):
+        response = getattr(cause, "response", None)
+        if response is not None and not type(cause).__module__.startswith("litellm"):
+            text = getattr(response, "_content", b"").decode(errors="replace")
+            if response.status_code >= 300:
+                return faults.classify(
+                    response.status_code, text, response.headers, address.api_key
+                )
+    if fault := faults.of_connection(error, address.api_base, timeout):
+        return fault
     status = getattr(error, "status_code", None)
-    status = status if isinstance(status, int) else 500
-    words = " ".join(redact(storable(str(error)), address["api_key"]).split())
-    evidence = " ".join(f"{type(c).__name__} {c} {getattr(c, 'body', '')}" for c in causes)
-    headers = getattr(error, "litellm_response_headers", None) or {}
-    message = f"HTTP {status}: {_PREFIXES.sub('', words)[:300]}"
-    return classify(status, message, evidence, headers.get("retry-after"))
-
-
-def _causes(error: BaseException | None) -> Iterator[BaseException]:
-    for _ in range(10):
-        if error is None:
-            return
-        yield error
-        error = error.__cause__ or error.__context__
+    headers = getattr(error, "litellm_response_headers", None)
+    words = _PREFIXES.sub("", str(error))
+    return faults.classify(
+        status if isinstance(status, int) else 500, words, headers, address.api_key
+    )

@@ -1,37 +1,49 @@
-"""Who answers a model's calls: a hosted provider, the embedded server or the user's agent."""
+"""Who answers a model's calls: a provider, a server, the embedded model or the user's agent."""
 
-from collections.abc import Awaitable, Callable
 from pathlib import Path
+from typing import Protocol
 
+from rolecall.gateway.addresses import NO_KEY, Address, goes_direct, is_plain, named_key
 from rolecall.gateway.agents import Agent, load_agent
 from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.dialect import Request
 from rolecall.gateway.faults import Fault, Kind
 from rolecall.spec.models import AGENT, Model
 
-Sender = Callable[[Call, Request], Awaitable[Reply]]
+
+class Sender(Protocol):
+    async def __call__(self, call: Call, request: Request) -> Reply:
+        """Make one request, with no retry. Raises `Fault`."""
+
+    async def close(self) -> None: ...
 
 
 def connect(model: Model) -> Sender:
-    """Slow, as it imports LiteLLM and may load weights: it waits until a call has to be made."""
+    """Slow, as it may import LiteLLM or load weights: it waits until a call has to be made."""
     if model.agent_folder:
         function, source = load_agent(model.model.removeprefix(AGENT), model.agent_folder)
         if model.agent_source not in (None, source):
             fix = "Its score would mix two versions: undo the edit, or start a new run."
             raise Fault(Kind.DENIED, "its module was edited after this run began", fix)
         return Agent(function)
-
-    from rolecall.gateway import provider
-
     if model.weights_path:
         from rolecall.gateway.local.server import serve
 
         endpoint = serve(Path(model.weights_path), slots=model.concurrency, context=model.context)
-        address = {"model": "openai/embedded", **vars(endpoint)}
-    else:
-        address = provider.address_of(model)
+        address = Address("openai/embedded", endpoint.api_base, endpoint.api_key)
+        return _direct(address) if is_plain(model) else _through_litellm(model, address)
+    if goes_direct(model):
+        return _direct(Address(model.model, model.api_base, named_key(model) or NO_KEY))
+    return _through_litellm(model)
 
-    async def send(call: Call, request: Request) -> Reply:
-        return await provider.send(address, request, call.model.timeout)
 
-    return send
+def _direct(address: Address) -> Sender:
+    from rolecall.gateway.direct import DirectSender
+
+    return DirectSender(address)
+
+
+def _through_litellm(model: Model, address: Address | None = None) -> Sender:
+    from rolecall.gateway import provider
+
+    return provider.LiteLLMSender(address or provider.address_of(model))

@@ -6,7 +6,9 @@ from typing import Any
 
 from rolecall.base.progress import watcher
 from rolecall.errors import InputError
+from rolecall.gateway.addresses import goes_direct, missing_key, named_key
 from rolecall.gateway.agents import load_agent
+from rolecall.gateway.listings import list_price
 from rolecall.readers.folders import located
 from rolecall.readers.personas import read_personas
 from rolecall.readers.validation import Keys, place
@@ -37,13 +39,17 @@ def look_up(entry: ModelEntry, config: Path, keys: Keys, *, need_key: bool) -> M
     if entry.model.startswith(LOCAL):
         return Model(**fields | _embedded(entry, config.parent))
 
-    from rolecall.gateway import provider
+    if need_key and entry.api_key_env and not named_key(entry):
+        raise missing_key(entry, entry.api_key_env, where)
+    name = "openai"
+    if not goes_direct(entry):
+        from rolecall.gateway import provider
 
-    name = provider.provider_of(entry, where)
-    if need_key:
-        provider.check_key(entry, where)
-    fields["api_base"] = provider.endpoint_of(entry, name)
-    fields["price"] = entry.price or provider.list_price(entry, name)
+        name = provider.provider_of(entry, where)
+        if need_key and not (entry.api_key_env or entry.api_base):
+            provider.check_own_key(entry, where)
+        fields["api_base"] = provider.endpoint_of(entry, name)
+    fields["price"] = entry.price or list_price(entry, name)
     return Model(**fields)
 
 

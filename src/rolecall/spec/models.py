@@ -47,6 +47,7 @@ class ModelEntry(Strict):
     api_key_env: str | None = None
     params: dict[str, JsonValue] = {}
     structured: bool = True
+    litellm: bool = False
     system_prompt: str | None = None
     personas: Any = None
     sample: str | None = None

@@ -1,0 +1,90 @@
+"""Reading a chat completion in OpenAI's form, whether a server or LiteLLM made it."""
+
+import json
+import re
+from typing import Any
+
+from rolecall.base.text import storable
+from rolecall.gateway.calls import Reply
+from rolecall.gateway.faults import Fault, Kind, classify
+
+# Half a reply with one of these endings would be graded as whole. They are OpenRouter's and
+# Cohere's, vLLM's, DeepSeek's, Zhipu's and Gemini's.
+_BROKEN_OFF = re.compile("error|abort|insufficient_system_resource|network_error|malformed_.*")
+# Servers that stand in front of other providers pass on those providers' own endings.
+_ENDINGS = {
+    "length": re.compile(
+        "length|max_tokens|model_length|model_context_window_exceeded|compaction|pause_turn"
+    ),
+    "content_filter": re.compile(
+        "content_filter(ed)?|sensitive|refusal|guardrail_intervened|error_toxic"
+        "|safety|recitation|blocklist|prohibited_content|spii|language|other"
+    ),
+}
+
+
+def read_completion(body: Any, sent: str, key: str | None) -> Reply:
+    """Raises `Fault` if it is an error with the status of a success, or no completion at all."""
+    if isinstance(body, dict) and body.get("error") and not body.get("choices"):
+        code = str(body["error"].get("code")) if isinstance(body["error"], dict) else ""
+        status = int(code) if code.isdecimal() and 400 <= int(code) < 600 else 422
+        raise classify(status, json.dumps(body), None, key)
+    try:
+        return _reply(body["choices"], sent, _counts(body.get("usage") or {}))
+    except (AttributeError, KeyError, TypeError, ValueError):
+        raise not_a_completion() from None
+
+
+def not_a_completion() -> Fault:
+    return Fault(Kind.PASSING, "the answer is not a chat completion. Check `api_base`")
+
+
+def _reply(choices: list[Any], sent: str, counts: dict[str, Any]) -> Reply:
+    if choices == []:
+        return Reply(sent=sent, **counts)
+    choice, message = choices[0], choices[0]["message"]
+    endings = [str(choice.get(name)) for name in ("native_finish_reason", "finish_reason")]
+    for ending in endings:
+        if _BROKEN_OFF.fullmatch(ending.lower()):
+            raise Fault(Kind.LOST, f"the provider broke off its reply ({ending})")
+    content = message.get("content")
+    thinking = _text(message.get("reasoning_content") or message.get("reasoning"))
+    return Reply(
+        content=_text(content),
+        finish=next(
+            (ours for ours, sign in _ENDINGS.items() if sign.fullmatch(endings[1].lower())), "stop"
+        ),
+        thinking=thinking or _parts(content, "thinking", "reasoning"),
+        refusal=_text(message.get("refusal")) or _parts(content, "refusal"),
+        sent=sent,
+        **counts,
+    )
+
+
+def _text(content: Any) -> str:
+    if isinstance(content, list):
+        return _parts(content, "text", "output_text")
+    return storable(str(content or ""))
+
+
+def _parts(content: Any, *kinds: str) -> str:
+    """Content may be a list of parts. Each holds its text under its type's name, or `text`."""
+    parts = content if isinstance(content, list) else []
+    parts = [{"text": part} if isinstance(part, str) else part for part in parts]
+    return "".join(
+        _text(part.get(kind) or part.get("text"))
+        for part in parts
+        if (kind := part.get("type", "text")) in kinds
+    )
+
+
+def _counts(usage: dict[str, Any]) -> dict[str, Any]:
+    # LiteLLM fills in zeros where the provider gave no usage, and no prompt has zero tokens.
+    if not usage.get("prompt_tokens"):
+        return {}
+    cached = (usage.get("prompt_tokens_details") or {}).get("cached_tokens")
+    return {
+        "input_tokens": int(usage["prompt_tokens"]),
+        "cached_tokens": int(cached or usage.get("prompt_cache_hit_tokens") or 0),
+        "output_tokens": int(usage.get("completion_tokens") or 0),
+    }

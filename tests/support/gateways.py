@@ -1,0 +1,41 @@
+"""A real gateway with no flow and no Prefect around it."""
+
+import asyncio
+
+from rolecall.gateway.calls import Call
+from rolecall.gateway.core import Gateway
+from rolecall.loading.models import look_up
+from rolecall.spec.models import ModelEntry
+from rolecall.store.paths import Store
+from rolecall.store.run_context import RunContext
+
+
+class Caller:
+    """Puts calls to configs' entries. Each instance is one attempt at a run."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        store = Store(folder / "results")
+        store.create()
+        self.gateway = Gateway(RunContext(store, "run"), store.calls)
+
+    def model(self, entry, role="judges"):
+        entry = ModelEntry.model_validate(entry)
+        return look_up(entry, self.folder / "rolecall.yaml", [role, 0], need_key=True)
+
+    def call(self, entry, said="Hello", schema=None, stage="responses", **sample):
+        """`said` is the user's message, or all the messages."""
+        messages = [{"role": "user", "content": said}] if isinstance(said, str) else said
+        return Call(self.model(entry), stage, messages, schema, sample)
+
+    def ask(self, *args, **options):
+        return self.ask_all([self.call(*args, **options)])[0]
+
+    def ask_all(self, calls):
+        async def together():
+            return await asyncio.gather(*map(self.gateway.ask, calls))
+
+        return self.gateway.run(together())
+
+    def stopped(self, entry):
+        return self.gateway.client(self.model(entry)).stopped
