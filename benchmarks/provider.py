@@ -57,7 +57,7 @@ def scripted_provider(latency: float = 0, port: int = 0) -> Iterator[Provider]:
         script = CHECKOUT / "benchmarks/provider_process.py"
         process = subprocess.Popen(
             [sys.executable, script, str(listener.fileno()), str(latency)],
-            env=os.environ | {"PYTHONPATH": str(CHECKOUT / "tests")},
+            env=os.environ | {"PYTHONPATH": str(CHECKOUT / "tests/support")},
             stdin=subprocess.PIPE,
             pass_fds=[listener.fileno()],
             start_new_session=True,
