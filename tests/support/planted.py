@@ -40,6 +40,7 @@ def tables(suite, replies, *names, **given):
         "tasks": tasks,
         "settings": [{"run": "r", "min_coverage": 0.95}],
         "suites": [{"run": "r", "suite": "s", "personas": personas}],
+        "items": [{"suite": "s", "move": None}],
         "judge_flags": [{"suite": "another"}],
         "impartial_differences": [{"suite": "another", "model": "", "other": "", "agree": True}],
     }
