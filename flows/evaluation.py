@@ -22,11 +22,13 @@ from rolecall.gateway.core import cannot_write, close_gateway
 from rolecall.orchestration.artifacts import publish_artifacts
 from rolecall.orchestration.executors import executor
 from rolecall.orchestration.server import prefect_api
+from rolecall.orchestration.server_launch import ServerLaunch
 from rolecall.spec.runs import Run
 from rolecall.store.locks import taking_turns
 from rolecall.store.manifests import Manifest, versions
 from rolecall.store.paths import Store
 from rolecall.store.run_context import RunContext
+from rolecall.tables.building import table_order
 from rolecall.tasks.aggregate import aggregate
 from rolecall.tasks.data_checks import check_data
 from rolecall.tasks.probe import probe
@@ -75,7 +77,9 @@ def final_state(manifest: Manifest) -> State[Any]:
     return Completed(message=f"{manifest.run} is complete.")
 
 
-def run_now(run: Run, store: Store, *, retry_unusable: bool) -> Manifest:
+def run_now(
+    run: Run, store: Store, *, retry_unusable: bool, launch: ServerLaunch | None = None
+) -> Manifest:
     """Make a run in a flow run of its own, outside any deployment."""
 
     @flow(name="rolecall", flow_run_name=run.name, persist_result=False)
@@ -83,7 +87,7 @@ def run_now(run: Run, store: Store, *, retry_unusable: bool) -> Manifest:
         return final_state(evaluate(run, store, retry_unusable=retry_unusable))
 
     store.create()
-    with prefect_api(store, meanwhile=_load_last_steps):
+    with prefect_api(store, _load_last_steps, launch):
         try:
             evaluation()
         except FailedRun:
@@ -94,9 +98,10 @@ def run_now(run: Run, store: Store, *, retry_unusable: bool) -> Manifest:
 
 
 def _load_last_steps() -> None:
-    """These take seconds to import, which would otherwise come after the last reply."""
+    """These take seconds to load, which would otherwise come after the last reply."""
     for module in ("great_expectations", "scipy.special", "rolecall.reporting.page"):
         importlib.import_module(module)
+    table_order()
 
 
 def _call(task: Task[..., T], *arguments: Any) -> T:

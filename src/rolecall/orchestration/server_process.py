@@ -3,40 +3,56 @@
 Prefect's temporary server is left running when its owner is killed. A pipe closes even then.
 """
 
+import gc
+import importlib
 import os
 import socket
 import sys
 import threading
 import time
+from contextlib import suppress
 from typing import Any
 
 GRACE_SECONDS = 3
+# FastAPI prepares each group of routes when it first tries it, and a run needs only these.
+TRIED_FIRST = ("/admin", "/csrf-token", "/flows", "/flow_runs", "/logs", "/events", "/artifacts")
 
 
 def main() -> None:
+    listener, kind, log = sys.argv[1:]
     servers: list[Any] = []
+    may_begin = threading.Event()
 
-    def leave_with_owner() -> None:
-        os.read(sys.stdin.fileno(), 1)
+    def follow_owner() -> None:
+        while os.read(sys.stdin.fileno(), 1):
+            may_begin.set()
         for server in servers:
             server.should_exit = True
             time.sleep(GRACE_SECONDS)
         os._exit(0)
 
-    threading.Thread(target=leave_with_owner, daemon=True).start()
-
-    import gc
+    threading.Thread(target=follow_owner, daemon=True).start()
 
     # Start-up builds a great many long-lived objects, which the collector would walk in vain.
     gc.disable()
-    import uvicorn
-    from prefect.server.api.server import create_app
+    # The store may not exist yet. If this fails, it fails again below, where there is a log.
+    with suppress(Exception):
+        importlib.import_module("prefect.server.api.server")
+    may_begin.wait()
+    with open(log, "ab") as output:
+        for stream in (sys.stdout, sys.stderr):
+            os.dup2(output.fileno(), stream.fileno())
 
-    app = create_app(ephemeral=sys.argv[2] == "temporary", final=True)
+    import uvicorn
+    from prefect.server.api import server as api
+
+    routers = sorted(api.API_ROUTERS, key=lambda router: router.prefix not in TRIED_FIRST)
+    api.API_ROUTERS = tuple(routers)  # type: ignore[assignment]
+    app = api.create_app(ephemeral=kind == "temporary", final=True)
     gc.freeze()
     gc.enable()
     servers.append(uvicorn.Server(uvicorn.Config(app, log_level="warning", lifespan="on")))
-    servers[0].run([socket.socket(fileno=int(sys.argv[1]))])
+    servers[0].run([socket.socket(fileno=int(listener))])
     os._exit(0)
 
 

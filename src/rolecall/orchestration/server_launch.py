@@ -1,0 +1,92 @@
+"""Starts and stops the private Prefect server's process.
+
+Its imports take seconds, and so do ours. This module needs none of them, so the two can overlap.
+"""
+
+import os
+import socket
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+
+from rolecall.errors import InputError
+from rolecall.store.paths import Store
+
+
+class ServerLaunch:
+    """A process that imports the server, and leaves the store's database alone until `begin`."""
+
+    def __init__(self, store: Store, port: int | None = None) -> None:
+        """Given a port, the server schedules and has a UI."""
+        self.log = store.logs / "prefect-server.log"
+        with _listener(port) as listener:
+            self.address = f"http://127.0.0.1:{listener.getsockname()[1]}"
+            kind = "temporary" if port is None else "full"
+            module = "rolecall.orchestration.server_process"
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", module, str(listener.fileno()), kind, self.log],
+                env=_environment(store, self.address, ui=port is not None),
+                bufsize=0,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                pass_fds=[listener.fileno()],
+                # Ctrl-C must leave it up long enough to record how the run ended.
+                start_new_session=True,
+            )
+
+    @property
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
+
+    def begin(self) -> None:
+        assert self._process.stdin
+        # If it has died, waiting for it to come up will say so.
+        with suppress(BrokenPipeError):
+            self._process.stdin.write(b"\n")
+
+    def close(self) -> None:
+        assert self._process.stdin
+        self._process.stdin.close()
+        try:
+            self._process.wait(timeout=2)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            self._process.wait()
+
+
+@contextmanager
+def head_start(store: Store) -> Iterator[ServerLaunch | None]:
+    """Launch a run's server before its config is read and Prefect is imported.
+
+    Only Prefect can tell if a profile names the user's own server. Then the launch goes unused.
+    """
+    if "prefect" in sys.modules or os.environ.get("PREFECT_API_URL"):
+        yield None
+        return
+    with closing(ServerLaunch(store)) as launch:
+        yield launch
+
+
+def _listener(port: int | None) -> socket.socket:
+    try:
+        return socket.create_server(("127.0.0.1", port or 0))
+    except (OSError, OverflowError) as error:
+        cause = os.strerror(error.errno or 0) if isinstance(error, OSError) else error
+        raise InputError(f"Cannot listen on port {port}: {cause}. Choose another --port.") from None
+
+
+def _environment(store: Store, address: str, *, ui: bool) -> dict[str, str]:
+    inherited = {name: value for name, value in os.environ.items() if "PREFECT" not in name}
+    return inherited | {
+        "PREFECT_HOME": str(store.prefect_home),
+        "PREFECT_API_URL": f"{address}/api",
+        "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
+        "PREFECT_SERVER_CORS_ALLOWED_ORIGINS": address,
+        "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": str(ui),
+        "PREFECT_SERVER_UI_API_URL": "/api",
+        "PREFECT_SERVER_UI_ENABLED": str(ui),
+        "PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT": "false",
+        "PREFECT_SERVER_UI_STATIC_DIRECTORY": str(store.prefect_home / "ui"),
+    }
