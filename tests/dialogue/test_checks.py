@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from rolecall.dialogue.checks import Brief, Conversation, check_conversation
+from rolecall.dialogue.checks import Brief, Conversation, check_last_reply
 from rolecall.dialogue.checks.phrases import StockPhrases
 from rolecall.dialogue.reply_samples import Said
 from rolecall.dialogue.stock_phrases import find_stock_phrases
@@ -45,6 +45,11 @@ TURNS = {
     "ja": [("ここの天気はどうですか。", f"{TALE['ja']}。"), ("部屋はありますか。", "ありますよ。")],
 }
 ASKED = {"en": "And what about you?", "zh": "那你自己呢？", "ja": "あなたはどうですか。"}
+
+
+def check_conversation(persona, turns, rules=(), instructions=(), **given):
+    brief = Brief(persona, instructions)
+    return [check_last_reply(brief, turns[: n + 1], rules, **given) for n in range(len(turns))]
 
 
 def third_round(language, reply, question=None, persona=None, rules=()):

@@ -11,6 +11,7 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 GRACE_SECONDS = 3
@@ -39,7 +40,7 @@ def main() -> None:
     with suppress(Exception):
         importlib.import_module("prefect.server.api.server")
     may_begin.wait()
-    with open(log, "ab") as output:
+    with Path(log).open("ab") as output:
         for stream in (sys.stdout, sys.stderr):
             os.dup2(output.fileno(), stream.fileno())
 

@@ -38,8 +38,13 @@ def read_personas(source: object, folder: Path, where: str) -> list[Persona]:
     )
 
 
+def names_a_file(text: str) -> bool:
+    """Whether a text that may be either is a path, and not a description."""
+    return text.lower().endswith((*_SUFFIXES, "/"))
+
+
 def _from_entry(entry: object, folder: Path, where: str) -> Iterator[Placed]:
-    if isinstance(entry, str) and entry.lower().endswith((*_SUFFIXES, "/")):
+    if isinstance(entry, str) and names_a_file(entry):
         yield from _from_path(located(folder, entry))
         return
     fields = dict(entry) if isinstance(entry, dict) else {"persona": entry}

@@ -3,7 +3,7 @@
 This package imports no slow library, and its time grows linearly with a conversation's length.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from rolecall.dialogue.checks.copying import RUN, Repeats, leaks_prompt, lines_in, runs_in
 from rolecall.dialogue.checks.languages import Languages, language_of, languages_named
@@ -74,6 +74,13 @@ class Conversation:
             found["stock_phrase"] = self._stock.stock_phrase(reply, words, runs, asked, self._heard)
         return found
 
+    def follow(self, question: str, reply: str) -> None:
+        """Take in a turn whose own lapses are not wanted."""
+        asked, words = self._hear(question), words_in(reply)
+        self._repeats.remember(asked, set(runs_of(words, RUN)))
+        if self._languages.known:
+            self._languages.wrong_language(question, reply, set(words))
+
     def _hear(self, question: str) -> set[str]:
         words = words_in(question)
         for length in {RUN, phrase_length(question)}:
@@ -84,20 +91,19 @@ class Conversation:
         return set(words)
 
 
-def check_conversation(
-    persona: Persona,
-    turns: Iterable[tuple[str, str]],
+def check_last_reply(
+    brief: Brief,
+    turns: Sequence[tuple[str, str]],
     rules: Sequence[Rule] = (),
     *,
-    instructions: Sequence[str] = (),
     scene: str = "",
     user_name: str = "",
-) -> list[list[Lapse]]:
-    """The lapses of each (question, reply) turn. Stock phrases take a run of many personas."""
-    conversation = Conversation(Brief(persona, instructions), scene, user_name)
-    found = []
-    for question, reply in turns:
-        lapses = [*conversation.examine(question, reply).values()]
-        lapses += [breaks_rule(rule, reply) for rule in rules if not rule.judged]
-        found.append([lapse for lapse in lapses if lapse])
-    return found
+) -> list[Lapse]:
+    """The lapses of the last (question, reply) turn. Stock phrases take a run of many personas."""
+    conversation = Conversation(brief, scene, user_name)
+    *earlier, (question, reply) = turns
+    for turn in earlier:
+        conversation.follow(*turn)
+    lapses = [*conversation.examine(question, reply).values()]
+    lapses += [breaks_rule(rule, reply) for rule in rules if not rule.judged]
+    return [lapse for lapse in lapses if lapse]

@@ -62,24 +62,29 @@ class Repeats:
     def repeats_itself(
         self, question: str, asked: set[str], reply: str, words: Sequence[str], runs: list[int]
     ) -> Lapse | None:
-        self._questions.append(asked)
         distinct = set(runs)
-        new = distinct.difference(self._first_round)
         lapse = None
-        if len(distinct) - len(new) >= WHOLE_REPEAT - RUN + 1:
-            lapse = self._from_earlier(reply, words, runs)
+        if len(self._first_round.keys() & distinct) >= WHOLE_REPEAT - RUN + 1:
+            lapse = self._from_earlier(asked, reply, words, runs)
         if not lapse and len(distinct) * 3 < len(runs):
             lapse = _loop(reply, words, runs)
-        self._first_round.update(dict.fromkeys(new, len(self._questions)))
+        self.remember(asked, distinct)
         return None if lapse and _ASKS_AGAIN.search(folded(question)) else lapse
 
-    def _from_earlier(self, reply: str, words: Sequence[str], runs: list[int]) -> Lapse | None:
+    def remember(self, asked: set[str], runs: set[int]) -> None:
+        self._questions.append(asked)
+        new = runs.difference(self._first_round)
+        self._first_round.update(dict.fromkeys(new, len(self._questions)))
+
+    def _from_earlier(
+        self, asked: set[str], reply: str, words: Sequence[str], runs: list[int]
+    ) -> Lapse | None:
         for first, last in stretches(runs, RUN, self._first_round, but=self._catchphrases):
             least = WHOLE_REPEAT if last - first == len(words) else LONG_REPEAT
             if last - first < least or size(words[first:last]) < least:
                 continue
             earlier = self._first_round[runs[(first + last - RUN) // 2]]
-            if _same_question(self._questions[earlier - 1], self._questions[-1]):
+            if _same_question(self._questions[earlier - 1], asked):
                 continue
             places = spans(reply, last)
             start, end = places[first][0], places[-1][1]
