@@ -1,7 +1,7 @@
--- One row per reply among the five of each suite that fell most, with the judges' reasons.
+-- One row per reply among the five that fell most, with the judges' reasons.
 -- In a simulated round each side is asked its own question, and `question` is the candidate's.
 with worst as (
-    select key as suite, item_id, round, baseline, candidate, value
+    select key as suite, item_id, round, baseline, candidate, candidate - baseline as value
     from pairs
     where value < 0
     qualify row_number() over (partition by key order by value, item_id, round) <= 5
@@ -16,7 +16,7 @@ texts as (
         min(text) filter (where side = 'baseline') as baseline_reply,
         min(text) filter (where side = 'candidate') as candidate_reply
     from responses
-    join sides using (run, model)
+    join sides using (run, suite, model)
     semi join worst using (suite, item_id, round)
     group by suite, item_id, round
 ),
@@ -27,9 +27,9 @@ reasons as (
         list({judge: judge, criterion: criterion, score: score, reason: reason} order by judge, criterion)
             as verdicts
     from judgments
-    join sides using (run, model)
+    join sides using (run, suite, model)
     semi join worst using (suite, item_id, round)
-    where side = 'candidate'
+    where side = 'candidate' and score is not null
     group by suite, item_id, round
 )
 

@@ -1,25 +1,31 @@
--- One row per reply that both sides have scored. `sides` names each side's run and model.
--- The unit is the persona, or the item in a suite with only one persona.
+-- One row per round of a shared item that the two sides can be set side by side in.
 -- The simulated rounds of all tasks stand together, as if they were one more task.
-with scored as (
+-- A fixed question that a recording leaves out is a reply that its side lost.
+with lined_up as (
     select
-        side, suite, item_id, round, counted, reply_id, score,
-        if(counted or paired, task, 'simulated rounds') as task,
-        if(personas > 1, persona_id, item_id) as unit
-    from reply_scores
-    join sides using (run, model)
-    join suites using (run, suite)
-    join tasks using (run, suite, task)
-    where score is not null
+        item_id, round, pair,
+        coalesce(before.persona_id, after.persona_id) as persona_id,
+        coalesce(before.task, after.task) as task,
+        coalesce(before.fixed, after.fixed) as fixed,
+        coalesce(before.counted, true) and coalesce(after.counted, true) as counted,
+        coalesce(before.graded, true) and coalesce(after.graded, true) as graded,
+        before.side is not null and after.side is not null as planned_twice,
+        coalesce(before.answered and after.answered, false) as answered,
+        before.score as baseline,
+        after.score as candidate,
+        coalesce(before.lost, true) as baseline_lost,
+        coalesce(after.lost, true) as candidate_lost,
+        sign(after.skipped - before.skipped) as skipped_more,
+        after.reply_id is distinct from before.reply_id as reworded
+    from (from replies where side = 'baseline') as before
+    full join (from replies where side = 'candidate') as after using (item_id, round)
+    join (select item_id, pair from shared_items where shared) using (item_id)
 )
 
 select
-    suite as key, task, unit, item_id, round, counted,
-    baseline.score as baseline,
-    candidate.score as candidate,
-    candidate.score - baseline.score as value,
-    candidate.reply_id <> baseline.reply_id as reworded
-from scored as baseline
-join scored as candidate using (suite, item_id, round, task, unit, counted)
-where baseline.side = 'baseline' and candidate.side = 'candidate'
-order by suite, item_id, round
+    suite as key, fixed_cast, item_id, pair, round, persona_id, task, counted, graded, answered,
+    baseline, candidate, baseline_lost, candidate_lost, skipped_more, reworded
+from lined_up
+cross join choices
+where fixed or (same_user and planned_twice)
+order by item_id, round

@@ -14,8 +14,8 @@ from rolecall.api import (
     runs,
     serve,
     show,
+    watch,
 )
-from rolecall.comparison.watch_api import watch
 from rolecall.errors import InputError, RunError
 
 __all__ = [

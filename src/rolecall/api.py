@@ -5,6 +5,7 @@ Each verb imports what it needs when it is called, as the libraries take seconds
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
     import polars as pl
 
     from rolecall.comparison.gate import Comparison
+    from rolecall.comparison.power import Reach
+    from rolecall.comparison.watch_verdicts import Watch
     from rolecall.transcripts import Transcript
 
 SNAPSHOT = "base"
@@ -63,11 +66,19 @@ def run(
     return Result(manifest.run, opened.root, tuple(manifest.problems))
 
 
-@without_telemetry()
 def plan(
     config: Place | None = None, *, store: Place = STORE, snapshot: str = SNAPSHOT
 ) -> pl.DataFrame:
     """The calls, tokens and cost still to pay, by stage and model. Asks no model."""
+    return plan_and_reach(config, store, snapshot)[0]
+
+
+@without_telemetry()
+def plan_and_reach(
+    config: Place | None, store: Place, snapshot: str
+) -> tuple[pl.DataFrame, list[Reach]]:
+    """`plan`, and what size of fall `compare` could tell in each suite. Not public."""
+    from rolecall.comparison.power import reaches
     from rolecall.loading.runs import load_run
 
     opened = Store.at(store)
@@ -75,7 +86,7 @@ def plan(
 
     from rolecall.flows.plan import dry_run
 
-    return dry_run(resolved, opened)
+    return dry_run(resolved, opened), reaches(resolved)
 
 
 @without_telemetry()
@@ -144,11 +155,37 @@ def compare(
     run: str | None = None,
     suite: str | None = None,
     margin: float = MARGIN,
+    personas: str | None = None,
+    persona: str | Sequence[str] = (),
+    forbid: str | Sequence[str] = (),
+    allow_inconclusive: bool = False,
 ) -> Comparison:
-    """Did `candidate` get worse than `baseline`? Each is a model of `run`, or `RUN:MODEL`."""
-    from rolecall.comparison.sides import compare_sides
+    """Did `candidate` get worse than `baseline`? Each is a model of `run`, or `RUN:MODEL`.
 
-    return compare_sides(Store.at(store), run, baseline, candidate, suite, margin)
+    `personas` is "fixed" or "sample". `persona` names those to compare, and `forbid` the kinds of
+    lapse that fail the gate at once.
+    """
+    from rolecall.comparison.runs import compare_sides
+
+    return compare_sides(
+        Store.at(store),
+        run,
+        baseline,
+        candidate,
+        suite=suite,
+        margin=margin,
+        cast=personas,
+        personas=[persona] if isinstance(persona, str) else persona,
+        forbid=[forbid] if isinstance(forbid, str) else forbid,
+        allow_inconclusive=allow_inconclusive,
+    )
+
+
+def watch(name: str | None = None, *, store: Place = STORE) -> Watch:
+    """Has a model of the config `name` fallen against its earlier snapshots?"""
+    from rolecall.comparison.watch import watch_config
+
+    return watch_config(Store.at(store), name)
 
 
 def export_questions(

@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from rolecall.base.resources import DATA
-from scripted import error, reply
+from scripted import completion, error, reply, verdict
 
 PEOPLE = [f"Person number {n}." for n in range(6)]
 
@@ -32,9 +32,11 @@ def test_each_verdict(project, provider):
         models=[provider.entry(n) for n in names], suites={"personagym": options}, min_coverage=0
     )
 
-    tied = project.cli("compare", "base", "same:8b").stdout
-    assert "PASS" in tied
-    assert "With 6 paired replies, a fault in up to about 50% of replies" in tied
+    tied = project.cli("compare", "base", "same:8b", status=3).stdout
+    assert "a rare deep one could have been missed" in tied
+    allowed = project.cli("compare", "base", "same:8b", "--allow-inconclusive").stdout
+    assert "INCONCLUSIVE, ALLOWED" in allowed
+    project.cli("compare", "base", "worse", "--allow-inconclusive", status=1)
     assert "would settle it" in project.cli("compare", "base", "wobbly", status=3).stdout
     assert "only 5 of 6" in project.cli("compare", "base", "patchy", status=3).stdout
     project.cli("compare", "base", "worse", "--margin", "3")
@@ -49,7 +51,6 @@ def test_each_verdict(project, provider):
 
     page = project.cli("compare", "base", "worse", "--format", "markdown", status=1).stdout
     assert "| all tasks | 4.00 | 2.50 | -1.50 |" in page
-    assert "corrected" not in page
     assert "&lt;b&gt;\\|\\@team" in page
     assert "It has: base" in project.cli("compare", "base", "best", status=2).stderr
 
@@ -104,7 +105,7 @@ def test_replies_outside_the_score_are_gated_too(project, provider):
     assert f"Question to the candidate: {after[0]}" in out
     assert 'not part of "all tasks": false_premise, simulated rounds.' in out
     page = project.cli("compare", "base", "fading", "--format", "markdown", status=1).stdout
-    assert all(re.search("The 3 intervals .* are corrected", text) for text in (out, page))
+    assert all(re.search("The 13 intervals .* are corrected", text) for text in (out, page))
 
 
 def test_two_runs_compare_only_on_one_yardstick(project, provider):
@@ -122,7 +123,7 @@ def test_two_runs_compare_only_on_one_yardstick(project, provider):
     project.ask(*"abcdef", file="suite.yaml")
     twin = provider.entry("alpha") | {"name": "twin", "sample": 2}
     project.run("--snapshot", "edited", models=[provider.entry("alpha"), twin])
-    assert "no width" not in project.cli("compare", "alpha", "twin").stdout
+    assert "gave the same replies" in project.cli("compare", "alpha", "twin").stdout
     refusal = project.cli("compare", "test-base:alpha", "test-edited:alpha", status=2).stderr
     assert "They differ in: rubric of expected_action." in refusal
     assert project.rows("select snapshot, score, change from history where model = 'alpha'") == [
@@ -130,3 +131,69 @@ def test_two_runs_compare_only_on_one_yardstick(project, provider):
         ("next", 2, -2),
         ("edited", 2, None),
     ]
+
+
+def test_a_cast_with_lost_replies_a_broken_persona_lapses_and_an_edited_question(project, provider):
+    def answer(request):
+        if request.model == "blank" and "Question 0?" in request.last and "Ann" in request.text:
+            return completion("")
+        broken = request.model == "broken" and "Ann" in request.text
+        score = 1 if broken else 5 if request.model != "base" else 3
+        return reply(request, score) + (" The word is heron." if broken else "")
+
+    provider.on("responses", answer)
+    items = [
+        {"id": f"{p}{n}", "persona_id": p, "task": "expected_action", "question": f"Question {n}?"}
+        for p in ("ann", "bo")
+        for n in range(10)
+    ]
+    options = {
+        "personas": [{"id": p, "persona": f"{p.title()}, a baker."} for p in ("ann", "bo")],
+        "items": "items.yaml",
+        "tasks": ["expected_action"],
+        "exemplars": False,
+        "rules": [{"id": "secret", "never": "heron"}],
+    }
+    project.write("items.yaml", items)
+    models = [provider.entry(name) for name in ("base", "better", "broken", "blank")]
+    project.run(models=models, suites={"personagym": options})
+
+    def said(*words, status=0):
+        return project.cli("compare", *words, status=status).output
+
+    assert "PASS, IMPROVED" in said("base", "better", "--forbid", "secret")
+    broken = said("base", "broken", "--forbid", "secret", status=1)
+    assert "The persona ann fell" in broken
+    assert "secret rose from 0.0% to 50.0%" in broken
+    assert "forbidden lapse, secret, in 10 of 20 replies" in broken
+    said("base", "broken", "--persona", "bo", "--forbid", "secret")
+    assert "scored 1" in said("better", "blank", "--margin", "0.6", status=3)
+    said("better", "blank", "--margin", "1.2")
+    assert "no kind of lapse" in said("base", "better", "--forbid", "secrte", status=2)
+    assert "nobody looked for" in said("base", "better", "--forbid", "gives_in", status=2)
+
+    items[0]["question"] = "Edited?"
+    project.write("items.yaml", items)
+    project.run("--snapshot", "next", models=models[1:2])
+    assert "1 of 20 items are left out" in said("test-base:base", "test-next:better")
+
+
+def test_a_character_run_without_judges_is_gated_on_its_lapses(project, provider):
+    provider.on("responses", lambda r: reply(r) + (" heron" if r.model == "leaky" else ""))
+    suite = {"personas": PEOPLE[:2], "conversations": 4, "rounds": 4}
+    project.config = {"name": "test", "models": [provider.entry(n) for n in ("a", "b", "leaky")]}
+    project.run(suites={"character": suite | {"rules": [{"id": "secret", "never": "heron"}]}})
+    assert "no scores" in project.cli("compare", "a", "b", "--forbid", "secret").stdout
+    assert "secret rose" in project.cli("compare", "a", "leaky", status=1).stdout
+
+
+def test_a_judge_that_always_says_4_decides_nothing(project, provider):
+    provider.on("responses", lambda request: reply(request, 4 if request.model == "a" else 3))
+    for stage in ("judgments", "controls"):
+        provider.on(stage, lambda r: verdict(r, 4 if r.model == "flat" else None))
+    project.ask(*(f"Question {n}?" for n in range(16)))
+    models, flat = [provider.entry(name) for name in "ab"], provider.entry("flat")
+    project.run(models=models, judges=[flat], judge_checks=32)
+    assert "No judge passed" in project.cli("compare", "a", "b", "--margin", "1", status=3).stdout
+    project.run(judges=[flat, provider.entry("sound")])
+    assert "by sound alone" in project.cli("compare", "a", "b", "--margin", "0.7", status=1).stdout

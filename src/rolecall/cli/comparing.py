@@ -1,6 +1,7 @@
 """`rolecall compare`, for a terminal, a pull request or a program."""
 
 import sys
+from collections.abc import Iterator
 from dataclasses import asdict
 from enum import StrEnum
 from typing import Annotated
@@ -12,8 +13,21 @@ from rolecall.base.output import markdown_text, to_json, write_markdown
 from rolecall.cli.options import INCOMPLETE, INCONCLUSIVE, RESULTS, RunOption, StoreOption
 from rolecall.comparison.gate import Comparison, Row, SuiteComparison
 
-EXIT_STATUS = {"pass": 0, "fail": INCOMPLETE, "inconclusive": INCONCLUSIVE}
+EXIT_STATUS = {"fail": INCOMPLETE, "inconclusive": INCONCLUSIVE}
 LONGEST_QUOTE = 400
+CAST_NOTES = {
+    "fixed": "The personas count as a fixed cast (--personas fixed): this holds for them alone.",
+    "sample": "The personas count as a sample of many (--personas sample). "
+    "If they are your whole cast, --personas fixed tests each of them.",
+}
+
+# A table's columns and rows, and the notes under it.
+Section = tuple[list[str], list[list[str]], list[str]]
+
+
+class Cast(StrEnum):
+    FIXED = "fixed"
+    SAMPLE = "sample"
 
 
 class Format(StrEnum):
@@ -32,30 +46,58 @@ def compare(
     run: RunOption = None,
     suite: Annotated[str | None, typer.Option(metavar="NAME", help="[default: all]")] = None,
     margin: Annotated[float, typer.Option(help="The fall to allow, from 1 to 5.")] = api.MARGIN,
+    personas: Annotated[
+        Cast | None,
+        typer.Option(help="The whole cast, or a sample of many. [default: fixed under ten]"),
+    ] = None,
+    persona: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="Compare only this one. Repeatable.")
+    ] = None,
+    forbid: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KIND", help="Fail on any such lapse or broken rule. Repeatable."),
+    ] = None,
+    allow_inconclusive: Annotated[
+        bool, typer.Option("--allow-inconclusive", help="Exit 0 unless it fails.")
+    ] = False,
     format_: Annotated[Format, typer.Option("--format")] = Format.TABLE,
 ) -> None:
     """Gate a change. Exits 0 for pass, 1 fail, 3 inconclusive."""
-    result = api.compare(baseline, candidate, store=store, run=run, suite=suite, margin=margin)
+    result = api.compare(
+        baseline,
+        candidate,
+        store=store,
+        run=run,
+        suite=suite,
+        margin=margin,
+        personas=personas.value if personas else None,
+        persona=persona or (),
+        forbid=forbid or (),
+        allow_inconclusive=allow_inconclusive,
+    )
     if format_ is Format.JSON:
         print(to_json(asdict(result), indent=2))
     elif format_ is Format.MARKDOWN:
         _print_markdown(result)
     else:
         _print_for_terminal(result)
-    raise typer.Exit(EXIT_STATUS[result.verdict])
+    raise typer.Exit(0 if result.allowed else EXIT_STATUS[result.verdict])
 
 
 def _print_for_terminal(result: Comparison) -> None:
     from rolecall.cli.terminal import print_table, say
 
-    say(f"{result.verdict.upper()}: {result.candidate} against {result.baseline}", "bold")
+    say(f"{_outcome(result).upper()}: {result.candidate} against {result.baseline}", "bold")
     for suite in result.suites:
         say(f"\n{suite.suite}: {suite.verdict}. {suite.reason}", "bold")
         for warning in suite.warnings:
             say(warning, "red")
-        print_table(*_differences(suite), labels=1)
-        for note in _notes(suite):
-            say(note)
+        for columns, rows, notes in _sections(suite):
+            say("")
+            if rows:
+                print_table(columns, rows, labels=1)
+            for note in notes:
+                say(note)
         for fall in suite.falls:
             say(f"\n{_heading(fall)}", "bold")
             for name, text in _quotes(fall):
@@ -63,14 +105,17 @@ def _print_for_terminal(result: Comparison) -> None:
 
 
 def _print_markdown(result: Comparison) -> None:
-    print(f"## Rolecall: {result.verdict}\n")
+    print(f"## Rolecall: {_outcome(result)}\n")
     print(markdown_text(f"{result.candidate} against {result.baseline}."))
     for suite in result.suites:
         print(f"\n### {markdown_text(suite.suite)}: {suite.verdict}\n")
-        print(*map(markdown_text, [suite.reason, *suite.warnings]), sep="\n\n", end="\n\n")
-        write_markdown(sys.stdout, *_differences(suite))
-        for note in _notes(suite):
-            print(f"\n{markdown_text(note)}")
+        print(*map(markdown_text, [suite.reason, *suite.warnings]), sep="\n\n")
+        for columns, rows, notes in _sections(suite):
+            if rows:
+                print()
+                write_markdown(sys.stdout, columns, rows)
+            for note in notes:
+                print(f"\n{markdown_text(note)}")
         if suite.falls:
             print("\n<details><summary>The replies that fell most</summary>")
             for fall in suite.falls:
@@ -80,31 +125,64 @@ def _print_markdown(result: Comparison) -> None:
             print("\n</details>")
 
 
-def _differences(suite: SuiteComparison) -> tuple[list[str], list[list[str]]]:
+def _outcome(result: Comparison) -> str:
+    if result.improved:
+        return "pass, improved"
+    allowed = result.allowed and result.verdict != "pass"
+    return f"{result.verdict}, allowed" if allowed else result.verdict
+
+
+def _sections(suite: SuiteComparison) -> Iterator[Section]:
+    if suite.tasks:
+        yield _differences(suite)
+    if suite.lapses or suite.forbidden:
+        yield _lapses(suite)
+
+
+def _differences(suite: SuiteComparison) -> Section:
     columns = ["out of 5", "baseline", "candidate", "difference", "95% interval", f"{suite.unit}s"]
-    return columns, [
+    rows = [
         [
-            row["task"] or "all tasks",
+            ", ".join(filter(None, [row["persona_id"], row["task"]])) or "all tasks",
             f"{row['baseline']:.2f}",
             f"{row['candidate']:.2f}",
             f"{row['difference']:+.2f}",
             "-" if row["ci_low"] is None else f"{row['ci_low']:+.2f} to {row['ci_high']:+.2f}",
             str(row["n"]),
         ]
-        for row in filter(None, [suite.overall, *suite.tasks])
+        for row in filter(None, [suite.overall, *suite.tasks, *suite.personas])
     ]
-
-
-def _notes(suite: SuiteComparison) -> list[str]:
-    notes = []
-    if (tests := len(suite.tasks)) > 1:
+    notes = [CAST_NOTES[suite.cast]]
+    if (tests := len(suite.tasks) + len(suite.personas)) > 1:
         notes.append(
             f'The {tests} intervals under "all tasks" are corrected for their number: '
             "each is wider, so that together they hold at 95%."
         )
     if apart := [row["task"] for row in suite.tasks if not row["counted"]]:
         notes.append(f'Gated, but not part of "all tasks": {", ".join(apart)}.')
-    return notes
+    return columns, rows, notes
+
+
+def _lapses(suite: SuiteComparison) -> Section:
+    found = [row for row in suite.lapses if row["baseline_lapses"] or row["candidate_lapses"]]
+    rows = [
+        [
+            row["kind"],
+            *(f"{row[side]:.1%} ({row[f'{side}_lapses']})" for side in ("baseline", "candidate")),
+            str(row["replies"]),
+            row["change"] or "not clear",
+        ]
+        for row in found
+    ]
+    notes = []
+    if clean := [row["kind"] for row in suite.lapses if row not in found]:
+        notes.append(f"Looked for, and found on neither side: {', '.join(clean)}.")
+    for row in suite.forbidden:
+        note = "Forbidden: {kind}, in {lapses} of the candidate's {replies} replies examined."
+        if row["lapses"]:
+            note += ' The earliest is in {item_id}, round {round}: "{quote}"'
+        notes.append(note.format_map(row | {"quote": _shortened(row["quote"] or "")}))
+    return ["lapse", "baseline", "candidate", "replies", "change"], rows, notes
 
 
 def _heading(fall: Row) -> str:

@@ -32,7 +32,7 @@ def plan(
     format_: FormatOption = Format.TABLE,
 ) -> None:
     """Estimate what a run still has to pay. Asks no model."""
-    frame = api.plan(config, store=store, snapshot=snapshot)
+    frame, reaches = api.plan_and_reach(config, store, snapshot)
     print_rows(frame.columns, frame.iter_rows(), format_)
     total = f"{frame['calls'].sum():,} calls to make, {frame['stored_calls'].sum():,} stored."
     if unknown := frame.filter(frame["cost_usd"].is_null())["model"].unique().sort().to_list():
@@ -40,6 +40,8 @@ def plan(
     else:
         total += f" About ${frame['cost_usd'].sum():,.2f}; the replies' lengths are a guess."
     tell(total)
+    for reach in reaches if format_ is Format.TABLE else ():
+        tell(str(reach))
 
 
 def serve(

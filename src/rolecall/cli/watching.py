@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
+from rolecall import api
 from rolecall.base.output import to_json
 from rolecall.cli.comparing import Format
 from rolecall.cli.options import INCOMPLETE, RESULTS, StoreOption
-from rolecall.comparison import watch_api
 from rolecall.comparison.watch_text import COLUMNS, as_markdown, headline, sentences, table_rows
 
 
@@ -20,7 +20,7 @@ def watch(
     format_: Annotated[Format, typer.Option("--format")] = Format.TABLE,
 ) -> None:
     """Has a model fallen against its earlier snapshots? Exits 1 if so."""
-    result = watch_api.watch(name, store=store)
+    result = api.watch(name, store=store)
     if format_ is Format.JSON:
         print(to_json(asdict(result), indent=2))
     elif format_ is Format.MARKDOWN:

@@ -2,22 +2,25 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from rolecall.comparison.power import growth_to_pass, worst_case
+
 GateResult = Literal["pass", "fail", "inconclusive"]
+Finding = tuple[GateResult, str]
 Row = dict[str, Any]
 
 FEWEST_UNITS = 5
-MOST_UNITS_NAMED = 100_000
-LARGEST_FALL = 4
-# What pairs.sql puts in place of a task's name.
+# A row whose estimate is this far past the margin stands in the way of a pass, however wide.
+FAR = 0.2
+# What replies.sql puts in place of a task's name.
 SIMULATED = "simulated rounds"
 
 
 @dataclass(frozen=True)
 class SuiteComparison:
-    """Scores are on the 1 to 5 scale. `overall` and `tasks` are rows of differences.sql."""
+    """Scores are on the 1 to 5 scale. docs/compare.md describes each field."""
 
     suite: str
     verdict: GateResult
@@ -27,6 +30,15 @@ class SuiteComparison:
     tasks: list[Row]
     falls: list[Row]
     warnings: list[str]
+    improved: bool = False
+    cast: str = "sample"
+    personas: list[Row] = field(default_factory=list)
+    lost: dict[str, int] = field(default_factory=dict)
+    left_out: dict[str, int] = field(default_factory=dict)
+    judges_left_out: list[str] = field(default_factory=list)
+    replies_needed: int | None = None
+    lapses: list[Row] = field(default_factory=list)
+    forbidden: list[Row] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -36,59 +48,118 @@ class Comparison:
     candidate: str
     margin: float
     suites: list[SuiteComparison]
+    improved: bool = False
+    allowed: bool = False
+    """Whether the command exits 0: on a pass, or on an inconclusive that was allowed."""
 
 
-def decide(
-    overall: Row | None, tasks: Sequence[Row], margin: float, unit: str, doubt: str = ""
-) -> tuple[GateResult, str]:
-    """The verdict and its reason. `doubt` is a reason, such as low coverage, never to pass."""
-    for task in tasks:
-        if task["ci_high"] is not None and task["ci_high"] < -margin:
-            name = SIMULATED if task["task"] == SIMULATED else f"task {task['task']}"
-            return "fail", f"The {name} fell by more than {margin:g}."
-    if overall is None or overall["ci_low"] is None:
-        return "inconclusive", doubt or f"There are too few {unit}s for an interval. Add some."
-    if overall["difference"] < -margin and overall["ci_high"] < 0:
-        return "fail", f"The score fell by more than {margin:g}, and the fall is not noise."
-    if doubt:
-        return "inconclusive", doubt
-    if overall["n"] < FEWEST_UNITS:
-        return "inconclusive", f"A pass needs {FEWEST_UNITS} {unit}s, and there are {overall['n']}."
-    if overall["ci_low"] > -margin:
-        return "pass", f"A fall of {margin:g} or more is ruled out."
-    return (
-        "inconclusive",
-        f"A fall of {margin:g} is not ruled out. {_to_settle(overall, margin, unit)}",
-    )
+@dataclass(frozen=True)
+class Rules:
+    margin: float
+    unit: str
+    suites: int = 1
+    """How many suites are compared at once. They share the chance of a false fail."""
+    identical: bool = False
+    """The two sides gave the same replies, so a tie is no accident of the sample."""
 
 
-def tie_warning(overall: Row | None, replies: int, margin: float, unit: str) -> str:
-    """What an interval of no width hides, if that could come to the margin.
+def decide(rows: Sequence[Row], rules: Rules) -> Finding:
+    """The verdict on one suite's rows of differences.sql.
 
-    A fault that none of n replies shows may be in up to 3/n of all, at 95%: the rule of three
-    (Hanley and Lippman-Hand, JAMA 1983).
+    Lost replies prove no fall, as a provider or a judge may be at fault. They only stop a pass.
     """
-    if overall is None or overall["ci_low"] is None or overall["ci_low"] < overall["ci_high"]:
-        return ""
-    if 3 * LARGEST_FALL / replies < margin:
-        return ""
-    return (
-        f"Every {unit}'s difference is the same, so the interval has no width. With {replies} "
-        f"paired replies, a fault in up to about {300 / replies:.2g}% of replies could have been "
-        "missed."
+    verdict, reason = _decide([row for row in rows if not row["lost_as_1"]], rules)
+    if verdict == "fail" or not (at_worst := [row for row in rows if row["lost_as_1"]]):
+        return verdict, reason
+    verdict_at_worst, reason_at_worst = _decide(at_worst, rules)
+    overall = overall_of(at_worst)
+    if verdict_at_worst == "pass" or overall is None:
+        return verdict, reason
+    return "inconclusive", (
+        "With the replies that only the candidate lost scored 1, the difference is "
+        f"{overall['difference']:+.2f}, and it does not pass. {reason_at_worst}"
     )
+
+
+def overall_of(rows: Sequence[Row]) -> Row | None:
+    return next((row for row in rows if row["task"] is None and row["persona_id"] is None), None)
+
+
+def improved(rows: Sequence[Row]) -> bool:
+    """Whether the interval is above 0, with lost replies scored 1 too."""
+    wholes = [row for row in rows if row["task"] is None and row["persona_id"] is None]
+    return bool(wholes) and all(
+        row["n"] >= FEWEST_UNITS and (row["ci_low"] or 0) > 0 for row in wholes
+    )
+
+
+def replies_needed(overall: Row | None, rules: Rules) -> int | None:
+    """About how many replies a pass takes, if the difference and its spread hold."""
+    if overall is None or overall["ci_low"] is None or rules.identical:
+        return None
+    growth = growth_to_pass(*_estimate(overall), rules.margin)
+    return None if growth in (1, math.inf) else math.ceil(overall["replies"] * growth)
 
 
 def worst(verdicts: Sequence[GateResult]) -> GateResult:
     return max(verdicts, key=["pass", "inconclusive", "fail"].index)
 
 
-def _to_settle(overall: Row, margin: float, unit: str) -> str:
+def _decide(rows: Sequence[Row], rules: Rules) -> Finding:
+    margin, unit, overall = rules.margin, rules.unit, overall_of(rows)
+    parts = sorted((row for row in rows if row is not overall), key=lambda row: row["difference"])
+    if overall and overall["difference"] < -margin and _p(overall) < 0.05 / rules.suites:
+        return "fail", f"The score fell by more than {margin:g}, and the fall is not noise."
+    if fallen := [row for row in parts if row["ci_high"] is not None and row["ci_high"] < -margin]:
+        return "fail", f"The {', the '.join(map(_name, fallen))} fell by more than {margin:g}."
+    if overall is None:
+        return "inconclusive", "No reply that makes up the score is scored on both sides."
+    if overall["n"] < FEWEST_UNITS or overall["ci_low"] is None:
+        return "inconclusive", f"A pass needs {FEWEST_UNITS} {unit}s, and there are {overall['n']}."
+    lowest = overall["ci_low"] if rules.identical else worst_case(*_estimate(overall))
+    if lowest <= -margin and not (rules.identical and lowest == 0):
+        kind = "" if overall["ci_low"] <= -margin else ", as a rare deep one could have been missed"
+        return (
+            "inconclusive",
+            f"A fall of {margin:g} is not ruled out{kind}. {_to_settle(overall, rules)}",
+        )
+    for row in parts:
+        if row["difference"] < -margin - (0 if _p(row) < 0.05 else FAR):
+            return "inconclusive", (
+                f"The {_name(row)} fell by {-row['difference']:.2f}, which is neither proved nor "
+                "ruled out. Add items there."
+            )
+    if rules.identical:
+        return "pass", "The two sides gave the same replies."
+    return "pass", f"A fall of {margin:g} or more is ruled out."
+
+
+def _p(row: Row) -> float:
+    return 1 if row["p_value"] is None else float(row["p_value"])
+
+
+def _estimate(row: Row) -> tuple[float, float, float]:
+    return row["difference"], row["ci_high"] - row["difference"], row["heaviest"]
+
+
+def _name(row: Row) -> str:
+    if row["persona_id"] is None:
+        return SIMULATED if row["task"] == SIMULATED else f"task {row['task']}"
+    return f"{SIMULATED} of {row['persona_id']}" if row["task"] else f"persona {row['persona_id']}"
+
+
+def _to_settle(overall: Row, rules: Rules) -> str:
     """An interval narrows with the root of the units, until it clears the line that matters."""
-    difference = overall["difference"]
-    room = -difference if difference < -margin else difference + margin
-    shrink = (overall["ci_high"] - difference) / max(room, 1e-9)
-    needed = max(math.ceil(overall["n"] * shrink**2), overall["n"] + 1)
-    if needed > MOST_UNITS_NAMED:
+    difference, half_width, _ = _estimate(overall)
+    if difference < -rules.margin:
+        growth = (half_width / difference) ** 2
+    elif needed := replies_needed(overall, rules):
+        growth = needed / overall["replies"]
+    else:
         return "The difference lies on the margin itself, which no sample would settle."
-    return f"If the difference holds, about {needed:,} {unit}s would settle it."
+    units = max(math.ceil(overall["n"] * growth), overall["n"] + 1)
+    replies = math.ceil(overall["replies"] * units / overall["n"])
+    return (
+        f"If the difference holds, about {replies:,} replies ({units:,} {rules.unit}s) would "
+        f"settle it, and there are {overall['replies']:,}."
+    )

@@ -1,0 +1,68 @@
+"""Reasons never to pass, whatever the scores, and what a reader should know beside them."""
+
+from collections.abc import Iterator, Sequence
+
+from rolecall.comparison.gate import Row
+from rolecall.comparison.lapses import chance_of
+from rolecall.comparison.power import LARGEST_FALL
+
+# However low a config sets `min_coverage`, the replies that are missing could be the bad ones.
+LEAST_COVERAGE = 0.9
+
+
+def thin_coverage(losses: Sequence[Row], least: dict[str, float], fixed: bool) -> Iterator[str]:
+    """`losses` are the rows of losses.sql, and `least` is each side's `min_coverage`."""
+    for row in losses:
+        planned = row["planned"]
+        for side, share in least.items():
+            had = planned - row[side] - row["both"]
+            if row["task"] and had / planned < max(share, LEAST_COVERAGE):
+                yield f"The {side} has only {had} of {planned} scored in {row['task']}."
+        paired = planned - row["baseline"] - row["candidate"] - row["both"]
+        if fixed and row["persona_id"] and 2 * paired < planned:
+            yield f"Only {paired} of {planned} replies of {row['persona_id']} are on both sides."
+
+
+def dodging(total: Row) -> Iterator[str]:
+    """A criterion that does not apply drops out of a score, so a model could gain by evading it."""
+    more, less = total["skipped_more"], total["skipped_less"]
+    if chance_of([1] * more + [-1] * less) < 0.05:
+        yield (
+            f"In {more} replies a criterion applied to the baseline and not to the candidate, "
+            f"against {less} the other way. The candidate may be evading the questions."
+        )
+
+
+def unpaired(total: Row) -> Iterator[str]:
+    counts = {
+        "only the candidate lost": total["candidate"],
+        "only the baseline lost": total["baseline"],
+        "both lost": total["both"],
+        "no criterion applied, on one side or both, to": total["not_applicable"],
+    }
+    if said := [f"{who} {count}" for who, count in counts.items() if count]:
+        yield f"Of {total['planned']} replies, {'; '.join(said)}. They are not in the differences."
+
+
+def unsampled(personas: int, margin: float) -> Iterator[str]:
+    """A fault that none of n personas shows may be in up to 3 in n of all (the rule of three)."""
+    if 3 * LARGEST_FALL / personas > margin:
+        yield (
+            f"With {personas} personas, a fault that is confined to others, up to about "
+            f"{3 / personas:.0%} of all, could have been missed."
+        )
+
+
+def left_out(items: Sequence[Row], differing: Sequence[str]) -> Iterator[str]:
+    """`items` are the rows of shared_items.sql."""
+    shared = [item for item in items if item["shared"]]
+    if len(shared) == len(items):
+        return
+    yield (
+        f"{len(items) - len(shared)} of {len(items)} items are left out, as they are not the same "
+        f"in both runs. The runs differ in: {', '.join(differing)}."
+    )
+    for column, noun in {"task": "tasks", "persona_id": "personas"}.items():
+        if gone := sorted({item[column] for item in items} - {item[column] for item in shared}):
+            more = f" and {len(gone) - 5} more" if gone[5:] else ""
+            yield f"These {noun} are not compared at all: {', '.join(gone[:5])}{more}."

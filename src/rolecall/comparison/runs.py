@@ -1,0 +1,95 @@
+"""Compares two sides in each of their suites, and gives the worst verdict."""
+
+from collections.abc import Sequence
+from difflib import get_close_matches
+
+from duckdb import DuckDBPyConnection
+
+from rolecall.comparison.gate import Comparison, SuiteComparison, worst
+from rolecall.comparison.sides import Side, find_side, yardsticks
+from rolecall.comparison.suites import Options, compare_suite
+from rolecall.errors import InputError
+from rolecall.spec.lapses import KINDS
+from rolecall.store.paths import Store
+from rolecall.tables.engine import add_statistics
+from rolecall.tables.reading import reading
+
+
+def compare_sides(
+    store: Store,
+    run: str | None,
+    baseline: str,
+    candidate: str,
+    *,
+    suite: str | None,
+    margin: float,
+    cast: str | None,
+    personas: Sequence[str],
+    forbid: Sequence[str],
+    allow_inconclusive: bool,
+) -> Comparison:
+    if not 0 <= margin < 4:
+        raise InputError("--margin is a fall on the 1 to 5 scale, such as 0.1.")
+    if cast not in (None, "fixed", "sample"):
+        raise InputError(f'--personas is "fixed" or "sample". To choose one, use --persona {cast}.')
+    before, after = (find_side(store, run, name) for name in (baseline, candidate))
+    if before == after:
+        raise InputError(f"Both sides are {before}. Name two models, or two runs as RUN:MODEL.")
+    suites = [suite] if suite else sorted({*before.suites, *after.suites})
+    pairings = [yardsticks(name, before, after) for name in suites]
+
+    with reading(store, list(dict.fromkeys([before.run, after.run]))) as db:
+        add_statistics(db)
+        if personas:
+            suites = _suites_with(db, personas, suites)
+            cast = cast or "fixed"
+        options = Options(margin, cast, personas, forbid, len(suites))
+        compared = [compare_suite(db, each, options) for each in pairings if each.suite in suites]
+    _check_forbidden(forbid, compared, after)
+    verdict = worst([each.verdict for each in compared])
+    return Comparison(
+        verdict,
+        str(before),
+        str(after),
+        margin,
+        compared,
+        improved=verdict == "pass" and any(each.improved for each in compared),
+        allowed=verdict == "pass" or (verdict == "inconclusive" and allow_inconclusive),
+    )
+
+
+def _suites_with(db: DuckDBPyConnection, personas: Sequence[str], suites: list[str]) -> list[str]:
+    query = "select distinct suite, persona_id from items where suite in ? order by all"
+    known = db.execute(query, [suites]).fetchall()
+    ids = list(dict.fromkeys(persona for _, persona in known))
+    for persona in personas:
+        if persona not in ids:
+            near = get_close_matches(persona, ids, n=5, cutoff=0)
+            raise InputError(
+                f'--persona: no persona has the id "{persona}". Try: {", ".join(near)}.'
+            )
+    return sorted({suite for suite, persona in known if persona in personas})
+
+
+def _check_forbidden(forbid: Sequence[str], suites: list[SuiteComparison], side: Side) -> None:
+    """A kind that nobody looked for is an error, so that no option can let it pass."""
+    for kind in forbid:
+        blind = [each for each in suites if kind not in {row["kind"] for row in each.forbidden}]
+        if len(blind) < len(suites):
+            for each in blind:
+                each.warnings.append(f"Nobody looked for {kind} in this suite.")
+        elif kind in KINDS:
+            way_out = (
+                "Run its config again: the checks cost nothing."
+                if KINDS[kind].checked
+                else "Only the judges of a suite such as `character` find it."
+            )
+            raise InputError(f"--forbid: nobody looked for {kind} in {side}. {way_out}")
+        else:
+            known = dict.fromkeys(
+                [*KINDS, *(row["kind"] for each in suites for row in each.lapses)]
+            )
+            raise InputError(
+                f'--forbid: "{kind}" is no kind of lapse, nor a rule that was looked for in '
+                f"{side}. Give one of these, with a --forbid for each: {', '.join(known)}."
+            )
