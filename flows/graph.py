@@ -1,9 +1,11 @@
 """A run as a graph of steps, each of which writes one shard. Making the graph runs nothing."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from rolecall.store.manifests import ShardOwner
+from rolecall.store.shards import Shard
 from rolecall.tasks.stage import Stage
 
 
@@ -20,6 +22,18 @@ class Step:
     @property
     def upstream(self) -> dict[str, "Step | list[Step]"]:
         return {name: value for name, value in self.inputs.items() if _is_upstream(value)}
+
+    @property
+    def needs(self) -> list["Step"]:
+        groups = (each if isinstance(each, list) else [each] for each in self.upstream.values())
+        return [step for group in groups for step in group]
+
+    def given(self, done: Mapping["Step", Shard]) -> dict[str, Any]:
+        """The inputs, with each upstream step's shard in its place."""
+        return self.inputs | {
+            name: [done[each] for each in value] if isinstance(value, list) else done[value]
+            for name, value in self.upstream.items()
+        }
 
 
 @dataclass(frozen=True)

@@ -16,8 +16,10 @@ Shown = dict[str, Any]
 
 class Panel:
     def __init__(self, run: Run, part: Dialogue) -> None:
-        self._judges, self._suite = run.judges, part.suite
-        self._rotation = rotation(part, run.judges) if run.rotates else None
+        several = len(part.speakers) > 1
+        self._judges = tuple(judge.replaced(grades_several=several) for judge in run.judges)
+        self._suite = part.suite
+        self._rotation = rotation(part, self._judges) if run.rotates else None
 
     def seat(self, graph: Graph, batch: int, shown: Shown) -> Iterator[tuple[Graph, Model, Shown]]:
         """Each judge that scores some of the batch, with its graph and what it is shown.

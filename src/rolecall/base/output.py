@@ -59,7 +59,10 @@ def markdown_text(text: str) -> str:
 def shown(value: Any) -> str:
     """A cell as a person reads it."""
     if isinstance(value, float):
-        return f"{value:.3f}" if abs(value) >= 0.01 or value == 0 else f"{value:.2g}"
+        if not 0 < abs(value) < 0.01:
+            return f"{value:.3f}"
+        # A tiny p-value is easier to read with an exponent, and a price is not.
+        return f"{Decimal(f'{value:.2g}'):f}" if abs(value) >= 1e-9 else f"{value:.2g}"
     return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 

@@ -13,7 +13,7 @@ from rolecall.base.resources import PROMPTS
 Message = dict[str, str]
 
 
-def _quoted(text: str, label: str) -> str:
+def quoted(text: str, label: str) -> str:
     """Fence text with a tag made from its own hash, which the text therefore cannot contain."""
     tag = f"{label}-{digest(text)[:6]}"
     return f"<{tag}>\n{text}\n</{tag}>"
@@ -26,7 +26,7 @@ _templates = SandboxedEnvironment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_templates.filters["quoted"] = _quoted
+_templates.filters["quoted"] = quoted
 _templates.filters["json"] = lambda value: json.dumps(value, ensure_ascii=False)
 
 

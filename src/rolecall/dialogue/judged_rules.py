@@ -9,6 +9,7 @@ from typing import Any
 
 from rolecall.base.templates import user_message
 from rolecall.base.text import storable
+from rolecall.dialogue.fronts import brief_fronts
 from rolecall.dialogue.judged_lapses import Findings, findings
 from rolecall.dialogue.judging import Case
 from rolecall.dialogue.quotes import find_quote
@@ -66,7 +67,9 @@ async def ask_rules(
         read=partial(_read, ids=ids, replies=replies),
         quoted=[last.reply, last.persona, last.told, *last.said_before],
     )
-    return await session.ask(Call(judge, "lapses", [message], schema), read, language)
+    fronts = brief_fronts(message["content"], last.persona, last.told)
+    call = Call(judge, "lapses", [message], schema, fronts=fronts)
+    return await session.ask(call, read, language)
 
 
 def _read(found: dict[str, Any], ids: list[str], replies: dict[int, str]) -> dict[int, Findings]:

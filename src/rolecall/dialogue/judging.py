@@ -8,9 +8,10 @@ from typing import Any
 
 from rolecall.base.strict import Strict
 from rolecall.base.templates import Message, user_message
+from rolecall.dialogue.fronts import brief_fronts, history_fronts, question_front
 from rolecall.dialogue.judged_lapses import Findings, lapses_schema, read_lapses
 from rolecall.gateway import structured_output as structured
-from rolecall.gateway.calls import Call
+from rolecall.gateway.calls import Call, Front
 from rolecall.gateway.session import Answer, Session
 from rolecall.gateway.structured_output import Schema, Unreadable
 from rolecall.spec.models import Model
@@ -74,8 +75,18 @@ async def ask_judge(
     session: Session, suite: Suite, judge: Model, case: Case, stage: str, **sample: Any
 ) -> Answer[Verdict]:
     asked = question_for(suite, case, judge.max_tokens)
-    call = Call(judge, stage, [asked.message], asked.schema, sample)
+    fronts = _fronts(asked.message["content"], suite, judge, case) if judge.prompt_cache else ()
+    call = Call(judge, stage, [asked.message], asked.schema, sample, fronts)
     return await session.ask(call, asked.read, suite.language)
+
+
+def _fronts(prompt: str, suite: Suite, judge: Model, case: Case) -> tuple[Front, ...]:
+    brief = brief_fronts(prompt, case.persona, case.told)
+    if not case.history:
+        return (*brief, question_front(prompt, case.reply)) if judge.grades_several else brief
+    if case.rounds_left_out:
+        return brief
+    return brief + history_fronts(prompt, suite, [reply for _, reply in case.history])
 
 
 def question_for(suite: Suite, case: Case, max_tokens: int | None = None) -> Question:

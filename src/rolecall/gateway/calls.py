@@ -14,6 +14,9 @@ _THINK_CLOSE = re.compile(r"</think(?:ing)?>", re.IGNORECASE)
 _THINK_OPEN = re.compile(r"<think(?:ing)?>", re.IGNORECASE)
 _MESSAGE_OVERHEAD = 16
 
+Front = tuple[int, int]
+"""A place in a prompt: a message's index, and a number of its characters."""
+
 
 @dataclass(frozen=True)
 class Call:
@@ -23,6 +26,8 @@ class Call:
     schema: dict[str, Any] | None = None
     sample: dict[str, Any] = field(default_factory=dict)
     """What tells apart calls that are otherwise the same: snapshot, seed, attempt."""
+    fronts: tuple[Front, ...] = ()
+    """Where the parts end that other calls open with too. They are no part of the key."""
 
     @cached_property
     def key(self) -> str:
@@ -57,6 +62,8 @@ class Reply:
     input_tokens: int | None = None
     cached_tokens: int | None = None
     output_tokens: int | None = None
+    cache_write_tokens: int = field(default=0, compare=False)
+    """Only the ledger keeps this."""
 
     @property
     def text(self) -> str:

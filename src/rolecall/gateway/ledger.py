@@ -5,17 +5,20 @@ unlike SQLite's WAL is safe on a network disk. It holds tokens, not dollars, so 
 price corrects the past too.
 
 Under a budget, a call first records a `hold` for the most that it could cost. A call that is lost,
-or killed in flight, stays counted at that, since the provider may have billed it.
+or killed in flight, stays counted at that, since the provider may have billed it, until the
+user releases it. A batch is held as one call, until it ends.
 """
 
 import asyncio
 import fcntl
 import io
 import json
+import math
 import os
+import shlex
 import time
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -25,7 +28,7 @@ from rolecall.spec.models import Price
 
 
 class BudgetReached(Exception):
-    pass
+    """Its message says where the money went, and how to go on."""
 
 
 class Ledger:
@@ -38,7 +41,8 @@ class Ledger:
         self._prices = prices
         self._attempt = attempt
         self._read_to = 0
-        self._committed = 0.0
+        self._path = path
+        self._paid = self._lost = self._held = 0.0
         self._holds: dict[str, dict[str, Any]] = {}
         self._turn = asyncio.Lock()
 
@@ -55,24 +59,16 @@ class Ledger:
             while True:
                 with self._locked():
                     self._catch_up()
-                    if cost == 0 or self._committed + cost <= self._budget:
+                    if cost == 0 or cost <= self._room():
                         self._append(entry | {"until": time.time() + call.model.timeout + 5})
                         return str(entry["id"])
                     if not any(map(self._in_flight, self._holds.values())):
-                        raise BudgetReached
+                        raise self.reached()
                 await asyncio.sleep(0.02)
 
     def pay(self, hold: str | None, call: Call, reply: Reply) -> None:
-        entry = {
-            "event": "paid",
-            "id": hold,
-            "attempt": self._attempt,
-            "input_tokens": reply.input_tokens,
-            "cached_tokens": reply.cached_tokens,
-            "output_tokens": reply.output_tokens,
-        }
         with self._locked():
-            self._append(entry | _bounds(call))
+            self._append(self._payment(hold, reply) | _bounds(call))
 
     def end(self, hold: str | None, call: Call, *, maybe_billed: bool) -> None:
         """Book a request that failed."""
@@ -82,32 +78,114 @@ class Ledger:
                     {"event": "lost" if maybe_billed else "free", "id": hold} | _bounds(call)
                 )
 
+    def room(self) -> float:
+        """The dollars that are neither spent nor held."""
+        with self._locked():
+            self._catch_up()
+        return self._room()
+
+    def hold_batch(self, batch: str, model: str, most_input: int, most_output: int) -> None:
+        """It is held with no budget too, as a later attempt may have one."""
+        bounds = {"model": model, "most_input": most_input, "most_output": most_output}
+        with self._locked():
+            self._append({"event": "hold", "id": batch, "attempt": None, "batch": True} | bounds)
+
+    def end_batch(
+        self, batch: str, billed: Sequence[tuple[str, Reply | None, dict[str, Any]]] = ()
+    ) -> None:
+        """Book each key's reply, or its loss, with its bounds. Doing so again changes nothing."""
+        with self._locked():
+            booked = {entry["id"] for entry in _entries(self._path.read_bytes())}
+            for key, reply, bounds in billed:
+                if (id_ := f"{batch}:{key[:16]}") not in booked:
+                    entry = self._payment(id_, reply) if reply else {"event": "lost", "id": id_}
+                    self._append(entry | bounds | {"batch": True})
+            self._append({"event": "free", "id": batch})
+            os.fsync(self._file)
+
+    def release_holds(self) -> int:
+        """Stop counting the calls that were lost or killed so far. Returns how many they are."""
+        with self._locked():
+            doubtful: set[object] = set()
+            for number, entry in enumerate(_entries(self._path.read_bytes())):
+                doubtful.discard(entry["id"])
+                if entry["event"] == "release":
+                    doubtful.clear()
+                elif entry["event"] == "lost":
+                    doubtful.add(number)
+                elif entry["event"] == "hold" and not entry.get("batch"):
+                    doubtful.add(entry["id"])
+            if doubtful:
+                self._append({"event": "release", "id": None})
+        return len(doubtful)
+
+    def reached(self) -> BudgetReached:
+        running = sum(self._cost(hold) for hold in self._holds.values() if hold.get("batch"))
+        doubtful = self._lost + self._held - running
+        parts, ways = [f"{_dollars(self._paid)} is paid"], ["Raise `budget_usd` to go on."]
+        if running:
+            parts.append(f"{_dollars(running)} is held for batches that have not ended")
+        if doubtful > 1e-9:
+            parts.append(
+                f"{_dollars(doubtful)} is held for unanswered calls that may have been billed"
+            )
+            run, store = self._path.parent.name, str(self._path.parents[2])
+            release = shlex.join(["rolecall", "release-holds", run, "--store", store])
+            ways.append(f"Or, if your provider did not bill those calls: {release}")
+        return BudgetReached(
+            f"The budget of ${self._budget:g} is reached: {', '.join(parts)}, and the next call "
+            f"could cost more than is left. Everything paid for is kept. {' '.join(ways)}"
+        )
+
+    def _room(self) -> float:
+        # The last term keeps rounding from refusing a call that fits exactly.
+        spent = self._paid + self._lost + self._held - 1e-12
+        return math.inf if self._budget is None else self._budget - spent
+
+    def _payment(self, id_: str | None, reply: Reply) -> dict[str, Any]:
+        return {
+            "event": "paid",
+            "id": id_,
+            "attempt": self._attempt,
+            "input_tokens": reply.input_tokens,
+            "cached_tokens": reply.cached_tokens,
+            "output_tokens": reply.output_tokens,
+            "cache_write_tokens": reply.cache_write_tokens,
+        }
+
     def _in_flight(self, hold: dict[str, Any]) -> bool:
         return bool(hold["attempt"] == self._attempt and hold["until"] > time.time())
 
     def _cost(self, entry: dict[str, Any]) -> float:
-        price = self._prices[entry["model"]]
+        price, batch = self._prices[entry["model"]], entry.get("batch", False)
         if entry.get("input_tokens") is None:
-            return price.of(entry["most_input"], 0, entry["most_output"] or 0)
-        return price.of(entry["input_tokens"], entry["cached_tokens"], entry["output_tokens"])
+            return price.at_most(entry["most_input"], entry["most_output"] or 0, batch=batch)
+        counts = (entry["input_tokens"], entry["cached_tokens"], entry["output_tokens"])
+        return price.of(*counts, entry.get("cache_write_tokens", 0), batch=batch)
 
     def _catch_up(self) -> None:
+        if self._budget is None:
+            return
         unread = os.pread(self._file, os.fstat(self._file).st_size - self._read_to, self._read_to)
         self._read_to += len(unread)
-        for line in io.BytesIO(unread):
-            try:
-                self._count(json.loads(line))
-            except ValueError:
-                continue  # blank, or torn by a full disk
+        for entry in _entries(unread):
+            self._count(entry)
 
     def _count(self, entry: dict[str, Any]) -> None:
         held = self._holds.pop(entry["id"], None)
         if held:
-            self._committed -= self._cost(held)
-        if entry["event"] == "hold":
-            self._holds[entry["id"]] = entry
-        if entry["event"] in ("hold", "paid", "lost"):
-            self._committed += self._cost(entry)
+            self._held -= self._cost(held)
+        match entry["event"]:
+            case "hold":
+                self._holds[entry["id"]] = entry
+                self._held += self._cost(entry)
+            case "paid":
+                self._paid += self._cost(entry)
+            case "lost":
+                self._lost += self._cost(entry)
+            case "release":
+                self._holds = {id_: hold for id_, hold in self._holds.items() if hold.get("batch")}
+                self._lost, self._held = 0.0, sum(map(self._cost, self._holds.values()))
 
     def _append(self, entry: dict[str, Any]) -> None:
         # The line break comes first, so that a torn line never swallows the next one.
@@ -120,6 +198,18 @@ class Ledger:
             yield
         finally:
             fcntl.flock(self._file, fcntl.LOCK_UN)
+
+
+def _entries(lines: bytes) -> Iterator[dict[str, Any]]:
+    for line in io.BytesIO(lines):
+        try:
+            yield json.loads(line)
+        except ValueError:
+            continue  # blank, or torn by a full disk
+
+
+def _dollars(amount: float) -> str:
+    return f"${amount:.4f}" if 0 < amount < 0.01 else f"${amount:,.2f}"
 
 
 def _bounds(call: Call) -> dict[str, Any]:

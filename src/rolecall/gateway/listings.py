@@ -6,7 +6,8 @@ from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 
-from rolecall.spec.models import ModelEntry, Price
+from rolecall.gateway.addresses import takes_openai_key
+from rolecall.spec.models import Maker, ModelEntry, Price, PromptCache
 
 _FILE = "litellm/model_prices_and_context_window_backup.json"
 
@@ -28,9 +29,39 @@ def list_price(entry: ModelEntry, provider: str) -> Price | None:
     for known in listings(entry.model, provider):
         if known.get("input_cost_per_token") and known.get("output_cost_per_token"):
             cached = known.get("cache_read_input_token_cost")
+            written = known.get("cache_creation_input_token_cost")
+            # Where the parts of a batch have different discounts, the smallest is taken.
+            shares = [
+                known[f"{part}_batches"] / known[part]
+                for part in ("input_cost_per_token", "output_cost_per_token")
+                if known.get(f"{part}_batches")
+            ]
             return Price(
                 input=known["input_cost_per_token"] * 1e6,
                 output=known["output_cost_per_token"] * 1e6,
                 cached_input=None if cached is None else cached * 1e6,
+                cache_write=written * 1e6 if written else None,
+                batch=min(1, max(shares, default=0.5)),
+            )
+    return None
+
+
+def batch_api(entry: ModelEntry, provider: str) -> Maker | None:
+    """A server that only speaks a maker's protocol is not taken to have its batch API."""
+    if any(known.get("mode") == "responses" for known in listings(entry.model, provider)):
+        return None
+    if provider == "openai" and (not entry.api_base or takes_openai_key(entry.api_base)):
+        return "openai"
+    return "anthropic" if provider == "anthropic" else None
+
+
+def prompt_cache(entry: ModelEntry, provider: str) -> PromptCache | None:
+    """OpenAI's models before GPT-5.6 take no markers. They cache by themselves, at no charge."""
+    maker = batch_api(entry, provider)
+    flag = "supports_prompt_cache_breakpoint" if maker == "openai" else "supports_prompt_caching"
+    for known in listings(entry.model, provider):
+        if maker and known.get(flag):
+            return PromptCache(
+                maker=maker, fewest_tokens=known.get("prompt_cache_min_tokens", 1024)
             )
     return None

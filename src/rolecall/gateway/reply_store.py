@@ -4,15 +4,16 @@ import fcntl
 import json
 import sqlite3
 import time
-from dataclasses import astuple, fields
+from dataclasses import fields
 from pathlib import Path
 
 from filelock import FileLock
 
 from rolecall.gateway.calls import Call, Reply
 
-_COLUMNS = ", ".join(column.name for column in fields(Reply))
-_MARKS = ", ".join("?" for _ in fields(Reply))
+_STORED = [column.name for column in fields(Reply) if column.compare]
+_COLUMNS = ", ".join(_STORED)
+_MARKS = ", ".join("?" for _ in _STORED)
 
 _SCHEMA = """
 pragma journal_mode = wal;
@@ -58,11 +59,18 @@ class ReplyStore:
         return Reply(*row) if row else None
 
     def put(self, call: Call, reply: Reply) -> None:
+        self.put_under(call.key, call.model.model, call.stage, reply)
+
+    def put_under(self, key: str, model: str, stage: str, reply: Reply) -> None:
         self._db.execute(
             f"insert or ignore into replies (key, model, stage, received, {_COLUMNS}) "
             f"values (?, ?, ?, ?, {_MARKS})",
-            [call.key, call.model.model, call.stage, time.time(), *astuple(reply)],
+            [key, model, stage, time.time(), *(getattr(reply, name) for name in _STORED)],
         )
+
+    def sync(self) -> None:
+        """Make what is stored outlast a power cut."""
+        self._db.execute("pragma wal_checkpoint(full)")
 
     def supersede(self, keys: list[str], before: float) -> list[int]:
         """Set aside a chain of replies, if it ended before `before`, so that it is asked again.

@@ -8,7 +8,7 @@ from rolecall.base.progress import watcher
 from rolecall.errors import InputError
 from rolecall.gateway.addresses import goes_direct, missing_key, named_key
 from rolecall.gateway.agents import load_agent
-from rolecall.gateway.listings import list_price
+from rolecall.gateway.listings import batch_api, list_price, prompt_cache
 from rolecall.readers.folders import located
 from rolecall.readers.personas import read_personas
 from rolecall.readers.validation import Keys, place
@@ -34,6 +34,8 @@ def look_up(entry: ModelEntry, config: Path, keys: Keys, *, need_key: bool) -> M
     if entry.personas is not None:
         own = read_personas(entry.personas, config.parent, place(config, [*keys, "personas"]))
         fields["own_personas"] = {persona.id: persona for persona in own}
+    if entry.batch and entry.model.startswith((AGENT, LOCAL)):
+        raise _no_batch_api(entry, where)
     if entry.model.startswith(AGENT):
         return Model(**fields | _agent(entry, config.parent, where))
     if entry.model.startswith(LOCAL):
@@ -50,7 +52,17 @@ def look_up(entry: ModelEntry, config: Path, keys: Keys, *, need_key: bool) -> M
             provider.check_own_key(entry, where)
         fields["api_base"] = provider.endpoint_of(entry, name)
     fields["price"] = entry.price or list_price(entry, name)
+    fields |= {"batch_api": batch_api(entry, name), "prompt_cache": prompt_cache(entry, name)}
+    if entry.batch and not fields["batch_api"]:
+        raise _no_batch_api(entry, where)
     return Model(**fields)
+
+
+def _no_batch_api(entry: ModelEntry, where: str) -> InputError:
+    return InputError(
+        f'{where}: "{entry.name}" has no batch API that Rolecall can use. Only the chat models of '
+        "OpenAI's and Anthropic's own APIs have one. Remove `batch: true`."
+    )
 
 
 def _agent(entry: ModelEntry, folder: Path, where: str) -> dict[str, Any]:

@@ -10,6 +10,7 @@ import duckdb
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from rolecall.base import costs
 from rolecall.errors import InputError
 from rolecall.reporting import palette, script_data, wording
 from rolecall.reporting.figures import Figures, Row
@@ -116,7 +117,8 @@ def _templates() -> Environment:
     environment.filters |= {
         "number": wording.number,
         "percent": wording.percent,
-        "dollars": wording.dollars,
+        "spent": costs.spent,
+        "left_out_of_cost": costs.left_out,
         "broke_range": wording.broke_range,
         "lost_rounds": wording.lost_rounds,
         "unjudged": wording.unjudged,

@@ -82,12 +82,6 @@ def lost_rounds(row: Mapping[str, Any], scale: Scale) -> str:
     return f"{row['model']}: {' '.join(sentences)}"
 
 
-def dollars(cost: float | None) -> str:
-    if cost is None:
-        return "unknown"
-    return "under $0.01" if 0 < cost < 0.005 else f"${cost:,.2f}"
-
-
 def unjudged(looked_for: Container[str]) -> str:
     """What a run with no judges cannot say. `looked_for` holds the kinds that it has rates of."""
     missed = [name for name, kind in KINDS.items() if kind.judged and name not in looked_for]

@@ -1,7 +1,7 @@
 """A model as the config lists it, and as the gateway calls it."""
 
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import Field, JsonValue, field_validator, model_validator
@@ -11,8 +11,12 @@ from rolecall.base.strict import Strict
 from rolecall.base.templates import check_system_prompt
 from rolecall.spec.personas import Persona
 
+Maker = Literal["openai", "anthropic"]
+
 LOCAL = "local/"
 AGENT = "python/"
+# What OpenAI and Anthropic charge to write a token to a prompt cache, in input tokens.
+CACHE_WRITE = 1.25
 TOKEN_LIMITS = ("max_tokens", "max_completion_tokens")
 
 # With one of these a reply would be invented, doubled, paid for twice or sent by another model.
@@ -33,11 +37,35 @@ class Price(Strict):
     input: float = Field(ge=0)
     output: float = Field(ge=0)
     cached_input: float | None = Field(default=None, ge=0)
+    cache_write: float | None = Field(default=None, ge=0)
+    batch: float = Field(default=0.5, ge=0, le=1)
+    """The share of these prices that a call in a batch pays."""
 
-    def of(self, input_tokens: int, cached_tokens: int, output_tokens: int) -> float:
-        discount = 0 if self.cached_input is None else self.input - self.cached_input
-        dollars = input_tokens * self.input - cached_tokens * discount + output_tokens * self.output
-        return dollars / 1e6
+    @property
+    def of_reads(self) -> float:
+        return self.input if self.cached_input is None else self.cached_input
+
+    @property
+    def of_writes(self) -> float:
+        return self.input * CACHE_WRITE if self.cache_write is None else self.cache_write
+
+    def of(
+        self, input_: int, read: int, output: int, written: int = 0, *, batch: bool = False
+    ) -> float:
+        """The tokens that were read from a prompt cache, or written to one, are among the input."""
+        dollars = (input_ - read - written) * self.input + output * self.output
+        dollars += read * self.of_reads + written * self.of_writes
+        return dollars * (self.batch if batch else 1) / 1e6
+
+    def at_most(self, input_: int, output: int, *, batch: bool = False) -> float:
+        return max(self.of(input_, 0, output, written, batch=batch) for written in (0, input_))
+
+
+class PromptCache(Strict):
+    """A provider's prompt cache that works by markers."""
+
+    maker: Maker
+    fewest_tokens: int
 
 
 class ModelEntry(Strict):
@@ -48,6 +76,8 @@ class ModelEntry(Strict):
     params: dict[str, JsonValue] = {}
     structured: bool = True
     litellm: bool = False
+    batch: bool = False
+    cache: bool = True
     system_prompt: str | None = None
     personas: Any = None
     sample: str | None = None
@@ -115,6 +145,12 @@ class Model(ModelEntry):
     agent_source: str | None = None
     """The hash of an agent's module, if that stands in for a `version`."""
     own_personas: dict[str, Persona] = {}
+    batch_api: Maker | None = None
+    """Whose batch API it could use, whether or not `batch` is set."""
+    prompt_cache: PromptCache | None = None
+    """The cache that it could use, whether or not `cache` is set."""
+    grades_several: bool = False
+    """Whether a judge is shown several models' replies to each question."""
 
     @cached_property
     def request_params(self) -> dict[str, Any]:

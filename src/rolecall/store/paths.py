@@ -68,6 +68,11 @@ class Store:
         folder.mkdir(mode=0o700, exist_ok=True)
         return folder / f"calls-{digest(str(self.root))[:16]}.sqlite"
 
+    @property
+    def batches(self) -> Path:
+        """A record of each batch that may be with a provider, until its replies are stored."""
+        return self.root / "batches"
+
     def pin(self, flow_run: str) -> Path:
         """What a deployment's flow run started with, for its retries."""
         return self.prefect_home / "pins" / f"{flow_run}.json"

@@ -19,6 +19,8 @@ class RunContext:
     retry_unusable: bool = False
     processes: int = 1
     """How many processes share each model's limits."""
+    stopped: dict[str, str] = field(default_factory=dict)
+    """Why a model was stopped while batches were waited for, by its identity."""
     attempt: str = field(default_factory=lambda: uuid.uuid4().hex[:12])
     started: float = field(default_factory=time.time)
     host: str = field(default_factory=socket.gethostname)
