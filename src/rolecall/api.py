@@ -5,13 +5,15 @@ Each verb imports what it needs when it is called, as the libraries take seconds
 
 from __future__ import annotations
 
+import json
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rolecall.base.environment import without_telemetry
-from rolecall.base.resources import QUICKSTART, STARTER
+from rolecall.base.resources import OWN_CARD, QUICKSTART, QUICKSTART_MECHANICS, STARTER
 from rolecall.errors import InputError
 from rolecall.store.paths import STORE, Place, Store
 
@@ -55,15 +57,22 @@ def run(
     retry_unusable: bool = False,
 ) -> Result:
     """Run a config, or the quickstart, paying only for calls that are not in the store."""
-    from rolecall.loading.runs import load_run
+    from rolecall.orchestration.server_launch import head_start
 
     opened = Store.at(store)
-    resolved = load_run(_config_path(config), snapshot)
+    with head_start(opened) as launch:
+        from rolecall.loading.runs import load_run
 
-    from rolecall.flows.evaluation import run_now
+        resolved = [load_run(each, snapshot) for each in _configs(config)]
 
-    manifest = run_now(resolved, opened, retry_unusable=retry_unusable)
-    return Result(manifest.run, opened.root, tuple(manifest.problems))
+        from rolecall.flows.evaluation import run_now
+
+        manifests = [
+            run_now(each, opened, retry_unusable=retry_unusable, launch=None if n else launch)
+            for n, each in enumerate(resolved)
+        ]
+    problems = tuple(problem for manifest in manifests for problem in manifest.problems)
+    return Result(manifests[-1].run, opened.root, problems)
 
 
 def plan(
@@ -78,15 +87,17 @@ def plan_and_reach(
     config: Place | None, store: Place, snapshot: str
 ) -> tuple[pl.DataFrame, list[Reach]]:
     """`plan`, and what size of fall `compare` could tell in each suite. Not public."""
+    import polars as pl
+
     from rolecall.comparison.power import reaches
     from rolecall.loading.runs import load_run
 
     opened = Store.at(store)
-    resolved = load_run(_config_path(config), snapshot, need_keys=False)
+    resolved = [load_run(each, snapshot, need_keys=False) for each in _configs(config)]
 
     from rolecall.flows.plan import dry_run
 
-    return dry_run(resolved, opened), reaches(resolved)
+    return pl.concat(dry_run(each, opened) for each in resolved), reaches(resolved[-1])
 
 
 @without_telemetry()
@@ -210,19 +221,34 @@ def export_tables(
     return exporting.export_tables(Store.at(store), run, format, Path(out))
 
 
-def init(path: Place = "rolecall.yaml") -> Path:
-    """Write a commented starter config."""
+def init(path: Place = "rolecall.yaml", *, card: Place | None = None) -> Path:
+    """Write a commented starter config. Given a card, it runs the `character` suite on that."""
     target = Path(path)
     target = target / "rolecall.yaml" if target.is_dir() else target
     if target.exists():
         raise InputError(f"{target} exists, and is left as it is. Name another file.")
+    text = STARTER.read_text("utf-8") if card is None else _config_for(Path(card), target.parent)
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        target.write_bytes(STARTER.read_bytes())
+        target.write_text(text, "utf-8")
     except OSError as error:
         raise InputError(f"{target}: {error.strerror}. Name another file.") from None
     return target
 
 
-def _config_path(config: Place | None) -> Path:
-    return QUICKSTART if config is None else Path(config).expanduser().absolute()
+def _config_for(card: Path, folder: Path) -> str:
+    from rolecall.readers.personas import read_personas
+
+    card = card.expanduser()
+    read_personas(str(card), Path(), "--card")
+    written = json.dumps(os.path.relpath(card.resolve(), folder.resolve()), ensure_ascii=False)
+    return OWN_CARD.read_text("utf-8").replace("CARD", written)
+
+
+def _configs(config: Place | None) -> list[Path]:
+    """The quickstart is two runs. The one worth reading is last, so other commands open it."""
+    return [QUICKSTART_MECHANICS, QUICKSTART] if config is None else [_config_path(config)]
+
+
+def _config_path(config: Place) -> Path:
+    return Path(config).expanduser().absolute()

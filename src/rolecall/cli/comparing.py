@@ -80,11 +80,11 @@ def compare(
     elif format_ is Format.MARKDOWN:
         _print_markdown(result)
     else:
-        _print_for_terminal(result)
+        print_comparison(result)
     raise typer.Exit(0 if result.allowed else EXIT_STATUS[result.verdict])
 
 
-def _print_for_terminal(result: Comparison) -> None:
+def print_comparison(result: Comparison) -> None:
     from rolecall.cli.terminal import print_table, say
 
     say(f"{_outcome(result).upper()}: {result.candidate} against {result.baseline}", "bold")

@@ -14,14 +14,15 @@ from rolecall.errors import RunError
 
 ConfigArgument = Annotated[Path | None, typer.Argument(help="[default: the quickstart]")]
 
-QUICKSTART_NOTE = """\
-The quickstart's judge has 135 million parameters and cannot tell a good reply from a bad one:
-these scores show the mechanics, and nothing about quality. For real models, `rolecall init`."""
 
-
-def init(path: Annotated[Path, typer.Argument()] = Path("rolecall.yaml")) -> None:
+def init(
+    path: Annotated[Path, typer.Argument()] = Path("rolecall.yaml"),
+    card: Annotated[
+        Path | None, typer.Option(help="A character card, or a folder of them, to be tested.")
+    ] = None,
+) -> None:
     """Write a commented starter config."""
-    written = shlex.quote(str(api.init(path)))
+    written = shlex.quote(str(api.init(path, card=card)))
     tell(f"Wrote {written}. Put in your models, then: rolecall run {written}")
 
 
@@ -71,12 +72,12 @@ def run(
 ) -> None:
     """Run a config, paying only for what is not yet stored."""
     from rolecall.cli.bars import progress_bars
-    from rolecall.cli.summary import print_summary
 
     # A scheduler's polite stop is handled like Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     words = ["rolecall", "run", *([str(config)] if config else [])]
-    words += ["--store", str(store)] if store != RESULTS else []
+    store_words = ["--store", str(store)] if store != RESULTS else []
+    words += store_words
     words += ["--snapshot", snapshot] if snapshot != api.SNAPSHOT else []
     words += ["--retry-unusable"] if retry_unusable else []
     resume = f"What was paid for is kept. To go on: {shlex.join(words)}"
@@ -86,9 +87,14 @@ def run(
     except (RunError, KeyboardInterrupt) as error:
         error.add_note(resume)
         raise
+
+    # Imported only now, so that they do not hold up the start of Prefect's server.
+    from rolecall.cli.quickstart import print_rest_of_quickstart
+    from rolecall.cli.summary import print_summary
+
     print_summary(result)
-    if config is None:
-        print(f"\n{QUICKSTART_NOTE}")
+    if config is None and result.complete:
+        print_rest_of_quickstart(result, store_words)
     if not result.complete:
         tell("\n".join(["\nThis run is incomplete.", *result.problems, resume]))
         raise typer.Exit(INCOMPLETE)
