@@ -7,3 +7,7 @@ class InputError(Exception):
 
 class RunError(Exception):
     """The input was sound but the work could not go on: a full disk, a server that is down."""
+
+
+class StopModel(Exception):
+    """Raise this in a `python/` agent when no later call can succeed, as with an expired token."""

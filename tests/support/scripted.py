@@ -28,7 +28,8 @@ class Request:
 
     @property
     def model(self):
-        return self.body["model"]
+        """None in Gemini's protocol, which has it in the path."""
+        return self.body.get("model")
 
     @property
     def messages(self):

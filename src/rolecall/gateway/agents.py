@@ -16,13 +16,15 @@ from types import ModuleType
 from typing import Any
 
 from rolecall.base.hashing import digest, file_digest
+from rolecall.base.progress import watcher
 from rolecall.base.text import storable
-from rolecall.errors import InputError
+from rolecall.errors import InputError, StopModel
 from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.dialect import Request
 from rolecall.gateway.faults import Fault, Kind, redact
 
 Function = Callable[..., Any]
+_ARGUMENTS = ("persona", "messages", "conversation_id")
 
 
 class AgentPersona(str):
@@ -55,10 +57,25 @@ def load_agent(spec: str, folder: str) -> tuple[Function, str]:
     if not callable(function):
         raise InputError(f'{module_name} has no function "{name}". Check its name.')
     try:
-        inspect.signature(function).bind("persona", [], "id")
+        by_place, by_name = _convention(function)
+        inspect.signature(function).bind(*by_place, **dict.fromkeys(by_name))
     except TypeError:
-        raise InputError(f"{name} must take (persona, messages, conversation_id).") from None
+        raise InputError(
+            f"{name} must take (persona, messages, conversation_id), "
+            "or `question` with any of those."
+        ) from None
     return function, source
+
+
+def _convention(function: Function) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Which of our values a function is given by position, and which by name."""
+    parameters = inspect.signature(function).parameters
+    if "question" not in parameters:
+        return _ARGUMENTS, ()
+    named = tuple(name for name in parameters if name in (*_ARGUMENTS, "question"))
+    if named[:3] == tuple(parameters)[:3]:
+        return (), named
+    return _ARGUMENTS, (() if "question" in list(parameters)[:3] else ("question",))
 
 
 def _import_afresh(name: str) -> tuple[ModuleType, str]:
@@ -75,6 +92,8 @@ def _import_afresh(name: str) -> tuple[ModuleType, str]:
 class Agent:
     def __init__(self, function: Function) -> None:
         self._function = function
+        self._by_place, self._by_name = _convention(function)
+        self._may_misread = "question" not in self._by_name
         self._loop: asyncio.AbstractEventLoop | None = None
 
     async def __call__(self, call: Call, request: Request) -> Reply:
@@ -85,14 +104,24 @@ class Agent:
         persona = AgentPersona(facts["text"])
         persona.id, persona.name = facts["id"], facts.get("name", "")
         conversation = {k: v for k, v in call.sample.items() if k != "attempt"}
-        arguments = (
-            persona,
-            [dict(message) for message in request.messages],
-            digest(call.model.key, conversation)[:24],
-        )
+        asked = (each["content"] for each in reversed(request.messages) if each["role"] == "user")
+        values = {
+            "persona": persona,
+            "messages": [dict(message) for message in request.messages],
+            "conversation_id": digest(call.model.key, conversation)[:24],
+            "question": next(asked, ""),
+        }
+        arguments = [values[name] for name in self._by_place]
+        keywords = {name: values[name] for name in self._by_name}
+        if self._may_misread and request.messages[-1]["role"] == "system":
+            self._may_misread = False
+            watcher().noted(
+                f'"{call.model.name}" is sent a card\'s post-history instruction as the last '
+                "of its `messages`. For the user's message, give it a `question` argument."
+            )
         try:
             async with asyncio.timeout(call.model.timeout):
-                text = await _on_thread(lambda: self._function(*arguments))
+                text = await _on_thread(lambda: self._function(*arguments, **keywords))
                 if inspect.isawaitable(text):
                     text = await self._on_own_loop(text)
         except TimeoutError:
@@ -144,4 +173,7 @@ def _on_thread(function: Callable[[], Any]) -> Awaitable[Any]:
 
 
 def _fault(error: BaseException) -> Fault:
+    if isinstance(error, StopModel):
+        cause = redact(storable(str(error)))[:300] or "the agent raised StopModel"
+        return Fault(Kind.DENIED, cause, "Mend that, and run again.")
     return Fault(Kind.PASSING, f"the agent raised {redact(storable(repr(error)))[:300]}")

@@ -2,8 +2,10 @@
 
 import json
 import re
+from collections.abc import Sequence
 from typing import Any
 
+from rolecall.base.templates import Message
 from rolecall.base.text import storable
 from rolecall.gateway.calls import Reply
 from rolecall.gateway.faults import Fault, Kind, classify
@@ -23,16 +25,23 @@ _ENDINGS = {
 }
 
 
-def read_completion(body: Any, sent: str, key: str | None) -> Reply:
+def read_completion(body: Any, sent: str, key: str | None, prompt: Sequence[Message] = ()) -> Reply:
     """Raises `Fault` if it is an error with the status of a success, or no completion at all."""
-    if isinstance(body, dict) and body.get("error") and not body.get("choices"):
-        code = str(body["error"].get("code")) if isinstance(body["error"], dict) else ""
+    if isinstance(body, dict) and not body.get("choices") and (error := _error_in(body)):
+        code = str(error.get("code")) if isinstance(error, dict) else ""
         status = int(code) if code.isdecimal() and 400 <= int(code) < 600 else 422
-        raise classify(status, json.dumps(body), None, key)
+        raise classify(status, json.dumps({"error": error}), None, key, prompt)
     try:
         return _reply(body["choices"], sent, _counts(body.get("usage") or {}))
     except (AttributeError, KeyError, TypeError, ValueError):
         raise not_a_completion() from None
+
+
+def _error_in(body: dict[str, Any]) -> Any:
+    # MiniMax puts this in every answer, with a code of 0 for a success.
+    outcome = body.get("base_resp")
+    failed = isinstance(outcome, dict) and outcome.get("status_code")
+    return outcome if failed else body.get("error")
 
 
 def not_a_completion() -> Fault:

@@ -7,29 +7,43 @@ temperature must not quietly run without one.
 import json
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any
 
+from rolecall.base.hashing import digest
+from rolecall.base.progress import watcher
 from rolecall.base.templates import Message
 from rolecall.gateway.calls import Call
+from rolecall.gateway.probe import STAGE as PROBE
+from rolecall.gateway.reply_store import ReplyStore
 from rolecall.spec.models import Model
 
 CHANGES = {
     "max_completion_tokens": "takes max_completion_tokens in place of max_tokens",
     "response_format": "refuses response_format, so the prompt alone states the shape",
     "temperature": "refuses our default temperature, so it runs at its own",
+    "late_system": "takes no late system message, so that text ends the user's message",
     "system": "refuses the system role, so that text opens the first user message",
     "alternate": "needs turns to alternate, so neighbouring messages are joined",
 }
+_OF_MESSAGES = {"late_system", "system", "alternate"}
 
+_SYSTEM = r"(system|developer)\W{1,3}(role|message|prompt|instruction)|role.{0,60}system"
+_ORDER = r"must alternate|first message must|start with a user|last role"
+# OpenRouter, under `require_parameters`, does not say which parameter no provider takes.
+_UNNAMED = r"handle the requested parameters"
+# The first that fits and alters the request is tried, so the smaller of two changes comes first.
 _SIGNS = {
     "max_completion_tokens": r"max_completion_tokens",
-    "response_format": r"response.?format|json.?schema|structured.output|response.?schema|grammar",
-    "temperature": r"temperature",
-    "system": r"(system|developer)\W{1,3}(role|message|prompt|instruction)|role.{0,60}system",
-    "alternate": r"must alternate|first message must|start with a user|last role",
+    "response_format": r"response.?format|schema|structured.output|grammar|too many states|"
+    + _UNNAMED,
+    "temperature": f"temperature|{_UNNAMED}",
+    "late_system": f"{_SYSTEM}|{_ORDER}",
+    "system": _SYSTEM,
+    "alternate": _ORDER,
 }
+_OLLAMA = ("ollama/", "ollama_chat/")
 
 
 @dataclass(frozen=True)
@@ -48,6 +62,53 @@ class Request:
             sent["system_role"] = False
         return json.dumps(sent, sort_keys=True)
 
+    def with_params(self, changed: dict[str, Any]) -> "Request":
+        """None takes a parameter out."""
+        params = {k: v for k, v in (self.params | changed).items() if v is not None}
+        return replace(self, params=params)
+
+
+class Dialect:
+    """The changes that a model has been found to need, which the store remembers.
+
+    A change to the messages holds only for calls with the same order of roles, and a refused
+    schema only for itself. So what one card's calls teach never alters the prompts of another's.
+    """
+
+    def __init__(self, model: Model, replies: ReplyStore) -> None:
+        self._model = model
+        self._replies = replies
+        # Earlier versions stored changes to the messages for the whole model.
+        self._known = {"": set(replies.dialect(model.identity)) - _OF_MESSAGES}
+        self._said: set[str] = set()
+
+    def changes_for(self, call: Call) -> set[str]:
+        scopes = ["", _order_of(call), *([digest(call.schema)] if call.sent_schema else [])]
+        return set().union(*map(self._changes_in, scopes))
+
+    def keep(self, call: Call, changes: set[str]) -> None:
+        for change in sorted(changes):
+            scope = _order_of(call) if change in _OF_MESSAGES else ""
+            # Whoever refuses the probe's schema of one field takes none.
+            if change == "response_format" and call.stage != PROBE:
+                scope = digest(call.schema)
+            self._changes_in(scope).add(change)
+            self._replies.keep_dialect(self._model.identity + scope, sorted(self._known[scope]))
+            if change not in self._said:
+                self._said.add(change)
+                watcher().noted(f'"{self._model.name}" {CHANGES[change]}.')
+
+    def _changes_in(self, scope: str) -> set[str]:
+        if scope not in self._known:
+            self._known[scope] = set(self._replies.dialect(self._model.identity + scope))
+        return self._known[scope]
+
+
+def _order_of(call: Call) -> str:
+    """The order of a call's roles, which more rounds of a conversation leave the same."""
+    roles = "".join(message["role"][0] for message in call.messages)
+    return "/" + re.sub("(?:ua)+u", "u", roles)
+
 
 def build_request(call: Call, changes: Collection[str]) -> Request:
     params = dict(call.model.request_params)
@@ -58,7 +119,13 @@ def build_request(call: Call, changes: Collection[str]) -> Request:
     if call.sent_schema and "response_format" not in changes:
         schema = {"name": call.stage, "strict": True, "schema": call.sent_schema}
         params["response_format"] = {"type": "json_schema", "json_schema": schema}
+    if call.model.model.startswith(_OLLAMA):
+        # Left alone, Ollama drops the front of a prompt that is over its small default context.
+        params.setdefault("num_ctx", call.model.context)
+        params["extra_body"] = {"truncate": False, "shift": False, **params.get("extra_body", {})}
     messages = call.messages
+    if "late_system" in changes:
+        messages = _without_late_system(messages)
     if "system" in changes:
         messages = _alternating(messages)
     elif "alternate" in changes:
@@ -84,6 +151,18 @@ def fix_for(refusal: str, model: Model) -> str | None:
         return None
     name = "top_p" if "top_p" in named else named[0]
     return f"Change `{name}` under its `params`, or leave it out with `{name}: null`."
+
+
+def _without_late_system(messages: list[Message]) -> list[Message]:
+    kept = messages[:1]
+    for message in messages[1:]:
+        if message["role"] != "system":
+            kept.append(message)
+        elif kept[-1]["role"] == "assistant":
+            kept.append(message | {"role": "user"})
+        else:
+            kept[-1] = kept[-1] | {"content": f"{kept[-1]['content']}\n\n{message['content']}"}
+    return kept
 
 
 def _alternating(messages: list[Message]) -> list[Message]:

@@ -13,6 +13,7 @@ import aiohttp
 import certifi
 
 from rolecall.base.environment import is_loopback
+from rolecall.base.progress import watcher
 from rolecall.gateway import faults
 from rolecall.gateway.addresses import OPENAI, OPENAI_PARAMS, SERVER_PARAMS, Address
 from rolecall.gateway.calls import Call, Reply
@@ -21,6 +22,7 @@ from rolecall.gateway.dialect import Request
 
 # vLLM and llama.cpp close an idle connection after 5 s, and a call sent just then is lost.
 _IDLE_SECONDS = 4
+_OLLAMA_PORT = 11434
 
 
 class DirectSender:
@@ -29,6 +31,13 @@ class DirectSender:
         self._url = f"{address.api_base}/chat/completions"
         self._proxy = _proxy_for(self._url)
         self._tls = _tls() if self._url.startswith("https") else None
+        if urlsplit(self._url).port == _OLLAMA_PORT:
+            name = address.model.removeprefix(OPENAI)
+            watcher().noted(
+                f"{address.api_base} looks like Ollama, which cuts long prompts short without a "
+                f"word when it is called this way. Write `model: ollama_chat/{name}`, and take "
+                "/v1 off its `api_base`."
+            )
         self._session: aiohttp.ClientSession | None = None
 
     async def __call__(self, call: Call, request: Request) -> Reply:
@@ -41,12 +50,12 @@ class DirectSender:
             fault = faults.of_connection(error, self._address.api_base, call.model.timeout)
             raise fault or faults.unsendable(error, key) from None
         if response.status >= 300:
-            raise faults.classify(response.status, text, response.headers, key)
+            raise faults.classify(response.status, text, response.headers, key, request.messages)
         try:
             body = json.loads(text)
         except ValueError:
             raise not_a_completion() from None
-        return read_completion(body, request.summary, key)
+        return read_completion(body, request.summary, key, request.messages)
 
     async def close(self) -> None:
         if self._session:

@@ -1,21 +1,23 @@
 """What a failed request means, and so what to do next."""
 
-import json
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from enum import Enum, auto
 
+from rolecall.base.templates import Message
 from rolecall.base.text import storable
+from rolecall.gateway.error_signs import Meaning, meaning_of
+from rolecall.gateway.provider_errors import read_error
 
 
 class Kind(Enum):
     BUSY = auto()  # rate-limited: wait, and use fewer connections
     PASSING = auto()  # the server said that it failed: try again
     LOST = auto()  # no answer came, so the call may have been billed: try again
-    UNREACHABLE = auto()  # no connection: try again briefly, then stop the model
+    UNREACHABLE = auto()  # no connection: try again, then wait for the model or stop it
     DENIED = auto()  # no call to this model can succeed: stop it
     REJECTED = auto()  # this request was refused: change it, or give up on it
     FILTERED = auto()
@@ -30,50 +32,30 @@ class Fault(Exception):
         self.kind = kind
         self.fix = fix
         self.wait = wait
+        self.words = message
+        """All that the provider itself said, to be searched but not shown."""
 
 
-def _pattern(*alternatives: str) -> re.Pattern[str]:
-    return re.compile("|".join(alternatives), re.IGNORECASE)
-
-
-_NO_CREDIT = _pattern(
-    r"insufficient.(quota|credit|balance|funds)",
-    r"credit balance",
-    r"no credits?\b",
-    r"out of credit",
-    r"billing.hard.limit",
-    r"specified API usage limits",
-)
-# OpenAI's words for an empty account are also Google's for a limit that passes in a minute.
-_QUOTA = _pattern(r"exceeded your current quota")
-_PASSING_QUOTA = _pattern(r"resource_exhausted", r"retry in", r"per.?minute")
-_FILTERED = _pattern(
-    r"content.?(filter|policy|management)",
-    r"ResponsibleAIPolicyViolation",
-    r"safety system",
-    r"data_inspection_failed",
-    r"content exists risk",
-    r"\bflagged\b",
-)
-_TOO_LONG = _pattern(
-    r"context.?(length|window|size)", r"(prompt|input) is too long", r"too many tokens"
-)
-_UNKNOWN_MODEL = _pattern(
-    r"model_not_found",
-    r"(unknown|invalid|no such) model",
-    r"not a valid model",
-    r"\bmodel\b[^.]{0,80}(not found|not exist)",
-)
+_ACTIONS = {
+    Meaning.THROTTLED: (Kind.BUSY, ""),
+    Meaning.NO_CREDIT: (Kind.DENIED, "The account has no credit left. Add some."),
+    Meaning.USED_UP: (Kind.DENIED, "The account's allowance is used up. Run again once it resets."),
+    Meaning.BAD_KEY: (
+        Kind.DENIED,
+        "Check the key, and that `api_key_env` names the variable that holds it.",
+    ),
+    Meaning.UNKNOWN_MODEL: (Kind.DENIED, "Check `model`, and `api_base` (most end in /v1)."),
+    Meaning.FILTERED: (Kind.FILTERED, ""),
+    Meaning.TOO_LONG: (Kind.TOO_LONG, ""),
+    Meaning.REFUSED: (Kind.REJECTED, ""),
+    Meaning.BROKEN_OFF: (Kind.LOST, ""),
+    Meaning.SERVER_FAILED: (Kind.PASSING, ""),
+}
 # Google gives its wait in the body.
-_RETRY_DELAY = _pattern(r"(?:retryDelay\W+|retry in )(\d+(?:\.\d+)?)s")
-_GATEWAY_TIMEOUTS = (504, 524)
-_BAD_KEY = _pattern(r"api.key.(not.valid|invalid)", r"invalid.api.key")
+_RETRY_DELAY = re.compile(r"(?:retryDelay\W+|retry in )(\d+(?:\.\d+)?)s", re.IGNORECASE)
 
-_SECRET_NAME = _pattern("KEY", "TOKEN", "SECRET", "PASSWORD")
+_SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD", re.IGNORECASE)
 _KEY_SHAPED = re.compile(r"\b(sk-|Bearer )[\w*.-]{6,}")
-
-_KEY_FIX = "Check the key, and that `api_key_env` names the variable that holds it."
-
 
 # By name, as they come from aiohttp, from httpx and from LiteLLM.
 _NO_CONNECTION = {"ClientConnectorError", "ClientHttpProxyError", "ConnectError", "ProxyError"} | {
@@ -121,37 +103,20 @@ def _shown(words: str, key: str | None) -> str:
 
 
 def classify(
-    status: int, evidence: str, headers: Mapping[str, str] | None, key: str | None
+    status: int,
+    body: str,
+    headers: Mapping[str, str] | None,
+    key: str | None,
+    prompt: Sequence[Message] = (),
 ) -> Fault:
-    """The fault that an HTTP error stands for. `evidence` is its body."""
-    try:
-        words = str(json.loads(evidence)["error"]["message"])
-    except (KeyError, TypeError, ValueError):
-        words = evidence
-    message = f"HTTP {status}: {_shown(words, key)}"
-    retry_after = headers.get("retry-after") if headers else None
-    refused = 400 <= status < 500 and status not in (408, 409, 425, 429)
-    out_of_quota = _QUOTA.search(evidence) and not _PASSING_QUOTA.search(evidence)
-    if status == 402 or (status < 500 and (_NO_CREDIT.search(evidence) or out_of_quota)):
-        return Fault(Kind.DENIED, message, "The account has no credit left. Add some.")
-    if status == 429:
-        in_body = _RETRY_DELAY.search(evidence)
-        return Fault(
-            Kind.BUSY, message, wait=seconds_until(retry_after or (in_body and in_body[1]))
-        )
-    if status in _GATEWAY_TIMEOUTS:
-        return Fault(Kind.LOST, message)
-    if not refused:
-        return Fault(Kind.PASSING, message, wait=seconds_until(retry_after))
-    if status != 401 and _FILTERED.search(evidence):
-        return Fault(Kind.FILTERED, message)
-    if status in (401, 403) or _BAD_KEY.search(evidence):
-        return Fault(Kind.DENIED, message, _KEY_FIX)
-    if status == 413 or _TOO_LONG.search(evidence):
-        return Fault(Kind.TOO_LONG, message)
-    if status in (404, 405) or _UNKNOWN_MODEL.search(evidence):
-        return Fault(Kind.DENIED, message, "Check `model`, and `api_base` (most end in /v1).")
-    return Fault(Kind.REJECTED, message)
+    """The fault that an HTTP error stands for."""
+    error = read_error(body, prompt)
+    kind, fix = _ACTIONS[meaning_of(status, error)]
+    in_body = _RETRY_DELAY.search(body) if kind is Kind.BUSY else None
+    wait = seconds_until((headers or {}).get("retry-after") or (in_body[1] if in_body else None))
+    fault = Fault(kind, f"HTTP {status}: {_shown(error.message, key)}", fix, wait)
+    fault.words = redact(error.words, key)
+    return fault
 
 
 def seconds_until(retry_after: str | None) -> float | None:

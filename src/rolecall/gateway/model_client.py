@@ -36,7 +36,7 @@ class ModelClient:
         self._connections = Connections(connections)
         self._requests = Rate(model.rpm and model.rpm / processes, burst=1)
         self._tokens = Rate(model.tpm and model.tpm / processes, burst=(model.tpm or 0) / 60)
-        self._changes = set(replies.dialect(model.identity))
+        self._dialect = dialect.Dialect(model, replies)
         self._senders: dict[tuple[bool, int], asyncio.Task[Sender]] = {}
         self.stopped: str | None = None
         self.failures_in_a_row = 0
@@ -79,22 +79,20 @@ class ModelClient:
         return state.attempt_number > retries
 
     async def _send_in_dialect(self, call: Call) -> Reply:
-        changes = set(self._changes)
+        known = self._dialect.changes_for(call)
+        changes = set(known)
         while True:
             request = dialect.build_request(call, changes)
             try:
                 reply = await self._send_once(call, request)
                 break
             except Fault as fault:
-                change = dialect.change_for(str(fault), call, request)
+                change = dialect.change_for(fault.words, call, request)
                 if fault.kind is not Kind.REJECTED or change is None:
                     raise
                 changes.add(change)
         # Only a change that helped is kept: an error may just quote a prompt about temperature.
-        for change in sorted(changes - self._changes):
-            self._changes.add(change)
-            self._replies.keep_dialect(self._model.identity, sorted(self._changes))
-            watcher().noted(f'"{self._model.name}" {dialect.CHANGES[change]}.')
+        self._dialect.keep(call, changes - known)
         return reply
 
     async def _sender_for(self, model: Model) -> Sender:

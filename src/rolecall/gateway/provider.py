@@ -1,23 +1,29 @@
 """The only module that imports LiteLLM, which takes seconds: import this one late."""
 
 import asyncio
+import json
 import logging
 import os
 import re
 import uuid
+from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
+from functools import partial
 from typing import Any, Self
 
 import litellm
 from litellm.constants import openai_compatible_providers
 from litellm.litellm_core_utils.litellm_logging import Logging
 
+from rolecall.base.progress import watcher
 from rolecall.errors import InputError
 from rolecall.gateway import faults
 from rolecall.gateway.addresses import NO_KEY, Address, missing_key, named_key, takes_openai_key
 from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.completions import read_completion
 from rolecall.gateway.dialect import Request
+from rolecall.gateway.rewrites import rewritten
 from rolecall.spec.models import Model, ModelEntry
 
 litellm.suppress_debug_info = True
@@ -28,11 +34,26 @@ _PREFIXES = re.compile(r"^((litellm\.)?\w+(Error|Exception)\b[ :-]*)+")
 
 
 class _Unlogged(Logging):  # type: ignore[misc]
-    """Skips LiteLLM's own costing and success callbacks, a third of its CPU. We keep the ledger."""
+    """Skips LiteLLM's own costing and success callbacks, a third of its CPU. We keep the ledger.
+
+    It is also where LiteLLM shows what it is about to send, and what came back.
+    """
+
+    before_sending: Callable[[Any], None]
+    received: Any = None
 
     @classmethod
     def for_call(cls, model: str) -> Self:
         return cls(model, [], False, "acompletion", datetime.now(), uuid.uuid4().hex, "")
+
+    def pre_call(self, *args: Any, **kwargs: Any) -> None:
+        self.before_sending((kwargs.get("additional_args") or {}).get("complete_input_dict"))
+        super().pre_call(*args, **kwargs)
+
+    def post_call(self, original_response: Any, *args: Any, **kwargs: Any) -> None:
+        # It is also called with the coroutine that will make the request, and with errors.
+        if isinstance(original_response, str | dict):
+            self.received = self.received or original_response
 
     def response_cost_calculator(self, *args: Any, **kwargs: Any) -> None:
         return None
@@ -84,30 +105,81 @@ def _is_third_party(model: Model) -> bool:
 class LiteLLMSender:
     def __init__(self, address: Address) -> None:
         self._address = address
+        self._provider = litellm.get_llm_provider(address.model, api_base=address.api_base)[1]
+        self._said: set[str] = set()
 
     async def __call__(self, call: Call, request: Request) -> Reply:
         """Make one request, with no retry. Raises `Fault`."""
         address, timeout = self._address, call.model.timeout
+        changed: dict[str, Any] = {}
+
+        def compare(body: Any) -> None:
+            if isinstance(body, dict):
+                body.pop("max_retries", None)  # it is for the client, and no provider takes it
+            changed.update(rewritten(request.params, body))
+            if refusal := _refusal_of(changed, request):
+                raise refusal
+
+        log = _Unlogged.for_call(address.model)
+        log.before_sending = compare
         try:
             # LiteLLM's timeout is for each read, which a trickle of bytes would never reach.
             async with asyncio.timeout(timeout):
                 response = await litellm.acompletion(
                     **vars(address),
-                    **request.params,
+                    **_without_retries(request.params, self._provider),
                     messages=[dict(message) for message in request.messages],
                     timeout=timeout,
-                    max_retries=0,
-                    litellm_logging_obj=_Unlogged.for_call(address.model),
+                    litellm_logging_obj=log,
                 )
+            body = _as_sent(response)
         except Exception as error:
-            fault = _fault_of(error, address, timeout)
-        else:
-            return read_completion(_as_sent(response), request.summary, address.api_key)
-        # Raised out here so that the provider's own error, key and all, is not chained to it.
-        raise fault
+            fault = _refusal_of(changed, request) or _fault_of(error, address, timeout, request)
+            # We read some answers that LiteLLM cannot, such as content in parts.
+            body = _completion_in(log.received)
+        if body is None:
+            # Raised out here so that the provider's own error, key and all, is not chained to it.
+            raise fault
+        for name in sorted(changed.keys() - self._said):
+            self._said.add(name)
+            watcher().noted(f'For "{call.model.name}", {_rewrite(name, changed[name])}.')
+        sent = request.with_params(changed).summary
+        return read_completion(body, sent, address.api_key, request.messages)
 
     async def close(self) -> None:
         """LiteLLM keeps its connections for the whole process."""
+
+
+def _without_retries(params: dict[str, Any], provider: str) -> dict[str, Any]:
+    params = params | {"max_retries": 0}
+    if provider in openai_compatible_providers:
+        # For some of these LiteLLM loses the setting, and OpenAI's client then tries three times.
+        params["allowed_openai_params"] = [*params.get("allowed_openai_params", []), "max_retries"]
+    return params
+
+
+def _refusal_of(changed: dict[str, Any], request: Request) -> faults.Fault | None:
+    """Entries that differ in one of these would be compared as if it had been sent."""
+    for name in ("temperature", "top_p"):
+        # Left out, both are 1. With `drop_params` the user has allowed it.
+        harmless = changed.get(name) is None and request.params.get(name) == 1
+        if name in changed and not (harmless or request.params.get("drop_params")):
+            return faults.Fault(faults.Kind.REJECTED, _rewrite(name, changed[name]))
+    return None
+
+
+def _rewrite(name: str, sent: Any) -> str:
+    if sent is None:
+        return f"LiteLLM leaves `{name}` out of this model's requests"
+    return f"LiteLLM changes `{name}` to {sent} in this model's requests"
+
+
+def _completion_in(received: Any) -> Any:
+    with suppress(ValueError):
+        body = json.loads(received) if isinstance(received, str) else received
+        if isinstance(body, dict) and (body.get("choices") or "base_resp" in body):
+            return body
+    return None
 
 
 def _as_sent(response: Any) -> dict[str, Any]:
@@ -120,22 +192,18 @@ def _as_sent(response: Any) -> dict[str, Any]:
     return body
 
 
-def _fault_of(error: Exception, address: Address, timeout: float) -> faults.Fault:
-    causes = list(faults.causes(error))
+def _fault_of(error: Exception, address: Address, timeout: float, request: Request) -> faults.Fault:
+    classify = partial(faults.classify, key=address.api_key, prompt=request.messages)
     # LiteLLM guesses at what an error means, and rewords it. The first cause has the real answer.
-    for cause in reversed(causes):
+    for cause in reversed(list(faults.causes(error))):
         response = getattr(cause, "response", None)
-        if response is not None and not type(cause).__module__.startswith("litellm"):
+        is_real = response is not None and not type(cause).__module__.startswith("litellm")
+        if response is not None and is_real and response.status_code >= 300:
             text = getattr(response, "_content", b"").decode(errors="replace")
-            if response.status_code >= 300:
-                return faults.classify(
-                    response.status_code, text, response.headers, address.api_key
-                )
+            return classify(response.status_code, text, response.headers)
     if fault := faults.of_connection(error, address.api_base, timeout):
         return fault
     status = getattr(error, "status_code", None)
     headers = getattr(error, "litellm_response_headers", None)
     words = _PREFIXES.sub("", str(error))
-    return faults.classify(
-        status if isinstance(status, int) else 500, words, headers, address.api_key
-    )
+    return classify(status if isinstance(status, int) else 500, words, headers)
