@@ -1,26 +1,32 @@
 """A whole run: probes -> each suite's pipeline -> data checks -> tables."""
 
 import importlib
-import sqlite3
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
+from uuid import UUID, uuid4
 
-import duckdb
 from prefect import Task, flow
+from prefect.client.schemas.objects import RunInput, TaskRunResult
 from prefect.exceptions import FailedRun, TerminationSignal
 from prefect.states import Completed, Failed, State
+from prefect.task_engine import run_task_sync
 from prefect.utilities.annotations import quote
 
 from rolecall.base.environment import release_memory
+from rolecall.base.failures import explain
 from rolecall.errors import RunError
 from rolecall.flows.dialogue import dialogue
 from rolecall.flows.graph import Graph
 from rolecall.flows.replay import replay
 from rolecall.flows.submitting import Submitter
-from rolecall.gateway.core import cannot_write, close_gateway
+from rolecall.gateway.core import close_gateway
+from rolecall.orchestration.abandoned import taking_over
 from rolecall.orchestration.artifacts import publish_artifacts
 from rolecall.orchestration.executors import executor
+from rolecall.orchestration.logs import drop_expected_tracebacks
+from rolecall.orchestration.open_files import within_file_limit
 from rolecall.orchestration.server import prefect_api
 from rolecall.orchestration.server_launch import ServerLaunch
 from rolecall.spec.runs import Run
@@ -33,33 +39,47 @@ from rolecall.tasks.aggregate import aggregate
 from rolecall.tasks.data_checks import check_data
 from rolecall.tasks.probe import probe
 from rolecall.tasks.report import report
+from rolecall.tasks.stage import Incomplete
 
 T = TypeVar("T")
+
+# Prefect sends a task's links with each of its states, and refuses a message of over 1.5 MB.
+MOST_LINKS = 1000
 
 
 def evaluate(run: Run, store: Store, *, retry_unusable: bool) -> Manifest:
     """The body of every flow that makes a run."""
+    drop_expected_tracebacks()
+    run = within_file_limit(run)
     context = RunContext(store, run.name, run.config.budget_usd, run.prices, retry_unusable)
     try:
-        with taking_turns(store, run.name, f"another process is working on {run.name}"):
+        with (
+            taking_turns(store, run.name, f"another process is working on {run.name}"),
+            taking_over(store, run.name),
+        ):
             manifest = _begin(run, store)
             with executor(run, context) as (runner, processes):
                 context = replace(context, processes=processes)
                 submitter = Submitter(context, runner)
                 try:
-                    _call(probe, context, run)
+                    # The shards of a model that is stopped say so too, and the others go on.
+                    with suppress(Incomplete):
+                        _call(probe, [], context=context, run=run)
                     manifest.shards = submitter.run(graph_of(run, store))
+                    chain = submitter.last_task_runs()[-MOST_LINKS:]
                 finally:
                     close_gateway(context)
             manifest.problems = sorted(submitter.stops)
             checks = check_data.with_options(result_storage=store.shard_cache)
-            manifest.data_checks = _call(checks, context, manifest.shards)
-            manifest = _call(aggregate, context, run, manifest)
-            _call(report, store, run.name)
+            manifest.data_checks = _call(checks, chain, context=context, entries=manifest.shards)
+            manifest = _call(aggregate, chain, context=context, run=run, manifest=manifest)
+            _call(report, chain, store=store, run=run.name)
             publish_artifacts(store, manifest)
             return manifest
-    except (OSError, sqlite3.Error, duckdb.IOException) as error:
-        raise RunError(cannot_write(context, error)) from None
+    except Exception as error:
+        if explanation := explain(error, store.root):
+            raise RunError(explanation) from None
+        raise
 
 
 def graph_of(run: Run, store: Store) -> Graph:
@@ -104,10 +124,15 @@ def _load_last_steps() -> None:
     table_order()
 
 
-def _call(task: Task[..., T], *arguments: Any) -> T:
-    """Run a task in this process. Unquoted, Prefect would search each argument for futures."""
+def _call(task: Task[..., T], chain: list[UUID], **arguments: Any) -> T:
+    """Run a task in this process. The UI links it to those in `chain`, whose place it takes."""
     release_memory()
-    return task(*map(quote, arguments))
+    links: set[RunInput] = {TaskRunResult(id=id_) for id_ in chain}
+    chain[:] = [uuid4()]
+    # Unquoted, Prefect would search each argument for futures.
+    quoted = {name: quote(value) for name, value in arguments.items()}
+    first = next(iter(arguments))
+    return cast(T, run_task_sync(task, chain[0], parameters=quoted, dependencies={first: links}))
 
 
 def _begin(run: Run, store: Store) -> Manifest:

@@ -57,7 +57,7 @@ def _refresh(
     pin = store.pin(str(flow_run.id))
     with taking_turns(store, "refresh", "another refresh of this store is running"):
         if pin.exists():
-            run = Run.model_validate_json(pin.read_bytes())
+            run = _pinned(pin)
         elif _is_overtaken(flow_run):
             return Completed(name="Skipped", message="A later scheduled refresh is also due.")
         else:
@@ -74,6 +74,15 @@ def _refresh(
             publish_watch(watched)
             state.message = f"{state.message} Watch: {watched.verdict}."
         return state
+
+
+def _pinned(pin: Path) -> Run:
+    try:
+        return Run.model_validate_json(pin.read_bytes())
+    except ValueError:
+        raise InputError(
+            f"{pin} is damaged. Delete it, and Retry goes on with the config as it is now."
+        ) from None
 
 
 def _is_overtaken(flow_run: FlowRun) -> bool:
@@ -102,6 +111,8 @@ class _RunLog(Watcher):
 
     def noted(self, message: str) -> None:
         self._logger.warning("%s", message)
+
+    doubted = noted
 
 
 def _leave_with_owner() -> None:

@@ -23,6 +23,7 @@ from rolecall.base.progress import watcher
 from rolecall.errors import InputError
 from rolecall.flows.refresh import OWNER, refresh
 from rolecall.loading.runs import load_run
+from rolecall.orchestration.abandoned import end_tasks
 from rolecall.orchestration.logs import QUIET_CONSOLE, logging_to
 from rolecall.orchestration.server import private_server
 from rolecall.store.paths import Store
@@ -85,7 +86,10 @@ def _schedule(cron: str, timezone: str) -> CronSchedule:
 def _mark_abandoned(deployment: UUID) -> None:
     """A flow run that was killed with its server still shows as running, and offers no Retry."""
     stopped = "`rolecall serve` was stopped. Retry goes on from where this was."
-    _end(_runs(deployment, "PENDING", "RUNNING", "CANCELLING"), Crashed(message=stopped))
+    abandoned = _runs(deployment, "PENDING", "RUNNING", "CANCELLING")
+    for run in abandoned:
+        end_tasks(run.id)
+    _end(abandoned, Crashed(message=stopped))
 
 
 def _cancel_unwanted(deployment: UUID, wanted: dict[str, Any] | None) -> None:

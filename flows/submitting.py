@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from queue import Empty, SimpleQueue
 from typing import Any
+from uuid import UUID
 
 from prefect import allow_failure
 from prefect.futures import PrefectFuture
@@ -52,6 +53,16 @@ class Submitter:
         while self._pending:
             self._collect_one()
         return sorted(self._entries, key=_order)
+
+    def last_task_runs(self) -> list[UUID]:
+        """Those of the steps that no other step reads."""
+        read = {
+            each
+            for step in self._futures
+            for value in step.upstream.values()
+            for each in (value if isinstance(value, list) else [value])
+        }
+        return [future.task_run_id for step, future in self._futures.items() if step not in read]
 
     def _submit(self, step: Step) -> PrefectFuture[Any]:
         """Submit a step once, after whichever of its upstream steps are not submitted yet."""

@@ -13,17 +13,21 @@ from rolecall.base.hashing import digest
 from rolecall.base.progress import watcher
 from rolecall.base.statuses import Status
 from rolecall.base.templates import templates_digest
+from rolecall.errors import RunError
 from rolecall.gateway.core import gateway_for
 from rolecall.gateway.session import Session
+from rolecall.orchestration.logs import drop_expected_tracebacks
+from rolecall.spec.models import Model
 from rolecall.store.manifests import ShardOwner
 from rolecall.store.paths import Store
 from rolecall.store.run_context import RunContext
 from rolecall.store.shards import Row, Shard, is_intact, write_shard
 
 RETRY_DELAY_SECONDS = 2
+DEFAULT_CONTEXT = Model.model_fields["context"].default
 
 
-class Incomplete(Exception):
+class Incomplete(RunError):
     """A shard was written, but some of its calls got no reply. Later stages use what is there."""
 
     def __init__(self, message: str, shard: Shard | None = None, stops: tuple[str, ...] = ()):
@@ -113,6 +117,9 @@ def shard_of(outcome: object) -> Shard:
 def _key_of(value: Any) -> Any:
     if isinstance(value, list):
         return [_key_of(each) for each in value]
+    if isinstance(value, Model) and (value.weights_path or value.context != DEFAULT_CONTEXT):
+        # It is no part of a call's key, and decides which prompts are too long.
+        return [value.key, value.context]
     return getattr(value, "key", value)
 
 
@@ -140,6 +147,8 @@ def _worth_retrying(_task: object, _run: object, state: State[Any]) -> bool:
 
 
 def _write_shard(work: Work, upstream: dict[str, Any]) -> Shard:
+    # This may be a Dask worker's process.
+    drop_expected_tracebacks()
     on_progress = partial(watcher().advanced, work.stage.name, repr(work.owner))
     session = Session(gateway_for(work.context), on_progress, work.priority)
     return work.stage.write(session, work.inputs(upstream))

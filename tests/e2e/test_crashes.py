@@ -1,6 +1,7 @@
 """Kills, Ctrl-C, a full disk and two runs at once: the same command finishes the run."""
 
 import errno
+import json
 import random
 import signal
 import sqlite3
@@ -9,6 +10,8 @@ import time
 from collections import Counter
 
 import pytest
+from prefect.client.orchestration import get_client
+from prefect.client.schemas.filters import FlowRunFilter
 
 from processes import assert_all_end, descendants, result_tables, wait_for
 from scripted import DROP, Http, error, mark, reply
@@ -30,6 +33,12 @@ def busy(project, provider):
         min_coverage=1,
     )
     return project
+
+
+def sqlite_is_full():
+    failure = sqlite3.OperationalError("database or disk is full")
+    failure.sqlite_errorcode = sqlite3.SQLITE_FULL
+    return failure
 
 
 def repeats(requests):
@@ -59,7 +68,13 @@ def test_failures_and_kills_change_nothing(busy, provider):
         process.kill()
         process.communicate()
         assert_all_end(children)
+    killed = next((busy.store / "locks").glob("*.flow-run")).read_text()
     busy.run()
+
+    with get_client(sync_client=True) as client:
+        assert client.read_flow_run(killed).state.name == "Crashed"
+        tasks = client.read_task_runs(flow_run_filter=FlowRunFilter(id={"any_": [killed]}))
+    assert [task.name for task in tasks if not task.state.is_final()] == []
 
     assert result_tables(busy, "results") == result_tables(busy, "clean")
     assert repeats(answered) <= 3 * 4 * CONNECTIONS
@@ -103,7 +118,7 @@ def test_two_runs_on_one_store_pay_once(busy, provider):
 @pytest.mark.parametrize(
     ("writer", "failure"),
     [
-        ("rolecall.gateway.reply_store.ReplyStore.put", sqlite3.OperationalError("disk is full")),
+        ("rolecall.gateway.reply_store.ReplyStore.put", sqlite_is_full()),
         ("rolecall.tasks.stage.write_shard", OSError(errno.ENOSPC, "No space left on device")),
     ],
     ids=["replies", "shards"],
@@ -131,11 +146,23 @@ def test_a_key_that_a_provider_echoes_is_kept_nowhere(project, provider):
     provider.on("judgments", lambda request: error(401, f"Incorrect key: {key}"))
     project.ask("a", "b")
     entry = provider.entry("both", api_key_env="MY_PASS")
-    project.save(models=[entry], judges=[entry])
-    process = project.start("run", "rolecall.yaml", own_server=True, MY_PASS=key)
+    provider.on("probe", lambda request: error(401, "No") if request.model == "out" else None)
+    project.save(models=[entry, provider.entry("out")], judges=[entry])
+    # Neither another program's settings nor a proxy may come between a run and its own server.
+    elsewhere = project.folder / "elsewhere.db"
+    project.write(
+        ".env",
+        f"PREFECT_API_URL={provider.url}\nPREFECT_SERVER_API_AUTH_STRING=a:b\n"
+        f"PREFECT_SERVER_DATABASE_CONNECTION_URL=sqlite+aiosqlite:///{elsewhere}\n",
+    )
+    proxy = dict.fromkeys(["HTTP_PROXY", "http_proxy"], provider.url.removesuffix("/v1"))
+    proxy |= {"NO_PROXY": "", "no_proxy": ""}
+    process = project.start("run", "rolecall.yaml", own_server=True, MY_PASS=key, **proxy)
     out, err = process.communicate(timeout=200)
     assert process.returncode == 1
     assert "Incorrect key: [key]" in err
+    assert "PREFECT_API_URL in .env is ignored" in err
+    assert not elsewhere.exists()
     assert "Traceback" not in err
     assert key not in out + err + str(result_tables(project, "results"))
     files = [path for path in project.store.rglob("*") if path.is_file()]
@@ -144,5 +171,16 @@ def test_a_key_that_a_provider_echoes_is_kept_nowhere(project, provider):
 
     with sqlite3.connect(project.store / "prefect" / "prefect.db") as prefect:
         states = dict(prefect.execute("select name, state_name from task_run"))
+        names = dict(prefect.execute("select id, name from task_run"))
+        links = {
+            name: {names[link["id"]] for links in json.loads(inputs).values() for link in links}
+            for name, inputs in prefect.execute("select name, task_inputs from task_run")
+        }
+        log = "\n".join(message for (message,) in prefect.execute("select message from log"))
+    assert "got no reply" in log
+    assert "Traceback" not in log
+    assert any(name.startswith("judge both on both") for name in links["data checks"])
+    assert (links["tables"], links["report"]) == ({"data checks"}, {"tables"})
+    assert states["probe the models"] == "Failed"
     assert states["ask both, personagym persona 1"] == "Failed"
     assert states["tables"] == "Completed"

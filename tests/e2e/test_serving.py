@@ -122,8 +122,12 @@ def test_a_scheduled_run_fails_and_retry_in_the_ui_completes_it(project, provide
     assert project.rows("select status, right(snapshot, 8) from runs", "--run", "all") == [
         ("complete", "T060000Z")
     ]
-    artifacts = {a["key"]: a["data"] for a in api.post("/artifacts/latest/filter")}
-    assert "| alpha | 4.000 |" in artifacts["leaderboard"]
+    published = api.post("/artifacts/filter")
+    artifacts = {a["key"]: a["data"] for a in published}
+    assert len(published) == len(artifacts)
+    assert "is complete.\n\n### PersonaGym, out of 5" in artifacts["leaderboard"]
+    assert "| alpha | 4.00 |" in artifacts["leaderboard"]
+    assert artifacts["leaderboard"].endswith("/report.html")
     assert "keys are unique" in artifacts["quality-gates"]
 
     children = descendants(second)

@@ -11,6 +11,7 @@ from typing import Annotated, ParamSpec
 
 import typer
 
+from rolecall.base.failures import explain
 from rolecall.base.output import printable
 from rolecall.base.progress import Watcher, watched_by
 from rolecall.errors import InputError, RunError
@@ -68,13 +69,14 @@ def explained(command: Callable[P, None]) -> Callable[P, None]:
             raise typer.Exit(PIPE_CLOSED) from None
         except (typer.Exit, typer.Abort):
             raise
-        except OSError as error:
-            tell(f"{error.filename or 'The disk'}: {error.strerror}. Mend that and try again.")
-            raise typer.Exit(INCOMPLETE) from None
         except Exception as error:
-            with tempfile.NamedTemporaryFile("w", prefix="rolecall-", delete=False) as details:
-                traceback.print_exc(file=details)
-            tell(f"Rolecall failed: {error!r}\nThis is a bug. Its traceback is in {details.name}.")
+            tell(explain(error) or _bug(error))
             raise typer.Exit(INCOMPLETE) from None
 
     return run
+
+
+def _bug(error: Exception) -> str:
+    with tempfile.NamedTemporaryFile("w", prefix="rolecall-", delete=False) as details:
+        traceback.print_exception(error, file=details)
+    return f"Rolecall failed: {error!r}\nThis is a bug. Its traceback is in {details.name}."

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from rolecall.base.environment import WAKE_SECONDS
+from rolecall.base.failures import explain
 from rolecall.errors import InputError, RunError
 from rolecall.gateway import dialect
 from rolecall.gateway.calls import Call, Reply
@@ -56,7 +57,7 @@ class Gateway:
 
     def client(self, model: Model) -> ModelClient:
         limits = (model.concurrency, model.rpm, model.tpm, model.retries, model.api_key_env)
-        key = (model.name, model.model, model.api_base, *limits)
+        key = (model.name, model.model, model.api_base, model.context, *limits)
         if key not in self._clients:
             self._clients[key] = ModelClient(
                 model, self.replies, self._ledger, self.context.processes
@@ -91,7 +92,7 @@ class Gateway:
             return Reply(finish="error", detail=client.stopped or "")
         except (OSError, sqlite3.Error) as error:
             # Replies that cannot be stored must not go on being bought.
-            self._halt(cannot_write(self.context, error))
+            self._halt(explain(error, self.context.store.root) or str(error))
             raise RunError(self._halted) from None
         finally:
             self.replies.release(call.key)
@@ -136,14 +137,6 @@ class Gateway:
             await client.close()
         self.replies.close()
         self._ledger.close()
-
-
-def cannot_write(context: RunContext, error: Exception) -> str:
-    cause = getattr(error, "strerror", None) or error
-    return (
-        f"Cannot write to the store at {context.store.root}: {cause}. "
-        "Free some space, or mend that, and run again: what is stored is kept."
-    )
 
 
 _gateways: dict[str, Gateway] = {}

@@ -11,6 +11,7 @@ from rolecall.base.templates import render, user_message
 from rolecall.gateway import limits
 from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.core import Gateway
+from rolecall.gateway.outgrown import with_more_room
 from rolecall.gateway.structured_output import Unreadable, refuse_draft
 from rolecall.spec.models import Model
 
@@ -87,6 +88,8 @@ class Session:
         call, keys = first, []
         while True:
             reply = await self._gateway.ask(call)
+            if roomier := with_more_room(call, reply):
+                call, reply = roomier, await self._gateway.ask(roomier)
             keys.append(call.key)
             status, detail, messages = reply.status, reply.problem, call.messages
             if status is Status.ERROR and (stop := self._gateway.client(call.model).stopped):

@@ -1,17 +1,17 @@
 """Shows what `watch` found on a refresh's page in Prefect, and emits events for automations."""
 
-from prefect.artifacts import create_markdown_artifact
 from prefect.events import emit_event
 
 from rolecall.comparison.watch_text import as_markdown, headline, sentences
 from rolecall.comparison.watch_verdicts import Watch
+from rolecall.orchestration.artifacts import replace_artifact
 
 # Prefect refuses an event of over 1.5 MB.
 LONGEST_SUMMARY = 20_000
 
 
 def publish_watch(result: Watch) -> None:
-    create_markdown_artifact(as_markdown(result), key="watch")
+    replace_artifact("watch", as_markdown(result))
     if result.verdict == "no alarm":
         return
     emit_event(

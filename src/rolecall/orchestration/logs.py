@@ -5,6 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from logging.handlers import RotatingFileHandler
 
+from prefect.exceptions import FailedRun
+
+from rolecall.base.failures import explain
+from rolecall.errors import InputError, RunError
 from rolecall.store.paths import Store
 
 # For a process that Prefect or Dask starts. Its flow and task logs still reach the UI.
@@ -16,6 +20,19 @@ _LOGGERS = ("", "prefect._internal", "distributed")
 class _LogFile(RotatingFileHandler):
     def handleError(self, record: logging.LogRecord) -> None:
         """A full disk is reported once, by the run, and not for each line that is lost."""
+
+
+def drop_expected_tracebacks() -> None:
+    """Prefect logs every failure with its traceback, which makes a handled one look like a bug."""
+    for name in ("prefect.task_runs", "prefect.flow_runs"):
+        logging.getLogger(name).addFilter(_without_expected_traceback)
+
+
+def _without_expected_traceback(record: logging.LogRecord) -> bool:
+    error = record.exc_info[1] if record.exc_info else None
+    if error and (isinstance(error, InputError | RunError | FailedRun) or explain(error)):
+        record.exc_info = record.exc_text = None
+    return True
 
 
 @contextmanager

@@ -6,19 +6,18 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from typing import Any
 
 import httpx
-from prefect.client.orchestration import get_client
 from prefect.events.worker import EventsWorker
 from prefect.logging.handlers import APILogWorker
 from prefect.settings import (
     PREFECT_API_URL,
     PREFECT_LOCAL_STORAGE_PATH,
-    get_current_settings,
     temporary_settings,
 )
 
 from rolecall.errors import RunError
 from rolecall.orchestration.blank_database import keep_as_blank, start_from_blank
 from rolecall.orchestration.logs import logging_to
+from rolecall.orchestration.own_server import check_configured, is_configured
 from rolecall.orchestration.server_launch import ServerLaunch
 from rolecall.store.locks import taking_turns
 from rolecall.store.paths import Store
@@ -34,10 +33,10 @@ def prefect_api(
     """`meanwhile` is work to get done while a private server starts."""
     with ExitStack() as stack:
         stack.enter_context(logging_to(store))
-        if get_current_settings().api.url:
+        if is_configured():
             if launch:
                 launch.close()
-            _check_configured_api()
+            check_configured()
         else:
             stack.enter_context(private_server(store, meanwhile=meanwhile, launch=launch))
         yield
@@ -92,12 +91,3 @@ def drain() -> None:
     """Send the last task states and log lines while there is still a server to take them."""
     for worker in (EventsWorker, APILogWorker):
         worker.drain_all(timeout=DRAIN_SECONDS)
-
-
-def _check_configured_api() -> None:
-    with get_client(sync_client=True) as client:
-        if client.api_healthcheck() is not None:
-            raise RunError(
-                f"Cannot reach the Prefect server at {client.api_url}. Start it, or unset "
-                "PREFECT_API_URL (also in your Prefect profile) to use a private one."
-            )

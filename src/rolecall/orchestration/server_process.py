@@ -21,6 +21,8 @@ TRIED_FIRST = ("/admin", "/csrf-token", "/flows", "/flow_runs", "/logs", "/event
 
 def main() -> None:
     listener, kind, log = sys.argv[1:]
+    # Prefect reads .env and prefect.toml in the working folder, which are not for this server.
+    os.chdir(Path(__file__).parent)
     servers: list[Any] = []
     may_begin = threading.Event()
 

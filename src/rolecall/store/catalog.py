@@ -1,8 +1,10 @@
 """Which runs a store has. It reads manifests as plain JSON, so that queries start quickly."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from difflib import get_close_matches
+from pathlib import Path
 from typing import Any
 
 from rolecall.base.progress import watcher
@@ -13,20 +15,34 @@ Json = dict[str, Any]
 
 ALL = "all"
 RUN_COLUMNS = ("run", "snapshot", "status", "suites", "started", "finished")
+REMAKE = "Run its config again, which pays for nothing that is stored, or delete its folder."
+_KEYS = {"run", "name", "snapshot", "status", "problems", "started", "finished", "config"}
 
 
-def manifests(store: Store) -> list[Json]:
-    """Every run's manifest, the latest last."""
+def manifests(store: Store, needed: Callable[[str], bool] = lambda run: False) -> list[Json]:
+    """Every run's manifest, the latest last. A damaged one is left out, unless it is `needed`."""
     found = []
     for path in store.manifests():
-        try:
-            found.append(json.loads(path.read_bytes()))
-        except ValueError:
-            raise InputError(
-                f"{path} is damaged. Run its config again, which pays for nothing that is stored, "
-                "or delete its folder."
-            ) from None
+        if manifest := _read(path):
+            found.append(manifest)
+        elif needed(path.parent.name):
+            raise InputError(f"{path} is damaged. {REMAKE}")
+        else:
+            watcher().doubted(f"{path} is damaged, so that run is left out. {REMAKE}")
     return sorted(found, key=lambda manifest: manifest["finished"] or manifest["started"])
+
+
+def _read(path: Path) -> Json | None:
+    with suppress(ValueError):
+        manifest = json.loads(path.read_bytes())
+        if isinstance(manifest, dict) and manifest.keys() >= _KEYS:
+            return manifest
+    return None
+
+
+def _that_may_be(store: Store, wanted: str | None) -> list[Json]:
+    """If the run that is meant may be a damaged one, no other must be taken for it."""
+    return manifests(store, needed=lambda run: run == wanted or _starts(run, wanted))
 
 
 def run_rows(store: Store) -> list[tuple[str | None, ...]]:
@@ -48,12 +64,12 @@ def finished_runs(store: Store) -> list[str]:
 
 def find_run(store: Store, wanted: str | None) -> str:
     """The latest run, or the latest whose name is or starts with `wanted`."""
-    return _find(store, manifests(store), wanted)
+    return _find(store, _that_may_be(store, wanted), wanted)
 
 
 def choose_run(store: Store, wanted: str | None) -> str:
     """`find_run`, with a warning if that may not be the run that a person takes it for."""
-    every = manifests(store)
+    every = _that_may_be(store, wanted)
     run = _find(store, every, wanted)
     if run != wanted:
         for doubt in _doubts(_candidates(every, run, wanted), run):
@@ -67,7 +83,7 @@ def choose_runs(store: Store, wanted: str | None) -> list[str]:
 
 def unfinished_since(store: Store, wanted: str | None) -> str | None:
     """A run that `wanted` would mean in place of the one that it does, had it finished."""
-    every = manifests(store)
+    every = _that_may_be(store, wanted)
     run = _find(store, every, wanted)
     return _later_unfinished(_candidates(every, run, wanted), run)
 

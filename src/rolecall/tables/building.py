@@ -15,11 +15,13 @@ from rolecall.store.manifests import Manifest
 from rolecall.store.run_context import RunContext
 from rolecall.tables.computed import COMPUTED
 from rolecall.tables.engine import add_statistics, literal, parquet
+from rolecall.tables.memory import with_enough_memory
 from rolecall.tables.queries import table_queries, tables_read
 from rolecall.tables.sources import add_declarations, add_run_row, shard_connection
 
 # Small groups keep memory flat while rows of long text stream through.
 ROW_GROUP = 8192
+ROW_GROUP_BYTES = "16MB"
 
 
 @contextmanager
@@ -65,5 +67,10 @@ def make_tables(connection: DuckDBPyConnection, folder: Path, names: Iterable[st
 
 
 def write_table(connection: DuckDBPyConnection, query: str, path: Path) -> None:
-    options = f"format parquet, compression zstd, row_group_size {ROW_GROUP}"
-    connection.execute(f"copy (\n{query}\n) to {literal(path)} ({options})")
+    groups = f"row_group_size {ROW_GROUP}, row_group_size_bytes '{ROW_GROUP_BYTES}'"
+    options = f"format parquet, compression zstd, use_tmp_file false, {groups}"
+    copy = f"copy (\n{query}\n) to {literal(path)} ({options})"
+    # DuckDB bounds a group's bytes only with this. One thread keeps the rows' order all the same.
+    connection.execute("set preserve_insertion_order = false")
+    with_enough_memory(connection, lambda: connection.execute(copy))
+    connection.execute("reset preserve_insertion_order")

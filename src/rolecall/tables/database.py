@@ -20,6 +20,7 @@ from rolecall.store.catalog import finished_runs
 from rolecall.store.locks import taking_turns
 from rolecall.store.paths import Store, replacing, write_text
 from rolecall.tables.engine import connect, literal, parquet
+from rolecall.tables.memory import kept_small, with_enough_memory
 from rolecall.tables.reading import reading, store_queries, table_files
 
 # Clients from this version on can open the file.
@@ -64,7 +65,7 @@ def _stamp(*paths: Path) -> str:
 
 def _copy_old(store: Store, stamps: dict[str, str], scratch: Path) -> list[str]:
     """The runs that the copy holds as they are now. Empty if a client has written to the file."""
-    with suppress(FileNotFoundError, ValueError):
+    with suppress(FileNotFoundError, ValueError, LookupError, TypeError):
         old = json.loads(store.database_stamps.read_bytes())
         if kept := [run for run, stamp in stamps.items() if old["runs"].get(run) == stamp]:
             shutil.copyfile(store.database, scratch)
@@ -76,23 +77,36 @@ def _copy_old(store: Store, stamps: dict[str, str], scratch: Path) -> list[str]:
 def _load(store: Store, runs: list[str], kept: list[str], scratch: Path) -> bool:
     """Make `scratch` hold `runs`, given that it has `kept`. False if it lacks a column for that."""
     fresh = [run for run in runs if run not in kept]
-    with reading(store, fresh, all_runs=runs) as connection:
+    with reading(store, fresh, all_runs=runs) as connection, kept_small(connection):
         options = f"storage_version '{OLDEST_CLIENT}', row_group_size {ROW_GROUP}"
-        connection.execute("set threads = 1; set memory_limit = '300MB'")
         connection.execute(f"attach {literal(scratch)} as file ({options})")
         held = _columns(connection, "file")
         if kept and not _columns(connection, "memory") <= held:
             return False
-        connection.execute("begin")
-        for name in {table for table, _, _ in held} - store_queries().keys():
-            connection.execute(f"delete from file.{name} where not list_contains(?, run)", [kept])
+        tables = {table for table, _, _ in held} - store_queries().keys()
+        is_kept = f"list_contains([{', '.join(map(literal, kept))}], run)"
+        statements = [f"delete from file.{name} where not {is_kept}" for name in tables]
         for name in table_files(store, fresh):
             into = f"insert into file.{name} by name" if kept else f"create table file.{name} as"
-            connection.execute(f"{into} from {name}")
+            statements.append(f"{into} from {name}")
         for name in store_queries():
-            connection.execute(f"create or replace table file.{name} as from {name}")
-        connection.execute("commit; detach file")
+            statements.append(f"create or replace table file.{name} as from {name}")
+        with_enough_memory(connection, lambda: _all_or_none(connection, statements))
+        connection.execute("detach file")
     return True
+
+
+def _all_or_none(connection: DuckDBPyConnection, statements: list[str]) -> None:
+    connection.execute("begin")
+    try:
+        for statement in statements:
+            connection.execute(statement)
+        connection.execute("commit")
+    except duckdb.OutOfMemoryException:
+        # A commit that fails has already rolled back.
+        with suppress(duckdb.TransactionException):
+            connection.execute("rollback")
+        raise
 
 
 def _columns(connection: DuckDBPyConnection, database: str) -> set[tuple[str, str, str]]:

@@ -20,23 +20,28 @@ def fetch(spec: str) -> Weights:
 
     A repo stays at the revision first fetched, so that scores do not move when its owner uploads.
     """
-    is_path = spec.lower().endswith(".gguf") and (Path(spec).is_absolute() or ":" not in spec)
-    files = _files(Path(spec).absolute() if is_path else _from_hub(spec))
+    files = _files(_on_disk(spec) or _download(spec))
     for file in files:
         _check(file)
     return Weights(files[0], _digest(files))
 
 
-def _from_hub(spec: str) -> Path:
-    key = f"repo {spec}"
-    known = user_cache.recall(key)
-    if known and all(file.is_file() for file in _files(Path(known))):
-        return Path(known)
+def needs_download(spec: str) -> bool:
+    return _on_disk(spec) is None
 
+
+def _on_disk(spec: str) -> Path | None:
+    if spec.lower().endswith(".gguf") and (Path(spec).is_absolute() or ":" not in spec):
+        return Path(spec).absolute()
+    known = user_cache.recall(f"repo {spec}")
+    return Path(known) if known and all(file.is_file() for file in _files(Path(known))) else None
+
+
+def _download(spec: str) -> Path:
     from rolecall.gateway.local import hub
 
     path = hub.download(spec)
-    user_cache.remember(key, str(path))
+    user_cache.remember(f"repo {spec}", str(path))
     return path
 
 
