@@ -76,7 +76,7 @@ def measure(draw, trials, labels=60, seed=0):
             select *, persona_id || '/' || item as item_id, 1 as round, true as counted from drawn;
             create view label_pairs as
             select *, null as judge, rated as rater_score from reply_scores where chosen;
-            create view labels as from label_pairs;
+            create view labels as select *, 'c' as criterion from label_pairs;
             create table leaderboard as
             select 'r' as run, suite, model, avg(score) as score, avg(truth) as truth
             from (

@@ -21,7 +21,7 @@ def check_replies(graph: Graph, part: Dialogue) -> None:
     if len(part.personas) > 1:
         whole.add(tell_voices_apart, **everyone)
     rules = [rule.model_dump() for rule in part.rules if not rule.judged]
-    users = {id_: name for each in part.recordings for id_, name in each.user_names.items()}
+    users = part.logs.user_names
     for step in responses:
         given = {name: step.inputs.get(name) for name in ("suite", "batch", "model", "items")}
         # Under a part of their own, these wait for the last batch without holding up the others.

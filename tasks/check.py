@@ -22,7 +22,7 @@ from rolecall.spec.suites import Suite
 from rolecall.store.shards import OK, Row, Shard, conversations, read_shard
 from rolecall.tasks.stage import stage
 
-_READ = ("item_id", "persona_id", "task", "round", "question", "text", "status")
+_READ = ("item_id", "persona_id", "task", "round", "question", "text", "status", "logged")
 
 
 @dataclass(frozen=True)
@@ -69,6 +69,8 @@ def check(
         for row in rounds:
             reply = {name: row[name] for name in ("item_id", "persona_id", "task", "round")}
             found = conversation.examine(row["question"], row["text"])
+            if row["logged"]:
+                continue
             rows += [reply | _finding(kind, lapse) for kind, lapse in found.items()]
             rows += [reply | finding for finding in own_rules.findings(row["text"])]
     return rows

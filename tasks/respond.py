@@ -17,7 +17,7 @@ from rolecall.tasks.stage import stage
 History = list[tuple[str, str]]
 
 
-@stage("responses", "ask {model}", version=3)
+@stage("responses", "ask {model}", version=4)
 def respond(
     session: Session,
     suite: Suite,
@@ -29,11 +29,15 @@ def respond(
 ) -> list[Row]:
     """`user` plays the user once an item's fixed questions have run out."""
     personas = {persona.id: persona for persona in batch.personas}
+    logs = {item.id: item.logged for item in batch.items if item.logged is not None}
 
     async def converse(fixed: list[Row]) -> list[Row]:
         item, history = fixed[0], History()
-        rows = _planned(suite, fixed)
-        for row in rows:
+        rows, logged = _planned(suite, fixed), logs.get(item["item_id"], ())
+        for row, text in zip(rows, logged, strict=False):
+            row |= _recorded(text, row["question"], item, personas[item["persona_id"]], history)
+            row |= {"logged": True, "graded": False}
+        for row in rows[len(logged) :]:
             if len(history) < row["round"] - 1:
                 row |= unasked(f"round {len(history) + 1} got no usable reply")
             elif item["status"] != Status.OK:
@@ -48,7 +52,8 @@ def respond(
 
     async def reply_to(question: str, item: Row, history: History) -> Row:
         persona = model.told_of(personas[item["persona_id"]])
-        messages = messages_for(suite, model, persona, item["scene"] or "", history, question)
+        scene, replayed = item["scene"] or "", item["item_id"] in logs
+        messages = messages_for(suite, model, persona, scene, history, question, replayed=replayed)
         sample: Row = {"snapshot": snapshot}
         if model.agent_folder:
             # An agent is handed these too, and may remember each conversation.
@@ -62,7 +67,7 @@ def respond(
     return session.each(model, converse, conversations(read_shard(session.store, items)))
 
 
-@stage("responses", "read {model}", version=3)
+@stage("responses", "read {model}", version=4)
 def import_replies(
     session: Session,
     suite: Suite,
@@ -78,13 +83,16 @@ def import_replies(
         for row, text in zip(
             _planned(suite, fixed), replies.get(item["item_id"], ()), strict=False
         ):
-            reply = Reply(content=text)
-            detail = None if reply.text else "The recording holds no answer."
-            answer = Answer(reply.status, reply, reply.text or None, detail)
-            rows.append(
-                row | _outcome(answer, row["question"], item, personas[item["persona_id"]], history)
-            )
+            persona = personas[item["persona_id"]]
+            rows.append(row | _recorded(text, row["question"], item, persona, history))
     return rows
+
+
+def _recorded(text: str, question: str, item: Row, reference: Persona, history: History) -> Row:
+    reply = Reply(content=text)
+    detail = None if reply.text else "The recording holds no answer."
+    answer = Answer(reply.status, reply, reply.text or None, detail)
+    return _outcome(answer, question, item, reference, history)
 
 
 def _outcome(
@@ -120,6 +128,7 @@ def _planned(suite: Suite, fixed: list[Row]) -> list[Row]:
             "fixed": round_ <= len(fixed),
             "move": fixed[round_ - 1].get("move") if round_ <= len(fixed) else moves[round_],
             "graded": suite.is_graded(round_, last),
+            "logged": False,
             "cut_off": False,
             "declined": False,
         }

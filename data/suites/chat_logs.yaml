@@ -3,6 +3,8 @@
 title: Chat logs
 languages: [en, zh]
 rounds: 50
+# A config that worked with this limit must not start paying for ten times the rounds unasked.
+recorded_rounds: 50
 persona_in: system
 guidance: none
 

@@ -4,8 +4,13 @@
 -- are among the judged ones here, which turns the paper's lambda into the plain slope.
 --
 -- A reply weighs what it does in the leaderboard. Labels are drawn evenly within a task, whatever
--- its size, so a task's labelled replies share out that task's whole weight.
-with rated as (
+-- its size, so a task's labelled replies share out that task's whole weight. Users choose what
+-- they rate in a log, so their ratings are no sample, and calibrate nothing.
+with sampled_suites as (
+    select suite from labels where criterion is not null
+),
+
+rated as (
     select suite, model, item_id, round, rater_score
     from label_pairs
     where judge is null
@@ -19,7 +24,7 @@ replies as (
         if(count(distinct persona_id) over by_model >= 10, 'persona', 'item') as unit
     from reply_scores
     left join rated using (suite, model, item_id, round)
-    where counted and score is not null and suite in (select suite from labels)
+    where counted and score is not null and suite in (from sampled_suites)
     window by_model as (partition by suite, model)
 ),
 
@@ -95,7 +100,7 @@ estimates as (
     from leaderboard
     left join means using (suite, model)
     left join errors using (suite, model)
-    where suite in (select suite from labels)
+    where suite in (from sampled_suites)
 )
 
 select

@@ -1,6 +1,8 @@
 -- One row per rated response and judge (null: the panel): its score beside the raters'.
 -- A judge's score is a mean over the criteria that apply and count, so a reply needs a label on
 -- each of those to be compared. Labels on the others are left out.
+-- Users' ratings in logs answer another question than raters do, so the two are never mixed:
+-- they stand in only while a suite has no raters.
 with criteria as (
     select distinct suite, reply_id, criterion
     from judgments
@@ -20,6 +22,11 @@ rated as (
     left join criterion_means using (suite, reply_id, criterion)
     group by suite, reply_id
     having count(score) = count(*)
+    union all
+    select suite, reply_id, avg(score)
+    from labels
+    where suite not in (select suite from labels where criterion is not null)
+    group by suite, reply_id
 ),
 
 panel as (

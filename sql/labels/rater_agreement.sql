@@ -3,6 +3,7 @@
 with marks as (
     select (run, suite) as key, task, (reply_id, criterion) as unit, score as value
     from labels
+    where criterion is not null
 )
 
 select key[1] as run, key[2] as suite, task, n, pairable as ratings, alpha

@@ -15,6 +15,7 @@ with outcomes as (
     union all by name
     select run, suite, 'responses' as stage, model, status, detail, cut_off
     from responses
+    where not logged
     union all by name
     select run, suite, 'judgments' as stage, model, judge, status, min(detail) as detail
     from judgments

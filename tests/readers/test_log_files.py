@@ -165,7 +165,7 @@ FAULTS = [
     (lines(CHAT, {"prompt": "Hm."}), ", line 2: this is not a conversation"),
     ({"messages": "Hm."}, ", line 1: this is not a conversation"),
     (lines(*PAIR, CHAT), ", line 3: this is not a message"),
-    ([say("user", {"parts": ["Hm."]})], ", entry 1: a part of the content has neither"),
+    ([say("user", {"words": ["Hm."]})], ", entry 1: a part of the content has neither"),
     (lines(CHAT | {"id": 1}, CHAT | {"id": "1"}), ", line 2: this conversation has the same id"),
     (b'{"messages": [\n' + lines(CHAT), ", line 1: not valid JSON"),
     (b"", ": it is empty"),

@@ -25,6 +25,7 @@ def calibrated(replies):
                 index::text as item_id, 1 as round, true as counted
             from given;
             create view labels as
+            select *, 'c' as criterion
             from reply_scores join given using (index) where rater_score is not null;
             create view label_pairs as select *, null as judge from labels;
             create view leaderboard as

@@ -6,6 +6,7 @@ from duckdb import DuckDBPyConnection
 
 from rolecall.api import Result
 from rolecall.cli.lapse_summary import print_lapses
+from rolecall.cli.log_summary import print_logs
 from rolecall.cli.replay_summary import print_replays
 from rolecall.cli.round_summary import print_rounds
 from rolecall.cli.script_summary import print_probe_decay, print_recall, print_unjudged
@@ -32,6 +33,7 @@ def print_summary(result: Result) -> None:
         for suite in rows_of(connection, "from suites"):
             print_lapses(connection, suite)
             _Suite(connection, suite).print()
+            print_logs(connection, suite)
         print_replays(connection)
         _print_losses(connection)
         _print_usage(connection, result.name)

@@ -52,6 +52,8 @@ def _print_mark(row: dict[str, Any]) -> None:
 def _heading(response: dict[str, Any]) -> str:
     if response["status"] != "ok":
         return f"No reply: {response['status']}"
+    if response.get("logged"):
+        return "Reply, from the log"
     score = "not scored" if response["score"] is None else f"{response['score']:.2f} of 5"
     return f"Reply, {score}" + (", cut off at the token limit" if response["cut_off"] else "")
 

@@ -18,7 +18,6 @@ def case_of(
     """The case of a conversation's last reply. `turns` are (question, reply) pairs."""
     lore = lore_beyond(persona, [scene, *(question for question, _ in turns)])
     return _case(
-        suite,
         turns,
         len(turns) - 1,
         task=task or next(iter(suite.tasks)),
@@ -47,7 +46,6 @@ def cases_in(
                 continue
             key = (row["item_id"], row["round"])
             case = _case(
-                suite,
                 turns,
                 index,
                 task=row["task"],
@@ -62,13 +60,13 @@ def cases_in(
     return cases
 
 
-def _case(suite: Suite, turns: Turns, index: int, **shown: object) -> Case:
+def _case(turns: Turns, index: int, **shown: object) -> Case:
     question, reply = turns[index]
     case = Case.model_validate(
         {"reference": "", "exemplars": (), **shown}
         | {"history": turns[:index], "question": question, "reply": reply}
     )
-    return windowed(case) if suite.judging == "expectation" else case
+    return windowed(case)
 
 
 def windowed(case: Case) -> Case:

@@ -27,6 +27,7 @@ def fingerprint(store: Store, run: Run, part: Dialogue, entries: Sequence[Entry]
         if entry.shard.stage == "items" and entry.owner.suite == suite.name
         for row in read_shard(store, entry.shard, _ASKED).iter_rows()
     )
+    logged = sorted((item.id, item.logged) for item in part.items if item.logged is not None)
     exemplars = None
     if suite.guidance == "exemplars" and run.generator:
         exemplars = [run.generator.key, templates_digest(f"{suite.language}/exemplars")]
@@ -38,6 +39,7 @@ def fingerprint(store: Store, run: Run, part: Dialogue, entries: Sequence[Entry]
         **_rotation(run, part),
         **_rubrics(suite),
         **_lorebooks(part.personas),
+        **({"logged replies": digest(logged)} if logged else {}),
     }
 
 

@@ -16,25 +16,31 @@ def messages_for(
     scene: str,
     history: Sequence[tuple[str, str]],
     question: str,
+    *,
+    replayed: bool = False,
 ) -> list[Message]:
-    """The conversation so far, as (question, reply) pairs, and the next question."""
+    """The conversation so far, as (question, reply) pairs, and the next question.
+
+    A `replayed` log's scene is what the character said first, and takes a greeting's place.
+    """
+    greeting = scene if replayed else persona.card.greeting if persona.card else ""
     said = [*(text for turn in history for text in turn), question]
     opening = render(
         f"{suite.language}/opening",
         persona=persona.text if suite.persona_in == "first_message" else "",
-        scene=scene,
+        scene="" if replayed else scene,
         question=said[0],
     )
     turns = [
         ("assistant" if n % 2 else "user", text) for n, text in enumerate([opening, *said[1:]])
     ]
+    turns.insert(0, ("assistant", greeting))
     own = model.system_prompt and render_system_prompt(
         model.system_prompt, persona.text, persona.name
     )
     if card := persona.card:
         messages = [
             ("system", _card_prompt(suite, persona, card, own, [scene, *said])),
-            ("assistant", card.greeting),
             *turns,
             ("system", card.with_original(card.post_history, "").strip()),
         ]

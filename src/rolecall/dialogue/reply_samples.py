@@ -30,7 +30,8 @@ def sample_replies(store: Store, responses: Sequence[Shard]) -> list[Said]:
     chosen = sorted(present, key=lambda id_: (crc32(id_.encode()), id_))[:MOST_PERSONAS]
     kept: dict[str, list[tuple[int, Said]]] = {id_: [] for id_ in chosen}
     for shard in responses:
-        rows = read_shard(store, shard, [*Said._fields, "status"]).filter(status="ok")
+        rows = read_shard(store, shard, [*Said._fields, "status", "logged"])
+        rows = rows.filter(status="ok", logged=False)
         for persona, item, round_, question, text in rows.select(Said._fields).iter_rows():
             if persona in kept:
                 said = Said(persona, item, round_, question, text[:MOST_CHARACTERS])

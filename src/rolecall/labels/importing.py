@@ -15,7 +15,8 @@ from rolecall.store.paths import Store
 from rolecall.tables.building import make_tables
 from rolecall.tables.database import rebuild_database
 from rolecall.tables.engine import add_frame, add_statistics
-from rolecall.tables.reading import reading
+from rolecall.tables.reading import has_table, reading
+from rolecall.tables.sources import declared_frame
 
 # Each after those that it reads.
 TABLES = ("labels", "rater_agreement", "label_pairs", "label_agreement", "calibrated_scores")
@@ -88,6 +89,8 @@ def _renew(store: Store, run: str) -> None:
         connection.execute("set threads = 1")
         add_statistics(connection)
         add_frame(connection, "stored_labels", stored_labels(store))
+        if not has_table(connection, "log_ratings"):
+            add_frame(connection, "log_ratings", declared_frame("log_ratings", []))
         make_tables(connection, Path(folder), TABLES)
         for path in Path(folder).iterdir():
             path.replace(store.tables(run) / path.name)

@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from rolecall.base.progress import watcher
 from rolecall.base.strict import suggest
 from rolecall.errors import InputError
+from rolecall.loading.logs import fitted_to_logs, log_facts, replayed, rounds_to_replay
 from rolecall.loading.scripts import language_of, with_script
 from rolecall.readers.bank import Bank
+from rolecall.readers.chats import Chats
 from rolecall.readers.folders import located
 from rolecall.readers.formats.documents import read_document
 from rolecall.readers.items import read_items
@@ -50,12 +51,12 @@ def load_dialogue(
         fallback = read_personas(shipped(file.personas), path.parent, path.name)
 
     bank = Bank(suite, listed, fallback)
-    recordings = []
+    chats, recordings = Chats(bank), []
     if source := options.items or options.questions:
         read_items(located(config.parent, source), bank)
-    elif options.recorded:
-        recordings = read_recordings(sources(options.recorded, config.parent), bank)
-        suite = suite.replaced(total_rounds=suite.rounds)
+    elif logs := options.recorded or options.replay:
+        recordings = read_recordings(sources(logs, config.parent), bank, chats)
+        suite = fitted_to_logs(suite, file, options, chats)
     elif file.items and not listed:
         read_items(path.parent / shipped(file.items), bank)
         bank.deal_by_task()
@@ -73,9 +74,13 @@ def load_dialogue(
         if options.script:
             return with_script(part, located(config.parent, options.script))
         return with_script(part, path.parent / shipped(file.script)) if file.script else part
+    replay = None
+    if options.replay:
+        replay = rounds_to_replay(chats, bank, suite, options, config.parent, where("replay"))
     # Limits apply to each recording apart, or the first would use them up.
     groups: list[Iterable[Item]] = [
-        [bank.items[id_] for id_ in each.replies] for each in recordings
+        [bank.items[id_] for id_ in each.replies if replay is None or id_ in replay]
+        for each in recordings
     ]
     chosen = {
         item.id: item
@@ -91,9 +96,10 @@ def load_dialogue(
     return Dialogue(
         suite=suite,
         personas=tuple(personas),
-        items=tuple(items),
+        items=tuple(replayed(items, replay, chats) if replay else items),
         models=(),
-        recordings=tuple(recordings),
+        recordings=() if replay else tuple(recordings),
+        logs=log_facts(chats, items, suite, replay),
         rules=options.rules,
     )
 
@@ -117,7 +123,7 @@ def _suite(
     fixed = min(rounds, file.rounds)
     if file.script:
         # A script fills any number of rounds. Its default is no limit on the user's own files.
-        brought = options.recorded or options.items or options.questions
+        brought = options.items or options.questions
         rounds = fixed = options.rounds or (MOST_ROUNDS if brought else file.rounds)
     unguided = file.guidance == "exemplars" and not options.exemplars
     return Suite.model_validate(
@@ -160,8 +166,6 @@ def _selected(found: Iterable[Item], suite: Suite, options: DialogueOptions) -> 
     kept = list(dict.fromkeys(item.persona_id for item in items))[: options.limit]
     if options.per_task:
         items = _first_of_each_task(items, options.per_task)
-    if suite.rounds == MOST_ROUNDS and any(len(item.turns) > MOST_ROUNDS for item in items):
-        watcher().noted(f"Only the first {MOST_ROUNDS} rounds of a conversation are graded.")
     chosen = set(kept)
     return [
         item.replaced(turns=item.turns[: 1 if item.pair else suite.rounds])

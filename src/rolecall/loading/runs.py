@@ -111,11 +111,10 @@ def _note_limits(part: Dialogue, config: Config) -> None:
         watcher().noted(
             f"With no `judges`, these rules of {name} go unchecked: {', '.join(judged)}."
         )
-    windowed = config.judges and (judged or part.suite.judging == "expectation")
-    if windowed and (long := sum(len(item.turns) > JUDGE_SEES for item in part.items)):
+    if config.judges and (long := sum(len(item.turns) > JUDGE_SEES for item in part.items)):
         watcher().noted(
             f"{long:,} conversations of {name} have over {JUDGE_SEES} rounds. To keep their cost "
-            f"linear, a judge looking for lapses sees the last {JUDGE_SEES // 2} to {JUDGE_SEES} "
+            f"linear, a judge sees the last {JUDGE_SEES // 2} to {JUDGE_SEES} "
             "rounds with each reply, and cannot tell if something older is forgotten."
         )
 

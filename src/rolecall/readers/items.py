@@ -52,7 +52,7 @@ def personagym_file(file: Path, bank: Bank) -> dict[str, list[object]] | None:
         document = read_document(file)
     except InputError:
         return None  # perhaps JSON Lines; the table reader says what is wrong if not
-    if not isinstance(document, dict) or not document:
+    if not isinstance(document, dict) or document.keys() <= {"messages", "conversations"}:
         return None
     lists = document.values()
     if not all(isinstance(v, list) and not any(isinstance(e, dict) for e in v) for v in lists):

@@ -1,41 +1,44 @@
-"""Chat logs in the OpenAI, ShareGPT and SillyTavern forms."""
+"""A file of chat logs, in the forms of OpenAI, ShareGPT, SillyTavern and their kin."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import groupby
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby, takewhile
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
-from rolecall.base.text import as_text, quoted, unix_lines
+from rolecall.base.text import quoted
 from rolecall.errors import InputError
 from rolecall.readers.formats.documents import is_json_lines, parse_json, parse_json_lines
 from rolecall.readers.formats.text import read_text
+from rolecall.readers.log_messages import (
+    MESSAGE_KEYS,
+    Message,
+    has_any,
+    label,
+    read_message,
+    tavern_speakers,
+    text_of,
+)
+from rolecall.readers.log_metadata import Rating, attributes_in, rating_in
+from rolecall.spec.logs import Omission
 
 LOG_SUFFIXES = (".json", ".jsonl", ".ndjson")
 
-_Side = Literal["system", "user", "character", "aside"]
-
-_SIDES: dict[str, _Side] = {
-    "system": "system",
-    "developer": "system",
-    "user": "user",
-    "human": "user",
-    "assistant": "character",
-    "gpt": "character",
-    "chatgpt": "character",
-    "model": "character",
-    "tool": "aside",
-    "function": "aside",
-    "function_call": "aside",
-    "observation": "aside",
-}
-_MESSAGE_LISTS = ("messages", "conversations", "conversation")
-_MESSAGE_KEYS = ("role", "from", "mes", "is_user")
+_MESSAGE_LISTS = ("messages", "conversations", "conversation", "contents", "gen_ai.input.messages")
+# These hold the conversation only where none of the above does.
+_OTHER_LISTS = ("prompt", "input", "chosen")
+_REPLY_KEYS = (
+    *("chosen", "response", "reply", "completion", "output"),
+    *("choices", "candidates", "gen_ai.output.messages"),
+)
+_SYSTEM_KEYS = ("system", "systemInstruction", "system_instruction", "gen_ai.system_instructions")
 _HEADER_KEYS = ("character_name", "user_name", "chat_metadata")
-_TEXT_PARTS = (None, "text", "input_text", "output_text")
-# OpenAI's Responses API lists these among the messages, without a role.
-_ASIDE_TYPES = ("reasoning", "_call", "_call_output")
-_FLAGS = {"true": True, "1": True, "false": False, "0": False}
+_NOT_ATTRIBUTES = {
+    *(*_MESSAGE_LISTS, *_REPLY_KEYS, *_SYSTEM_KEYS),
+    *("id", "conversation_id", "rejected", "chat_metadata"),
+}
+_LONGEST_NAME = 80
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,10 @@ class Log:
     opening: str
     turns: tuple[tuple[str, str], ...]
     user_name: str = ""
+    attributes: dict[str, str] = field(default_factory=dict, compare=False)
+    ratings: dict[int, Rating] = field(default_factory=dict, compare=False)
+    """By round."""
+    left_out: Counter[Omission] = field(default_factory=Counter, compare=False)
 
 
 class _Entry(NamedTuple):
@@ -57,17 +64,11 @@ class _Entry(NamedTuple):
     value: Any
 
 
-class _Message(NamedTuple):
-    side: _Side
-    text: str = ""
-    name: str = ""
-
-
-def read_logs(path: Path | str) -> list[Log]:
-    """The conversations in one file, in its order. At least one has a complete turn."""
+def read_logs(path: Path | str, *, need_turn: bool = True) -> list[Log]:
+    """The conversations in one file, in its order."""
     path = Path(path)
     logs = list(_logs(path))
-    if not any(log.turns for log in logs):
+    if need_turn and not any(log.turns for log in logs):
         raise InputError(
             f"{path.name}: there is no complete turn, a user's message with a reply to it. "
             "Export a conversation that has one, or leave this file out."
@@ -113,7 +114,7 @@ def _unwrapped(document: object) -> object:
         return document
     lists = {key: value for key, value in document.items() if isinstance(value, list) and value}
     keys = [key for key in _MESSAGE_LISTS if key in lists] or list(lists)
-    wrapped = [lists[key] for key in keys if _has_any(lists[key][0], _MESSAGE_LISTS)]
+    wrapped = [lists[key] for key in keys if has_any(lists[key][0], _MESSAGE_LISTS)]
     return wrapped[0] if len(wrapped) == 1 else document
 
 
@@ -121,24 +122,25 @@ def _numbered(values: list[Any], label: str) -> list[_Entry]:
     return [_Entry(f"{label} {number}", number, value) for number, value in enumerate(values, 1)]
 
 
-def _has_any(value: object, keys: Sequence[str]) -> bool:
-    return isinstance(value, dict) and any(key in value for key in keys)
-
-
 def _is_part_of_chat(value: object) -> bool:
-    return _has_any(value, _MESSAGE_KEYS + _HEADER_KEYS) and not _has_any(value, _MESSAGE_LISTS)
+    return has_any(value, MESSAGE_KEYS + _HEADER_KEYS) and not has_any(value, _MESSAGE_LISTS)
 
 
 def _is_header(value: object) -> bool:
-    return _has_any(value, _HEADER_KEYS) and not _has_any(value, _MESSAGE_KEYS + _MESSAGE_LISTS)
+    return has_any(value, _HEADER_KEYS) and not has_any(value, MESSAGE_KEYS + _MESSAGE_LISTS)
 
 
 def _conversation(place: str, fallback_id: str, value: Any) -> Log:
     fields = {"messages": value} if isinstance(value, list) else value
-    if _has_any(fields, _MESSAGE_LISTS):
-        messages = next(filter(None, map(fields.get, _MESSAGE_LISTS)), [])
-        if isinstance(messages, list):
-            id_ = _label(fields.get("id")) or _label(fields.get("conversation_id")) or fallback_id
+    if isinstance(fields, dict):
+        # A logged API call keeps the messages in its request.
+        if isinstance(request := fields.get("request"), dict):
+            fields = request | {key: each for key, each in fields.items() if key != "request"}
+        keys = [key for key in _MESSAGE_LISTS if key in fields]
+        keys = keys or [key for key in _OTHER_LISTS if isinstance(fields.get(key), list)]
+        messages = next(filter(None, map(fields.get, keys)), [])
+        if keys and isinstance(messages, list):
+            id_ = label(fields.get("id")) or label(fields.get("conversation_id")) or fallback_id
             return _log(place, id_, _numbered(messages, f"{place}, message"), fields)
     raise InputError(
         f'{place}: this is not a conversation, as it has no list "messages" or "conversations". '
@@ -149,102 +151,116 @@ def _conversation(place: str, fallback_id: str, value: Any) -> Log:
 def _log(place: str, id_: str, entries: list[_Entry], fields: dict[str, Any]) -> Log:
     if entries and _is_header(entries[0].value):
         fields, entries = fields | entries[0].value, entries[1:]
-    read = (_message(entry.place, entry.value) for entry in entries if entry.value is not None)
-    messages = [message for message in read if message.text]
+    # Newer versions of SillyTavern write "unused" for the names in the header.
+    fields = {key: value for key, value in fields.items() if value != "unused"}
+    left_out: Counter[Omission] = Counter()
+    messages = _messages(entries, label(fields.get("character_name")), left_out)
+    messages += _reply_beside(place, fields, messages, left_out)
 
-    prompts = [_text(fields.get("system"), place)]
-    for message in messages:
-        if message.side != "system":
-            break
-        prompts.append(message.text)
+    start = list(takewhile(lambda message: message.side == "system", messages))
+    prompts = [text_of(fields.get(key), place, left_out) for key in _SYSTEM_KEYS]
+    spoken = [message for message in messages if message.side != "system"]
+    left_out[Omission.LATER_SYSTEM] += len(messages) - len(start) - len(spoken)
 
-    spoken = (message for message in messages if message.side != "system")
-    runs = [
-        (side, "\n\n".join(message.text for message in run))
-        for side, run in groupby(spoken, key=lambda message: message.side)
-    ]
-    opening = runs.pop(0)[1] if runs and runs[0][0] == "character" else ""
-    texts = [text for _, text in runs]
+    runs = [list(run) for _, run in groupby(spoken, key=lambda message: message.side)]
+    opening = runs.pop(0) if runs and runs[0][0].side == "character" else []
+    left_out[Omission.UNANSWERED] += len(runs[-1]) if len(runs) % 2 else 0
+    rounds = list(zip(runs[::2], runs[1::2], strict=False))
 
-    names = list(dict.fromkeys(m.name for m in messages if m.side == "character" and m.name))
-    if len(names) > 1 and any(_has_any(entry.value, ("mes",)) for entry in entries):
+    ratings = {n: m.rating for n, (_, reply) in enumerate(rounds, 1) for m in reply if m.rating}
+    if (overall := rating_in(fields)) and rounds:
+        ratings.setdefault(len(rounds), overall)
+    given = sum(message.rating is not None for message in messages) + (overall is not None)
+    left_out[Omission.STRAY_RATING] += given - len(ratings)
+
+    attributes = attributes_in(fields, _NOT_ATTRIBUTES)
+    users = [*_names(messages, "user"), *(label(fields.get(key)) for key in ("user_name", "user"))]
+    return Log(
+        place=place,
+        id=id_,
+        name=_character(place, entries, messages, attributes),
+        persona="\n\n".join(dict.fromkeys(filter(None, prompts + [m.text for m in start]))),
+        opening=_joined(opening),
+        turns=tuple((_joined(asked), _joined(reply)) for asked, reply in rounds),
+        user_name=next(filter(None, users), ""),
+        attributes=attributes,
+        ratings=ratings,
+        left_out=+left_out,
+    )
+
+
+def _messages(entries: list[_Entry], stated: str, left_out: Counter[Omission]) -> list[Message]:
+    """Those that have text."""
+    speakers = tavern_speakers((entry.value for entry in entries), stated)
+    messages = []
+    for place, _, value in entries:
+        if _is_header(value):
+            raise InputError(f"{place}: a second chat starts here. Keep each chat in its own file.")
+        if value is not None:
+            messages.append(read_message(place, value, speakers, left_out))
+    return [message for message in messages if message.text]
+
+
+def _reply_beside(
+    place: str, fields: dict[str, Any], messages: list[Message], left_out: Counter[Omission]
+) -> list[Message]:
+    """The last reply, where a preference set or a logged call keeps it outside the list."""
+    key = next((key for key in _REPLY_KEYS if fields.get(key)), None)
+    if key is None:
+        return []
+    left_out[Omission.OTHER_REPLY] += bool(fields.get("rejected"))
+    within: Counter[Omission] = Counter()
+    entries = _numbered(_as_messages(fields[key], within), f'{place}, "{key}", message')
+    beside = _messages(entries, "", within)
+    # Some sets repeat the whole conversation before the reply.
+    said, listed = ([(m.side, m.text) for m in each] for each in (beside, messages))
+    if said[: len(listed)] == listed:
+        beside = beside[len(listed) :]
+    elif said == listed[-len(said) :]:
+        return []
+    if beside and messages and messages[-1].side == beside[0].side == "character":
+        left_out[Omission.OTHER_REPLY] += 1
+        return []
+    left_out.update(within if beside else {})
+    return beside
+
+
+def _as_messages(reply: Any, left_out: Counter[Omission]) -> list[Any]:
+    """A reply as text, a message, a list of either, or a provider's whole response."""
+    if isinstance(reply, list):
+        if reply and has_any(reply[0], ("message", "finish_reason", "finishReason")):
+            left_out[Omission.OTHER_REPLY] += len(reply) - 1
+            reply = reply[:1]
+        return [message for each in reply for message in _as_messages(each, left_out)]
+    if has_any(reply, MESSAGE_KEYS):
+        return [reply]
+    if not isinstance(reply, dict):
+        return [{"role": "assistant", "content": reply}] if isinstance(reply, str) else []
+    inner = (*_REPLY_KEYS, "body", "message", "content", "text", "value", "parts")
+    if "type" in reply:
+        return [{"role": "assistant", "content": reply}]
+    return _as_messages(next(filter(None, map(reply.get, inner)), None), left_out)
+
+
+def _character(
+    place: str, entries: list[_Entry], messages: list[Message], attributes: dict[str, str]
+) -> str:
+    names = _names(messages, "character")
+    if len(names) > 1 and any(has_any(entry.value, ("mes",)) for entry in entries):
         raise InputError(
             f"{place}: this is a group chat, with {quoted(names[0])} and {quoted(names[1])}. "
             "Export a chat with one character. If it was renamed, give all its lines one name."
         )
-    # Newer versions of SillyTavern write "unused" in the header.
-    stated = _label(fields.get("character_name"))
-    users = [m.name for m in messages if m.side == "user"]
-    users += [_label(fields.get(key)) for key in ("user_name", "user")]
-    return Log(
-        place=place,
-        id=id_,
-        name=names[0] if len(names) == 1 else ("" if stated == "unused" else stated),
-        persona="\n\n".join(dict.fromkeys(filter(None, prompts))),
-        opening=opening,
-        turns=tuple(zip(texts[::2], texts[1::2], strict=False)),
-        user_name=next((name for name in users if name not in ("", "unused")), ""),
-    )
+    stated = attributes.get("character") or attributes.get("character.name", "")
+    # Some logs keep the character's whole description under that key.
+    if 0 < len(stated) <= _LONGEST_NAME:
+        return stated
+    return names[0] if len(names) == 1 else attributes.get("character_name", "")
 
 
-def _message(place: str, value: Any) -> _Message:
-    if _is_header(value):
-        raise InputError(f"{place}: a second chat starts here. Keep each chat in its own file.")
-    if not _has_any(value, _MESSAGE_KEYS):
-        if isinstance(value, dict) and _label(value.get("type")).endswith(_ASIDE_TYPES):
-            return _Message("aside")
-        raise InputError(
-            f'{place}: this is not a message, as it has no "role", "from" or "mes". '
-            'Write it as {"role": "user", "content": …}, or delete it.'
-        )
-    if "mes" in value or ("role" not in value and "from" not in value):
-        side, content = _tavern_side(place, value), value.get("mes")
-    else:
-        # Tables saved as JSON give every message the keys of both forms, with null for the other.
-        side = _role_side(place, value.get("role") or value.get("from"))
-        content = value.get("value") if value.get("content") is None else value["content"]
-    if side == "aside":
-        return _Message(side)
-    # A refusal is what the user got in reply. Left out, it would hide a break of character.
-    text = _text(content, place) or _label(value.get("refusal"))
-    return _Message(side, text, _label(value.get("name")))
+def _names(messages: list[Message], side: str) -> list[str]:
+    return list(dict.fromkeys(m.name for m in messages if m.side == side and m.name))
 
 
-def _role_side(place: str, role: object) -> _Side:
-    if side := _SIDES.get(_label(role).lower()):
-        return side
-    raise InputError(
-        f"{place}: unknown role {quoted(as_text(role))}. "
-        "Change it to user, assistant, system or tool (in ShareGPT: human, gpt or system)."
-    )
-
-
-def _tavern_side(place: str, message: dict[str, Any]) -> _Side:
-    extra = message.get("extra")
-    # The narrator's lines are not marked is_system, since the model sees them.
-    narrated = isinstance(extra, dict) and extra.get("type") == "narrator"
-    if narrated or _FLAGS.get(as_text(message.get("is_system")).lower()):
-        return "aside"
-    is_user = _FLAGS.get(as_text(message.get("is_user")).lower())
-    if is_user is None:
-        raise InputError(f'{place}: it is not clear who speaks. Set "is_user" to true or false.')
-    return "user" if is_user else "character"
-
-
-def _text(content: object, place: str) -> str:
-    if isinstance(content, list):
-        return "\n".join(filter(None, (_text(part, place) for part in content)))
-    if not isinstance(content, dict):
-        return unix_lines(as_text(content))
-    kind = content.get("type")
-    if kind is None and "text" not in content:
-        raise InputError(
-            f'{place}: a part of the content has neither "type" nor "text". Write it as a string.'
-        )
-    if kind == "refusal":
-        return _label(content.get("refusal"))
-    return _text(content.get("text"), place) if kind in _TEXT_PARTS else ""
-
-
-def _label(value: object) -> str:
-    return "" if isinstance(value, list | dict | bool) else as_text(value)
+def _joined(messages: list[Message]) -> str:
+    return "\n\n".join(message.text for message in messages)

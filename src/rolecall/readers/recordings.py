@@ -1,16 +1,17 @@
 """Replies made elsewhere: PersonaGym's reply files, and chat logs."""
 
-from operator import attrgetter
 from pathlib import Path
 
 from rolecall.base.text import storable
 from rolecall.errors import InputError
 from rolecall.readers.bank import Bank
+from rolecall.readers.chats import Chats
 from rolecall.readers.folders import files_at, located, visible
 from rolecall.readers.items import personagym_file
-from rolecall.readers.logs import LOG_SUFFIXES, Log, read_logs
+from rolecall.readers.logs import LOG_SUFFIXES, read_logs
 from rolecall.spec.items import Recording, Turn, item_id
-from rolecall.spec.personas import Persona, free_id, slug
+from rolecall.spec.logs import Omission
+from rolecall.spec.personas import free_id
 
 Replies = dict[str, tuple[str, ...]]
 
@@ -29,26 +30,31 @@ def sources(recorded: str | dict[str, str], folder: Path) -> dict[str, Path]:
     return {storable(path.resolve().name if path.is_dir() else path.stem): path}
 
 
-def read_recordings(paths: dict[str, Path], bank: Bank) -> list[Recording]:
-    """Add the recordings' questions to the bank, and return their replies."""
+def read_recordings(paths: dict[str, Path], bank: Bank, chats: Chats) -> list[Recording]:
+    """Add the recordings' questions to the bank and their logs to `chats`. Returns the replies."""
     answers: dict[str, Replies] = {name: {} for name in paths}
-    chats: dict[str, Replies] = {name: {} for name in paths}
-    users: dict[str, dict[str, str]] = {name: {} for name in paths}
+    logged: dict[str, Replies] = {name: {} for name in paths}
     for name, path in paths.items():
-        for file in files_at(path, LOG_SUFFIXES):
+        files = files_at(path, LOG_SUFFIXES)
+        if path.is_dir():
+            chats.left_out[name][Omission.FILE] += len(visible(path)) - len(files)
+        for file in files:
             if (by_task := personagym_file(file, bank)) is not None:
                 _add_answers(file, by_task, bank, answers[name])
                 continue
-            for log in filter(attrgetter("turns"), read_logs(file)):
-                id_ = _add_log(name, log, bank)
-                chats[name][id_] = tuple(reply for _, reply in log.turns)
-                users[name][id_] = log.user_name
+            for log in read_logs(file, need_turn=len(files) == 1):
+                if id_ := chats.add(name, file, log):
+                    logged[name][id_] = tuple(reply for _, reply in log.turns)
+    chats.check_matches()
+    for name, path in paths.items():
+        if not (answers[name] or logged[name]):
+            raise InputError(
+                f"{path}: no conversation here has both a persona and a complete turn, a user's "
+                "message with a reply to it. Export one that has, or leave these logs out."
+            )
     # A question that one recording answers and another lacks is a gap in the other's coverage.
     blanks: Replies = {id_: ("",) for replies in answers.values() for id_ in replies}
-    return [
-        Recording(name=name, replies=blanks | answers[name] | chats[name], user_names=users[name])
-        for name in paths
-    ]
+    return [Recording(name=name, replies=blanks | answers[name] | logged[name]) for name in paths]
 
 
 def _add_answers(
@@ -68,31 +74,3 @@ def _add_answers(
             if id_ not in bank.items:
                 bank.add(place, persona, task, [Turn(question=question)], id_)
             replies[id_] = ("" if answer in (None, _FAILED_CALL) else str(answer),)
-
-
-def _add_log(name: str, log: Log, bank: Bank) -> str:
-    if len(bank.suite.tasks) > 1:
-        raise InputError(
-            f"{log.place}: this is a chat log, which has none of the tasks of {bank.suite.name}. "
-            "Put `recorded` under the suite `chat_logs`."
-        )
-    turns = [Turn(question=question) for question, _ in log.turns]
-    task = next(iter(bank.suite.tasks))
-    return bank.add(
-        log.place, _persona(log, bank), task, turns, f"{name}/{log.id}", scene=log.opening
-    ).id
-
-
-def _persona(log: Log, bank: Bank) -> Persona:
-    """The config's persona of the log's name, or its only one; else the log's system message."""
-    listed = list(bank.listed.values())
-    named = [p for p in listed if log.name and slug(log.name) in (slug(p.name), p.id)]
-    if found := named or (listed if len(listed) == 1 else []):
-        return bank.persona(log.place, id_=found[0].id)
-    if not log.persona:
-        whose = f'"{log.name}"' if log.name else "the character"
-        raise InputError(
-            f"{log.place}: this conversation has no system message to take the persona from. "
-            f"Give {whose} under the suite's `personas`, as a card or a description."
-        )
-    return bank.persona(log.place, text=log.persona, name=log.name)

@@ -18,6 +18,8 @@ _LATER_TABLES = (
     "self_preference",
     "calibrated_scores",
     "endurance",
+    "attributes",
+    "left_out",
     "recall",
     "probe_decay",
     "persona_persistence",

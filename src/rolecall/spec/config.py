@@ -8,6 +8,7 @@ from pydantic import Field, field_validator, model_validator
 from rolecall.base.strict import Strict
 from rolecall.spec.files import FileOptions
 from rolecall.spec.lapses import Rules
+from rolecall.spec.logs import MOST_LOGGED_ROUNDS
 from rolecall.spec.models import ModelEntry
 from rolecall.spec.suites import MOST_ROUNDS, Language
 
@@ -25,12 +26,14 @@ class DialogueOptions(Strict):
     questions: str | None = None
     items: str | None = None
     recorded: str | dict[str, str] | None = None
+    replay: str | dict[str, str] | None = None
+    replay_turns: str | None = None
     tasks: tuple[str, ...] | None = Field(default=None, min_length=1)
     limit: int | None = Field(default=None, ge=1)
     questions_per_task: int | None = Field(default=None, ge=1, le=100)
     conversations: int | None = Field(default=None, ge=1, le=100)
     script: str | None = None
-    rounds: int | None = Field(default=None, ge=1, le=MOST_ROUNDS)
+    rounds: int | None = Field(default=None, ge=1, le=MOST_LOGGED_ROUNDS)
     judge_every: int = Field(default=1, ge=1)
     exemplars: bool = True
     rules: Rules = ()
@@ -43,6 +46,12 @@ class DialogueOptions(Strict):
             raise ValueError("`recorded` replies bring their own questions. Remove the others")
         if self.script and (self.recorded or self.questions or self.items):
             raise ValueError("a `script` makes its own questions. Remove it, or the other source")
+        if self.replay and (self.recorded or self.questions or self.items or self.script):
+            raise ValueError("`replay` takes its questions from the logs. Remove the other source")
+        if self.replay_turns and not self.replay:
+            raise ValueError("`replay_turns` chooses among logs. Name them in `replay`")
+        if (self.rounds or 0) > MOST_ROUNDS and not (self.recorded or self.replay):
+            raise ValueError(f"only logs can have over {MOST_ROUNDS} `rounds`. Lower it")
         if self.conversations and self.questions_per_task:
             raise ValueError(
                 "`conversations` and `questions_per_task` are two names for one thing. Keep one"

@@ -28,6 +28,8 @@ class Item(Strict):
     environment: str = ""
     pair: str = ""
     variant: Literal["", "plain", "trap"] = ""
+    logged: tuple[str, ...] | None = None
+    """If a log's turn is replayed: the log's replies to every turn but the last."""
 
 
 class PersonaBatch(Strict):
@@ -47,8 +49,6 @@ class Recording(Strict):
 
     name: str
     replies: dict[str, tuple[str, ...]]
-    user_names: dict[str, str] = {}
-    """What each log calls its user, by item id."""
 
 
 def item_id(persona: str, task: str, question: str) -> str:

@@ -9,6 +9,7 @@ from rolecall.base.templates import templates_digest
 from rolecall.spec.config import Config
 from rolecall.spec.items import Item, PersonaBatch, Recording
 from rolecall.spec.lapses import Rule
+from rolecall.spec.logs import LogFacts
 from rolecall.spec.models import Model, Price
 from rolecall.spec.personas import Persona
 from rolecall.spec.replays import Replay
@@ -30,6 +31,7 @@ class Dialogue(Strict):
     items: tuple[Item, ...]
     models: tuple[Model, ...]
     recordings: tuple[Recording, ...] = ()
+    logs: LogFacts = LogFacts()
     rules: tuple[Rule, ...] = ()
     """They are kept out of `suite`, whose key decides whether stored shards still serve."""
     script: Script | None = None

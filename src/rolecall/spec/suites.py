@@ -9,13 +9,14 @@ from pydantic import Field, StringConstraints, field_validator, model_validator
 
 from rolecall.base.hashing import digest
 from rolecall.base.strict import Strict
+from rolecall.spec.logs import MOST_LOGGED_ROUNDS
 
 Language = Literal["en", "zh"]
 LANGUAGES = ("en", "zh")
 LEVELS = [1, 2, 3, 4, 5]
 MOST_ROUNDS = 50
 JUDGE_SEES = 50
-"""The most rounds that are shown to a judge who works from expectations."""
+"""The most rounds that are shown to a judge. Only logs can have more."""
 
 Id = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
@@ -115,6 +116,7 @@ class SuiteFile(Protocol):
     items: str | None = None
     environments: str | None = None
     script: str | None = None
+    recorded_rounds: int = Field(default=MOST_LOGGED_ROUNDS, ge=1, le=MOST_LOGGED_ROUNDS)
 
     @model_validator(mode="after")
     def _check_script(self) -> Self:
@@ -130,6 +132,7 @@ class Suite(Protocol):
 
     name: str
     language: Language
+    rounds: int = Field(ge=1, le=MOST_LOGGED_ROUNDS)
     total_rounds: int
     judge_every: int
     environments: dict[str, str] = {}

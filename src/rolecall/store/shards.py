@@ -39,6 +39,7 @@ SCHEMAS = {
         round=pl.Int32,
         fixed=pl.Boolean,
         graded=pl.Boolean,
+        logged=pl.Boolean,
         cut_off=pl.Boolean,
         declined=pl.Boolean,
     ),

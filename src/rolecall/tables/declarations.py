@@ -17,6 +17,9 @@ COLUMNS = {
     "rubrics": "suite task description criterion title score:int level",
     "personas": "suite persona_id name persona",
     "persona_attributes": "suite persona_id attribute value",
+    "logged_attributes": "suite item_id attribute value",
+    "log_ratings": "suite item_id round:int score:int note file",
+    "left_out": "suite source unit cause n:int",
     "rules": "suite rule never never_matches judged",
     "replays": "suite title recorded:bool fingerprint",
     "replay_personas": "suite persona wording text measure",
@@ -28,7 +31,14 @@ COLUMNS = {
     "own_judges": "suite judge model",
 }
 # Queries read these, and users have no need of them.
-UNPUBLISHED = {"settings", "environment_pool", "prices", "shard_calls", "own_judges"}
+UNPUBLISHED = {
+    "logged_attributes",
+    "settings",
+    "environment_pool",
+    "prices",
+    "shard_calls",
+    "own_judges",
+}
 
 Declared = Iterator[tuple[str, Sequence[Any]]]
 
@@ -70,6 +80,11 @@ def _dialogue_rows(part: Dialogue) -> Declared:
         yield "personas", (persona.id, persona.name or None, persona.text)
         for attribute, value in persona.attributes.items():
             yield "persona_attributes", (persona.id, attribute, value)
+    for item_id, attributes in part.logs.attributes.items():
+        for attribute, value in attributes.items():
+            yield "logged_attributes", (item_id, attribute, value)
+    yield from (("log_ratings", rating) for rating in part.logs.ratings)
+    yield from (("left_out", count) for count in part.logs.left_out)
     for rule in part.rules:
         yield "rules", (rule.id, rule.never, rule.never_matches, rule.judged)
     for environment, category in part.suite.environments.items():

@@ -36,7 +36,8 @@ def shard_connection(
             (run, entry.owner.suite, entry.owner.model, entry.owner.judge, str(path), place)
             for place, (entry, path) in enumerate(zip(entries, paths, strict=True))
         ]
-        _add(connection, "shard_files", "run suite model judge filename shard:int", rows)
+        files_frame = _frame("run suite model judge filename shard:int", rows)
+        add_frame(connection, "shard_files", files_frame)
         for stage, schema in SCHEMAS.items():
             none = pl.DataFrame(schema={**schema, "filename": str, "file_row_number": int})
             add_frame(connection, f"no_{stage}", none)
@@ -58,8 +59,8 @@ def add_declarations(
     rows: dict[str, list[Any]] = {name: [] for name in COLUMNS}
     for name, row in declared_rows(run, manifest, context.attempt):
         rows[name].append((run.name, *row))
-    for name, columns in COLUMNS.items():
-        _add(connection, name, f"run {columns}", rows[name])
+    for name in COLUMNS:
+        add_frame(connection, name, declared_frame(name, rows[name]))
     _add_ledger(connection, context)
     add_frame(connection, "stored_labels", stored_labels(context.store))
     return [name for name in COLUMNS if name not in UNPUBLISHED]
@@ -88,8 +89,12 @@ def _add_ledger(connection: DuckDBPyConnection, context: RunContext) -> None:
     """)
 
 
-def _add(connection: DuckDBPyConnection, name: str, columns: str, rows: Sequence[Any]) -> None:
+def declared_frame(name: str, rows: Sequence[Any]) -> pl.DataFrame:
+    return _frame(f"run {COLUMNS[name]}", rows)
+
+
+def _frame(columns: str, rows: Sequence[Any]) -> pl.DataFrame:
     """`columns` is a list of `name` or `name:type`, with spaces between."""
     typed = (column.partition(":") for column in columns.split())
     schema = {column: _TYPES[kind or "str"] for column, _, kind in typed}
-    add_frame(connection, name, pl.DataFrame(rows, schema=schema, orient="row"))
+    return pl.DataFrame(rows, schema=schema, orient="row")

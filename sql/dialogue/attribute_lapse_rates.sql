@@ -1,0 +1,31 @@
+-- One row per model, attribute, value and kind of lapse. A null kind stands for a reply with any.
+with replies as (
+    select run, suite, model, item_id, kind, bool_or(lapsed) as lapsed
+    from lapse_checks
+    semi join conversation_attributes using (suite, model, item_id)
+    group by run, suite, model, item_id, round, grouping sets ((kind), ())
+),
+
+conversations as (
+    select run, suite, model, item_id, kind, count(*) filter (lapsed) as hits, count(*) as n
+    from replies
+    group by run, suite, model, item_id, kind
+),
+
+units as (
+    select (run, suite, model, attribute, value, kind) as key, hits, n
+    from conversations
+    join conversation_attributes using (run, suite, model, item_id)
+    join attributes using (run, suite, attribute)
+    where skipped is null
+)
+
+select
+    key[1] as run, key[2] as suite, key[3] as model, key[4] as attribute, key[5] as value,
+    key[6] as kind,
+    hits as lapses,
+    n as replies,
+    rate, ci_low, ci_high,
+    units as conversations
+from clustered_rates('units')
+order by suite, model, attribute, value, kind nulls first

@@ -1,0 +1,25 @@
+-- One row per model, attribute and value: the mean score of the conversations that have it.
+-- Logs often have one persona, so the unit is the conversation, and each weighs the same.
+with replies as (
+    select
+        (run, suite, model, attribute, value) as key,
+        item_id as persona_id, score, min_coverage
+    from reply_scores
+    join conversation_attributes using (run, suite, model, item_id)
+    join attributes using (run, suite, attribute)
+    join settings using (run)
+    where counted and skipped is null
+),
+
+sizes as (
+    select key, count(distinct persona_id) as conversations
+    from replies
+    group by key
+)
+
+select
+    key[1] as run, key[2] as suite, key[3] as model, key[4] as attribute, key[5] as value,
+    score, ci_low, ci_high, conversations, replies, lost
+from persona_means('replies')
+join sizes using (key)
+order by suite, model, attribute, value

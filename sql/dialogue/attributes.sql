@@ -1,0 +1,35 @@
+-- One row per suite and attribute of its conversations. `skipped` says why results are not split
+-- by it, and is null if they are.
+with counts as (
+    select
+        run, suite, attribute,
+        count(distinct item_id) as conversations,
+        count(distinct value) as distinct_values,
+        avg(length(value)) as characters
+    from conversation_attributes
+    group by run, suite, attribute
+),
+
+totals as (
+    select suite, count(distinct item_id) as total
+    from responses
+    group by suite
+)
+
+select
+    run, suite, attribute, conversations, distinct_values,
+    total - conversations as missing,
+    case
+        when characters > 60 then 'free text'
+        when regexp_matches(
+            lower(attribute),
+            '(user|customer|account|device|session|request|trace|chat|message)[._ -]?id$'
+            || '|(^|[._ -])(uuid|e-?mail|ip)$'
+        ) then 'an id'
+        when distinct_values > 50 or distinct_values > greatest(5, conversations / 2)
+            then 'too many values'
+        when distinct_values = 1 and conversations = total then 'always the same'
+    end as skipped
+from counts
+join totals using (suite)
+order by suite, attribute

@@ -1,0 +1,170 @@
+"""What a suite does with chat logs: how many rounds it takes, which it replays, what it keeps."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache
+from pathlib import Path
+
+from rolecall.base.progress import watcher
+from rolecall.base.text import quoted
+from rolecall.dialogue.checks import Brief, Conversation
+from rolecall.dialogue.checks.rules import RunawayPattern, breaks_rule
+from rolecall.errors import InputError
+from rolecall.gateway.calls import Reply
+from rolecall.readers.bank import Bank
+from rolecall.readers.chats import Chats
+from rolecall.readers.folders import located
+from rolecall.readers.log_metadata import Rating, scores_of
+from rolecall.readers.logs import Log
+from rolecall.readers.turns import read_turns
+from rolecall.spec.config import DialogueOptions
+from rolecall.spec.items import Item
+from rolecall.spec.lapses import Rule
+from rolecall.spec.logs import MOST_LOGGED_ROUNDS, LeftOut, LogFacts, LogRating, Omission
+from rolecall.spec.suites import Suite, SuiteFile
+
+Rounds = dict[str, list[int]]
+"""The rounds of each conversation, by its item id."""
+
+
+def fitted_to_logs(suite: Suite, file: SuiteFile, options: DialogueOptions, chats: Chats) -> Suite:
+    """A log's rounds are all fixed, however few the suite would write. None is simulated."""
+    rounds = suite.rounds
+    if lengths := [len(chat.log.turns) for chat in chats.by_item.values()]:
+        most = options.rounds or (MOST_LOGGED_ROUNDS if options.replay else file.recorded_rounds)
+        rounds = min(most, max(file.rounds, *lengths))
+        if over := [length - most for length in lengths if length > most]:
+            way_out = f" Raise `rounds`, up to {MOST_LOGGED_ROUNDS}, to take in more."
+            watcher().doubted(
+                f"{suite.name} leaves out the rounds after round {most}: {sum(over):,}, in "
+                f"{len(over):,} of {len(lengths):,} conversations."
+                + (way_out if most < MOST_LOGGED_ROUNDS else "")
+            )
+    return suite.replaced(rounds=rounds, total_rounds=rounds)
+
+
+def rounds_to_replay(
+    chats: Chats, bank: Bank, suite: Suite, options: DialogueOptions, folder: Path, where: str
+) -> Rounds:
+    """Only the conversations that have such a round. There is at least one."""
+    if len(chats.by_item) < len(bank.items):
+        raise InputError(f"{where}: PersonaGym's reply files are not chat logs. Use `recorded`.")
+    if suite.guidance == "exemplars":
+        raise InputError(f"{where}: replayed turns have no exemplars. Set `exemplars: false`.")
+    last = {id_: min(len(chat.log.turns), suite.rounds) for id_, chat in chats.by_item.items()}
+    if options.replay_turns in (None, "last"):
+        return {id_: [round_] for id_, round_ in last.items()}
+    if options.replay_turns != "lapses":
+        if not (path := located(folder, str(options.replay_turns))).is_file():
+            raise InputError(
+                f"{where}: `replay_turns` should be last, lapses, or a file of turns. "
+                f"There is no file {quoted(options.replay_turns)}."
+            )
+        return _listed(path, last)
+    try:
+        found = _lapsed(chats, bank, last, [rule for rule in options.rules if not rule.judged])
+    except RunawayPattern as error:
+        raise InputError(f"{where}: {error}") from None
+    for_judges = (
+        "For the lapses that judges found, give `replay_turns` a file of rows from the table "
+        "`lapses`, as docs/logs.md shows."
+    )
+    if not found:
+        raise InputError(f"{where}: the checks find no lapse in these logs. {for_judges}")
+    watcher().noted(
+        f"Turns to replay, in which a check or a rule finds a lapse: "
+        f"{sum(map(len, found.values())):,} of {sum(last.values()):,}. {for_judges}"
+    )
+    return found
+
+
+def _listed(path: Path, last: dict[str, int]) -> Rounds:
+    found: Rounds = defaultdict(list)
+    strays = []
+    for (id_, round_), place in sorted(read_turns(path).items()):
+        if 1 <= round_ <= last.get(id_, 0):
+            found[id_].append(round_)
+        else:
+            strays.append(f"{place}: the logs have no round {round_} of {quoted(id_)}.")
+    if not found:
+        raise InputError(f"{strays[0]} Their ids are like {quoted(next(iter(last)))}. Use those.")
+    if strays:
+        watcher().doubted(f"{strays[0]} Turns of this file that are left out: {len(strays):,}.")
+    return dict(found)
+
+
+def _lapsed(chats: Chats, bank: Bank, last: dict[str, int], rules: Sequence[Rule]) -> Rounds:
+    brief = cache(lambda persona_id: Brief(bank.personas[persona_id]))
+    found: Rounds = defaultdict(list)
+    for id_, chat in chats.by_item.items():
+        log = chat.log
+        conversation = Conversation(brief(bank.items[id_].persona_id), log.opening, log.user_name)
+        for round_, (question, written) in enumerate(log.turns[: last[id_]], 1):
+            # As in a run of the same logs, reasoning is no part of the reply.
+            reply = Reply(content=written).text
+            lapses = [*conversation.examine(question, reply).values()]
+            if any(lapses) or any(breaks_rule(rule, reply) for rule in rules):
+                found[id_].append(round_)
+    return dict(found)
+
+
+def replayed(conversations: Iterable[Item], rounds: Rounds, chats: Chats) -> list[Item]:
+    """An item for each turn, which ends with it."""
+    return [
+        item.replaced(
+            id=_turn_id(item.id, round_),
+            turns=item.turns[:round_],
+            logged=tuple(reply for _, reply in chats.by_item[item.id].log.turns[: round_ - 1]),
+        )
+        for item in conversations
+        for round_ in rounds[item.id]
+    ]
+
+
+def _turn_id(conversation: str, round_: int) -> str:
+    return f"{conversation}@{round_}"
+
+
+def log_facts(chats: Chats, kept: Iterable[Item], suite: Suite, replay: Rounds | None) -> LogFacts:
+    """`kept` are the conversations that the run uses, each cut to the suite's rounds."""
+    lengths = {item.id: len(item.turns) for item in kept}
+    left_out = defaultdict(Counter, {name: each.copy() for name, each in chats.left_out.items()})
+    given: dict[str, set[Rating]] = defaultdict(set)
+    for chat in chats.by_item.values():
+        given[chat.source].update(chat.log.ratings.values())
+    scores = {source: scores_of(ratings) for source, ratings in given.items()}
+
+    logs: dict[str, Log] = {}
+    ratings = []
+    for id_, chat in chats.by_item.items():
+        log, missing = chat.log, left_out[chat.source]
+        if (last := lengths.get(id_)) is None:
+            unwanted = replay is not None and id_ not in replay
+            missing[Omission.NOT_REPLAYED if unwanted else Omission.OVER_LIMIT] += 1
+            continue
+        missing.update(log.left_out)
+        missing[Omission.PAST_ROUNDS] += len(log.turns) - last
+        if replay is not None:
+            # A rating is of the logged reply, and says nothing of a new one.
+            logs |= {_turn_id(id_, round_): log for round_ in replay[id_]}
+            continue
+        logs[id_] = log
+        missing[Omission.NOT_JUDGED] += sum(not suite.is_graded(n + 1, last) for n in range(last))
+        for round_, rating in log.ratings.items():
+            if round_ > last:
+                missing[Omission.STRAY_RATING] += 1
+            elif score := scores[chat.source][rating]:
+                ratings.append(LogRating(id_, round_, score, ": ".join(rating), chat.file))
+            else:
+                missing[Omission.UNCLEAR_RATING] += 1
+    return LogFacts(
+        attributes={id_: log.attributes for id_, log in logs.items() if log.attributes},
+        user_names={id_: log.user_name for id_, log in logs.items() if log.user_name},
+        ratings=tuple(ratings),
+        left_out=tuple(
+            LeftOut(source, *omission.value, counts[omission])
+            for source, counts in left_out.items()
+            for omission in Omission
+            if counts[omission]
+        ),
+    )

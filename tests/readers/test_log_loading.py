@@ -1,0 +1,131 @@
+"""From logs to a suite's items, with no flow: personas, rounds, and the turns to replay."""
+
+import json
+
+import pytest
+import yaml
+
+from card_samples import v2, write_card
+from rolecall.base.progress import Watcher, watched_by
+from rolecall.errors import InputError
+from rolecall.loading.dialogues import load_dialogue
+from rolecall.readers.suites import read_suite, shipped_suites
+
+
+class Notes(Watcher):
+    text = ""
+
+    def noted(self, message):
+        self.text += message
+
+    doubted = noted
+
+
+def chat(*replies, **fields):
+    pairs = [(("user", f"And {n}?"), ("assistant", reply)) for n, reply in enumerate(replies, 1)]
+    return {"messages": [{"role": r, "content": t} for pair in pairs for r, t in pair]} | fields
+
+
+@pytest.fixture
+def load(tmp_path):
+    write_card(tmp_path / "odile.json", v2())
+    (tmp_path / "logs").mkdir()
+
+    def load(*logs, suite="chat_logs", key="recorded", **options):
+        (tmp_path / "logs/a.jsonl").write_text("\n".join(map(json.dumps, logs)))
+        path = shipped_suites().get(suite, tmp_path / suite)
+        settings = {key: "logs", "personas": "odile.json"} | options
+        load.notes = Notes()
+        with watched_by(load.notes):
+            return load_dialogue("s", settings, tmp_path / "c.yaml", path, read_suite(path))
+
+    return load
+
+
+def left_out(part):
+    return [(each.unit, each.n) for each in part.logs.left_out]
+
+
+@pytest.mark.parametrize(
+    ("suite", "options", "rounds"),
+    [
+        ("chat_logs", {}, 50),
+        ("chat_logs", {"rounds": 500}, 500),
+        ("character", {}, 500),
+        ("own.yaml", {}, 500),
+        ("own.yaml", {"rounds": 3}, 3),
+    ],
+)
+def test_how_many_rounds_are_graded(load, tmp_path, suite, options, rounds):
+    tasks = read_suite(shipped_suites()["chat_logs"])["tasks"]
+    (tmp_path / "own.yaml").write_text(yaml.safe_dump({"tasks": tasks}))
+    part = load(chat(*["Aye."] * 503), chat("Aye."), suite=suite, **options)
+    assert [len(item.turns) for item in part.items] == [rounds, 1]
+    assert not part.suite.simulates_user
+    assert left_out(part) == [("round", 503 - rounds)]
+    assert f"after round {rounds}: {503 - rounds}, in 1 of 2" in load.notes.text
+
+
+def test_limits_and_other_files_are_counted(load, tmp_path):
+    (tmp_path / "logs/b.csv").write_text("a,b")
+    (tmp_path / "logs/c.json").write_text(json.dumps(chat()))
+    rated = chat(*["Aye."] * 5, rating=1)
+    part = load(rated, rated, rated, conversations=1, judge_every=10)
+    counts = [("file", 1), ("conversation", 1), ("conversation", 2), ("round", 2), ("rating", 1)]
+    assert left_out(part) == counts
+
+
+def test_conversations_find_their_cards(load, tmp_path):
+    (tmp_path / "more.csv").write_text("id,name,persona\n77,林小雨,A tea seller\n")
+    part = load(
+        chat("Aye.", character="ODILE  marsh"),
+        chat("Aye.", metadata={"character": "小雨"}),
+        chat("Aye.", character_id=77, system="You sell tea."),
+        chat("Aye.", character="Oskar", system="A beekeeper"),
+        chat("Aye.", character={"name": "Oskar"}),
+        personas=["odile.json", "more.csv"],
+    )
+    names = {persona.id: persona.name for persona in part.personas}
+    found = [names[item.persona_id] for item in part.items]
+    assert found == ["Odile Marsh", "林小雨", "林小雨", "Oskar"]
+    assert '2 of 5, with "Oskar"' in load.notes.text
+    assert left_out(part) == [("conversation", 1)]
+
+
+@pytest.mark.parametrize("system", [None, "A beekeeper"])
+def test_the_only_card_is_not_used_for_someone_else(load, system):
+    with pytest.raises(InputError, match='with "Oskar", but `personas` has only "Odile Marsh"'):
+        load(chat("Aye.", character="Oskar", system=system))
+    assert load(chat("Aye.", system=system)).personas[0].name == "Odile Marsh"
+    assert ("system message differs" in load.notes.text) == bool(system)
+
+
+def test_the_turns_to_replay(load):
+    logs = chat("Aye.", "As an AI, I cannot.", "It is heron-gate.", "Aye."), chat("Aye.")
+    part = load(*logs, key="replay")
+    assert [item.id for item in part.items] == ["logs/a-1@4", "logs/a-2@1"]
+    assert not part.recordings
+    rules = [{"id": "password", "never": "heron-gate"}]
+    part = load(*logs, key="replay", replay_turns="lapses", rules=rules)
+    assert [(item.turns[-1].question, item.logged) for item in part.items] == [
+        ("And 2?", ("Aye.",)),
+        ("And 3?", ("Aye.", "As an AI, I cannot.")),
+    ]
+    assert left_out(part) == [("conversation", 1)]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"key": "replay", "replay_turns": "lapses"}, "find no lapse"),
+        ({"key": "replay", "replay_turns": "lapse"}, "should be last, lapses"),
+        ({"key": "replay", "replay_turns": "turns.csv"}, 'ids are like "logs/a-1"'),
+        ({"key": "replay", "recorded": "logs"}, "Remove the other source"),
+        ({"replay_turns": "last"}, "Name them in `replay`"),
+        ({"key": "items", "rounds": 51}, "only logs can have over 50"),
+    ],
+)
+def test_errors(load, tmp_path, options, message):
+    (tmp_path / "turns.csv").write_text("item_id,round\nprod/a-1,1\n")
+    with pytest.raises(InputError, match=message):
+        load(chat("Aye."), **options)
