@@ -16,12 +16,13 @@ from rolecall.api import (
     show,
     watch,
 )
-from rolecall.errors import InputError, RunError
+from rolecall.errors import InputError, RunError, StopModel
 
 __all__ = [
     "InputError",
     "Result",
     "RunError",
+    "StopModel",
     "compare",
     "export_questions",
     "export_tables",

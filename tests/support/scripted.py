@@ -174,7 +174,9 @@ class Provider:
 
     def entry(self, name, **settings):
         """A config's entry for one of this provider's models."""
-        return {"name": name, "model": f"openai/{name}", "api_base": self.url, **settings}
+        entry = {"name": name, "model": f"openai/{name}", "api_base": self.url}
+        # A script that fails for good would otherwise be waited for.
+        return entry | {"outage_wait": 0} | settings
 
     def on(self, stage, script):
         """Script one stage, keeping what is scripted for the others."""

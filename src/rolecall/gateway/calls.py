@@ -1,6 +1,5 @@
 """A call to a model, and what came back."""
 
-import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -8,10 +7,9 @@ from typing import Any
 from rolecall.base.hashing import digest
 from rolecall.base.statuses import UNUSABLE, Status
 from rolecall.base.templates import Message
+from rolecall.gateway.reasoning import split_reasoning
 from rolecall.spec.models import Model
 
-_THINK_CLOSE = re.compile(r"</think(?:ing)?>", re.IGNORECASE)
-_THINK_OPEN = re.compile(r"<think(?:ing)?>", re.IGNORECASE)
 _MESSAGE_OVERHEAD = 16
 
 Front = tuple[int, int]
@@ -93,19 +91,6 @@ class Reply:
     @property
     def problem(self) -> str | None:
         return self.detail or UNUSABLE.get(self.status)
-
-
-def split_reasoning(content: str) -> tuple[str, str]:
-    """The answer and the reasoning in a reply whose <think> tags may be unopened or unclosed."""
-    *thoughts, rest = _THINK_CLOSE.split(content)
-    answer, *unclosed = _THINK_OPEN.split(rest)
-    if thoughts and not answer.strip():
-        # A block after the answer: "Aye.<think>...</think>".
-        before, *inside = _THINK_OPEN.split(thoughts[0], maxsplit=1)
-        if inside:
-            answer, thoughts = before, inside + thoughts[1:]
-    reasoning = "\n".join(_THINK_OPEN.sub("", part).strip() for part in thoughts + unclosed)
-    return answer.strip(), reasoning.strip()
 
 
 def likely_tokens(text: str) -> int:

@@ -2,6 +2,8 @@
 
 import asyncio
 import random
+import uuid
+from contextlib import nullcontext
 
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception
 
@@ -12,6 +14,8 @@ from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.faults import Fault, Kind
 from rolecall.gateway.ledger import Ledger
 from rolecall.gateway.limits import Connections, Rate, Turns
+from rolecall.gateway.outages import Outages
+from rolecall.gateway.probe import probe_call
 from rolecall.gateway.reply_store import ReplyStore
 from rolecall.gateway.senders import Sender, connect
 from rolecall.spec.models import Model
@@ -20,6 +24,8 @@ FIRST_WAIT = 0.5
 LONGEST_WAIT = 60.0
 # Rate limits reset by the minute, so a 429 needs more patience than a 500.
 EXTRA_RETRIES_WHEN_BUSY = 5
+# A prompt that itself brings the server down must not be sent for ever.
+OUTAGES_A_CALL = 3
 _RETRIED = (Kind.BUSY, Kind.PASSING, Kind.LOST, Kind.UNREACHABLE)
 
 
@@ -38,6 +44,7 @@ class ModelClient:
         self._tokens = Rate(model.tpm and model.tpm / processes, burst=(model.tpm or 0) / 60)
         self._dialect = dialect.Dialect(model, replies)
         self._senders: dict[tuple[bool, int], asyncio.Task[Sender]] = {}
+        self._outages = Outages(model, self._probe, self.stop)
         self.stopped: str | None = None
         self.failures_in_a_row = 0
         # Only a few rows start ahead of the connections, so few prompts are in memory at once.
@@ -49,20 +56,15 @@ class ModelClient:
             watcher().noted(self.stopped)
 
     async def close(self) -> None:
+        await self._outages.close()
         for connecting in self._senders.values():
             if connecting.done() and not connecting.exception():
                 await connecting.result().close()
 
     async def send(self, call: Call) -> Reply:
         """Get a reply and store it. Raises `Fault`, `Stopped` or `BudgetReached`."""
-        retrying = AsyncRetrying(
-            retry=retry_if_exception(lambda e: isinstance(e, Fault) and e.kind in _RETRIED),
-            stop=self._has_tried_enough,
-            wait=_wait,
-            reraise=True,
-        )
         try:
-            reply: Reply = await retrying(self._send_in_dialect, call)
+            reply = await self._send_despite_outages(call)
         except Fault as fault:
             if fault.kind in (Kind.DENIED, Kind.UNREACHABLE):
                 self.stop(str(fault), fault.fix)
@@ -72,19 +74,55 @@ class ModelClient:
         self.failures_in_a_row = 0
         return reply
 
+    async def _send_despite_outages(self, call: Call) -> Reply:
+        for _ in range(OUTAGES_A_CALL):
+            before = self._outages.count
+            try:
+                return await self._send_with_retries(call)
+            except Fault as fault:
+                if fault.kind not in _RETRIED or not self._outages.check():
+                    raise
+                await self._outages.over()
+                # With no outage to blame, it is this call that fails.
+                if self._outages.count == before and fault.kind is not Kind.UNREACHABLE:
+                    raise
+        return await self._send_with_retries(call)
+
+    async def _send_with_retries(self, call: Call) -> Reply:
+        retrying = AsyncRetrying(
+            retry=retry_if_exception(lambda e: isinstance(e, Fault) and e.kind in _RETRIED),
+            stop=self._has_tried_enough,
+            wait=_wait,
+            reraise=True,
+        )
+        reply: Reply = await retrying(self._send_in_dialect, call)
+        return reply
+
+    async def _probe(self) -> Fault | None:
+        """Ask a tiny question once. Returns the fault, if it says that the model is down."""
+        call = probe_call(self._model, structured=False, again=uuid.uuid4().hex)
+        try:
+            await self._send_in_dialect(call, probing=True)
+        except Fault as fault:
+            if fault.kind in _RETRIED:
+                return fault
+            if fault.kind is Kind.DENIED:
+                self.stop(str(fault), fault.fix)
+        return None
+
     def _has_tried_enough(self, state: RetryCallState) -> bool:
         retries = self._model.retries
         if retries and _fault(state).kind is Kind.BUSY:
             retries += EXTRA_RETRIES_WHEN_BUSY
         return state.attempt_number > retries
 
-    async def _send_in_dialect(self, call: Call) -> Reply:
+    async def _send_in_dialect(self, call: Call, *, probing: bool = False) -> Reply:
         known = self._dialect.changes_for(call)
         changes = set(known)
         while True:
             request = dialect.build_request(call, changes)
             try:
-                reply = await self._send_once(call, request)
+                reply = await self._send_once(call, request, probing=probing)
                 break
             except Fault as fault:
                 change = dialect.change_for(fault.words, call, request)
@@ -102,9 +140,12 @@ class ModelClient:
             self._senders[way] = asyncio.create_task(asyncio.to_thread(connect, model))
         return await asyncio.shield(self._senders[way])
 
-    async def _send_once(self, call: Call, request: dialect.Request) -> Reply:
+    async def _send_once(self, call: Call, request: dialect.Request, *, probing: bool) -> Reply:
         sender = await self._sender_for(call.model)
-        async with self._connections.one() as ticket:
+        # Calls keep their connections while they wait for a probe, so it cannot queue for one.
+        async with nullcontext(-1) if probing else self._connections.one() as ticket:
+            if not probing:
+                await self._outages.over()
             if not self.stopped:
                 await self._tokens.take(call.likely_input_tokens + (call.model.max_tokens or 0))
                 await self._requests.take(1)
@@ -117,6 +158,8 @@ class ModelClient:
                 self._ledger.end(hold, call, maybe_billed=fault.kind is Kind.LOST)
                 if fault.kind is Kind.BUSY:
                     self._connections.cut(ticket)
+                elif fault.kind in _RETRIED:
+                    self._outages.failed()
                 if fault.kind not in (Kind.FILTERED, Kind.TOO_LONG):
                     raise
                 finish = "content_filter" if fault.kind is Kind.FILTERED else "too_long"
@@ -124,6 +167,7 @@ class ModelClient:
             else:
                 self._ledger.pay(hold, call, reply)
                 self._connections.grow()
+            self._outages.answered()
             self._replies.put(call, reply)
             return reply
 

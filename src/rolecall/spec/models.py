@@ -87,6 +87,7 @@ class ModelEntry(Strict):
     tpm: float | None = Field(default=None, gt=0)
     timeout: float = Field(default=300, gt=0)
     retries: int = Field(default=4, ge=0)
+    outage_wait: float = Field(default=900, ge=0)
     price: Price | None = None
     context: int = Field(default=8192, ge=256)
 

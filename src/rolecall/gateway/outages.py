@@ -1,0 +1,88 @@
+"""Waiting for a model that has answered before and is now down."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+
+from rolecall.base.progress import watcher
+from rolecall.gateway.faults import Fault
+from rolecall.spec.models import Model
+
+FIRST_PAUSE = 1.0
+LONGEST_PAUSE = 30.0
+# So many requests failing in a row, for whichever calls, are a reason to look.
+FAILURES_BEFORE_CHECK = 8
+
+
+class Outages:
+    """While a model is down its calls wait here, and one small probe at a time is sent."""
+
+    def __init__(
+        self,
+        model: Model,
+        probe: Callable[[], Awaitable[Fault | None]],
+        give_up: Callable[[str, str], None],
+    ) -> None:
+        """`probe` returns its fault if the model is still down."""
+        self._name = model.name
+        # Nobody would restart the embedded server, and an agent cannot be probed.
+        self._patience = 0 if model.weights_path or model.agent_folder else model.outage_wait
+        self._probe = probe
+        self._give_up = give_up
+        self._was_up = False
+        self._failures = 0
+        self._watch: asyncio.Task[None] | None = None
+        self.count = 0
+        """How many outages have been found."""
+
+    def answered(self) -> None:
+        self._was_up, self._failures = True, 0
+
+    def failed(self) -> None:
+        self._failures += 1
+        if self._failures >= FAILURES_BEFORE_CHECK:
+            self.check()
+
+    def check(self) -> bool:
+        """Start finding out whether the model is down. False if it is not one to wait for."""
+        if not (self._was_up and self._patience):
+            return False
+        if self._watch is None or self._watch.done():
+            self._watch = asyncio.create_task(self._wait_out())
+            self._watch.add_done_callback(lambda watch: watch.cancelled() or watch.exception())
+        return True
+
+    async def over(self) -> None:
+        if self._watch and not self._watch.done():
+            await asyncio.shield(self._watch)
+
+    async def close(self) -> None:
+        if self._watch:
+            self._watch.cancel()
+            await asyncio.gather(self._watch, return_exceptions=True)
+
+    async def _wait_out(self) -> None:
+        began, pause, probes = time.monotonic(), FIRST_PAUSE, 0
+        while fault := await self._probe():
+            probes += 1
+            self.count += probes == 1
+            left = self._patience - (time.monotonic() - began)
+            if left <= 0:
+                fix = "Run again once it is back, or raise `outage_wait`."
+                self._give_up(f"it has been down for {_span(self._patience)} ({fault})", fix)
+                return
+            # One failed probe may be chance, and is not worth a line.
+            if probes == 2:
+                watcher().noted(
+                    f'"{self._name}" is down ({fault}). Waiting up to {_span(self._patience)} for '
+                    "it. Ctrl-C stops the run, and keeps every reply."
+                )
+            await asyncio.sleep(min(max(pause, fault.wait or 0), LONGEST_PAUSE, left))
+            pause = min(2 * pause, LONGEST_PAUSE)
+        self._failures = 0
+        if probes >= 2:
+            watcher().noted(f'"{self._name}" is back after {_span(time.monotonic() - began)}.')
+
+
+def _span(seconds: float) -> str:
+    return f"{seconds / 60:.0f} minutes" if seconds >= 120 else f"{seconds:.0f} s"

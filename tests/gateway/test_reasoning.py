@@ -1,0 +1,40 @@
+"""Reasoning that a server left in a reply's text."""
+
+import pytest
+
+from rolecall.gateway.calls import Reply
+
+HARMONY = "<|channel|>analysis<|message|>Hm.<|end|><|start|>assistant<|channel|>final<|message|>"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "[THINK]Hm.[/THINK]Aye.",
+        "Hm.[/THINK]Aye.",
+        "\n<thought>Hm.</thought>\nAye.",
+        "<|channel>thought\nHm.<channel|>Aye.",
+        f"{HARMONY}Aye.<|return|>",
+        "analysisHm.assistantfinalAye.",
+        "◁think▷Hm.◁/think▷Aye.",
+        "<seed:think>Hm.</seed:think>Aye.",
+        "<|START_THINKING|>Hm.<|END_THINKING|><|START_RESPONSE|>Aye.<|END_RESPONSE|>",
+    ],
+)
+def test_it_is_kept_apart(content):
+    assert (Reply(content).text, Reply(content).reasoning) == ("Aye.", "Hm.")
+
+
+@pytest.mark.parametrize(
+    "opening", ["[THINK]", "<thought>", "<|channel>thought\n", "<|channel|>analysis<|message|>"]
+)
+def test_unclosed_it_is_no_answer(opening):
+    assert Reply(f"{opening}Hm.", "length").status == "truncated"
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["Aye. <thought>He lies.</thought> Come aboard.", "[think] Aye.", "analysis is for clerks."],
+)
+def test_a_characters_own_words_stay(content):
+    assert (Reply(content).text, Reply(content).reasoning) == (content, "")
