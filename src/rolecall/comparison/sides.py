@@ -2,16 +2,11 @@
 
 from dataclasses import dataclass
 
+from rolecall.dialogue.fingerprints import BY_ITEM, LOREBOOKS, RUBRIC_OF, SIMULATED_USER
 from rolecall.errors import InputError
 from rolecall.store.catalog import Json, choose_run, find_run, manifests, unfinished_since
 from rolecall.store.paths import Store
 from rolecall.tables.reading import reading
-
-# Parts of a fingerprint.
-RUBRIC_OF = "rubric of "
-LOREBOOKS = "reference personas' lorebooks"
-SIMULATED_USER = "simulated user"
-BY_ITEM = ("questions", "reference personas", LOREBOOKS, SIMULATED_USER)
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from rolecall.base.hashing import digest
 from rolecall.base.templates import templates_digest
 from rolecall.dialogue.messages import told_beyond
+from rolecall.dialogue.moves import shuffled_moves
 from rolecall.dialogue.rotation import rotation
 from rolecall.spec.cards import Card, Lore
 from rolecall.spec.models import Model
@@ -14,6 +15,13 @@ from rolecall.spec.suites import Suite
 from rolecall.store.manifests import Entry
 from rolecall.store.paths import Store
 from rolecall.store.shards import read_shard
+
+RUBRIC_OF = "rubric of "
+LOREBOOKS = "reference personas' lorebooks"
+SIMULATED_USER = "simulated user"
+# A change in one of these, or in a task's rubric, leaves the replies that it does not touch
+# comparable.
+BY_ITEM = ("questions", "reference personas", LOREBOOKS, SIMULATED_USER)
 
 _ASKED = ("item_id", "round", "persona_id", "task", "scene", "question", "reference")
 
@@ -40,6 +48,7 @@ def fingerprint(store: Store, run: Run, part: Dialogue, entries: Sequence[Entry]
         **_rubrics(suite),
         **_lorebooks(part.personas),
         **({"logged replies": digest(logged)} if logged else {}),
+        **_simulated_user(suite, run.generator),
     }
 
 
@@ -60,6 +69,15 @@ def _rotation(run: Run, part: Dialogue) -> dict[str, str]:
     return {"rotation of the judges": digest(sorted((slot, dealt[slot].key) for slot in dealt))}
 
 
+def _simulated_user(suite: Suite, user: Model | None) -> dict[str, str]:
+    if not (suite.simulates_user and user):
+        return {}
+    # One conversation's moves stand for the way in which all are shuffled.
+    moves = list(shuffled_moves("", range(2, 51)).values())
+    prompts = templates_digest(f"{suite.language}/follow_up*")
+    return {SIMULATED_USER: digest(user.key, prompts, moves)}
+
+
 def _lorebooks(personas: Sequence[Persona]) -> dict[str, str]:
     """What decides the lore that judges see beyond a persona's text, if any card has such lore."""
     books = {
@@ -67,7 +85,7 @@ def _lorebooks(personas: Sequence[Persona]) -> dict[str, str]:
         for persona in personas
         if (card := persona.card) and (keyed := [each for each in card.lore if not each.constant])
     }
-    return {"reference personas' lorebooks": digest(books)} if books else {}
+    return {LOREBOOKS: digest(books)} if books else {}
 
 
 def _keys_in(greeting: str, entries: Sequence[Lore]) -> list[str]:
@@ -86,6 +104,6 @@ def _rubrics(suite: Suite) -> dict[str, str]:
         names = (f"{suite.language}/expectation", f"{suite.language}/told", "expectation_shape")
         prompts = [templates_digest(name) for name in names]
     return {"judging prompts": digest(prompts)} | {
-        f"rubric of {name}": digest(task.description, task.criteria)
+        f"{RUBRIC_OF}{name}": digest(task.description, task.criteria)
         for name, task in suite.tasks.items()
     }
