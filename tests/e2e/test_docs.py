@@ -33,7 +33,7 @@ def blocks(language, *texts):
 
 
 def commands(*texts):
-    found = r"(?:^ *|run: )(rolecall [a-z].*?)(?: +#.*| >>.*)?$"
+    found = r"(?:^ *|run: )(rolecall [a-z].*?)(?: +#.*| >>? .*)?$"
     lines = [line for text in texts or PAGES.values() for line in re.findall(found, text, re.M)]
     return [shlex.split(line)[1:] for line in lines]
 
@@ -61,6 +61,7 @@ def files(project, monkeypatch):
     project.write("items.csv", items)
     project.write("my_agent.py", blocks("python", page("config"))[0])
     turn = [{"role": role, "content": "Hm"} for role in ("system", "user", "assistant")]
+    turn[-1]["content"] = "As an AI, I have no cellar."
     project.write("logs/a.json", {"messages": turn})
     shutil.copytree(DATA / "examples" / "tavern", project.folder / "tavern")
     (project.folder / "cards").mkdir()
@@ -137,7 +138,7 @@ def test_every_query_runs_and_every_table_is_listed(project, capsys):
     """
     real = dict(project.rows(columns))
     assert listed == {table: real[table] for table in listed}
-    elsewhere = page("theatron") + page("labels")
+    elsewhere = page("theatron") + page("labels") + page("logs")
     assert [table for table in real if table not in listed and f"`{table}`" not in elsewhere] == []
 
 

@@ -40,7 +40,7 @@ def logs(project):
 def test_logs_are_split_by_attribute_and_their_thumbs_are_labels(project, logs):
     result = project.run(suites={"chat_logs": logs | {"recorded": "prod"}})
     assert 'match none of `personas`: 1 of 4, with "Oskar"' in result.stderr
-    assert "prod: 1 conversation (matches none" in result.stdout
+    assert "prod: 1 conversation (no match in" in result.stdout
     assert "prod: 1 conversation (no user message has a reply)" in result.stdout
     assert "by plan" in result.stdout
     assert "user_id (an id)" in result.stdout
