@@ -26,7 +26,8 @@ def print_rest_of_quickstart(result: api.Result, store_words: list[str]) -> None
         api.compare(BASELINE, CANDIDATE, store=result.store, run=result.name, forbid=[RULE])
     )
 
-    mechanics = api.runs(store=result.store).filter(name=MECHANICS)["run"][-1]
+    names = api.runs(store=result.store)["run"]
+    mechanics = names.filter(names.str.starts_with(f"{MECHANICS}-"))[-1]
     say("\nMechanics only", "bold")
     say(
         "A second run put the same tiny model through the other stages, as writer, judge and "
