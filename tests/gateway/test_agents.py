@@ -1,9 +1,12 @@
 """The user's own function as a model."""
 
 import json
+import sys
+from types import SimpleNamespace
 
 import pytest
 
+from rolecall.base.progress import watched_by
 from rolecall.flows.evaluation import run_now
 from rolecall.loading.runs import load_run
 from rolecall.store.paths import Store
@@ -103,6 +106,55 @@ def test_one_run_never_mixes_two_versions_of_an_agent(project):
     assert project.rows("select status from responses") == [("error",)]
     project.run()
     assert project.value("select score from leaderboard") == 1
+
+
+ASKING = """
+import rolecall
+
+tries = []
+
+def all_four(who, said, thread, question):
+    return f"{len(said)} {question}"
+
+async def few(question, persona):
+    return f"{len(persona)} {question}"
+
+def three(persona, messages, conversation_id):
+    return messages[-1]["content"]
+
+def expired(question):
+    tries.append(question)
+    raise rolecall.StopModel("the token has expired")
+
+async def expired_later(question):
+    expired(question)
+"""
+CARD = [
+    {"role": "system", "content": "Odile"},
+    {"role": "user", "content": "Is she sound?"},
+    {"role": "system", "content": "Be brief."},
+]
+
+
+def test_an_agent_that_takes_question_is_given_the_users_message(caller):
+    (caller.folder / "asking.py").write_text(ASKING)
+    notes = []
+    with watched_by(SimpleNamespace(noted=notes.append)):
+        said = [caller.ask(f"python/asking:{n}", CARD).text for n in ("all_four", "few", "three")]
+    assert said == ["3 Is she sound?", "5 Is she sound?", "Be brief."]
+    [note] = notes
+    assert note.startswith('"python/asking:three" is sent a card\'s post-history instruction')
+
+
+@pytest.mark.parametrize("name", ["expired", "expired_later"])
+def test_an_agent_can_stop_itself(caller, name):
+    (caller.folder / f"{name}.py").write_text(ASKING)
+    entry = {"model": f"python/{name}:{name}", "concurrency": 1}
+    replies = caller.ask_all([caller.call(entry, question) for question in "abcd"])
+    assert {reply.detail for reply in replies} == {
+        f'"{entry["model"]}" was stopped: the token has expired. Mend that, and run again.'
+    }
+    assert sys.modules[name].tries == ["a"]
 
 
 def test_an_agent_can_trade(project):

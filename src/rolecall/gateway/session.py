@@ -3,6 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
@@ -11,6 +12,7 @@ from rolecall.base.templates import render, user_message
 from rolecall.gateway import limits
 from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.core import Gateway
+from rolecall.gateway.json_slips import mended
 from rolecall.gateway.outgrown import with_more_room
 from rolecall.gateway.structured_output import Unreadable, refuse_draft
 from rolecall.spec.models import Model
@@ -94,6 +96,7 @@ class Session:
             status, detail, messages = reply.status, reply.problem, call.messages
             if status is Status.ERROR and (stop := self._gateway.client(call.model).stopped):
                 self.stops.add(stop)
+            again = first.sample | {"attempt": len(keys)}
             if status is Status.OK:
                 try:
                     if call.schema and reply.cut_off:
@@ -103,11 +106,17 @@ class Session:
                     facts = {"fault": fault.fault, "cut_off": reply.cut_off, **fault.facts}
                     status, detail = Status.UNPARSEABLE, render("en/fault", **facts)
                     said = {"role": "assistant", "content": reply.text}
-                    again = user_message(f"{language}/again", **facts)
-                    messages = [*first.messages, said, again]
+                    messages = [*first.messages, said, user_message(f"{language}/again", **facts)]
+            call = replace(first, messages=messages, sample=again)
+            # Where a second try is already stored, later stages may have been paid for on it.
+            if status is Status.UNPARSEABLE and not (reply.cut_off or self._is_stored(call)):
+                with suppress(Unreadable):
+                    return Answer(Status.OK, reply, read(mended(reply.text, first.messages))), keys
             if len(keys) > RE_ASKS.get(status, 0):
                 return Answer(status, reply, detail=detail), keys
-            call = replace(first, messages=messages, sample=first.sample | {"attempt": len(keys)})
+
+    def _is_stored(self, call: Call) -> bool:
+        return self._gateway.replies.get(call.key) is not None
 
     async def _each(
         self, model: Model, work: Callable[[T], Awaitable[list[R]]], units: Sequence[T]
