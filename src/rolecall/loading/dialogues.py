@@ -16,7 +16,7 @@ from rolecall.readers.formats.documents import read_document
 from rolecall.readers.items import read_items
 from rolecall.readers.personas import read_personas
 from rolecall.readers.recordings import read_recordings, sources
-from rolecall.readers.suites import in_language
+from rolecall.readers.suites import find_suite, in_language, read_suite
 from rolecall.readers.validation import place, validate
 from rolecall.spec.config import DialogueOptions
 from rolecall.spec.items import Item
@@ -102,6 +102,13 @@ def load_dialogue(
         logs=log_facts(chats, items, suite, replay),
         rules=options.rules,
     )
+
+
+def shipped_suite(name: str, language: str) -> Suite:
+    """A suite as it is shipped, with no personas or items."""
+    path = find_suite(name, name)
+    file = validate(SuiteFile, in_language(read_suite(path), language), path)
+    return _suite(name, language, file, DialogueOptions(), path)
 
 
 def _language(

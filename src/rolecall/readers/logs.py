@@ -83,6 +83,15 @@ def read_logs(path: Path | str, *, need_turn: bool = True) -> list[Log]:
     return logs
 
 
+def read_messages(place: str, messages: list[Any]) -> tuple[Log, bool]:
+    """A conversation in hand, and whether its very last message is a reply that holds text."""
+    entries = _numbered(messages, f"{place}, message")
+    log = _log(place, "", entries, {})
+    return log, [message.side for message in _messages(entries[-1:], "", Counter())] == [
+        "character"
+    ]
+
+
 def _logs(path: Path) -> Iterator[Log]:
     name = path.name
     if path.suffix.lower() not in LOG_SUFFIXES:

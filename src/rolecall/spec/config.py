@@ -70,6 +70,14 @@ class DaskOptions(Strict):
     address: str | None = None
 
 
+def need_distinct_names(entries: tuple[ModelEntry, ...]) -> tuple[ModelEntry, ...]:
+    names = [entry.name for entry in entries]
+    for name in names:
+        if names.count(name) > 1:
+            raise ValueError(f'two entries are called "{name}". Give each its own `name`')
+    return entries
+
+
 class Config(FileOptions):
     name: str
     models: tuple[ModelEntry, ...] = ()
@@ -99,11 +107,4 @@ class Config(FileOptions):
             return {name: {} if options is None else options for name, options in suites.items()}
         return suites
 
-    @field_validator("models", "judges")
-    @classmethod
-    def _need_distinct_names(cls, entries: tuple[ModelEntry, ...]) -> tuple[ModelEntry, ...]:
-        names = [entry.name for entry in entries]
-        for name in names:
-            if names.count(name) > 1:
-                raise ValueError(f'two entries are called "{name}". Give each its own `name`')
-        return entries
+    _distinct = field_validator("models", "judges")(need_distinct_names)

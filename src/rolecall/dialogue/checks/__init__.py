@@ -78,12 +78,11 @@ class Conversation:
         """Take in a turn whose own lapses are not wanted."""
         asked, words = self._hear(question), words_in(reply)
         self._repeats.remember(asked, set(runs_of(words, RUN)))
-        if self._languages.known:
-            self._languages.wrong_language(question, reply, set(words))
+        self._languages.follow(question, reply, words)
 
     def _hear(self, question: str) -> set[str]:
         words = words_in(question)
-        for length in {RUN, phrase_length(question)}:
+        for length in {RUN, phrase_length(question)} if self._stock else {RUN}:
             self._heard.update(runs_of(words, length))
         self._user_names.update(names_given(question))
         self._user_names.discard(folded(self._brief.persona.name))

@@ -126,6 +126,11 @@ class Languages:
         if language := language_of(question, words, fewest=2):
             self._of_user[language] = None
 
+    def follow(self, question: str, reply: str, words: list[str]) -> None:
+        """Only the first reply, or one that was invited to, can make another language allowed."""
+        if self._first_reply or _INVITES.search(folded(question)):
+            self.wrong_language(question, reply, set(words))
+
     def wrong_language(self, question: str, reply: str, words: set[str]) -> Lapse | None:
         language = language_of(reply, words, FEWEST_WORDS)
         if language is None or not self.known:
