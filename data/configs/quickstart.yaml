@@ -6,7 +6,7 @@ models:
     model: &tiny local/HuggingFaceTB/SmolLM2-135M-Instruct
     # Each reply ends with its first sentence, to keep the wait short.
     params: &short {temperature: 0, max_tokens: 48, stop: [". "]}
-    # With one slot, each round finds the conversation so far in llama.cpp's cache.
+    # As in quickstart_mechanics.yaml, so that both runs share one llama.cpp server.
     concurrency: 1
   - name: told_secret
     model: *tiny

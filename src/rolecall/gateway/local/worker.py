@@ -62,6 +62,9 @@ def _start(path: str, slots: int, context: int, api_key: str) -> Any:
     params.cache_prompt = True
     # Past prompts are kept in memory, by default up to 8 GiB.
     params.cache_ram_mib = 512
+    # By default a slot is taken over, without keeping what it holds, by any conversation that
+    # shares its system prompt. Conversations that took turns then read 2 to 3 times the tokens.
+    params.slot_prompt_similarity = 0.9
     # One cache shared by all slots made calls 60% slower.
     params.kv_unified = False
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = _cores()
