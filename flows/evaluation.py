@@ -17,10 +17,12 @@ from prefect.utilities.annotations import quote
 from rolecall.base.environment import release_memory
 from rolecall.base.failures import explain
 from rolecall.errors import RunError
+from rolecall.flows.batching import needs_batches
 from rolecall.flows.dialogue import dialogue
 from rolecall.flows.graph import Graph
 from rolecall.flows.replay import replay
 from rolecall.flows.submitting import Submitter
+from rolecall.flows.waiting import send_batches
 from rolecall.gateway.core import close_gateway
 from rolecall.orchestration.abandoned import taking_over
 from rolecall.orchestration.artifacts import publish_artifacts
@@ -58,6 +60,10 @@ def evaluate(run: Run, store: Store, *, retry_unusable: bool) -> Manifest:
             taking_over(store, run.name),
         ):
             manifest = _begin(run, store)
+            graph = graph_of(run, store)
+            if needs_batches(context, run):
+                stopped = _call(send_batches, [], context=context, run=run, graph=graph)
+                context = replace(context, stopped=stopped)
             with executor(run, context) as (runner, processes):
                 context = replace(context, processes=processes)
                 submitter = Submitter(context, runner)
@@ -65,7 +71,7 @@ def evaluate(run: Run, store: Store, *, retry_unusable: bool) -> Manifest:
                     # The shards of a model that is stopped say so too, and the others go on.
                     with suppress(Incomplete):
                         _call(probe, [], context=context, run=run)
-                    manifest.shards = submitter.run(graph_of(run, store))
+                    manifest.shards = submitter.run(graph)
                     chain = submitter.last_task_runs()[-MOST_LINKS:]
                 finally:
                     close_gateway(context)

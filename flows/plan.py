@@ -4,12 +4,16 @@ Its placeholders are written to a scratch store that is deleted afterwards.
 """
 
 import tempfile
+from collections.abc import Sequence
 
 import polars as pl
 
+from rolecall.base.costs import dollars
+from rolecall.flows.batching import long_chains, unbatched
 from rolecall.flows.evaluation import graph_of
 from rolecall.flows.graph import Step
 from rolecall.gateway.dry_run import DryRunGateway
+from rolecall.gateway.dry_run_costs import known_cost, totals
 from rolecall.gateway.session import Session
 from rolecall.spec.runs import Run
 from rolecall.store.manifests import Entry
@@ -20,37 +24,84 @@ from rolecall.tasks.probe import ask_probes
 from rolecall.tasks.stage import stored_shard
 
 COUNTS = ("calls", "stored_calls", "input_tokens", "output_tokens")
-SCHEMA = {"stage": str, "model": str} | dict.fromkeys(COUNTS, int) | {"cost_usd": float}
+DETAILS = ("cached_tokens", "cache_write_tokens", "batch_calls")
+SCHEMA = (
+    {"stage": str, "model": str}
+    | dict.fromkeys(COUNTS, int)
+    | {"cost_usd": float}
+    | dict.fromkeys(DETAILS, int)
+)
 
 
-def dry_run(run: Run, store: Store) -> pl.DataFrame:
-    with tempfile.TemporaryDirectory() as folder:
-        scratch = Store.at(folder)
-        calls = store.calls if store.calls.exists() else scratch.calls
-        gateway = DryRunGateway(RunContext(scratch, run.name), calls)
-        try:
-            ask_probes(gateway, run)
-            shards: dict[Step, Shard] = {}
-            for step in graph_of(run, store).steps:
-                shards[step] = _take(step, shards, run, store, gateway)
-        finally:
-            gateway.close()
-    rows = []
-    for (stage, model), tally in gateway.tallies.items():
-        price = run.prices.get(model)
-        cost = price.of(tally["input_tokens"], 0, tally["output_tokens"]) if price else None
-        rows.append([stage, model, *(tally[n] for n in COUNTS), cost if tally["calls"] else 0.0])
-    return pl.DataFrame(rows, SCHEMA, orient="row")
+class Plan:
+    def __init__(self, run: Run, store: Store) -> None:
+        self.run, self._store = run, store
+        graph = graph_of(run, store)
+        self.long_chains = long_chains(graph)
+        with tempfile.TemporaryDirectory() as folder:
+            scratch = Store.at(folder)
+            calls = store.calls if store.calls.exists() else scratch.calls
+            gateway = DryRunGateway(RunContext(scratch, run.name), calls)
+            try:
+                ask_probes(gateway, run)
+                shards: dict[Step, Shard] = {}
+                for step in graph.steps:
+                    shards[step] = _take(step, shards, run, store, gateway)
+            finally:
+                gateway.close()
+        self._stored, self._calls = gateway.stored, gateway.planned
+
+    @property
+    def table(self) -> pl.DataFrame:
+        sums = totals(self._calls)
+        rows = [
+            dict.fromkeys(SCHEMA, 0)
+            | sums[stage, model]
+            | {"stage": stage, "model": model, "stored_calls": stored}
+            for (stage, model), stored in self._stored.items()
+        ]
+        return pl.DataFrame(rows, SCHEMA)
+
+    def cost(self, *, rotate: bool | None = None, **settings: bool) -> float:
+        """The known cost, as the config stands or with a setting on or off wherever it can be."""
+        run = self.run
+        if rotate is None or rotate == run.rotates or len(run.judges) < 2:
+            return known_cost(self._calls, **settings)
+        config = run.config.replaced(panel="rotate" if rotate else "all")
+        return Plan(run.replaced(config=config), self._store).cost(**settings)
+
+
+def savings(plans: Sequence[Plan]) -> list[str]:
+    """What each way of paying less saves, or would, with the others left as they are."""
+    ways = {"batch": "`batch: true`", "cache": "Prompt caching"}
+    if any(len(plan.run.judges) > 1 for plan in plans):
+        ways = {"rotate": "`panel: rotate`"} | ways
+    lines = []
+    if now := sum(plan.cost() for plan in plans):
+        for way, name in ways.items():
+            on, off = (sum(plan.cost(**{way: used}) for plan in plans) for used in (True, False))
+            lines.append(_saving(name, now, on, off))
+    return lines + [reason for plan in plans for reason in plan.long_chains]
+
+
+def _saving(name: str, now: float, on: float, off: float) -> str:
+    """`on` and `off` are the costs with a setting on wherever it can be, and nowhere."""
+    parts = []
+    if off > now:
+        parts.append(f"saves {dollars(off - now)}")
+    elif off < now:
+        parts.append(f"costs {dollars(now - off)} here")
+    if on < now:
+        more = " more if every entry that can had it" if parts else ""
+        parts.append(f"would save {dollars(now - on)} ({1 - on / now:.0%}){more}")
+    return f"{name} {', and '.join(parts) or 'would save nothing here'}."
 
 
 def _take(
     step: Step, done: dict[Step, Shard], run: Run, store: Store, gateway: DryRunGateway
 ) -> Shard:
     """The step's stored shard, or else one of placeholders. Either way its calls are counted."""
-    inputs = step.inputs | {
-        name: [done[each] for each in value] if isinstance(value, list) else done[value]
-        for name, value in step.upstream.items()
-    }
+    inputs = step.given(done) | unbatched(step)
     scratch = gateway.context.store
     shard = stored_shard(store, step.stage.key(inputs))
     if shard is None:
@@ -60,7 +111,7 @@ def _take(
         return step.stage.write(Session(gateway, lambda _: None), inputs)
     entry = Entry(owner=step.owner, shard=shard)
     for name, calls in shard.calls.items():
-        gateway.tallies[name, entry.caller(run, name)]["stored_calls"] += calls
+        gateway.stored[name, entry.caller(run, name)] += calls
     _link(shard, store, scratch)
     return shard
 

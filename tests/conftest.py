@@ -58,6 +58,19 @@ def caller(tmp_path, monkeypatch):
 
 
 @pytest.fixture
+def makers(monkeypatch):
+    from makers import Makers
+
+    makers = Makers()
+    for name, value in makers.environment.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setattr("rolecall.gateway.batches.waves.FIRST_POLL_SECONDS", 0.01)
+    monkeypatch.setattr("rolecall.gateway.batches.lifecycle.SEARCH_SECONDS", 0.02)
+    yield makers
+    makers.close()
+
+
+@pytest.fixture
 def reference_data():
     if "ROLECALL_REFERENCE_DATA" not in os.environ:
         pytest.skip("ROLECALL_REFERENCE_DATA does not name the folder of other people's data")

@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     import polars as pl
 
     from rolecall.comparison.gate import Comparison
-    from rolecall.comparison.power import Reach
     from rolecall.comparison.watch_verdicts import Watch
     from rolecall.transcripts import Transcript
 
@@ -79,14 +78,14 @@ def plan(
     config: Place | None = None, *, store: Place = STORE, snapshot: str = SNAPSHOT
 ) -> pl.DataFrame:
     """The calls, tokens and cost still to pay, by stage and model. Asks no model."""
-    return plan_and_reach(config, store, snapshot)[0]
+    return plan_and_notes(config, store, snapshot, noted=False)[0]
 
 
 @without_telemetry()
-def plan_and_reach(
-    config: Place | None, store: Place, snapshot: str
-) -> tuple[pl.DataFrame, list[Reach]]:
-    """`plan`, and what size of fall `compare` could tell in each suite. Not public."""
+def plan_and_notes(
+    config: Place | None, store: Place, snapshot: str, *, noted: bool
+) -> tuple[pl.DataFrame, list[str]]:
+    """`plan`, what could be saved, and what size of fall `compare` could tell. Not public."""
     import polars as pl
 
     from rolecall.comparison.power import reaches
@@ -95,9 +94,11 @@ def plan_and_reach(
     opened = Store.at(store)
     resolved = [load_run(each, snapshot, need_keys=False) for each in _configs(config)]
 
-    from rolecall.flows.plan import dry_run
+    from rolecall.flows.plan import Plan, savings
 
-    return pl.concat(dry_run(each, opened) for each in resolved), reaches(resolved[-1])
+    plans = [Plan(each, opened) for each in resolved]
+    notes = [*savings(plans), *map(str, reaches(resolved[-1]))] if noted else []
+    return pl.concat(each.table for each in plans), notes
 
 
 @without_telemetry()

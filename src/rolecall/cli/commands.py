@@ -4,7 +4,16 @@ from collections.abc import Callable
 
 import typer
 
-from rolecall.cli import comparing, exporting, labels, reading, reporting, running, watching
+from rolecall.cli import (
+    comparing,
+    exporting,
+    labels,
+    reading,
+    reporting,
+    running,
+    spending,
+    watching,
+)
 from rolecall.cli.options import explained
 
 app = typer.Typer(
@@ -20,6 +29,8 @@ COMMANDS: list[Callable[..., None]] = [
     running.plan,
     running.run,
     running.serve,
+    spending.batches,
+    spending.release_holds,
     reading.runs,
     reading.query,
     reading.show,

@@ -8,9 +8,12 @@ from typing import Annotated
 import typer
 
 from rolecall import api
+from rolecall.base import costs
 from rolecall.cli.options import INCOMPLETE, RESULTS, SnapshotOption, StoreOption, tell
 from rolecall.cli.reading import Format, FormatOption, print_rows
+from rolecall.cli.spending import still_running
 from rolecall.errors import RunError
+from rolecall.store.paths import Store
 
 ConfigArgument = Annotated[Path | None, typer.Argument(help="[default: the quickstart]")]
 
@@ -33,16 +36,18 @@ def plan(
     format_: FormatOption = Format.TABLE,
 ) -> None:
     """Estimate what a run still has to pay. Asks no model."""
-    frame, reaches = api.plan_and_reach(config, store, snapshot)
-    print_rows(frame.columns, frame.iter_rows(), format_)
+    for_people = format_ is Format.TABLE
+    frame, notes = api.plan_and_notes(config, store, snapshot, noted=for_people)
+    # The columns after the cost would make a terminal's table wrap.
+    shown = frame[:, : frame.columns.index("cost_usd") + 1] if for_people else frame
+    print_rows(shown.columns, shown.iter_rows(), format_)
+    rows = frame.to_dicts()
     total = f"{frame['calls'].sum():,} calls to make, {frame['stored_calls'].sum():,} stored."
-    if unknown := frame.filter(frame["cost_usd"].is_null())["model"].unique().sort().to_list():
-        total += f" No price is known for {', '.join(unknown)}: give `price` in the config."
-    else:
-        total += f" About ${frame['cost_usd'].sum():,.2f}; the replies' lengths are a guess."
-    tell(total)
-    for reach in reaches if format_ is Format.TABLE else ():
-        tell(str(reach))
+    spent = costs.spent(rows)
+    cost = f"About {spent}" if spent.startswith("$") else spent.capitalize()
+    tell(f"{total} {cost}; the replies' lengths are a guess. {costs.left_out(rows)}".rstrip())
+    for note in notes:
+        tell(note)
 
 
 def serve(
@@ -85,6 +90,8 @@ def run(
         with progress_bars():
             result = api.run(config, store=store, snapshot=snapshot, retry_unusable=retry_unusable)
     except (RunError, KeyboardInterrupt) as error:
+        if running := still_running(Store.at(store)):
+            error.add_note(running)
         error.add_note(resume)
         raise
 

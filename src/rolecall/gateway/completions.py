@@ -91,9 +91,14 @@ def _counts(usage: dict[str, Any]) -> dict[str, Any]:
     # LiteLLM fills in zeros where the provider gave no usage, and no prompt has zero tokens.
     if not usage.get("prompt_tokens"):
         return {}
-    cached = (usage.get("prompt_tokens_details") or {}).get("cached_tokens")
+    prompt, details = int(usage["prompt_tokens"]), usage.get("prompt_tokens_details") or {}
+    cached = details.get("cached_tokens")
+    written = details.get("cache_write_tokens") or usage.get("cache_creation_input_tokens")
+    # Gemini's and xAI's reasoning is billed as output, but counted only in the total.
+    beyond_prompt = int(usage.get("total_tokens") or 0) - prompt
     return {
-        "input_tokens": int(usage["prompt_tokens"]),
+        "input_tokens": prompt,
         "cached_tokens": int(cached or usage.get("prompt_cache_hit_tokens") or 0),
-        "output_tokens": int(usage.get("completion_tokens") or 0),
+        "output_tokens": max(int(usage.get("completion_tokens") or 0), beyond_prompt),
+        "cache_write_tokens": int(written or 0),
     }

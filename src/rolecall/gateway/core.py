@@ -15,12 +15,14 @@ from rolecall.base.environment import WAKE_SECONDS
 from rolecall.base.failures import explain
 from rolecall.errors import InputError, RunError
 from rolecall.gateway import dialect
+from rolecall.gateway.batches.records import Records
 from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.faults import Fault, Kind
 from rolecall.gateway.ledger import BudgetReached, Ledger
 from rolecall.gateway.model_client import ModelClient, Stopped
 from rolecall.gateway.probe import STAGE as PROBE
 from rolecall.gateway.probe import probe_call
+from rolecall.gateway.prompt_cache import Writers
 from rolecall.gateway.reply_store import ReplyStore
 from rolecall.spec.models import Model
 from rolecall.store.run_context import RunContext
@@ -35,9 +37,11 @@ class Gateway:
     def __init__(self, context: RunContext, calls: Path) -> None:
         self.context = context
         self.replies = ReplyStore(calls)
-        self._ledger = Ledger(
+        self.ledger = Ledger(
             context.store.ledger(context.run), context.budget_usd, context.prices, context.attempt
         )
+        self.batches = Records(context.store)
+        self._writers = Writers()
         self._clients: dict[tuple[object, ...], ModelClient] = {}
         self._asking: dict[str, asyncio.Task[Reply]] = {}
         self._work: set[asyncio.Task[Any]] = set()
@@ -60,10 +64,13 @@ class Gateway:
         key = (model.name, model.model, model.api_base, model.context, *limits)
         if key not in self._clients:
             self._clients[key] = ModelClient(
-                model, self.replies, self._ledger, self.context.processes
+                model, self.replies, self.ledger, self.context.processes
             )
             self._clients[key].stopped = self._halted
         return self._clients[key]
+
+    def why_stopped(self, model: Model) -> str | None:
+        return self.context.stopped.get(model.identity) or self.client(model).stopped
 
     async def ask(self, call: Call) -> Reply:
         """The stored reply, or a new one. A failure comes back as a reply with an error status."""
@@ -78,21 +85,27 @@ class Gateway:
         try:
             while not self.replies.claim(call.key):
                 await asyncio.sleep(0.1)
-            return self.replies.get(call.key) or await client.send(call)
+            # A batch's replies are stored before its record goes, so the record is sought first.
+            holder = self.batches.holder(call.key)
+            if stored := self.replies.get(call.key):
+                return stored
+            if holder:
+                client.stop("a call is in a batch of another run", "Run again to wait for it.")
+            if stopped := self.context.stopped.get(call.model.identity):
+                client.stopped = stopped
+            async with self._writers.turn(call):
+                return await client.send(call)
         except Fault as fault:
             await self._judge_health(client, call, fault)
             return Reply(finish="error", detail=client.stopped or str(fault))
-        except BudgetReached:
-            self._halt(
-                f"The budget of ${self.context.budget_usd:g} is reached, and everything paid for "
-                "is kept. Raise `budget_usd` to go on."
-            )
+        except BudgetReached as reached:
+            self.halt(str(reached))
             return Reply(finish="error", detail=self._halted or "")
         except Stopped:
             return Reply(finish="error", detail=client.stopped or "")
         except (OSError, sqlite3.Error) as error:
             # Replies that cannot be stored must not go on being bought.
-            self._halt(explain(error, self.context.store.root) or str(error))
+            self.halt(explain(error, self.context.store.root) or str(error))
             raise RunError(self._halted) from None
         finally:
             self.replies.release(call.key)
@@ -111,7 +124,7 @@ class Gateway:
         elif call.sample:
             client.stop(str(fault), "It fails even a tiny request: run again once it is back.")
 
-    def _halt(self, message: str) -> None:
+    def halt(self, message: str) -> None:
         self._halted = self._halted or message
         for client in self._clients.values():
             client.stopped = client.stopped or message
@@ -136,7 +149,7 @@ class Gateway:
         for client in self._clients.values():
             await client.close()
         self.replies.close()
-        self._ledger.close()
+        self.ledger.close()
 
 
 _gateways: dict[str, Gateway] = {}

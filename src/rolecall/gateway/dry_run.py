@@ -2,13 +2,15 @@
 of a likely size for each so that the next stage's calls can be counted too."""
 
 import json
-from collections import Counter, defaultdict
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
 from rolecall.gateway.calls import Call, Reply, likely_tokens
 from rolecall.gateway.core import Gateway
+from rolecall.gateway.dry_run_costs import Planned
 from rolecall.gateway.probe import STAGE as PROBE
+from rolecall.gateway.prompt_cache import prefixes
 from rolecall.store.run_context import RunContext
 
 # Guesses: a reply of a few paragraphs, and a sentence or two in each field of a JSON answer.
@@ -19,7 +21,9 @@ FIELD_CHARACTERS = 240
 class DryRunGateway(Gateway):
     def __init__(self, context: RunContext, calls: Path) -> None:
         super().__init__(context, calls)
-        self.tallies: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+        self.stored: Counter[tuple[str, str]] = Counter()
+        """By stage and model, in the order that they are first called."""
+        self.planned: list[Planned] = []
         self._counted: set[str] = set()
 
     async def ask(self, call: Call) -> Reply:
@@ -31,13 +35,12 @@ class DryRunGateway(Gateway):
         return reply
 
     def _count(self, call: Call, new: Reply | None) -> None:
-        tally = self.tallies[call.stage, call.model.name]
-        if new is None:
-            tally["stored_calls"] += 1
-            return
-        tally["calls"] += 1
-        tally["input_tokens"] += call.likely_input_tokens
-        tally["output_tokens"] += likely_tokens(new.content)
+        self.stored[call.stage, call.model.name] += new is None
+        if new is not None:
+            model = call.model.replaced(batch_api=None) if call.stage == PROBE else call.model
+            sent = call.likely_input_tokens + likely_tokens(str(call.sent_schema or ""))
+            sizes = (sent, likely_tokens(new.content), prefixes(call))
+            self.planned.append(Planned(call.stage, model, *sizes, len(call.messages) == 1))
 
 
 def _placeholder(call: Call) -> str:

@@ -18,7 +18,7 @@ from litellm.litellm_core_utils.litellm_logging import Logging
 
 from rolecall.base.progress import watcher
 from rolecall.errors import InputError
-from rolecall.gateway import faults
+from rolecall.gateway import faults, prompt_cache
 from rolecall.gateway.addresses import NO_KEY, Address, missing_key, named_key, takes_openai_key
 from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.completions import read_completion
@@ -120,6 +120,7 @@ class LiteLLMSender:
             if refusal := _refusal_of(changed, request):
                 raise refusal
 
+        messages, params = prompt_cache.marked(call, request)
         log = _Unlogged.for_call(address.model)
         log.before_sending = compare
         try:
@@ -127,8 +128,8 @@ class LiteLLMSender:
             async with asyncio.timeout(timeout):
                 response = await litellm.acompletion(
                     **vars(address),
-                    **_without_retries(request.params, self._provider),
-                    messages=[dict(message) for message in request.messages],
+                    **_without_retries(params, self._provider),
+                    messages=messages,
                     timeout=timeout,
                     litellm_logging_obj=log,
                 )

@@ -1,0 +1,132 @@
+"""Fills the reply store through the batch APIs, wave by wave, before the stages run as usual.
+
+A wave takes every step whose inputs are whole as far as the stored replies allow, and sends the
+calls at which they stopped. So only calls that the run needs are ever sent.
+"""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from rolecall.flows.graph import Graph, Step
+from rolecall.gateway.batches.gathering import Deferred, GatheringGateway, GatheringSession
+from rolecall.gateway.batches.records import Record, Records
+from rolecall.gateway.batches.waves import Waves
+from rolecall.spec.models import Model
+from rolecall.spec.runs import Run
+from rolecall.store.run_context import RunContext
+from rolecall.store.shards import Shard
+from rolecall.tasks.probe import ask_probes
+from rolecall.tasks.stage import Incomplete, stored_shard
+
+# Each call of a chain needs a wave of its own, and a wave may take a day.
+LONGEST_CHAIN = 3
+STEPS_AT_ONCE = 8
+
+Wait = Callable[[Waves, list[Record]], None]
+
+
+def chain(step: Step) -> int:
+    """How many calls of one conversation or rollout have to be made one after another."""
+    given = step.inputs
+    if "model" not in given:
+        return 1
+    if "suite" not in given:
+        return len(given["batch"].market.days)
+    suite = given["suite"]
+    if suite.simulates_user:
+        return int(2 * suite.total_rounds - suite.rounds)
+    return int(max((len(item.turns) for item in given["batch"].items), default=suite.rounds))
+
+
+def models_of(step: Step) -> dict[str, Model]:
+    return {name: each for name, each in step.inputs.items() if isinstance(each, Model)}
+
+
+def unbatched(step: Step) -> dict[str, Model]:
+    """The models of a step whose chain is too long for batches, as they are called instead."""
+    if chain(step) <= LONGEST_CHAIN:
+        return {}
+    return {name: m.replaced(batch=False, batch_api=None) for name, m in models_of(step).items()}
+
+
+def long_chains(graph: Graph) -> list[str]:
+    """Why some calls are sent directly in spite of `batch: true`."""
+    chains: dict[tuple[str, str], int] = {}
+    for step in graph.steps:
+        for model in models_of(step).values():
+            if model.batch and chain(step) > LONGEST_CHAIN:
+                which = (model.name, step.owner.suite)
+                chains[which] = max(chain(step), chains.get(which, 0))
+    return [
+        f'The turns of "{name}" in {suite} are sent directly, at the full price: up to {length} '
+        "calls each need the reply before, and every batch may take a day."
+        for (name, suite), length in chains.items()
+    ]
+
+
+def needs_batches(context: RunContext, run: Run) -> bool:
+    held = {record.model.identity for record in Records(context.store).all()}
+    return any(model.batch or model.identity in held for _, model in run.callers)
+
+
+def fill_from_batches(
+    context: RunContext, run: Run, graph: Graph, say: Callable[[str], None], wait: Wait = Waves.wait
+) -> dict[str, str]:
+    """Returns why any model was stopped, by identity. Its calls must not go directly instead."""
+    for reason in long_chains(graph):
+        say(reason)
+    # Setting an unusable reply aside for a batch that may never answer could lose it.
+    gateway = GatheringGateway(replace(context, retry_unusable=False, stopped={}))
+    waves, records = Waves(gateway, say), Records(context.store).all()
+    steps = _leading_to_batches(graph, {record.model.identity for record in records})
+    pool = ThreadPoolExecutor(STEPS_AT_ONCE)
+    try:
+        if earlier := [record for record in records if record.run == context.run]:
+            wait(waves, earlier)
+        ask_probes(gateway, run)
+        done: dict[Step, Shard] = {}
+        while len(done) < len(steps):
+            _gather(steps, done, gateway, pool)
+            if not waves.release_stragglers() and (sent := waves.send()):
+                wait(waves, sent)
+        stops = {model.identity: gateway.why_stopped(model) for _, model in run.callers}
+        return {identity: stop for identity, stop in stops.items() if stop}
+    finally:
+        gateway.close()
+        pool.shutdown(cancel_futures=True)
+        gateway.start_afresh()
+
+
+def _leading_to_batches(graph: Graph, held: set[str]) -> list[Step]:
+    needed: set[Step] = set()
+    for step in reversed(graph.steps):
+        models = (models_of(step) | unbatched(step)).values()
+        if step in needed or any(model.batch or model.identity in held for model in models):
+            needed |= {step, *step.needs}
+    return [step for step in graph.steps if step in needed]
+
+
+def _gather(
+    steps: list[Step], done: dict[Step, Shard], gateway: GatheringGateway, pool: ThreadPoolExecutor
+) -> None:
+    gateway.start_afresh()
+    untried = {step: number for number, step in enumerate(steps) if step not in done}
+    while ready := [step for step in untried if all(need in done for need in step.needs)]:
+        inputs = [step.given(done) | unbatched(step) for step in ready]
+        shards = pool.map(partial(_take, gateway), ready, inputs, list(map(untried.pop, ready)))
+        done |= {step: shard for step, shard in zip(ready, shards, strict=True) if shard}
+
+
+def _take(
+    gateway: GatheringGateway, step: Step, inputs: dict[str, Any], number: int
+) -> Shard | None:
+    try:
+        stored = stored_shard(gateway.context.store, step.stage.key(inputs))
+        return stored or step.stage.write(GatheringSession(gateway, number), inputs)
+    except Incomplete as incomplete:
+        return incomplete.shard
+    except Deferred:
+        return None

@@ -1,0 +1,71 @@
+"""The commands for money that is in doubt: batches under way, and holds on the budget."""
+
+import shlex
+from contextlib import closing
+from typing import Annotated
+
+import typer
+
+from rolecall.cli.options import INCOMPLETE, RESULTS, StoreOption, tell
+from rolecall.errors import InputError, RunError
+from rolecall.store.paths import Store
+
+
+def batches(
+    store: StoreOption = RESULTS,
+    cancel: Annotated[
+        bool, typer.Option("--cancel", help="Cancel those that are running.")
+    ] = False,
+    forget: Annotated[
+        str | None, typer.Option(metavar="ID", help="Give up on one, so that it is sent again.")
+    ] = None,
+) -> None:
+    """Show the batches that are with a provider, and store the replies of those that ended."""
+    from rolecall.base.environment import without_telemetry
+    from rolecall.gateway.batches.records import Records
+    from rolecall.gateway.batches.tending import give_up, tend
+
+    opened = Store.at(store)
+    if forget:
+        tell(f"Gave up on {give_up(opened, forget)}. The next run sends its calls again.")
+        return
+    records = Records(opened).all()
+    if not records:
+        tell(f"No batch of {opened.root} is under way.")
+    with without_telemetry():
+        reached = [tend(opened, record, tell, cancel=cancel) for record in records]
+    if not all(reached):
+        raise typer.Exit(INCOMPLETE)
+
+
+def release_holds(
+    run: Annotated[str, typer.Argument(help="The run's whole name.")], store: StoreOption = RESULTS
+) -> None:
+    """Stop counting a run's unanswered calls against its budget."""
+    from rolecall.gateway.ledger import Ledger
+    from rolecall.store.locks import taking_turns
+
+    opened = Store.at(store)
+    if run not in {manifest.parent.name for manifest in opened.manifests()}:
+        raise InputError(f'No run is called "{run}". `rolecall runs` lists them.')
+    with (
+        taking_turns(opened, run, f"{run} has calls in flight"),
+        closing(Ledger(opened.ledger(run), None, {}, "")) as ledger,
+    ):
+        released = ledger.release_holds()
+    tell(f"{released:,} unanswered calls no longer count against the budget of {run}.")
+
+
+def still_running(store: Store) -> str | None:
+    """What an interrupted run leaves with its providers."""
+    from rolecall.gateway.batches.records import Records
+
+    try:
+        records = Records(store).all()
+    except (RunError, OSError):
+        return None  # the error that ended the run is the one to show
+    if not records:
+        return None
+    cancel = shlex.join(["rolecall", "batches", "--cancel", "--store", str(store.root)])
+    listed = "".join(f"\n  {record}" for record in records)
+    return f"These go on at the provider, and are billed:{listed}\nTo cancel them: {cancel}"

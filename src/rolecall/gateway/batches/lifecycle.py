@@ -1,0 +1,182 @@
+"""One batch from its record to its stored replies. A kill at any point loses and repeats nothing.
+
+Neither provider's create is idempotent, so it is never retried. A record with no provider's id
+means that a create may or may not have arrived, and the account's batches are searched for it.
+"""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from itertools import takewhile
+from typing import Any
+
+from rolecall.gateway.batches.apis import BatchApi, Outcome, Remote, api_of
+from rolecall.gateway.batches.records import Record, Records
+from rolecall.gateway.calls import Reply
+from rolecall.gateway.completions import read_completion
+from rolecall.gateway.faults import Fault, Kind
+from rolecall.gateway.ledger import Ledger
+from rolecall.gateway.reply_store import ReplyStore
+from rolecall.store.locks import taking_turns
+from rolecall.store.paths import Store
+
+# How long a create that got no answer is given to show up in the account's list.
+SEARCH_SECONDS = 180.0
+_REFUSALS = (Kind.BUSY, Kind.DENIED, Kind.REJECTED, Kind.TOO_LONG, Kind.FILTERED)
+_FINAL = {Kind.FILTERED: "content_filter", Kind.TOO_LONG: "too_long"}
+
+
+@dataclass
+class News:
+    """How a batch stands. Once it is `over`, its record is gone and `failed` may be sent again."""
+
+    state: str
+    remote: Remote | None = None
+    over: bool = False
+    failed: dict[str, Fault] = field(default_factory=dict)
+
+
+class Batches:
+    def __init__(self, store: Store, replies: ReplyStore, attempt: str) -> None:
+        self.records = Records(store)
+        self._store, self._replies, self._attempt = store, replies, attempt
+        self._missed_since: dict[str, float] = {}
+
+    def create(
+        self, record: Record, bodies: Sequence[tuple[str, bytes]], headers: dict[str, str]
+    ) -> bool:
+        """False if another process has taken some of the calls. Raises `Fault` if none went."""
+        api = api_of(record.model)
+        prepared = api.prepare(bodies)
+        with taking_turns(self._store, "batches"):
+            newest = next(api.newest_first(), None)
+            record.newest_before = newest.id if newest else None
+            if any(not record.lines.keys().isdisjoint(each.lines) for each in self.records.all()):
+                return False
+            self.records.save(record)
+            # A direct call claims its key and then looks for a record, so one of us sees the other.
+            if not all(map(self._is_unasked, record.lines)):
+                self.records.remove(record)
+                return False
+            with self._ledger(record) as ledger:
+                most_input = sum(line.most_input for line in record.lines.values())
+                most_output = len(record.lines) * (record.model.max_tokens or 0)
+                ledger.hold_batch(record.id, record.model.name, most_input, most_output)
+            try:
+                record.remote = api.create(prepared, record, headers).id
+            except Fault as fault:
+                if fault.kind in _REFUSALS:
+                    self._end(record)
+                    raise
+            else:
+                self.records.save(record)
+        return True
+
+    def check(self, record: Record) -> News:
+        """Ask how a batch stands, and store its replies if it has ended. Raises `Fault`."""
+        api = api_of(record.model)
+        with taking_turns(self._store, "batches"):
+            current = self.records.get(record.id)
+            if current is None:
+                remote = api.retrieve(record.remote) if record.remote else None
+                return News("collected by another process", remote, over=True)
+            record.remote, record.not_ours = current.remote, current.not_ours
+            if not record.remote and (news := self._search(record, api)):
+                return news
+            remote = api.retrieve(str(record.remote))
+            if not remote.ended:
+                return News(remote.state, remote)
+            return News(remote.state, remote, over=True, failed=self._collect(record, api, remote))
+
+    def forget(self, record: Record) -> None:
+        """Give a batch up. Its calls count as lost, as they may have been billed."""
+        with taking_turns(self._store, "batches"):
+            self._end(record, [(key, None, _bounds(record, key)) for key in record.lines])
+
+    def _is_unasked(self, key: str) -> bool:
+        if not self._replies.claim(key):
+            return False
+        self._replies.release(key)
+        return self._replies.get(key) is None
+
+    def _search(self, record: Record, api: BatchApi) -> News | None:
+        """Look for a batch whose create got no answer. None once the record has its id."""
+        since = takewhile(lambda batch: batch.id != record.newest_before, api.newest_first())
+        taken = {other.remote for other in self.records.all()} | set(record.not_ours)
+        unproven = False
+        for batch in since:
+            if api.labels_batches:
+                ours = batch.label == record.id
+            elif batch.id in taken or batch.size != len(record.lines):
+                continue
+            elif not batch.ended:
+                # With no label, only its results can show that a batch of this size is ours.
+                unproven = True
+                continue
+            elif not (ours := {key for key, _ in api.results(batch)} == record.lines.keys()):
+                record.not_ours.append(batch.id)
+                self.records.save(record)
+            if ours:
+                record.remote = batch.id
+                self.records.save(record)
+                return None
+        if unproven:
+            return News("a batch of its size is running, and its results will show if it is this")
+        now = time.monotonic()
+        if now - self._missed_since.setdefault(record.id, now) < SEARCH_SECONDS:
+            return News("its creation was not confirmed, so it is being looked for")
+        self._end(record)
+        failed = dict.fromkeys(record.lines, Fault(Kind.PASSING, "the batch was never created"))
+        return News("never created", over=True, failed=failed)
+
+    def _collect(self, record: Record, api: BatchApi, remote: Remote) -> dict[str, Fault]:
+        outcomes = {key: outcome for key, outcome in api.results(remote) if key in record.lines}
+        if sum(not isinstance(each, Fault) for each in outcomes.values()) < remote.answered:
+            # The missing ones are paid for, and would otherwise be sent again.
+            raise Fault(Kind.LOST, "its results are fewer than the provider says it has")
+        unanswered = Fault(Kind.PASSING, remote.error or f"the batch is {remote.state}")
+        failed, billed = {}, []
+        for key, line in record.lines.items():
+            outcome = outcomes.get(key, unanswered)
+            reply = _reply(outcome, line.sent, api.key)
+            if isinstance(reply, Fault):
+                failed[key] = reply
+            else:
+                self._replies.put_under(key, record.model.model, line.stage, reply)
+            if not isinstance(outcome, Fault):
+                paid = None if isinstance(reply, Fault) else reply
+                billed.append((key, paid, _bounds(record, key)))
+        self._replies.sync()
+        self._end(record, billed)
+        return failed
+
+    def _end(
+        self, record: Record, billed: Sequence[tuple[str, Reply | None, dict[str, Any]]] = ()
+    ) -> None:
+        with self._ledger(record) as ledger:
+            ledger.end_batch(record.id, billed)
+        self.records.remove(record)
+
+    @contextmanager
+    def _ledger(self, record: Record) -> Iterator[Ledger]:
+        """A batch is booked to the run that sent it, whichever collects it."""
+        with closing(Ledger(self._store.ledger(record.run), None, {}, self._attempt)) as ledger:
+            yield ledger
+
+
+def _reply(outcome: Outcome, sent: str, key: str) -> Reply | Fault:
+    try:
+        if isinstance(outcome, Fault):
+            raise outcome.with_traceback(None)
+        return read_completion(outcome, sent, key)
+    except Fault as fault:
+        if fault.kind in _FINAL:
+            return Reply(finish=_FINAL[fault.kind], detail=str(fault), sent=sent)
+        return fault
+
+
+def _bounds(record: Record, key: str) -> dict[str, Any]:
+    line, model = record.lines[key], record.model
+    bounds = {"most_input": line.most_input, "most_output": model.max_tokens}
+    return {"stage": line.stage, "model": model.name} | bounds

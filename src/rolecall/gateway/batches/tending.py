@@ -1,0 +1,46 @@
+"""Looking after a store's batches outside any run."""
+
+from collections.abc import Callable
+from contextlib import closing
+
+from rolecall.errors import InputError
+from rolecall.gateway.batches.apis import api_of
+from rolecall.gateway.batches.lifecycle import Batches
+from rolecall.gateway.batches.records import Record, Records
+from rolecall.gateway.batches.waves import progress
+from rolecall.gateway.faults import Fault
+from rolecall.gateway.reply_store import ReplyStore
+from rolecall.store.paths import Store
+
+
+def tend(store: Store, record: Record, say: Callable[[str], None], *, cancel: bool) -> bool:
+    """Say how a batch stands, after storing its replies or cancelling it. False if that failed."""
+    opening = f"{record.id}, of {record.run}:"
+    try:
+        with closing(ReplyStore(store.calls)) as replies:
+            news = Batches(store, replies, "").check(record)
+        if news.over:
+            stored = len(record.lines) - len(news.failed)
+            say(f"{opening} {record} has ended, and {stored:,} replies are stored.")
+        elif not cancel or (news.remote and news.remote.cancelled):
+            say(f"{opening} {record}: {progress(record, news)}.")
+        elif record.remote:
+            api_of(record.model).cancel(record.remote)
+            say(f"{opening} {record} is being cancelled. What it has finished is billed and kept.")
+        else:
+            # A batch that only looks like ours may be someone else's.
+            say(f"{opening} {record} was not cancelled: {news.state}. See the provider's console.")
+            return False
+    except Fault as fault:
+        say(f"{opening} {record} cannot be reached: {fault}. {fault.fix}")
+        return False
+    return True
+
+
+def give_up(store: Store, id_: str) -> Record:
+    for record in Records(store).all():
+        if id_ in (record.id, record.remote):
+            with closing(ReplyStore(store.calls)) as replies:
+                Batches(store, replies, "").forget(record)
+            return record
+    raise InputError(f'--forget: no batch is called "{id_}". `rolecall batches` lists them.')

@@ -1,0 +1,192 @@
+"""A wave: the gathered calls are sent as batches, within the budget, and waited for."""
+
+import json
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+
+from rolecall.base.environment import WAKE_SECONDS
+from rolecall.gateway import dialect
+from rolecall.gateway.batches.gathering import GatheringGateway, Pile
+from rolecall.gateway.batches.lifecycle import Batches, News
+from rolecall.gateway.batches.records import Line, Record
+from rolecall.gateway.faults import Fault, Kind
+from rolecall.gateway.rewrites import rewritten
+from rolecall.spec.models import Model
+
+# Well under both providers' limits, of which the lower are 50,000 requests and 200 MB.
+MOST_CALLS = 10_000
+MOST_BYTES = 50_000_000
+# So few second tries are not worth another day's wait.
+STRAGGLERS = 20
+TRIES = 3
+FIRST_POLL_SECONDS = 2.0
+LONGEST_POLL_SECONDS = 60.0
+# A batch that has not changed is mentioned again after so long.
+REMIND_SECONDS = 1800
+
+Packed = tuple[Record, list[tuple[str, bytes]], dict[str, str]]
+
+
+class Waves:
+    def __init__(self, gateway: GatheringGateway, say: Callable[[str], None]) -> None:
+        self._gateway, self._say, self._context = gateway, say, gateway.context
+        self._batches = Batches(self._context.store, gateway.replies, self._context.attempt)
+        self._failures: Counter[str] = Counter()
+        self._most_queued: dict[str, int] = {}
+        """For a model whose account turned a batch away, how many calls to send at a time."""
+        self._created: set[str] = set()
+        self._seen_running: set[str] = set()
+
+    def release_stragglers(self) -> bool:
+        """Let each model's few second tries go directly. Returns whether there were any."""
+        found = False
+        for pile in self._gateway.piles.values():
+            again = [key for key in pile.places if key in pile.re_asks or self._failures[key]]
+            if 0 < len(again) <= STRAGGLERS:
+                self._say(f'Sending {len(again)} stragglers to "{pile.model.name}" directly.')
+                self._gateway.direct.update(again)
+                found = True
+        return found
+
+    def send(self) -> list[Record]:
+        """Create the gathered calls' batches. Returns those, and the others that are needed."""
+        records = self._batches.records
+        sent = [record for id_ in self._gateway.awaited if (record := records.get(id_))]
+        unaffordable = False
+        for pile in self._gateway.piles.values():
+            record = None
+            try:
+                for record, bodies, headers in self._packed(pile):
+                    if self._batches.create(record, bodies, headers):
+                        sent.append(record)
+                        self._created.add(record.id)
+                    else:
+                        time.sleep(FIRST_POLL_SECONDS)
+                unaffordable |= record is None
+            except Fault as fault:
+                self._count_failures(pile.model, dict.fromkeys(pile.places, fault))
+                time.sleep(min(fault.wait or FIRST_POLL_SECONDS, LONGEST_POLL_SECONDS))
+        if unaffordable and not sent:
+            self._gateway.halt(str(self._gateway.ledger.reached()))
+        return sent
+
+    def wait(self, records: Sequence[Record]) -> None:
+        """Wait until each batch has ended, or cannot be followed with this key."""
+        waiting, pause = list(records), FIRST_POLL_SECONDS
+        said: dict[str, tuple[str, float]] = {}
+        while True:
+            for record in list(waiting):
+                news = self._check(record)
+                if news.over:
+                    waiting.remove(record)
+                    continue
+                last, when = said.get(record.id, ("", 0))
+                if news.state != last or time.monotonic() - when > REMIND_SECONDS:
+                    said[record.id] = (news.state, time.monotonic())
+                    self._say(f"Waiting for {record}: {progress(record, news)}.")
+            if not waiting:
+                return
+            until = time.monotonic() + pause
+            while (left := until - time.monotonic()) > 0:
+                time.sleep(min(left, WAKE_SECONDS))
+            pause = min(1.5 * pause, LONGEST_POLL_SECONDS)
+
+    def _packed(self, pile: Pile) -> Iterator[Packed]:
+        """As many of a pile's calls as the budget and the account's queue have room for."""
+        from rolecall.gateway.batches.wire import body_of
+
+        model, shared = pile.model, pile.shared
+        spoken = dialect.Dialect(model, self._gateway.replies)
+        room, size, packed = self._gateway.ledger.room(), 0, self._empty(model)
+        for number, call in enumerate(pile.calls()):
+            most = model.price and model.price.at_most(
+                call.most_input_tokens, model.max_tokens or 0, batch=True
+            )
+            if number == self._most_queued.get(model.name):
+                break
+            if most and most > room:
+                if number:
+                    left = len(pile.places) - number
+                    self._say(f'{left:,} calls to "{model.name}" wait for room in the budget.')
+                break
+            if len(packed[1]) == MOST_CALLS or size > MOST_BYTES:
+                yield packed
+                size, packed = 0, self._empty(model)
+            record, bodies, headers = packed
+            request = dialect.build_request(call, spoken.changes_for(call))
+            body = body_of(call, request, shared, headers)
+            sent = request.with_params(rewritten(request.params, body)).summary
+            record.lines[call.key] = Line(call.stage, sent, call.most_input_tokens)
+            bodies.append((call.key, json.dumps(body, ensure_ascii=False).encode()))
+            room, size = room - (most or 0), size + len(bodies[-1][1])
+        if packed[1]:
+            yield packed
+
+    def _empty(self, model: Model) -> Packed:
+        return (
+            Record(run=self._context.run, model=model.replaced(own_personas={}), lines={}),
+            [],
+            {},
+        )
+
+    def _check(self, record: Record) -> News:
+        try:
+            news = self._batches.check(record)
+        except Fault as fault:
+            if fault.kind not in (Kind.DENIED, Kind.REJECTED):
+                return News(f"it cannot be checked just now ({fault})")
+            self._stop(
+                record.model,
+                f"{record} cannot be read ({fault})",
+                "Use the key that sent it. If it is gone, give it up with "
+                f"`rolecall batches --forget {record.id}`.",
+            )
+            return News(str(fault), over=True)
+        cancelled = bool(news.remote and news.remote.cancelled)
+        if not (cancelled or news.over):
+            self._seen_running.add(record.id)
+        if not news.over:
+            return news
+        answered = len(record.lines) - len(news.failed)
+        why = f" The others failed: {next(iter(news.failed.values()))}." if news.failed else ""
+        self._say(f"The {record} has ended, with {answered:,} replies.{why}")
+        if cancelled:
+            # One that was cancelled before this attempt began is simply sent again.
+            if record.id in self._seen_running | self._created:
+                self._stop(record.model, "its batch was cancelled", "Run again to send the rest.")
+        elif news.remote and news.remote.over_quota and len(record.lines) > 1:
+            self._most_queued[record.model.name] = len(record.lines) // 2
+        elif news.remote or record.id in self._created:
+            self._count_failures(record.model, news.failed)
+            if answered:
+                # A direct call can adapt to a refusal, and is not billed if it is refused again.
+                refused = (key for key, fault in news.failed.items() if fault.kind is Kind.REJECTED)
+                self._gateway.direct.update(refused)
+        return news
+
+    def _count_failures(self, model: Model, failed: dict[str, Fault]) -> None:
+        self._failures.update(failed.keys())
+        for key, fault in failed.items():
+            if fault.kind is Kind.DENIED:
+                self._stop(model, f"its batch was refused ({fault})", fault.fix)
+            elif self._failures[key] >= TRIES:
+                fix = "Run again later, or remove `batch: true` to pay the full price."
+                self._stop(model, f"{TRIES} batches failed ({fault})", fix)
+
+    def _stop(self, model: Model, cause: str, fix: str) -> None:
+        """By identity, as a batch may have been sent under another name."""
+        if model.identity not in self._context.stopped:
+            message = f'"{model.name}" was stopped: {cause.rstrip(".")}. {fix}'
+            self._context.stopped[model.identity] = message
+            self._say(message)
+
+
+def progress(record: Record, news: News) -> str:
+    minutes = int(time.time() - record.created) // 60
+    answered = (
+        f", {news.remote.answered:,} answered" if news.remote and news.remote.answered else ""
+    )
+    return (
+        f"{news.state.replace('_', ' ')}{answered}, sent {minutes // 60} h {minutes % 60} min ago"
+    )

@@ -1,0 +1,293 @@
+"""Batches and prompt caches, against mocks of both makers' protocols, with no Prefect."""
+
+import json
+from collections import Counter
+
+import pytest
+from typer.testing import CliRunner
+
+from makers import ANTHROPIC, OPENAI, as_request
+from rolecall.cli.commands import app
+from rolecall.errors import InputError
+from rolecall.flows.batching import long_chains
+from rolecall.flows.evaluation import graph_of
+from rolecall.flows.plan import Plan, savings
+from rolecall.gateway.batches import waves
+from rolecall.gateway.batches.records import Records
+from rolecall.gateway.ledger import Ledger
+from rolecall.gateway.reply_store import ReplyStore
+from scripted import DROP, error
+from walks import Walk, cost_of
+
+QUESTIONS = 6
+CALLS = 2 * QUESTIONS
+
+
+class Killed(BaseException):
+    """Nothing in the product catches this, so the store is left as a kill would leave it."""
+
+
+@pytest.fixture(params=[OPENAI, ANTHROPIC])
+def walk(request, tmp_path, makers):
+    return Walk(tmp_path, request.param, QUESTIONS)
+
+
+@pytest.fixture
+def openai(tmp_path, makers):
+    return Walk(tmp_path, OPENAI, QUESTIONS)
+
+
+def paid_once(walk, makers, direct=0):
+    """The run ends with a direct run's shards, and each call was billed and booked once."""
+    assert walk.fill() == {}
+    shards = walk.finish()
+    bill = [charge for charge in makers.bill if charge.stage != "probe"]
+    assert len({charge.prompt for charge in bill}) == len(bill)
+    assert sum(not charge.batched for charge in bill) == direct
+    assert Records(walk.store).all() == []
+    assert 100 - walk.room(100) == pytest.approx(cost_of(makers.bill))
+    plain = Walk(walk.folder / "direct", walk.model, QUESTIONS, batch=False)
+    assert plain.finish() == shards
+    return len(bill)
+
+
+def kill_once(monkeypatch, owner, name, *, after=False, nth=1):
+    real, calls = getattr(owner, name), []
+
+    def dying(*args, **options):
+        calls.append(1)
+        if len(calls) != nth:
+            return real(*args, **options)
+        if after:
+            real(*args, **options)
+        raise Killed
+
+    monkeypatch.setattr(owner, name, dying)
+
+
+def test_a_batch_sends_what_a_direct_call_does(walk, makers):
+    assert paid_once(walk, makers) == CALLS
+    assert [len(batch.requests) for batch in makers.batches] == [QUESTIONS, QUESTIONS]
+    for batch in makers.batches:
+        assert all(body in makers.direct for _, body in batch.requests)
+
+
+@pytest.mark.parametrize("wave", [1, 2])
+@pytest.mark.parametrize(
+    "moment", ["uploaded", "recorded", "held", "created", "confirmed", "storing", "booked"]
+)
+def test_a_kill_loses_and_repeats_nothing(walk, makers, monkeypatch, moment, wave):
+    owner, name, after, nth = {
+        "uploaded": (Records, "save", False, 2 * wave - 1),
+        "recorded": (Records, "save", True, 2 * wave - 1),
+        "held": (Ledger, "hold_batch", True, wave),
+        "created": (Records, "save", False, 2 * wave),
+        "confirmed": (Records, "save", True, 2 * wave),
+        "storing": (ReplyStore, "put_under", True, 2 + QUESTIONS * wave - 3),
+        "booked": (Records, "remove", False, wave),
+    }[moment]
+    kill_once(monkeypatch, owner, name, after=after, nth=nth)
+    with pytest.raises(Killed):
+        walk.fill()
+    assert paid_once(walk, makers) == CALLS
+    assert len(makers.batches) == 2
+
+
+def test_a_create_with_no_answer_is_found_among_other_peoples_batches(walk, makers):
+    def unanswered(create):
+        create()
+        own = makers.batches[-1]
+        for number in range(3):
+            makers.add(own.maker, [(f"other{number}x{n}", {}) for n in range(QUESTIONS)])
+            makers.fail(makers.batches[-1])
+        return DROP
+
+    makers.on_create = unanswered
+    assert paid_once(walk, makers) == CALLS
+    assert len(makers.batches) == 2 * 4
+
+
+def test_a_create_that_shows_up_late_is_not_sent_again(walk, makers, monkeypatch):
+    monkeypatch.setattr("rolecall.gateway.batches.lifecycle.SEARCH_SECONDS", 60)
+    late = []
+    makers.on_create = lambda create: late.append(create) or error(504, "Timed out")
+    walk.on_say = lambda message: "looked for" in message and late.pop()()
+    assert paid_once(walk, makers) == CALLS
+    assert len(makers.batches) == 2
+
+
+@pytest.mark.parametrize(("stragglers", "direct"), [(20, 3), (2, 0)])
+def test_a_half_expired_batch(walk, makers, monkeypatch, stragglers, direct):
+    monkeypatch.setattr(waves, "STRAGGLERS", stragglers)
+    makers.on_poll = lambda batch: makers.finish(batch, 0.5 if batch.id == "batch_0" else 1)
+    assert paid_once(walk, makers, direct) == CALLS
+
+
+def test_a_failed_batch_is_sent_again_but_not_for_ever(walk, makers, monkeypatch):
+    monkeypatch.setattr(waves, "STRAGGLERS", 2)
+    makers.on_poll = makers.fail
+    [stop] = walk.fill().values()
+    assert "3 batches failed" in stop
+    assert len(makers.batches) == 3
+    assert {charge.stage for charge in makers.bill} == {"probe"}
+    makers.on_poll = lambda batch: (makers.fail if batch.id == "batch_3" else makers.finish)(batch)
+    assert paid_once(walk, makers) == CALLS
+
+
+def test_an_account_with_a_short_queue_gets_smaller_batches(openai, makers):
+    def within_quota(batch):
+        if len(batch.requests) > 3:
+            return makers.fail(batch, "token_limit_exceeded")
+        return makers.finish(batch)
+
+    makers.on_poll = within_quota
+    assert paid_once(openai, makers) == CALLS
+
+
+def test_re_asks_and_refused_lines(walk, makers):
+    refused = []
+
+    def script(request):
+        if request.stage == "responses" and "number 0" in request.last:
+            return error(400, "prompt is too long", code="context_length_exceeded", type=kind)
+        if request.stage == "responses" and "number 1" in request.last and not refused:
+            return refused.append(1) or error(400, "Not in a batch", type=kind)
+        if request.stage == "judgments" and "number 2" in request.text:
+            return "No verdict" if len(request.messages) == 1 else None
+        return None
+
+    kind, makers.script = "invalid_request_error", script
+    assert paid_once(walk, makers, direct=2) == CALLS - 2 + 1
+
+
+def test_a_run_that_turns_direct_waits_for_what_is_already_sent(walk, makers, monkeypatch):
+    kill_once(monkeypatch, waves.Waves, "_check")
+    with pytest.raises(Killed):
+        walk.fill()
+    # Another config's run neither waits for the batch nor pays for its calls.
+    other = Walk(walk.folder, walk.model, QUESTIONS, batch=False, name="other")
+    with pytest.raises(Exception, match="is in a batch"):
+        other.finish()
+    assert other.fill() == {}
+    other.finish()
+    assert Counter((c.stage, c.batched) for c in makers.bill if c.stage != "probe") == {
+        ("responses", True): QUESTIONS,
+        ("judgments", False): QUESTIONS,
+    }
+
+
+def test_the_budget_holds_a_batch_until_it_ends(openai, makers):
+    # A line could cost 2,048 tokens at $5 a million, and its prompt: a little over a cent.
+    rooms = []
+    makers.on_poll = lambda batch: rooms.append(openai.room(0.04)) or makers.finish(batch)
+    assert openai.fill(budget=0.04) == {}
+    assert len(makers.batches[0].requests) == 3
+    assert 0 <= rooms[0] < 0.04 - 3 * 0.01024
+    assert min(rooms) >= 0
+    assert paid_once(openai, makers) == CALLS
+
+
+def test_a_budget_too_small_for_a_line_sends_nothing_directly(openai, makers):
+    openai.probe()
+    stops = openai.fill(budget=0.01)
+    assert all("The budget of $0.01 is reached" in stop for stop in stops.values())
+    with pytest.raises(Exception, match="budget"):
+        openai.finish(stopped=stops)
+    assert {charge.stage for charge in makers.bill} == {"probe"}
+
+
+def command(walk, *args):
+    return CliRunner().invoke(app, ["batches", "--store", str(walk.store.root), *args]).output
+
+
+def test_cancelling_stops_the_waiting_run_and_keeps_what_was_billed(walk, makers):
+    said = []
+    makers.on_poll = lambda batch: batch.cancelled and makers.finish(batch, 0.5)
+    walk.on_say = lambda line: "Waiting" in line and said.append(command(walk, "--cancel"))
+    [stop] = walk.fill().values()
+    assert "batch_0 of 6 calls" in said[0]
+    assert "its batch was cancelled" in stop
+    assert len(makers.batches) == 1
+    makers.on_poll, walk.on_say = makers.finish, lambda line: None
+    assert paid_once(walk, makers) == CALLS
+
+
+def test_a_batch_that_cannot_be_read_is_not_sent_again_until_it_is_given_up(
+    openai, makers, monkeypatch
+):
+    kill_once(monkeypatch, waves.Waves, "_check")
+    with pytest.raises(Killed):
+        openai.fill()
+    makers.batches.clear()
+    [stop] = openai.fill().values()
+    [record] = Records(openai.store).all()
+    assert f"rolecall batches --forget {record.id}" in stop
+    assert makers.batches == []
+    assert "Gave up" in command(openai, "--forget", record.id)
+    assert openai.fill() == {}
+
+
+def test_long_chains_go_directly_and_say_why(openai):
+    openai.config["suites"] = {"theatron": {}, "superclue_role": {"rounds": 4, "limit": 1}}
+    openai.config["generator"] = {"model": OPENAI, "name": "writer"}
+    run = openai.run
+    reasons = long_chains(graph_of(run, openai.store))
+    assert len(reasons) == 2
+    assert "in theatron are sent directly, at the full price: up to 102 calls" in reasons[1]
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        {"model": "gemini/gemini-2.5-pro"},
+        {"model": "openai/own", "api_base": "http://127.0.0.1:1/v1"},
+        {"model": "python/agent:reply"},
+    ],
+)
+def test_a_provider_with_no_batch_api(openai, entry, monkeypatch):
+    monkeypatch.setenv("GEMINI_API_KEY", "test")
+    openai.config["models"] = [entry | {"batch": True}]
+    with pytest.raises(InputError, match=r"models\[0\].*no batch API.*Remove `batch: true`"):
+        _ = openai.run
+
+
+@pytest.mark.parametrize("model", [OPENAI, ANTHROPIC])
+def test_a_long_persona_is_written_once_and_then_read(tmp_path, makers, model):
+    def sent(folder, **entry):
+        walk = Walk(tmp_path / folder, model, QUESTIONS, "She mends ferries. " * 400, **entry)
+        makers.bill, makers.direct = [], []
+        plan = Plan(walk.run, walk.store)
+        shards = walk.finish()
+        assert 100 - walk.room(100) == pytest.approx(cost_of(makers.bill))
+        return walk, plan, shards, sorted(as_request(body).text for body in makers.direct)
+
+    *_, plain_shards, plain_texts = sent("plain", batch=False, cache=False)
+    assert "cache" not in json.dumps(makers.direct)
+    walk, plan, shards, texts = sent("marked", batch=False)
+    assert (shards, texts) == (plain_shards, plain_texts)
+    for stage in ("responses", "judgments"):
+        charges = [charge for charge in makers.bill if charge.stage == stage]
+        assert [charge.written > 1900 for charge in charges] == [True] + [False] * 5
+        assert [charge.read for charge in charges[1:]] == [charges[0].written] * 5
+        [row] = plan.table.filter(stage=stage).to_dicts()
+        assert row["cached_tokens"] == pytest.approx(5 * charges[0].written, rel=0.02)
+    assert savings([plan])[0].startswith("`batch: true` would save $0.0")
+    assert savings([plan])[1].startswith("Prompt caching saves $0.0")
+    # A marker is no part of a key.
+    walk.config["judges"][0]["cache"] = False
+    assert Plan(walk.run, walk.store).table["calls"].sum() == 0
+
+
+def test_a_growing_history_is_read_round_after_round(tmp_path, makers):
+    walk = Walk(tmp_path, ANTHROPIC, 1, batch=False)
+    walk.config["generator"] = {"model": OPENAI, "name": "writer"}
+    walk.config["suites"] = {
+        "superclue_role": {"language": "en", "rounds": 5, "limit": 1, "judge_every": 1}
+    }
+    makers.script = lambda r: f"{hash(r.text)} " * 150 if r.stage == "responses" else None
+    walk.finish()
+    for stage in ("responses", "judgments"):
+        longest = max((c for c in makers.bill if c.stage == stage), key=lambda c: c.input)
+        # Of four earlier replies, of about 750 tokens each, three were sent before.
+        assert longest.read > 3 * 700
+        assert longest.written == 0
