@@ -204,9 +204,9 @@ def test_cancelling_stops_the_waiting_run_and_keeps_what_was_billed(walk, makers
     said = []
     makers.on_poll = lambda batch: batch.cancelled and makers.finish(batch, 0.5)
     walk.on_say = lambda line: "Waiting" in line and said.append(command(walk, "--cancel"))
-    [stop] = walk.fill().values()
+    [stop] = set(walk.fill().values())
     assert "batch_0 of 6 calls" in said[0]
-    assert "its batch was cancelled" in stop
+    assert "was cancelled. Run again" in stop
     assert len(makers.batches) == 1
     makers.on_poll, walk.on_say = makers.finish, lambda line: None
     assert paid_once(walk, makers) == CALLS

@@ -2,8 +2,10 @@
 
 import json
 import os
+import ssl
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Protocol
 
 import httpx
@@ -87,6 +89,7 @@ class _Http:
                 headers=self._headers | (headers or {}),
                 timeout=self._timeout,
                 follow_redirects=method == "GET",
+                verify=_authorities(),
                 **options,
             )
         except httpx.HTTPError as error:
@@ -108,6 +111,12 @@ class _Http:
         while page.get("has_more") and page["data"]:
             page = self.json("GET", path, params={"limit": 100, cursor: page["data"][-1]["id"]})
             yield from page["data"]
+
+
+@cache
+def _authorities() -> ssl.SSLContext:
+    """Loading them takes far longer than a request."""
+    return httpx.create_ssl_context()
 
 
 def _parsed(content: bytes) -> Json:

@@ -154,7 +154,7 @@ class Waves:
         if cancelled:
             # One that was cancelled before this attempt began is simply sent again.
             if record.id in self._seen_running | self._created:
-                self._stop(record.model, "its batch was cancelled", "Run again to send the rest.")
+                self._gateway.halt(f"The {record} was cancelled. Run again to send the rest.")
         elif news.remote and news.remote.over_quota and len(record.lines) > 1:
             self._most_queued[record.model.name] = len(record.lines) // 2
         elif news.remote or record.id in self._created:
