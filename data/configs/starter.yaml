@@ -3,19 +3,19 @@ name: first
 
 # The models to evaluate, by their LiteLLM names. Keys come from the usual environment variables.
 models:
-  - openai/gpt-4o-mini
-  # - {name: sonnet, model: anthropic/claude-sonnet-4-5, rpm: 500, params: {temperature: 0.9}}
+  - openai/gpt-6-luna
+  # - {name: sonnet, model: anthropic/claude-sonnet-5-5, rpm: 500, params: {max_tokens: 1024}}
   # - {name: ollama, model: ollama_chat/llama3.1, api_base: "http://127.0.0.1:11434"}
   # - {name: vllm, model: openai/llama-3-8b, api_base: "http://127.0.0.1:8000/v1", concurrency: 32}
   # - {name: embedded, model: local/models/my-model.gguf}
 
 # Writes the questions, and an example of each score for the judges.
-generator: openai/gpt-4o
+generator: openai/gpt-6.2-sol
 
 # Use two or more, from different makers: judges favour their own kin.
 judges:
-  - openai/gpt-4o
-  # - anthropic/claude-sonnet-4-5
+  - openai/gpt-6.2-sol
+  # - anthropic/claude-sonnet-5-5
 
 # The most that this run may spend, over all its attempts.
 budget_usd: 5

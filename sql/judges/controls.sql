@@ -5,4 +5,3 @@ select
     run, suite, judge, kind, item_id, persona_id, task, round, reply_id, text,
     base, score, reason, status, detail
 from controls_rows
-order by shard, file_row_number

@@ -3,4 +3,3 @@ select
     run, suite, item_id, persona_id, persona, task, round, question,
     reference, scene, environment, pair, variant, status, detail, told, move, distance
 from items_rows
-order by shard, file_row_number

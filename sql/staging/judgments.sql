@@ -3,4 +3,3 @@ select
     run, suite, item_id, persona_id, task, round, model, judge, criterion,
     score, reason, refused, status, detail, applies, expected, apart_score
 from judgments_rows
-order by shard, file_row_number

@@ -4,4 +4,3 @@ select
     reasoning, cut_off, declined, fixed, graded, reply_id, sent, lore, move,
     coalesce(logged, false) as logged
 from responses_rows
-order by shard, file_row_number

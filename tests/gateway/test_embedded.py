@@ -23,10 +23,13 @@ import pytest
 from huggingface_hub import constants, hf_hub_download
 from tokenizers import Tokenizer
 
+import rolecall
 from rolecall.errors import InputError
 from rolecall.gateway.local import convert
 from rolecall.gateway.local.server import serve
 from rolecall.gateway.local.weights import fetch
+from rolecall.gateway.session import Session
+from rolecall.tasks.respond import respond
 
 REPO = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
@@ -393,3 +396,26 @@ def test_no_network(hub):
 def test_malformed_name(hub):
     with pytest.raises(InputError, match="neither a hub repo nor a GGUF file"):
         fetch("/models/llama.bin")
+
+
+def test_a_larger_context_asks_again_what_a_smaller_one_refused_or_cut(caller, weights):
+    def answer(context, said):
+        params = {"max_tokens": 40, "ignore_eos": True}
+        entry = {"model": f"local/{weights.path}", "context": context, "params": params}
+        call, session = caller.call(entry, said), Session(caller.gateway, lambda _: None)
+        keys.add(respond.key({"model": call.model}))
+        return caller.gateway.run(session.ask_text(call))
+
+    keys, long, tight = set(), "cow " * 300, "cow " * 210
+    assert [answer(n, long).status for n in (256, 512, 256)] == ["too_long", "ok", "too_long"]
+    cut, whole = (answer(n, tight).reply for n in (256, 512))
+    assert cut.output_tokens < whole.output_tokens == 40
+    assert len(keys) == 2
+
+
+def test_plan_downloads_nothing(hub, tmp_path):
+    hub.files = {"model.gguf": b"GGUF"}
+    config = tmp_path / "rolecall.yaml"
+    config.write_text("models: [local/a/b]\nsuites: {theatron: {seeds: 1, days: 5}}")
+    assert rolecall.plan(config, store=tmp_path / "results")["calls"].sum() > 5
+    assert hub.asked == []

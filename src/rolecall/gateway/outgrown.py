@@ -19,7 +19,7 @@ def with_more_room(call: Call, reply: Reply) -> Call | None:
 
 
 def _context_reached(call: Call, reply: Reply) -> int | None:
-    if reply.finish not in ("too_long", "length"):
+    if reply.finish not in ("too_long", "length") or "num_ctx" in call.model.params:
         return None
     if reply.cut_off and not (reply.output_tokens or 0) < (call.model.max_tokens or float("inf")):
         return None

@@ -2,14 +2,12 @@
 
 import fcntl
 import json
-import sqlite3
 import time
 from dataclasses import fields
 from pathlib import Path
 
-from filelock import FileLock
-
 from rolecall.gateway.calls import Call, Reply
+from rolecall.gateway.mending import MendingDatabase
 
 _STORED = [column.name for column in fields(Reply) if column.compare]
 _COLUMNS = ", ".join(_STORED)
@@ -41,12 +39,7 @@ create table if not exists dialects (identity text primary key, changes text not
 
 class ReplyStore:
     def __init__(self, path: Path) -> None:
-        # Switching to WAL does not wait for other connections, so they take turns here.
-        with FileLock(path.with_suffix(".lock")):
-            self._db = sqlite3.connect(
-                path, timeout=60, isolation_level=None, check_same_thread=False
-            )
-            self._db.executescript(_SCHEMA)
+        self._db = MendingDatabase(path, _SCHEMA)
         self._claims = path.with_suffix(".claims").open("ab")
 
     def close(self) -> None:
@@ -55,8 +48,8 @@ class ReplyStore:
 
     def get(self, key: str) -> Reply | None:
         query = f"select {_COLUMNS} from replies where key = ? and not superseded"
-        row = self._db.execute(query, [key]).fetchone()
-        return Reply(*row) if row else None
+        rows = self._db.execute(query, [key])
+        return Reply(*rows[0]) if rows else None
 
     def put(self, call: Call, reply: Reply) -> None:
         self.put_under(call.key, call.model.model, call.stage, reply)
@@ -78,7 +71,7 @@ class ReplyStore:
         Returns what `restore` takes.
         """
         query = "select 1 from replies where key = ? and not superseded and received < ?"
-        if not self._db.execute(query, [keys[-1], before]).fetchone():
+        if not self._db.execute(query, [keys[-1], before]):
             return []
         return self._set_aside(keys)
 
@@ -89,14 +82,14 @@ class ReplyStore:
 
     def _set_aside(self, keys: list[str]) -> list[int]:
         query = "select rowid from replies where key = ? and not superseded"
-        rows = [row for key in keys for row in self._db.execute(query, [key]).fetchall()]
+        rows = [row for key in keys for row in self._db.execute(query, [key])]
         self._db.executemany("update replies set superseded = 1 where rowid = ?", rows)
         return [rowid for (rowid,) in rows]
 
     def dialect(self, identity: str) -> list[str]:
         query = "select changes from dialects where identity = ?"
-        row = self._db.execute(query, [identity]).fetchone()
-        return list(json.loads(row[0])) if row else []
+        rows = self._db.execute(query, [identity])
+        return list(json.loads(rows[0][0])) if rows else []
 
     def keep_dialect(self, identity: str, changes: list[str]) -> None:
         self._db.execute("replace into dialects values (?, ?)", [identity, json.dumps(changes)])

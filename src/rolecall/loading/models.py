@@ -39,7 +39,7 @@ def look_up(entry: ModelEntry, config: Path, keys: Keys, *, need_key: bool) -> M
     if entry.model.startswith(AGENT):
         return Model(**fields | _agent(entry, config.parent, where))
     if entry.model.startswith(LOCAL):
-        return Model(**fields | _embedded(entry, config.parent))
+        return Model(**fields | _embedded(entry, config.parent, download=need_key))
 
     if need_key and entry.api_key_env and not named_key(entry):
         raise missing_key(entry, entry.api_key_env, where)
@@ -111,17 +111,23 @@ def check_own_personas(model: Model, in_suites: Sequence[Model], where: str) -> 
         watcher().noted(f'These personas of "{model.name}" replace none of the suites\': {unused}.')
 
 
-def _embedded(entry: ModelEntry, folder: Path) -> dict[str, Any]:
-    from rolecall.gateway.local.weights import fetch
+def _embedded(entry: ModelEntry, folder: Path, *, download: bool) -> dict[str, Any]:
+    from rolecall.gateway.local.weights import fetch, needs_download
 
     spec = entry.model.removeprefix(LOCAL)
     if spec.lower().endswith(".gguf") and ":" not in spec:
         spec = str(located(folder, spec))
-    weights = fetch(spec)
+    found = {}
+    if download or not needs_download(spec):
+        weights = fetch(spec)
+        found = {"weights_path": str(weights.path), "weights_digest": weights.digest}
+    else:
+        watcher().noted(
+            f'The weights of "{entry.name}" are not on this machine, and `run` will download them. '
+            "Stored replies are found by the weights' hash, so all of its calls count as new."
+        )
     chosen = "concurrency" in entry.model_fields_set
-    return {
-        "weights_path": str(weights.path),
-        "weights_digest": weights.digest,
+    return found | {
         "price": entry.price or Price(input=0, output=0),
         "concurrency": entry.concurrency if chosen else EMBEDDED_SLOTS,
     }

@@ -16,6 +16,7 @@ from rolecall.loading.models import (
     refuse_twins,
 )
 from rolecall.loading.replays import load_replay
+from rolecall.loading.retirements import warn_of_retirements
 from rolecall.loading.scripts import note_other_languages
 from rolecall.readers.config import files_of, read_config
 from rolecall.readers.folders import located
@@ -72,6 +73,7 @@ def _resolved(config: Config, path: Path, snapshot: str, *, need_keys: bool) -> 
         check_own_personas(model, callers, place(path, ["models"]))
     for asked in [part.models for part in run.dialogues] + [part.models for part in run.replays]:
         refuse_twins(asked, place(path, ["models"]))
+    warn_of_retirements(callers)
     check_names(callers, path.name)
     if config.budget_usd is not None:
         check_budget(callers, place(path, ["budget_usd"]))
@@ -97,7 +99,7 @@ def _need_roles(config: Config, path: Path, *, models: bool, judges: bool, gener
     if generator and not config.generator:
         raise InputError(
             f"{path.name}: no `generator`, and this run needs one to write questions, exemplars "
-            "or the simulated user's turns. Add one, such as `generator: openai/gpt-4o`."
+            "or the simulated user's turns. Add one, such as `generator: openai/gpt-6.2-sol`."
         )
 
 

@@ -1,12 +1,14 @@
 """The rows that the report shows: a run's tables, and the queries in sql/report/."""
 
+from functools import partial
 from typing import Any
 
 from duckdb import DuckDBPyConnection
 
 from rolecall.reporting.privacy import Privacy
+from rolecall.tables.memory import with_enough_memory
 from rolecall.tables.queries import queries_in
-from rolecall.tables.reading import Rows
+from rolecall.tables.reading import Rows, rows_of
 
 Row = dict[str, Any]
 
@@ -51,10 +53,9 @@ class Figures:
         return (table,) in self.connection.execute("show tables").fetchall()
 
     def fetch(self, query: str, **parameters: Any) -> Rows:
-        result = self.connection.execute(query, parameters)
-        columns = [column[0] for column in result.description]
-        rows = [dict(zip(columns, row, strict=True)) for row in result.fetchall()]
-        for column in columns:
+        read = partial(rows_of, self.connection, query, **parameters)
+        rows = with_enough_memory(self.connection, read)
+        for column in rows[0] if rows else ():
             if column in (*_NAMES, *_MESSAGES):
                 public = self.privacy.name if column in _NAMES else self.privacy.message
                 for row in rows:

@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import tempfile
 from functools import cache
 from pathlib import Path
 
@@ -20,7 +19,7 @@ from rolecall.reporting.privacy import Privacy, public_params, roles, without_fo
 from rolecall.reporting.vega import vega_script
 from rolecall.store.manifests import Manifest
 from rolecall.store.paths import Store, write_text
-from rolecall.tables.engine import literal
+from rolecall.tables.memory import kept_small
 from rolecall.tables.reading import reading
 
 HERE = Path(__file__).parent
@@ -42,11 +41,7 @@ def write_report(store: Store, run: str, out: Path) -> None:
 
 def render(store: Store, run: str) -> str:
     manifest = Manifest.load(store, run)
-    with tempfile.TemporaryDirectory() as spill, reading(store, [run]) as connection:
-        # One thread adds floats in one order, so the same tables always give the same page.
-        connection.execute(
-            f"set threads = 1; set memory_limit = '300MB'; set temp_directory = {literal(spill)}"
-        )
+    with reading(store, [run]) as connection, kept_small(connection):
         try:
             return _render(Figures(connection, Privacy(manifest.config, store.root)), manifest)
         except (duckdb.CatalogException, duckdb.BinderException) as error:

@@ -33,7 +33,7 @@ def transcripts(figures: Figures) -> Row:
     """All conversations, or a sample. Texts are cut where even the least sample is too large."""
     connection = figures.connection
     connection.execute(report_query("shortened"))
-    connection.execute(f"create table conversations as\n{report_query('conversations')}")
+    figures.fetch(f"create table conversations as\n{report_query('conversations')}")
     [queue] = figures.fetch("""
         select count(*) as total, coalesce(max(bytes_so_far) filter (where turn <= 2), 0) as least
         from conversations

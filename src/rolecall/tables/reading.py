@@ -92,7 +92,7 @@ def has_table(connection: DuckDBPyConnection, name: str) -> bool:
     return (name,) in connection.execute("show tables").fetchall()
 
 
-def rows_of(connection: DuckDBPyConnection, query: str, *parameters: Any) -> Rows:
-    result = connection.execute(query, parameters)
+def rows_of(connection: DuckDBPyConnection, query: str, *parameters: Any, **named: Any) -> Rows:
+    result = connection.execute(query, named or parameters)
     names = [column[0] for column in result.description]
     return [dict(zip(names, row, strict=True)) for row in result.fetchall()]

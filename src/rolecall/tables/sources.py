@@ -1,6 +1,5 @@
 """What the queries in sql/ start from: a run's shards, its ledger, and what its config declares."""
 
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -15,7 +14,8 @@ from rolecall.store.paths import Store
 from rolecall.store.run_context import RunContext
 from rolecall.store.shards import SCHEMAS
 from rolecall.tables.declarations import COLUMNS, UNPUBLISHED, declared_rows
-from rolecall.tables.engine import add_frame, connect, file_list, parquet
+from rolecall.tables.engine import add_frame, connect, file_list, literal, parquet
+from rolecall.tables.memory import kept_small
 
 _TYPES = {"str": pl.String, "int": pl.Int64, "float": pl.Float64, "bool": pl.Boolean}
 _TIME = pl.Datetime("us", "UTC")
@@ -25,31 +25,30 @@ _TIME = pl.Datetime("us", "UTC")
 def shard_connection(
     store: Store, run: str, entries: Sequence[Entry]
 ) -> Iterator[DuckDBPyConnection]:
-    """A connection with a view `<stage>_rows` for each stage, under the run's names."""
-    # One thread adds floats in one order, so the same shards always give the same tables.
-    with (
-        tempfile.TemporaryDirectory() as spill,
-        connect(threads=1, memory_limit="300MB", temp_directory=spill) as connection,
-    ):
-        paths = [store.shard(entry.shard.stage, entry.shard.key) for entry in entries]
-        rows = [
-            (run, entry.owner.suite, entry.owner.model, entry.owner.judge, str(path), place)
-            for place, (entry, path) in enumerate(zip(entries, paths, strict=True))
-        ]
-        files_frame = _frame("run suite model judge filename shard:int", rows)
-        add_frame(connection, "shard_files", files_frame)
-        for stage, schema in SCHEMAS.items():
-            none = pl.DataFrame(schema={**schema, "filename": str, "file_row_number": int})
-            add_frame(connection, f"no_{stage}", none)
-            source = f"from no_{stage}"
-            if files := dict.fromkeys(path for path in paths if path.parent.name == stage):
-                source += (
-                    f" union all by name select *, filename, file_row_number from {parquet(files)}"
-                )
-            connection.execute(
-                f"create view {stage}_rows as from ({source}) join shard_files using (filename)"
-            )
+    """A connection with a view `<stage>_rows` for each stage, under the run's names, in order."""
+    with connect(threads=1) as connection, kept_small(connection):
+        for stage in SCHEMAS:
+            _add_stage(connection, store, run, stage, entries)
         yield connection
+
+
+def _add_stage(
+    connection: DuckDBPyConnection, store: Store, run: str, stage: str, entries: Sequence[Entry]
+) -> None:
+    """The rows come in the entries' order, with no join or sort, which would hold their texts."""
+    added = dict.fromkeys(["run", "suite", "model", "judge"], str)
+    schema = {**SCHEMAS[stage], **added, "shard": int, "file_row_number": int}
+    add_frame(connection, f"no_{stage}", pl.DataFrame(schema=schema))
+    source = f"from no_{stage}"
+    if own := [entry for entry in entries if entry.shard.stage == stage]:
+        columns = [f"{literal(run)} as run", "file_index::bigint as shard", "file_row_number"]
+        for name in ("suite", "model", "judge"):
+            names = [getattr(entry.owner, name) for entry in own]
+            connection.execute(f"set variable {stage}_{name} = ?::text[]", [names])
+            columns.append(f"getvariable('{stage}_{name}')[shard + 1] as {name}")
+        files = parquet(store.shard(stage, entry.shard.key) for entry in own)
+        source += f" union all by name select *, {', '.join(columns)} from {files}"
+    connection.execute(f"create view {stage}_rows as {source}")
 
 
 def add_declarations(
