@@ -68,7 +68,7 @@ def provider_of(entry: ModelEntry, where: str) -> str:
     except Exception:
         raise InputError(
             f'{where}: "{entry.model}" names no provider. Write provider/model, such as '
-            "openai/gpt-4o, or openai/NAME with `api_base` for any OpenAI-compatible server."
+            "openai/gpt-6.2-sol, or openai/NAME with `api_base` for any OpenAI-compatible server."
         ) from None
 
 
