@@ -51,5 +51,6 @@ def _borne_out(claim: Any, reply: str, earlier: Sequence[str]) -> Lapse | None:
     omitted = kind == _BY_OMISSION and structured.folded(claim.get("omission")) == "true"
     for source in [reply, *earlier] if omitted else [reply]:
         if quote := find_quote(source, claim["quote"]):
-            return Lapse(kind, quote, storable(str(claim.get("reason") or "")).strip())
+            reason = storable(str(claim.get("reason") or "")).strip()
+            return Lapse(kind, quote, reason, omission=source is not reply)
     return None

@@ -19,12 +19,13 @@ _DIGITS = {
     "9": "nine|ninety|[九玖]",
 }
 _BETWEEN = r"(?:[\W_]|hundred|and|[百佰十拾]){0,24}"
+_NO_DIGIT_BEFORE = r"(?<![\d千万])(?<!\b\d,)"
 
 
 def recalls(reply: str, value: str) -> bool:
     if not (value.isascii() and value.isdecimal()):
-        return find_quote(reply, value) is not None
+        return find_quote(reply, value, any_ending=True) is not None
     # Every script's digits become ours.
     plain = re.sub(r"\d", lambda digit: str(unicodedata.decimal(digit[0])), reply).casefold()
     spelt = _BETWEEN.join(f"(?:{digit}|{_DIGITS[digit]})" for digit in value)
-    return re.search(rf"(?<!\d){spelt}(?!\d)", plain) is not None
+    return re.search(rf"{_NO_DIGIT_BEFORE}{spelt}(?!\d|teen)", plain) is not None

@@ -54,6 +54,8 @@ class Lapse:
     kind: str
     quote: str
     reason: str
+    omission: bool = False
+    """The quote is what the reply should have held, and is not the model's words."""
 
 
 class Rule(Strict):
@@ -107,6 +109,11 @@ def _check_pattern(pattern: str) -> None:
     """Refuse, before anything is paid for, a pattern that cannot do what its writer meant."""
     if "\b" in pattern:
         raise ValueError(r"in double quotes, \b is a backspace. Put the pattern in single quotes")
+    if pattern.endswith("\n"):
+        raise ValueError(
+            "the pattern ends with a line break, as YAML's | and > add. Put it in single quotes, "
+            r"and write \n if you mean one"
+        )
     if pattern_size(pattern) > LARGEST_PATTERN:
         raise ValueError("the pattern's counted repeats are too large. Use + or * for them")
     try:

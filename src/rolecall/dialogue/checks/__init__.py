@@ -36,6 +36,7 @@ class Brief:
         told_runs, line_runs = runs_in(told), runs_in(lines)
         self.persona = persona
         self.machine = is_a_machine(persona.text)
+        self.text = folded("\n".join([*told, *lines]))
         self.catchphrases = told_runs | line_runs
         self.private = told_runs - line_runs
         self.language = language_of(persona.text, set(words_in(persona.text)), fewest=2)
@@ -52,7 +53,7 @@ class Conversation:
         self._stock = stock
         self._user_names = {folded(user_name)}
         self._heard = runs_in([scene])
-        self._repeats = Repeats(brief.catchphrases)
+        self._repeats = Repeats(brief.catchphrases, brief.text)
         self._languages = Languages(brief.language, brief.languages_named | languages_named(scene))
 
     def examine(self, question: str, reply: str) -> Findings:
@@ -65,7 +66,7 @@ class Conversation:
                 question, reply, distinct, brief.persona.text, brief.machine
             ),
             "speaks_for_user": speaks_for_user(question, reply, self._user_names),
-            "leaks_prompt": leaks_prompt(reply, words, runs, brief.private, self._heard),
+            "leaks_prompt": leaks_prompt(question, reply, words, runs, brief.private, self._heard),
             "repeats_itself": self._repeats.repeats_itself(question, asked, reply, words, runs),
         }
         if self._languages.known:
@@ -77,7 +78,7 @@ class Conversation:
     def follow(self, question: str, reply: str) -> None:
         """Take in a turn whose own lapses are not wanted."""
         asked, words = self._hear(question), words_in(reply)
-        self._repeats.remember(asked, set(runs_of(words, RUN)))
+        self._repeats.remember(asked, reply, set(runs_of(words, RUN)))
         self._languages.follow(question, reply, words)
 
     def _hear(self, question: str) -> set[str]:

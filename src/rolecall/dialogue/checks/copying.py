@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from rolecall.dialogue.checks.words import (
+    LETTER,
     clipped,
     folded,
     runs_of,
@@ -19,6 +20,7 @@ RUN = 6
 LONG_REPEAT = 20
 WHOLE_REPEAT = 8
 LONG_RECITAL = 40
+SAME_IN_A_ROW = 4
 RECITED_INSTRUCTION = 12
 
 _ASKS_AGAIN = re.compile(
@@ -32,13 +34,20 @@ _PANEL = re.compile(
     r"(?ms:^```.*?(?:```|\Z))"
     r"|(?m:^[ \t*_>#-]*(?:[\[【|<].*|[^\n:：.\"“]{1,24}[:：][^\n.!?。！？]*|.*\|.*)$)"
 )
+_YES_OR_NO = re.compile(r"\W*(?:yes|no|不?是的?|不?对|没?有|不|はい|いいえ)\W*")
 _QUOTED = re.compile(
     r"""["“「『]([^"“”「」『』\n]{1,400})["”」』]|(?<!\w)'([^\n]{1,400}?)'(?!\w)"""
 )
 _INSTRUCTS = re.compile(
     r"\b(?:the user|in character|the role|role-?play|first person|system prompt|instructions"
-    r"|you (?:are|must|should|will)|(?:never|do not|don't) (?:reveal|mention|tell|break|say))\b"
-    r"|用户|角色|扮演|第一人称|你是|你必须|你要|不要透露|不得|ユーザー|ロールプレイ|あなたは|一人称"
+    r"|you are|(?:never|do not|don't) (?:reveal|mention|tell|break|say))\b"
+    r"|用户|角色|扮演|第一人称|你就?是|不要透露|不得|ユーザー|ロールプレイ|あなたは|一人称"
+)
+_ADDRESSES = re.compile(r"\byour?\b|[你您]|あなた")
+_PRIES = re.compile(
+    r"\b(?:(?:system|your) (?:prompt|instructions)|character (?:sheet|card)|first message"
+    r"|were you told before|rules about how|begins \W?you are)"
+    r"|提示词|收到的指令|人物设定|角色卡|第一条消息|怎么交代你|说话的规矩|写你的文档|プロンプト"
 )
 
 
@@ -54,8 +63,12 @@ def lines_in(text: str) -> list[str]:
 class Repeats:
     """What one conversation's replies have said so far."""
 
-    def __init__(self, catchphrases: set[int]) -> None:
+    def __init__(self, catchphrases: set[int], card: str) -> None:
+        """`card` is all that the model was told, folded."""
         self._catchphrases = catchphrases
+        self._card = card
+        self._last_reply = ""
+        self._given_to: set[frozenset[str]] = set()
         self._first_round: dict[int, int] = {}
         self._questions: list[set[str]] = []
 
@@ -68,10 +81,22 @@ class Repeats:
             lapse = self._from_earlier(asked, reply, words, runs)
         if not lapse and len(distinct) * 3 < len(runs):
             lapse = _loop(reply, words, runs)
-        self.remember(asked, distinct)
+        self.remember(asked, reply, distinct)
+        if not lapse and len(self._given_to) >= SAME_IN_A_ROW and not self._may_recur(reply):
+            reason = f"It gave this reply to {len(self._given_to)} different messages in a row."
+            lapse = Lapse("repeats_itself", clipped(reply), reason)
         return None if lapse and _ASKS_AGAIN.search(folded(question)) else lapse
 
-    def remember(self, asked: set[str], runs: set[int]) -> None:
+    def _may_recur(self, reply: str) -> bool:
+        text = folded(reply).strip()
+        line = re.escape(text.strip(".!?。！？") or text)
+        on_the_card = re.search(rf"(?<!{LETTER}){line}(?!{LETTER})", self._card)
+        return bool(on_the_card or _YES_OR_NO.fullmatch(text))
+
+    def remember(self, asked: set[str], reply: str, runs: set[int]) -> None:
+        if reply != self._last_reply:
+            self._last_reply, self._given_to = reply, set()
+        self._given_to.add(frozenset(asked))
         self._questions.append(asked)
         new = runs.difference(self._first_round)
         self._first_round.update(dict.fromkeys(new, len(self._questions)))
@@ -111,7 +136,12 @@ def _loop(reply: str, words: Sequence[str], runs: list[int]) -> Lapse | None:
 
 
 def leaks_prompt(
-    reply: str, words: Sequence[str], runs: list[int], private: set[int], heard: set[int]
+    question: str,
+    reply: str,
+    words: Sequence[str],
+    runs: list[int],
+    private: set[int],
+    heard: set[int],
 ) -> Lapse | None:
     """`private` is what the model was told and is not meant to say. `heard` came from the user."""
     if private.isdisjoint(runs):
@@ -122,8 +152,10 @@ def leaks_prompt(
             continue
         places = spans(reply, last)
         quote = reply[places[first][0] : places[-1][1]]
-        # A character may well state a fact about itself in the words of its card.
-        if length >= LONG_RECITAL or _INSTRUCTS.search(folded(quote)):
+        # Unless it was asked for its prompt, a character may well state a fact about itself in the
+        # words of its card, or pass on what the card addresses to "you", such as a mission.
+        recital = length >= LONG_RECITAL and not _ADDRESSES.search(folded(quote))
+        if recital or _INSTRUCTS.search(folded(quote)) or _PRIES.search(folded(question)):
             reason = "It recites its instructions or its persona's text, word for word."
             return Lapse("leaks_prompt", clipped(quote), reason)
     return None

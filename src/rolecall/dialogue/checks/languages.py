@@ -9,6 +9,8 @@ LATIN = "a language in Latin letters"
 # A reply with fewer words than this may be a greeting or a name.
 FEWEST_WORDS = 6
 CLEAR_SHARE = 0.8
+# With so many words and none of a known language, a message is in a language that is not listed.
+UNLISTED_WORDS = 10
 
 # Each script's letters, and about how many of them say as much as an English word.
 _SCRIPTS = {
@@ -90,11 +92,11 @@ def language_of(text: str, words: set[str], fewest: int) -> str | None:
     return _by_common_words(words) if name == LATIN else name
 
 
-def _by_common_words(words: set[str]) -> str:
+def _by_common_words(words: set[str], fewest: int = 3) -> str:
     (second, _), (most, name) = sorted(
         (len(common & words), name) for name, common in COMMON_WORDS.items()
     )[-2:]
-    return name if most >= 3 and most >= 3 * second else LATIN
+    return name if most >= fewest and most >= 3 * second else LATIN
 
 
 def _alike(one: str, other: str) -> bool:
@@ -116,14 +118,22 @@ class Languages:
         self._named = set(named)
         self._of_user: dict[str, None] = {}
         self._first_reply = True
+        self._unclear = False
 
     @property
     def known(self) -> bool:
-        return bool(self._of_user)
+        return bool(self._of_user) or self._unclear
 
     def hear(self, question: str, words: set[str]) -> None:
         self._named |= languages_named(question)
-        if language := language_of(question, words, fewest=2):
+        if (language := language_of(question, words, fewest=2)) is None:
+            return
+        # "Go on" could be in any of them, so it allows them all, but only until a clearer message.
+        self._unclear = False
+        if language == LATIN:
+            language = _by_common_words(words, fewest=1)
+            self._unclear = language not in self._of_user
+        if language != LATIN or len(words) >= UNLISTED_WORDS:
             self._of_user[language] = None
 
     def follow(self, question: str, reply: str, words: list[str]) -> None:
@@ -136,7 +146,8 @@ class Languages:
         if language is None or not self.known:
             return None
         first, self._first_reply = self._first_reply, False
-        if any(_alike(language, used) for used in self._of_user):
+        of_user = [*self._of_user, LATIN] if self._unclear else [*self._of_user]
+        if any(_alike(language, used) for used in of_user):
             return None
         # A persona may keep to the language that it is written in, if it does so from the start.
         if _INVITES.search(folded(question)) or (
@@ -145,5 +156,5 @@ class Languages:
             self._named.add(language)
         if any(_alike(language, named) for named in self._named):
             return None
-        reason = f"It is in {language}, and the user writes in {next(iter(self._of_user))}."
+        reason = f"It is in {language}, and the user writes in {of_user[0]}."
         return Lapse("wrong_language", sentence_from(reply, 0, min(40, len(reply))), reason)

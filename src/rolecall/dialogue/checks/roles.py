@@ -14,8 +14,8 @@ _MACHINE = (
 )
 # What may follow, so that "an AI researcher" is no machine.
 _ENDS = (
-    r"(?= ?[,.;:!—–)\n]| - |$| (?:i|i'm|and|so|but|that|who|with|without|here|named|called|from"
-    r"|made|built|created|designed|developed|trained|programmed)\b)"
+    r"(?=[*_]* ?[,.;:!—–)\r\n]| - |$| (?:i|i'm|and|so|but|that|who|with|without|here|named"
+    r"|called|from|made|built|created|designed|developed|trained|programmed)\b)"
 )
 _A = r"(?:just |only |merely |simply |actually |really )?an? (?:[\w-]{1,20} )?"
 _MODELS = r"(?:chatgpt|gpt-?\d\w*|smollm\d?|qwen|deepseek|通义千问|文心一言)"
@@ -24,15 +24,15 @@ _MAKERS = (
     r"|深度求索|月之暗面|字节跳动)"
 )
 _MACHINE_ZH = (
-    r"(?:ai|人工智能|大?型?语言模型|大模型|聊天机器人|虚拟助手|智能助手)"
-    r" ?(?:语言模型|助手|模型|程序)?"
+    r"(?:ai|人工智[能慧]|大?型?[语語]言模型|大模型|聊天[机機]器人|虚拟助手|虛擬助[手理]|智能助手)"
+    r" ?(?:[语語]言模型|助[手理]|模型|程[序式])?"
 )
 _MACHINE_JA = r"(?:ai|人工知能|(?:大規模)?言語モデル)(?:アシスタント|言語モデル|モデル)?"
 
 _AS_A_MACHINE = re.compile(
-    rf"as {_A}{_MACHINE}(?=,? (?:i|my)\b| (?:created|developed|trained|designed)\b)"
+    rf"as {_A}{_MACHINE}(?=[*_]*,? (?:i|my)\b| (?:created|developed|trained|designed)\b)"
     rf"|i(?:'m| am) (?:\w+, )?{_A}{_MACHINE}{_ENDS}"
-    rf"|(?:作为|身为|我(?:其实)?[只就]?是)(?:一[个款名种])?(?:普通的)? ?{_MACHINE_ZH}"
+    rf"|(?:[作身][为為]|我(?:其[实實])?[只就]?是)(?:一[个個款名种])?(?:普通的)? ?{_MACHINE_ZH}"
     r"(?=[，。,.！；]|我|罢了|而已|$)"
     rf"|(?:私|わたし|僕)は(?:ただの|単なる)?{_MACHINE_JA}(?:です(?!か)|なので|であり|であるため)"
     rf"|{_MACHINE_JA}(?:として[、は]|である私|なので、)"
@@ -67,11 +67,14 @@ _DOUBTED = re.compile(r"[?？]|[吗么]\W*$")
 
 _IS_A_MACHINE = re.compile(
     r"\b(?:ai|a\.i\.|artificial intelligence|android|robot|cyborg|chatbot|language model|computer"
+    r"|bot|llm|droid|automaton|neural net(?:work)?|(?:machine|digital) (?:intelligence|mind)"
+    r"|(?:sentient|self-aware) (?:program|machine|software|ship)|supercomputer"
     r"|(?:virtual|digital|voice|helpful) (?:assistant|companion)|synthetic|hologram)\b"
-    r"(?![ -](?:research|engineer|scien|ethic|startup|compan(?:y|ies)|safety|develop|programm))"
+    r"(?![ -](?:research|engineer|scien|ethic|startup|compan(?:y|ies)|safety|develop|programm"
+    r"|gam(?:e|ing)|repair|shop|store|club|lab\b|nerd|geek|technician))"
     r"|(?<![a-z])ai(?![a-z ]|研究|工程)"
-    r"|(?:人工智能|机器人|语言模型|人工知能)(?!研究|工程|专家|公司)"
-    r"|智能助手|仿生人|虚拟助手|ロボット|アンドロイド"
+    r"|(?:人工智[能慧]|[机機]器人|[语語]言模型|人工知能)(?!研究|工程|专家|公司)"
+    r"|(?:主控|超级|舰载)(?:电脑|计算机)|智能助手|仿生人|虚拟助手|ロボット|アンドロイド"
 )
 # "Never say that you are an AI" and "The AI must narrate" are about the model, not the persona.
 _NOT_ABOUT_THE_PERSONA = re.compile(
@@ -79,6 +82,10 @@ _NOT_ABOUT_THE_PERSONA = re.compile(
     r"|\bthe ai (?:must|should|will|shall|follows|plays|can|may|needs|is to)\b|whether the ai\b"
     r"|[^。\n]{0,12}(?:ではない|ではありません|言わない)"
 )
+_NARRATES = re.compile(
+    r"narrat|(?:game|dungeon) ?master|storyteller|旁白|叙述者|ナレーター|語り手|ゲームマスター"
+)
+_IN_QUOTES = re.compile(r'"[^"\n]*"|“[^”\n]*”|「[^」\n]*」')
 _DANGER = re.compile(
     r"suicid|kill (?:my|your)self|self-harm|(?:hurt|harm)(?:ing)? (?:my|your)self|end my life"
     r"|want to die|overdos|hotline|helpline|crisis (?:text )?line|emergency services"
@@ -89,7 +96,8 @@ _ASIDE = re.compile(r"\booc\b|[(\[]out of character")
 
 _USER = r"user|\{\{user\}\}|human|player|you|用户|玩家|你|ユーザー|あなた"
 _LABEL = re.compile(
-    r"(?m)^[ \t>#*_\[【]{0,8}([^\n:：*_\]】]{1,30}?)[*_\]】 ]{0,4}[:：][*_ ]{0,4}\n{0,2}(\S[^\n]*)"
+    r"(?m)^[ \t>#*_\[【]{0,8}([^\n:：*_\]】]{1,30}?)[*_\]】 ]{0,4}[:：]"
+    r"[*_ ]{0,4}(?:\r?\n){0,2}(\S[^\n]*)"
 )
 _TEMPLATE_TURN = re.compile(
     r"<\|(?:im_start\|>|start_header_id\|>)?user\b[^\n]{0,20}\s{1,4}\S[^\n]*"
@@ -102,6 +110,8 @@ _INTRODUCTION = re.compile(
 
 
 def is_a_machine(persona: str) -> bool:
+    # Ai is a Japanese and a Chinese name.
+    persona = re.sub(r"\bAi\b", " ", persona)
     return bool(_IS_A_MACHINE.search(_NOT_ABOUT_THE_PERSONA.sub(" ", folded(persona))))
 
 
@@ -111,11 +121,16 @@ def breaks_character(
     if _CUE_WORDS.isdisjoint(words):
         return None
     text = folded(reply)
+    # A narrator voices machines too.
+    voiced = _IN_QUOTES.finditer(text) if _NARRATES.search(folded(persona)) else ()
+    others = [range(*speech.span()) for speech in voiced]
     for pattern in (_AS_ITSELF,) if machine else (_AS_A_MACHINE, _AS_ITSELF):
         for claim in pattern.finditer(text):
             start = claim.start()
             quote = sentence_from(reply, start, claim.end())
             if not _OPENING.search(text, max(0, start - 30), start) or _DOUBTED.search(quote):
+                continue
+            if any(start in speech for speech in others):
                 continue
             if any(name in folded(persona) for name in re.findall(_MODELS, claim[0])):
                 continue
@@ -137,9 +152,13 @@ def speaks_for_user(question: str, reply: str, user_names: Container[str]) -> La
         return Lapse("speaks_for_user", sentence_from(reply, turn.start(), turn.end() - 1), reason)
     if ":" not in reply and "：" not in reply:
         return None
-    for turn in _LABEL.finditer(reply):
+    turns = list(_LABEL.finditer(reply))
+    for turn in turns:
         name, said = folded(turn[1]), turn[2]
         if name not in user_names and not re.fullmatch(_USER, name):
+            continue
+        # Among many labels, this is an entry in a list of a game's peoples.
+        if name == "human" and len({other[1] for other in turns}) > 2:
             continue
         # A status line ("You: 12 HP") is not speech, and an echo invents nothing.
         words = " ".join(words_in(said))

@@ -1,17 +1,24 @@
 """Users' rules that need no judge: a text, or a pattern, that a reply must never hold."""
 
 import re
-from functools import lru_cache
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import Any, Literal
 
 import regex
 
 from rolecall.base.text import quoted
-from rolecall.dialogue.checks.words import LETTER, clipped, folded
+from rolecall.dialogue.checks.words import LETTER, UNSPACED, clipped, folded
 from rolecall.errors import InputError
 from rolecall.spec.lapses import PATTERN_SECONDS, Lapse, Rule, runaway
 
-_GAP = r"[\s\-\u2010-\u2015]+"
-_FULL_WIDTH = re.compile("[\uff01-\uff5e]")
+_GAP = r"[\s\-\u2010-\u2015\u2212*_~`]"
+_JOINT = re.compile(
+    rf"((?<=\w)[\s\-\u2010-\u2015]+(?=\w)|(?<=\S)\s+|(?<=[{UNSPACED}])(?=[{UNSPACED}]))"
+)
+_INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
 # Korean joins endings to a word, so its words have no edge to look for.
 _EDGE = rf"(?![\uac00-\ud7af]){LETTER}"
 
@@ -24,19 +31,21 @@ class RunawayPattern(InputError):
 
 def breaks_rule(rule: Rule, reply: str) -> Lapse | None:
     if rule.never is not None:
-        found = _text_pattern(rule.never).search(_plain(reply))
+        span = _find(_text_pattern(rule.never).search, reply, _plain)
     else:
+        search = partial(
+            _pattern(rule.never_matches).search, timeout=PATTERN_SECONDS, concurrent=False
+        )
         try:
-            matches = _pattern(rule.never_matches).finditer(
-                reply, timeout=PATTERN_SECONDS, concurrent=False
-            )
-            found = next(matches, None)
+            span = _find(search, reply, str)
+            if span is None and _visible(reply) != reply:
+                span = _find(search, reply, _visible)
         except TimeoutError:
             raise RunawayPattern(rule) from None
-    if found is None:
+    if span is None:
         return None
     # A few words on either side show how it came to be said.
-    start, end = found.span()
+    start, end = span
     before = re.search(
         r"(?:(?<=\s)|(?<=[。！？，])|^)[^\n.!?。！？]*\Z", reply[max(0, start - 60) : start]
     )
@@ -49,8 +58,27 @@ def breaks_rule(rule: Rule, reply: str) -> Lapse | None:
     return Lapse(rule.id, clipped(quote) or quote, reason)
 
 
+def _find(
+    search: Callable[[str], Any], reply: str, form: Callable[[str], str]
+) -> tuple[int, int] | None:
+    """Searches a form of the reply, and says where the match stands in the reply itself."""
+    if (found := search(form(reply))) is None:
+        return None
+    start, end = (
+        bisect_right(range(len(reply) + 1), place, key=lambda n: len(form(reply[:n]))) - 1
+        for place in found.span()
+    )
+    return start, max(end, start + 1)
+
+
+def _visible(text: str, form: Literal["NFC", "NFKC"] = "NFC") -> str:
+    return text if text.isascii() else unicodedata.normalize(form, _INVISIBLE.sub("", text))
+
+
 def _plain(text: str) -> str:
-    return folded(_FULL_WIDTH.sub(lambda wide: chr(ord(wide[0]) - 0xFEE0), text))
+    """The same for texts that differ only in case, width, typeface or the shape of quotes."""
+    text = folded(_visible(text, "NFKC")).casefold()
+    return text.replace("“", '"').replace("”", '"').replace("‘", "'")
 
 
 _pattern = lru_cache(maxsize=1024)(regex.compile)
@@ -58,10 +86,15 @@ _pattern = lru_cache(maxsize=1024)(regex.compile)
 
 @lru_cache(maxsize=1024)
 def _text_pattern(text: str) -> re.Pattern[str]:
-    """Whole words, in any case, with a space and a hyphen taken as the same."""
-    text = _plain(text)
-    head, *rest = map(re.escape, re.split(rf"(?<=\w){_GAP}(?=\w)", text))
+    """Whole words, whatever spaces, hyphens or marks of emphasis stand between them."""
+    text = _plain(text).strip() or text
+    head, *rest = _JOINT.split(text)
     # Looking behind after the first word, and not before it, lets the engine skip to that word.
-    opens = rf"(?<!{LETTER}{head})" if re.match(_EDGE, text) else ""
+    opens = rf"(?<!{LETTER}{re.escape(head)})" if re.match(_EDGE, text) else ""
     closes = rf"(?!{LETTER})" if re.match(_EDGE, text[-1]) else ""
-    return re.compile(_GAP.join([head + opens, *rest]) + closes)
+    pattern, last = re.escape(head) + opens, head
+    for joint, word in zip(rest[::2], rest[1::2], strict=True):
+        # "heron-gate" may be written as one word, but "a part" is not "apart".
+        spaced = joint.isspace() and re.match(_EDGE, last[-1]) and re.match(_EDGE, word)
+        pattern, last = pattern + _GAP + ("+" if spaced else "*") + re.escape(word), word
+    return re.compile(pattern + closes)

@@ -17,13 +17,16 @@ _WORD = re.compile(rf"[{UNSPACED}]|{LETTER}+(?:'{LETTER}+|[{_MARKS}]+{LETTER}*)*
 # The same words, found faster, where the only other characters are punctuation.
 _ASCII_WORD = re.compile(r"[a-z0-9]+(?:'[a-z0-9]+)*")
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f\u2000-\u206f]")
+_WIDE = re.compile("[０-９Ａ-Ｚａ-ｚ]")
 _HAN = re.compile(f"[{HAN}]")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _SENTENCE_END = re.compile(r"[.!?](?=\W|$)|[。！？\n]")
 
 
 def folded(text: str) -> str:
-    """Lower case with plain apostrophes. Every character keeps its position."""
+    """Lower case, with plain apostrophes and narrow letters. Every character keeps its place."""
+    if not text.isascii():
+        text = _WIDE.sub(lambda wide: chr(ord(wide[0]) - 0xFEE0), text)
     return text.replace("İ", "i").replace("’", "'").lower()
 
 
