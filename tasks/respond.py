@@ -3,6 +3,7 @@
 from rolecall.base.hashing import digest
 from rolecall.base.statuses import Status
 from rolecall.base.templates import user_message
+from rolecall.dialogue.fronts import conversation_fronts
 from rolecall.dialogue.messages import lore_beyond, messages_for
 from rolecall.dialogue.moves import shuffled_moves
 from rolecall.gateway.calls import Call, Reply
@@ -46,11 +47,11 @@ def respond(
                 if user and not row["fixed"]:
                     row |= await _follow_up(session, suite, user, row["move"], item, history)
                 if row["question"]:
-                    row |= await reply_to(row["question"], item, history)
+                    row |= await reply_to(row["question"], item, history, row is not rows[-1])
         session.advance()
         return rows
 
-    async def reply_to(question: str, item: Row, history: History) -> Row:
+    async def reply_to(question: str, item: Row, history: History, goes_on: bool) -> Row:
         persona = model.told_of(personas[item["persona_id"]])
         scene, replayed = item["scene"] or "", item["item_id"] in logs
         messages = messages_for(suite, model, persona, scene, history, question, replayed=replayed)
@@ -61,7 +62,9 @@ def respond(
                 "item": item["item_id"],
                 "persona": persona.model_dump(include={"id", "name", "text"}),
             }
-        answer = await session.ask_text(Call(model, "responses", messages, sample=sample))
+        fronts = conversation_fronts(messages, goes_on=goes_on)
+        call = Call(model, "responses", messages, sample=sample, fronts=fronts)
+        answer = await session.ask_text(call)
         return _outcome(answer, question, item, personas[item["persona_id"]], history)
 
     return session.each(model, converse, conversations(read_shard(session.store, items)))

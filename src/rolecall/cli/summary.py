@@ -5,6 +5,7 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from rolecall.api import Result
+from rolecall.base import costs
 from rolecall.cli.lapse_summary import print_lapses
 from rolecall.cli.log_summary import print_logs
 from rolecall.cli.replay_summary import print_replays
@@ -194,10 +195,13 @@ def _print_losses(connection: DuckDBPyConnection) -> None:
 
 def _print_usage(connection: DuckDBPyConnection, run: str) -> None:
     [row] = rows_of(connection, "from usage_totals")
-    spent = "cost unknown" if row["cost_usd"] is None else f"${row['cost_usd']:,.2f}"
+    usage = rows_of(connection, "from usage")
+    spent = costs.spent(usage)
     say(
         f"\nRun {run}: {row['new_calls']:,} calls made now, {row['calls']:,} in all ({spent}), "
         f"{row['reused_calls']:,} reused."
     )
+    if left_out := costs.left_out(usage):
+        say(left_out)
     if row["lost_calls"]:
         say(f"{row['lost_calls']:,} more timed out or broke off, and may have been billed.")
