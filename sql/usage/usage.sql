@@ -2,7 +2,22 @@
 -- replies it took from the store. `new_calls` were paid for by the latest attempt.
 -- Tokens and cost are null, never 0, when a reply came without usage or the price is unknown.
 -- `lost_calls` timed out or broke off: the provider may have billed them, and they are in no cost.
-with paid as (
+-- `known_cost_usd` is what the calls with a known cost came to, so the cost is at least that.
+with priced as (
+    select
+        ledger.* replace (coalesce(cache_write_tokens, 0) as cache_write_tokens),
+        (
+            (input_tokens - cached_tokens - coalesce(cache_write_tokens, 0)) * prices.input
+            + cached_tokens * prices.cached_input
+            + coalesce(cache_write_tokens, 0) * prices.cache_write
+            + output_tokens * prices.output
+        ) * if(ledger.batch, prices.batch, 1) / 1e6 as cost
+    from ledger
+    left join prices using (model)
+    where event = 'paid'
+),
+
+paid as (
     select
         stage, model,
         count(*) as calls,
@@ -10,9 +25,11 @@ with paid as (
         count(input_tokens) = count(*) as known,
         sum(input_tokens)::bigint as input_tokens,
         sum(cached_tokens)::bigint as cached_tokens,
-        sum(output_tokens)::bigint as output_tokens
-    from ledger
-    where event = 'paid'
+        sum(output_tokens)::bigint as output_tokens,
+        sum(cache_write_tokens)::bigint as cache_write_tokens,
+        count(*) filter (where batch) as batch_calls,
+        sum(cost) as cost
+    from priced
     group by stage, model
 ),
 
@@ -38,7 +55,12 @@ counted as (
         coalesce(lost_calls, 0) as lost_calls,
         case when calls is null then 0 when known then input_tokens end as input_tokens,
         case when calls is null then 0 when known then cached_tokens end as cached_tokens,
-        case when calls is null then 0 when known then output_tokens end as output_tokens
+        case when calls is null then 0 when known then output_tokens end as output_tokens,
+        case
+            when calls is null then 0 when known then cache_write_tokens
+        end as cache_write_tokens,
+        coalesce(batch_calls, 0) as batch_calls,
+        coalesce(cost, 0) as known_cost_usd
     from paid
     full join used using (stage, model)
     full join lost using (stage, model)
@@ -46,13 +68,9 @@ counted as (
 
 select
     settings.run, stage, model, calls, input_tokens, output_tokens,
-    (
-        (input_tokens - cached_tokens) * input
-        + cached_tokens * coalesce(cached_input, input)
-        + output_tokens * output
-    ) / 1e6 as cost_usd,
+    if(input_tokens is null or prices.input is null, null, known_cost_usd) as cost_usd,
     greatest(used_calls - calls, 0) as reused_calls,
-    new_calls, cached_tokens, lost_calls
+    new_calls, cached_tokens, lost_calls, cache_write_tokens, batch_calls, known_cost_usd
 from counted
 left join prices using (model)
 cross join settings

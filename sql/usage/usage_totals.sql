@@ -5,7 +5,8 @@ select
     coalesce(sum(new_calls), 0)::bigint as new_calls,
     coalesce(sum(reused_calls), 0)::bigint as reused_calls,
     if(bool_or(calls > 0 and cost_usd is null), null, coalesce(sum(cost_usd), 0)) as cost_usd,
-    coalesce(sum(lost_calls), 0)::bigint as lost_calls
+    coalesce(sum(lost_calls), 0)::bigint as lost_calls,
+    coalesce(sum(known_cost_usd), 0) as known_cost_usd
 from settings
 left join usage using (run)
 group by settings.run

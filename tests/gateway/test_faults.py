@@ -306,7 +306,11 @@ def test_unknown_cost_is_null(project, provider):
         (100, None),
         (None, None),
     ]
-    assert "cost unknown" in result.stdout
+    # Only the probe of alpha has a price and its tokens: 120 of them, at $1 a million.
+    assert project.value("select known_cost_usd from usage_totals") == pytest.approx(0.00012)
+    assert "(at least $0.00)" in result.stdout
+    assert "No price is known for judge" in result.stdout
+    assert "Some replies of alpha came with no token counts" in result.stdout
 
 
 def test_the_openai_key_is_not_sent_to_another_server(project, provider, monkeypatch):

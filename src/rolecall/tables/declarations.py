@@ -26,7 +26,7 @@ COLUMNS = {
     "gates": "table_name expectation passed:bool checked:int unexpected:int examples",
     "settings": "min_coverage:float attempt",
     "environment_pool": "suite environment category",
-    "prices": "model input:float output:float cached_input:float",
+    "prices": "model input:float output:float cached_input:float cache_write:float batch:float",
     "shard_calls": "stage model calls:int",
     "own_judges": "suite judge model",
 }
@@ -49,7 +49,8 @@ def declared_rows(run: Run, manifest: Manifest, attempt: str) -> Declared:
     for check in manifest.data_checks:
         yield "gates", tuple(check.model_dump().values())
     for name, price in run.prices.items():
-        yield "prices", (name, price.input, price.output, price.cached_input)
+        rates = (price.input, price.output, price.of_reads, price.of_writes)
+        yield "prices", (name, *rates, price.batch)
     for entry in manifest.shards:
         for stage, calls in entry.shard.calls.items():
             yield "shard_calls", (stage, entry.caller(run, stage), calls)

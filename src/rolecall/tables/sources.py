@@ -82,7 +82,8 @@ def _add_ledger(connection: DuckDBPyConnection, context: RunContext) -> None:
             hive_partitioning = false,
             columns = {{
                 event: 'text', attempt: 'text', stage: 'text', model: 'text',
-                input_tokens: 'bigint', cached_tokens: 'bigint', output_tokens: 'bigint'
+                input_tokens: 'bigint', cached_tokens: 'bigint', output_tokens: 'bigint',
+                cache_write_tokens: 'bigint', batch: 'boolean'
             }}
         )
     """)
