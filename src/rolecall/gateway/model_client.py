@@ -42,13 +42,14 @@ class ModelClient:
         self._connections = Connections(connections)
         self._requests = Rate(model.rpm and model.rpm / processes, burst=1)
         self._tokens = Rate(model.tpm and model.tpm / processes, burst=(model.tpm or 0) / 60)
-        self._dialect = dialect.Dialect(model, replies)
+        self.dialect = dialect.Dialect(model, replies)
         self._senders: dict[tuple[bool, int], asyncio.Task[Sender]] = {}
         self._outages = Outages(model, self._probe, self.stop)
         self.stopped: str | None = None
         self.failures_in_a_row = 0
         # Only a few rows start ahead of the connections, so few prompts are in memory at once.
-        self.rows_under_way = Turns(4 * connections)
+        # Rows that wait for a front to be cached leave connections idle, so more of those start.
+        self.rows_under_way = Turns((16 if model.prompt_cache else 4) * connections)
 
     def stop(self, cause: str, fix: str) -> None:
         if self.stopped is None:
@@ -117,7 +118,7 @@ class ModelClient:
         return state.attempt_number > retries
 
     async def _send_in_dialect(self, call: Call, *, probing: bool = False) -> Reply:
-        known = self._dialect.changes_for(call)
+        known = self.dialect.changes_for(call)
         changes = set(known)
         while True:
             request = dialect.build_request(call, changes)
@@ -130,7 +131,7 @@ class ModelClient:
                     raise
                 changes.add(change)
         # Only a change that helped is kept: an error may just quote a prompt about temperature.
-        self._dialect.keep(call, changes - known)
+        self.dialect.keep(call, changes - known)
         return reply
 
     async def _sender_for(self, model: Model) -> Sender:

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from rolecall.base.environment import WAKE_SECONDS
-from rolecall.gateway import dialect
 from rolecall.gateway.batches.gathering import GatheringGateway, Pile
 from rolecall.gateway.batches.lifecycle import Batches, News
 from rolecall.gateway.batches.records import Line, Record
@@ -94,10 +93,10 @@ class Waves:
 
     def _packed(self, pile: Pile) -> Iterator[Packed]:
         """As many of a pile's calls as the budget and the account's queue have room for."""
-        from rolecall.gateway.batches.wire import body_of
+        from rolecall.gateway.batches.wire import translated
 
         model, shared = pile.model, pile.shared
-        spoken = dialect.Dialect(model, self._gateway.replies)
+        spoken = self._gateway.client(model).dialect
         room, size, packed = self._gateway.ledger.room(), 0, self._empty(model)
         for number, call in enumerate(pile.calls()):
             most = model.price and model.price.at_most(
@@ -114,8 +113,7 @@ class Waves:
                 yield packed
                 size, packed = 0, self._empty(model)
             record, bodies, headers = packed
-            request = dialect.build_request(call, spoken.changes_for(call))
-            body = body_of(call, request, shared, headers)
+            request, body = translated(call, spoken, shared, headers)
             sent = request.with_params(rewritten(request.params, body)).summary
             record.lines[call.key] = Line(call.stage, sent, call.most_input_tokens)
             bodies.append((call.key, json.dumps(body, ensure_ascii=False).encode()))

@@ -11,26 +11,36 @@ from litellm.utils import ProviderConfigManager, get_optional_params
 
 from rolecall.gateway import prompt_cache, provider
 from rolecall.gateway.calls import Call
-from rolecall.gateway.dialect import Request
+from rolecall.gateway.dialect import Dialect, Request, build_request, change_for
 from rolecall.gateway.faults import Fault, Kind
 
 
-def body_of(
+def translated(
+    call: Call, spoken: Dialect, shared: Collection[bytes], headers: dict[str, str]
+) -> tuple[Request, dict[str, Any]]:
+    """A call's request, and that in the provider's own form. Its headers are added to `headers`."""
+    while True:
+        request = build_request(call, spoken.changes_for(call))
+        try:
+            return request, _body_of(call, request, shared, headers)
+        except Exception as error:
+            if not (change := change_for(str(error), call, request)):
+                raise Fault(Kind.DENIED, str(error), "Check its `params`.") from None
+            spoken.keep(call, {change})
+
+
+def _body_of(
     call: Call, request: Request, shared: Collection[bytes], headers: dict[str, str]
 ) -> dict[str, Any]:
-    """The provider's own request. The headers that it needs are added to `headers`."""
     maker = str(call.model.batch_api)
     name = call.model.model.removeprefix(f"{maker}/")
     messages, params = prompt_cache.marked(call, request, only=shared)
     # LiteLLM edits a schema in place, and ours is part of other calls' keys.
     params = json.loads(json.dumps(params))
     own = {key: str(value) for key, value in params.pop("extra_headers", {}).items()}
-    try:
-        translated = get_optional_params(model=name, custom_llm_provider=maker, **params)
-        config: Any = ProviderConfigManager.get_provider_chat_config(name, LlmProviders(maker))
-        body: dict[str, Any] = config.transform_request(name, messages, translated, {}, own)
-    except Exception as error:
-        raise Fault(Kind.DENIED, f"its calls cannot be put in a batch: {error}") from None
+    settings = get_optional_params(model=name, custom_llm_provider=maker, **params)
+    config: Any = ProviderConfigManager.get_provider_chat_config(name, LlmProviders(maker))
+    body: dict[str, Any] = config.transform_request(name, messages, settings, {}, own)
     betas = {beta for each in (headers, own) for beta in each.get("anthropic-beta", "").split(",")}
     headers |= own | ({"anthropic-beta": ",".join(sorted(betas - {""}))} if any(betas) else {})
     extra = body.pop("extra_body", None) or {}
