@@ -1,6 +1,7 @@
 """A whole run: probes -> each suite's pipeline -> data checks -> tables."""
 
 import importlib
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -103,23 +104,28 @@ def final_state(manifest: Manifest) -> State[Any]:
     return Completed(message=f"{manifest.run} is complete.")
 
 
-def run_now(
-    run: Run, store: Store, *, retry_unusable: bool, launch: ServerLaunch | None = None
-) -> Manifest:
-    """Make a run in a flow run of its own, outside any deployment."""
+def run_in_turn(
+    runs: Sequence[Run], store: Store, *, retry_unusable: bool, launch: ServerLaunch | None
+) -> list[Manifest]:
+    """Make runs outside any deployment, with one Prefect server for them all."""
+    store.create()
+    with prefect_api(store, _load_last_steps, launch):
+        return [run_now(run, store, retry_unusable=retry_unusable) for run in runs]
+
+
+def run_now(run: Run, store: Store, *, retry_unusable: bool) -> Manifest:
+    """Make a run in a flow run of its own, on the Prefect server that is in use."""
 
     @flow(name="rolecall", flow_run_name=run.name, persist_result=False)
     def evaluation() -> State[Any]:
         return final_state(evaluate(run, store, retry_unusable=retry_unusable))
 
-    store.create()
-    with prefect_api(store, _load_last_steps, launch):
-        try:
-            evaluation()
-        except FailedRun:
-            pass  # the manifest says why
-        except TerminationSignal:
-            raise KeyboardInterrupt from None
+    try:
+        evaluation()
+    except FailedRun:
+        pass  # the manifest says why
+    except TerminationSignal:
+        raise KeyboardInterrupt from None
     return Manifest.load(store, run.name)
 
 

@@ -17,11 +17,15 @@ from rolecall.api import (
     watch,
 )
 from rolecall.errors import InputError, RunError, StopModel
+from rolecall.scoring import score, score_many
+from rolecall.scoring.results import JudgeError, Scored
 
 __all__ = [
     "InputError",
+    "JudgeError",
     "Result",
     "RunError",
+    "Scored",
     "StopModel",
     "compare",
     "export_questions",
@@ -33,6 +37,8 @@ __all__ = [
     "report",
     "run",
     "runs",
+    "score",
+    "score_many",
     "serve",
     "show",
     "watch",

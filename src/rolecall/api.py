@@ -7,10 +7,10 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rolecall.base.environment import without_telemetry
 from rolecall.base.resources import OWN_CARD, QUICKSTART, QUICKSTART_MECHANICS, STARTER
@@ -23,6 +23,9 @@ if TYPE_CHECKING:
     from rolecall.comparison.gate import Comparison
     from rolecall.comparison.watch_verdicts import Watch
     from rolecall.transcripts import Transcript
+
+ConfigGiven = Place | Mapping[str, Any] | None
+"""A config's path, the config as a mapping, or None for the quickstart."""
 
 SNAPSHOT = "base"
 PORT = 4200
@@ -49,7 +52,7 @@ class Result:
 
 @without_telemetry()
 def run(
-    config: Place | None = None,
+    config: ConfigGiven = None,
     *,
     store: Place = STORE,
     snapshot: str = SNAPSHOT,
@@ -64,18 +67,15 @@ def run(
 
         resolved = [load_run(each, snapshot) for each in _configs(config)]
 
-        from rolecall.flows.evaluation import run_now
+        from rolecall.flows.evaluation import run_in_turn
 
-        manifests = [
-            run_now(each, opened, retry_unusable=retry_unusable, launch=None if n else launch)
-            for n, each in enumerate(resolved)
-        ]
+        manifests = run_in_turn(resolved, opened, retry_unusable=retry_unusable, launch=launch)
     problems = tuple(problem for manifest in manifests for problem in manifest.problems)
     return Result(manifests[-1].run, opened.root, problems)
 
 
 def plan(
-    config: Place | None = None, *, store: Place = STORE, snapshot: str = SNAPSHOT
+    config: ConfigGiven = None, *, store: Place = STORE, snapshot: str = SNAPSHOT
 ) -> pl.DataFrame:
     """The calls, tokens and cost still to pay, by stage and model. Asks no model."""
     return plan_and_notes(config, store, snapshot, noted=False)[0]
@@ -83,7 +83,7 @@ def plan(
 
 @without_telemetry()
 def plan_and_notes(
-    config: Place | None, store: Place, snapshot: str, *, noted: bool
+    config: ConfigGiven, store: Place, snapshot: str, *, noted: bool
 ) -> tuple[pl.DataFrame, list[str]]:
     """`plan`, what could be saved, and what size of fall `compare` could tell. Not public."""
     import polars as pl
@@ -246,9 +246,11 @@ def _config_for(card: Path, folder: Path) -> str:
     return OWN_CARD.read_text("utf-8").replace("CARD", written)
 
 
-def _configs(config: Place | None) -> list[Path]:
-    """The quickstart is two runs. The one worth reading is last, so other commands open it."""
-    return [QUICKSTART_MECHANICS, QUICKSTART] if config is None else [_config_path(config)]
+def _configs(config: ConfigGiven) -> list[Path | Mapping[str, Any]]:
+    if config is None:
+        # The run that is worth reading comes last, so that it is the one other commands open.
+        return [QUICKSTART_MECHANICS, QUICKSTART]
+    return [config if isinstance(config, Mapping) else _config_path(config)]
 
 
 def _config_path(config: Place) -> Path:

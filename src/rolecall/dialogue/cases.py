@@ -1,13 +1,18 @@
 """Puts a reply together with all that a judge is shown: of one conversation, or of a shard."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from rolecall.dialogue.judging import Case
 from rolecall.dialogue.messages import lore_beyond, told_beyond
 from rolecall.spec.personas import Persona
 from rolecall.spec.suites import JUDGE_SEES, Suite
 from rolecall.store.paths import Store
-from rolecall.store.shards import Row, Shard, conversations, read_shard
+
+if TYPE_CHECKING:
+    from rolecall.store.shards import Row, Shard
 
 Turns = Sequence[tuple[str, str]]
 
@@ -31,6 +36,9 @@ def cases_in(
     store: Store, suite: Suite, items: Shard, responses: Shard, exemplars: Shard | None
 ) -> list[tuple[Row, Case | None]]:
     """Each response that is to be graded, and its case. It has none if it lacks its exemplars."""
+    # This loads Polars, which `rolecall.score` has no need of.
+    from rolecall.store.shards import conversations, read_shard
+
     fixed = {(row["item_id"], row["round"]): row for row in read_shard(store, items).to_dicts()}
     examples: dict[tuple[str, int], list[str]] = {}
     if exemplars:

@@ -1,6 +1,7 @@
 """Each process has one gateway for each attempt at a run, all on one background event loop."""
 
 import asyncio
+import os
 import sqlite3
 import threading
 import uuid
@@ -36,10 +37,7 @@ FAILURES_BEFORE_PROBE = 8
 class Gateway:
     def __init__(self, context: RunContext, calls: Path) -> None:
         self.context = context
-        self.replies = ReplyStore(calls)
-        self.ledger = Ledger(
-            context.store.ledger(context.run), context.budget_usd, context.prices, context.attempt
-        )
+        self.replies, self.ledger = self._open(calls)
         self.batches = Records(context.store)
         self._writers = Writers()
         self._clients: dict[tuple[object, ...], ModelClient] = {}
@@ -47,6 +45,12 @@ class Gateway:
         self._work: set[asyncio.Task[Any]] = set()
         self._halted: str | None = None
         self._closed = False
+
+    def _open(self, calls: Path) -> tuple[ReplyStore, Ledger]:
+        context = self.context
+        return ReplyStore(calls), Ledger(
+            context.store.ledger(context.run), context.budget_usd, context.prices, context.attempt
+        )
 
     def run(self, work: Coroutine[Any, Any, T]) -> T:
         """Run `work` on the gateway's loop and wait for it."""
@@ -183,3 +187,7 @@ def _loop() -> asyncio.AbstractEventLoop:
     loop = asyncio.new_event_loop()
     threading.Thread(target=loop.run_forever, name="rolecall-gateway", daemon=True).start()
     return loop
+
+
+# A fork has no copy of the loop's thread.
+os.register_at_fork(after_in_child=_loop.cache_clear)

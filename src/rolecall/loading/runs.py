@@ -18,7 +18,7 @@ from rolecall.loading.models import (
 from rolecall.loading.replays import load_replay
 from rolecall.loading.retirements import warn_of_retirements
 from rolecall.loading.scripts import note_other_languages
-from rolecall.readers.config import files_of, read_config
+from rolecall.readers.config import ConfigSource, opened_config
 from rolecall.readers.folders import located
 from rolecall.readers.suites import find_suite, read_suite
 from rolecall.readers.validation import place
@@ -29,11 +29,11 @@ from rolecall.spec.runs import Dialogue, Run
 from rolecall.spec.suites import JUDGE_SEES
 
 
-def load_run(path: Path, snapshot: str, *, need_keys: bool = True) -> Run:
+def load_run(source: ConfigSource, snapshot: str, *, need_keys: bool = True) -> Run:
     if not NAME.fullmatch(snapshot):
         raise InputError(f"--snapshot {NAME_RULE}, such as 2026-w14.")
-    with files_of(path):
-        return _resolved(read_config(path), path, snapshot, need_keys=need_keys)
+    with opened_config(source) as (config, path):
+        return _resolved(config, path, snapshot, need_keys=need_keys)
 
 
 def _resolved(config: Config, path: Path, snapshot: str, *, need_keys: bool) -> Run:

@@ -1,6 +1,6 @@
 """The config file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -8,20 +8,33 @@ from rolecall.errors import InputError
 from rolecall.readers.formats.documents import read_document
 from rolecall.readers.formats.encoding import decoding
 from rolecall.readers.validation import validate
+from rolecall.readers.values_in_hand import as_if_in, plain
 from rolecall.spec.config import Config
 from rolecall.spec.files import FileOptions
 from rolecall.spec.personas import slug
 
+ConfigSource = Path | Mapping[str, object]
+
 
 @contextmanager
-def files_of(path: Path) -> Iterator[None]:
-    """Within this, the config at `path` and the files that it names are read by its `encoding`."""
-    # The config may be such a file itself, so it is first read by a guess, to find the setting.
+def opened_config(source: ConfigSource) -> Iterator[tuple[Config, Path]]:
+    """The config and its place. Within this, the files that it names are read by its `encoding`."""
+    if isinstance(source, Path):
+        path = source
+        # The config may be such a file itself, so it is first read by a guess, to find the setting.
+        with decoding(None, setting=None):
+            document = _document(path)
+    else:
+        path = as_if_in("config")
+        document = {key: plain(value, path, [key]) for key, value in source.items()}
+    stated = {key: value for key, value in document.items() if key == "encoding"}
     with decoding(None, setting=None):
-        stated = {key: value for key, value in _document(path).items() if key == "encoding"}
         encoding = validate(FileOptions, stated, path).encoding
     with decoding(encoding, setting="`encoding` in the config"):
-        yield
+        if isinstance(source, Path):
+            yield read_config(path), path
+        else:
+            yield validate(Config, {"name": "run", **document}, path), path
 
 
 def read_config(path: Path) -> Config:
