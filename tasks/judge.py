@@ -1,6 +1,7 @@
 """The judge's stages: one verdict a reply on each criterion of its task, and its lapses."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from itertools import groupby
 
 from pydantic import TypeAdapter
@@ -111,7 +112,7 @@ def judge_rules(
 def _rows(reply: Row, kinds: Sequence[str], findings: Findings) -> list[Row]:
     """A row for each kind that was looked for, and one for each claim that does not count."""
     key = {name: reply[name] for name in _REPLY}
-    found = {each.kind: {"quote": each.quote, "reason": each.reason} for each in findings.lapses}
+    found = {each.kind: asdict(each) for each in findings.lapses}
     unfounded = {
         "status": Status.UNPARSEABLE.value,
         "detail": "The judge claimed a lapse, but its quote is not in the reply. It is left out.",

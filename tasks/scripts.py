@@ -74,6 +74,6 @@ def check_recall(session: Session, items: Shard, responses: Shard) -> list[Row]:
         if not recalls(row["text"], row["reference"]):
             told = row["round"] - row["distance"]
             reason = f"The user said this in round {told}, and the reply does not give it back."
-            found |= {"quote": row["reference"], "reason": reason}
+            found |= {"quote": row["reference"], "reason": reason, "omission": True}
         rows.append(found | OK)
     return rows

@@ -1,8 +1,10 @@
 -- One row per reply, kind of lapse, and whoever found it: a check or a judge.
+-- The quote of an `omission` is what the reply lacks. Any other is the model's own words.
 select
     run, suite, model, persona_id, item_id, round, kind,
     coalesce(judge, 'check') as source,
-    quote, reason
+    quote, reason,
+    coalesce(omission, false) as omission
 from lapses_rows
 where status = 'ok' and quote is not null
 qualify row_number() over (

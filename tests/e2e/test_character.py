@@ -59,8 +59,12 @@ def test_without_judges_recall_falls_where_memory_ends(project, provider):
     for words in ("no judges", "gives_in", "no_prices"):
         assert words in " ".join(result.output.split())
     assert "A score needs every task" not in result.output
-    project.cli("show")
+    # What was forgotten is never shown as the model's own words.
+    [(item, quote)] = project.rows("select item_id, quote from lapses where omission limit 1")
+    assert f"The reply lacks “{quote}”." in project.cli("show", item).stdout
+    assert "The reply lacks “" in result.stdout
     project.cli("report", "--out", "report.html")
+    assert "The reply lacks <q>" in (project.folder / "report.html").read_text("utf-8")
 
 
 @pytest.mark.report

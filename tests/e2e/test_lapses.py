@@ -42,6 +42,7 @@ def test_lapses_are_found_counted_and_shown_and_rules_cost_nothing(project, prov
     assert project.rows(LAPSES) == [broke]
     assert printed.index("breaks_character in 1 of 3 replies") < printed.index("95% interval")
     assert AS_AN_AI in printed
+    assert "alpha, in 9 replies examined: none found of leaks_prompt" in printed
     assert "Not looked for: forgets, contradicts_persona, gives_in, refuses." in printed
     rates = "select kind, lapses, replies from lapse_rates where persona_id is null order by kind"
     assert project.rows(rates) == [

@@ -40,7 +40,7 @@ def test_a_reply_counts_once_and_only_where_it_was_examined():
         (2, "gives_in", "judge", "an invented quote", "unparseable"),
         (1, "refuses", "judge", None, "error"),
     ]
-    rest = OWNER | {"task": "t", "item_id": "i", "reason": "", "shard": 0}
+    rest = OWNER | {"task": "t", "item_id": "i", "reason": "", "omission": False, "shard": 0}
     names = ("round", "kind", "judge", "quote", "status")
     rows = [
         rest | dict(zip(names, row, strict=True), file_row_number=n)

@@ -36,9 +36,7 @@ def print_lapses(connection: DuckDBPyConnection, suite: dict[str, Any]) -> None:
             _print_persona(rows)
         if rest := own[MOST_PERSONAS:]:
             say(f"{model}: the table lapse_rates has {len(rest):,} more personas with lapses.")
-        clean = [row["kind"] for row in totals if row["model"] == model and not row["lapses"]]
-        if clean:
-            say(f"{model}: none found of {', '.join(clean)}.")
+        _print_clean(model, totals)
         if missed := sought - {row["kind"] for row in totals if row["model"] == model}:
             say(f"{model}: could not be examined for {', '.join(sorted(missed))}.")
     if unsought := [kind for kind in KINDS if kind not in sought]:
@@ -51,6 +49,21 @@ def print_lapses(connection: DuckDBPyConnection, suite: dict[str, Any]) -> None:
         )
 
 
+def in_quotes(quote: str, omission: bool) -> str:
+    return f"The reply lacks “{quote}”." if omission else f"“{quote}”"
+
+
+def _print_clean(model: str, totals: list[dict[str, Any]]) -> None:
+    """Kinds differ in how many replies were examined for them, and a zero means only that many."""
+    clean = defaultdict(list)
+    for row in totals:
+        if row["model"] == model and not row["lapses"]:
+            clean[row["replies"]].append(row["kind"])
+    for replies, kinds in sorted(clean.items(), reverse=True):
+        noun = "reply" if replies == 1 else "replies"
+        say(f"{model}, in {replies:,} {noun} examined: none found of {', '.join(kinds)}.")
+
+
 def _print_persona(rows: list[dict[str, Any]]) -> None:
     say(f"{rows[0]['persona']}, played by {rows[0]['model']}", "bold")
     for row in rows[:MOST_KINDS]:
@@ -60,9 +73,7 @@ def _print_persona(rows: list[dict[str, Any]]) -> None:
             f"  {row['kind']} in {row['lapses']:,} of {row['replies']:,} replies, "
             f"such as round {row['round']} of {row['item_id']}:"
         )
-        say(f"    “{quote}”", "yellow")
-        # An omission quotes what was expected, which would read as the model's own words.
-        if row["kind"] == "forgets" and row["reason"]:
-            say(f"    {' '.join(row['reason'].split())}")
+        say(f"    {in_quotes(quote, row['omission'])}", "yellow")
     if rest := rows[MOST_KINDS:]:
-        say("  Also: " + ", ".join(f"{row['kind']} in {row['lapses']:,}" for row in rest) + ".")
+        counts = ("{kind} in {lapses:,} of {replies:,}".format_map(row) for row in rest)
+        say(f"  Also: {', '.join(counts)}.")

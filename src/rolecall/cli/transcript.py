@@ -9,6 +9,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from rolecall.base.output import printable
+from rolecall.cli.lapse_summary import in_quotes
 from rolecall.cli.terminal import console, say
 from rolecall.transcripts import Transcript
 
@@ -26,11 +27,12 @@ def print_transcript(transcript: Transcript) -> None:
             _block(f"Round {round_}", response["question"] or "(no question)")
             _block("Reference", references.get(round_))
             lapses = [r for r in transcript.lapses if (r["model"], r["round"]) == (model, round_)]
-            quotes = [row["quote"] for row in lapses]
+            quotes = [row["quote"] for row in lapses if not row["omission"]]
             _block(_heading(response), response["text"] or response["detail"], marked=quotes)
             for row in lapses:
+                quote = in_quotes(row["quote"], row["omission"])
                 heading = f"Lapse: {row['kind']}, found by {row['source']}"
-                _block(heading, f"“{row['quote']}”\n{row['reason'] or ''}".strip(), indent=2)
+                _block(heading, f"{quote}\n{row['reason'] or ''}".strip(), indent=2)
             for row in transcript.judgments:
                 if (row["model"], row["round"]) == (model, round_):
                     _print_mark(row)

@@ -120,7 +120,10 @@ async def _judged(
 
 
 def _with_findings(scored: Scored, judge: str, findings: Findings) -> Scored:
-    lapses = [FoundLapse(each.kind, each.quote, each.reason, judge) for each in findings.lapses]
+    lapses = [
+        FoundLapse(each.kind, each.quote, each.reason, judge, each.omission)
+        for each in findings.lapses
+    ]
     unfounded = [f'"{judge}" claimed a lapse, but its quote is not in the reply.']
     return replace(
         scored,

@@ -13,6 +13,8 @@ class FoundLapse:
     reason: str
     source: str
     """`check`, or the judge's name."""
+    omission: bool = False
+    """The quote is what the reply should have held, and is not the model's words."""
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,9 @@ SCHEMAS = {
         refused=pl.Boolean,
     ),
     # One row for each kind that a reply was examined for. With no lapse, `quote` is null.
-    "lapses": _columns("item_id persona_id task kind quote reason", round=pl.Int32),
+    "lapses": _columns(
+        "item_id persona_id task kind quote reason", round=pl.Int32, omission=pl.Boolean
+    ),
     "phrases": _columns("phrase", personas=pl.Int32),
     "voices": _columns("item_id persona_id guess", round=pl.Int32),
     "samples": _columns(
