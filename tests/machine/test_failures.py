@@ -14,6 +14,7 @@ from rolecall.base.failures import explain
 from rolecall.errors import InputError
 from rolecall.store.catalog import choose_run, finished_runs
 from rolecall.store.paths import Store
+from rolecall.tables.reading import reading
 
 
 @pytest.mark.parametrize(
@@ -105,3 +106,19 @@ def test_256_connections_under_a_limit_of_256_files(tmp_path, provider):
     # Of 256 files, 128 are kept for other uses, and a connection may need two.
     assert lines[0::2] == ["1024 256", "256 64"]
     assert lines[1].endswith("connections: a 64. To use all 256, raise `ulimit -Hn` to 640.")
+
+
+def test_a_table_that_is_damaged_inside_or_gone_is_not_bad_sql(tmp_path):
+    store = Store(tmp_path)
+    store.tables("r").mkdir(parents=True)
+    path = store.tables("r") / "responses.parquet"
+    pl.DataFrame({"text": [str(n) for n in range(999)]}).write_parquet(path)
+    path.write_bytes(b"PAR1" + bytes(200) + path.read_bytes()[204:])
+    for query, message in {
+        "select max(length(text)) from responses": "responses.parquet is damaged. Run its config",
+        "from suites": "r has no table suites",
+    }.items():
+        with pytest.raises(InputError, match=message), reading(store, ["r"], "responses") as tables:
+            tables.execute(query).fetchall()
+    with pytest.raises(InputError, match=r"\.parquet is gone"), reading(store, ["r"]):
+        pass

@@ -6,11 +6,17 @@ from typing import Any, Literal
 
 from pydantic import AliasChoices, BaseModel, Field
 
+from rolecall.errors import InputError
 from rolecall.spec.runs import Run
+from rolecall.store.catalog import REMAKE
 from rolecall.store.paths import FORMAT, Store, write_text
 from rolecall.store.shards import Shard
 
 LIBRARIES = ("rolecall", "prefect", "litellm", "duckdb", "polars", "great-expectations")
+
+
+class DamagedManifest(InputError, ValueError):
+    pass
 
 
 def _stored_as(key: str, name: str, **default: Any) -> Any:
@@ -71,7 +77,10 @@ class Manifest(BaseModel):
 
     @classmethod
     def load(cls, store: Store, run: str) -> "Manifest":
-        return cls.model_validate_json(store.manifest(run).read_bytes())
+        try:
+            return cls.model_validate_json(store.manifest(run).read_bytes())
+        except ValueError:
+            raise DamagedManifest(f"{store.manifest(run)} is damaged. {REMAKE}") from None
 
     def save(self, store: Store) -> None:
         write_text(store.manifest(self.run), self.model_dump_json(indent=1, by_alias=True))

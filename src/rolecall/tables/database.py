@@ -19,9 +19,9 @@ from rolecall.errors import InputError
 from rolecall.store.catalog import finished_runs
 from rolecall.store.locks import taking_turns
 from rolecall.store.paths import Store, replacing, write_text
-from rolecall.tables.engine import connect, literal, parquet
+from rolecall.tables.engine import literal
 from rolecall.tables.memory import kept_small, with_enough_memory
-from rolecall.tables.reading import reading, store_queries, table_files
+from rolecall.tables.reading import first_damaged, reading, store_queries, table_files
 
 # Clients from this version on can open the file.
 OLDEST_CLIENT = "v1.2.0"
@@ -118,14 +118,9 @@ def _columns(connection: DuckDBPyConnection, database: str) -> set[tuple[str, st
 
 
 def _is_whole(store: Store, run: str) -> bool:
-    with connect(threads=1) as connection:
-        for [path] in table_files(store, [run]).values():
-            try:
-                connection.execute(f"select max(hash(columns(*))) from {parquet([path])}")
-            except duckdb.Error:
-                watcher().noted(
-                    f"{path} is damaged, so {store.database.name} lacks {run}. Run its config and "
-                    "snapshot again, which pays for nothing that is stored, or delete its folder."
-                )
-                return False
-    return True
+    if path := first_damaged(sorted(store.tables(run).glob("*.parquet"))):
+        watcher().noted(
+            f"{path} is damaged, so {store.database.name} lacks {run}. Run its config and "
+            "snapshot again, which pays for nothing that is stored, or delete its folder."
+        )
+    return path is None

@@ -1,7 +1,7 @@
 """SQL over a store's tables. It reads their Parquet files, so it never waits for a run."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,8 @@ from rolecall.tables.engine import connect, parquet
 from rolecall.tables.queries import queries_in, tables_read
 
 Rows = list[dict[str, Any]]
+
+RUN_AGAIN = "Run its config and snapshot again, which pays for nothing that is stored."
 
 
 def table_files(store: Store, runs: Sequence[str]) -> dict[str, list[Path]]:
@@ -33,11 +35,17 @@ def store_queries() -> dict[str, str]:
 
 @contextmanager
 def reading(
-    store: Store, runs: Sequence[str], only_for: str = "", all_runs: Sequence[str] = ()
+    store: Store,
+    runs: Sequence[str],
+    only_for: str = "",
+    all_runs: Sequence[str] = (),
+    *,
+    by_user: bool = False,
 ) -> Iterator[DuckDBPyConnection]:
     """A connection with the tables of `runs`. Given a query, only those that it may name.
 
-    `all_runs` narrows what the tables that span the store are made from.
+    `all_runs` narrows what the tables that span the store are made from. In a query
+    that is written `by_user`, a table that is not there may be a slip.
     """
     files, spanning = table_files(store, runs), store_queries()
     named = set(re.findall(r"\w+", only_for.lower())) & {*files, *spanning}
@@ -53,9 +61,37 @@ def reading(
         except duckdb.Error as error:
             raise InputError(
                 f"A table in {store.root} cannot be read ({str(error).splitlines()[0]}). "
-                "Run its config and snapshot again, which pays for nothing that is stored."
+                + RUN_AGAIN
             ) from None
-        yield connection
+        try:
+            yield connection
+        except duckdb.CatalogException as error:
+            if (name := _missing_table(error)) is None or by_user:
+                raise
+            lack = f"{', '.join(runs)} has no table {name}: it is older, or its file is gone."
+            raise InputError(f"{lack} {RUN_AGAIN}") from None
+        except (duckdb.BinderException, duckdb.ParserException, duckdb.OutOfMemoryException):
+            raise
+        except duckdb.Error:
+            # Damage inside a file shows only when its rows are read.
+            if path := first_damaged(p for name in wanted & files.keys() for p in files[name]):
+                raise InputError(f"{path} is damaged. {RUN_AGAIN}") from None
+            raise
+
+
+def first_damaged(tables: Iterable[Path]) -> Path | None:
+    with connect(threads=1) as connection:
+        for path in tables:
+            try:
+                connection.execute(f"select max(hash(columns(*))) from {parquet([path])}")
+            except duckdb.Error:
+                return path
+    return None
+
+
+def _missing_table(error: duckdb.Error) -> str | None:
+    missing = re.search(r"Table with name (\S+) does not exist", str(error))
+    return missing[1] if missing else None
 
 
 def _add_spanning(
@@ -63,6 +99,8 @@ def _add_spanning(
 ) -> None:
     connection.execute("create schema if not exists all_runs")
     for table in tables_read(query, schema="all_runs"):
+        if table not in files:
+            raise InputError(f"The latest run's file tables/{table}.parquet is gone. {RUN_AGAIN}")
         connection.execute(
             f"create view if not exists all_runs.{table} as from {parquet(files[table])}"
         )
@@ -74,16 +112,16 @@ def querying(store: Store, run: str | None, sql: str) -> Iterator[DuckDBPyConnec
     """A connection to run a user's query on. DuckDB's complaint about it becomes one of ours."""
     runs = choose_runs(store, run)
     try:
-        with reading(store, runs, only_for=sql) as connection:
+        with reading(store, runs, only_for=sql, by_user=True) as connection:
             if not connection.extract_statements(sql):
                 raise InputError('The query is empty. Try "from leaderboard" or "show tables".')
             yield connection
     except duckdb.Error as error:
         cause = str(error).strip()
         hint = "docs/tables.md lists the tables and their columns."
-        if missing := re.search(r"Table with name (\S+) does not exist", cause):
+        if missing := _missing_table(error):
             tables = sorted({*table_files(store, runs), *store_queries()})
-            cause, hint = f"no table {missing[1]}.", f"The tables are: {', '.join(tables)}."
+            cause, hint = f"no table {missing}.", f"The tables are: {', '.join(tables)}."
         raise InputError(f"Bad SQL: {cause}\n{hint}") from None
 
 
