@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from rolecall.errors import InputError
 from rolecall.flows.graph import Graph, Step
 from rolecall.gateway.batches.gathering import Deferred, GatheringGateway, GatheringSession
 from rolecall.gateway.batches.records import Record, Records
@@ -76,6 +77,11 @@ def fill_from_batches(
     context: RunContext, run: Run, graph: Graph, say: Callable[[str], None], wait: Wait = Waves.wait
 ) -> dict[str, str]:
     """Returns why any model was stopped, by identity. Its calls must not go directly instead."""
+    if run.config.executor == "dask" and run.config.dask.address:
+        raise InputError(
+            "`dask.address` cannot be used with batches: workers on other hosts would not find "
+            "their replies, and would pay for them again. Remove it for this run."
+        )
     for reason in long_chains(graph):
         say(reason)
     # Setting an unusable reply aside for a batch that may never answer could lose it.

@@ -116,6 +116,12 @@ def test_a_create_that_shows_up_late_is_not_sent_again(walk, makers, monkeypatch
     assert len(makers.batches) == 2
 
 
+def test_a_create_that_is_turned_away_for_a_while_is_sent_once(openai, makers):
+    refusals = [error(429, "Slow down")] * 4
+    makers.on_create = lambda create: refusals.pop() if refusals else create()
+    assert paid_once(openai, makers) == CALLS
+
+
 @pytest.mark.parametrize(("stragglers", "direct"), [(20, 3), (2, 0)])
 def test_a_half_expired_batch(walk, makers, monkeypatch, stragglers, direct):
     monkeypatch.setattr(waves, "STRAGGLERS", stragglers)
@@ -234,6 +240,13 @@ def test_long_chains_go_directly_and_say_why(openai):
     reasons = long_chains(graph_of(run, openai.store))
     assert len(reasons) == 2
     assert "in theatron are sent directly, at the full price: up to 102 calls" in reasons[1]
+
+
+def test_a_cluster_that_would_pay_again_is_refused(openai, makers):
+    openai.config |= {"executor": "dask", "dask": {"address": "tcp://127.0.0.1:1"}}
+    with pytest.raises(InputError, match="cannot be used with batches"):
+        openai.fill()
+    assert makers.bill == []
 
 
 @pytest.mark.parametrize(

@@ -42,6 +42,7 @@ def release_holds(
     run: Annotated[str, typer.Argument(help="The run's whole name.")], store: StoreOption = RESULTS
 ) -> None:
     """Stop counting a run's unanswered calls against its budget."""
+    from rolecall.gateway.batches.records import Records
     from rolecall.gateway.ledger import Ledger
     from rolecall.store.locks import taking_turns
 
@@ -52,7 +53,7 @@ def release_holds(
         taking_turns(opened, run, f"{run} has calls in flight"),
         closing(Ledger(opened.ledger(run), None, {}, "")) as ledger,
     ):
-        released = ledger.release_holds()
+        released = ledger.release_holds(Records(opened).ids())
     tell(f"{released:,} unanswered calls no longer count against the budget of {run}.")
 
 

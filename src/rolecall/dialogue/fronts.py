@@ -23,14 +23,14 @@ def question_front(prompt: str, reply: str) -> Front:
 
 
 def history_fronts(prompt: str, suite: Suite, replies: Sequence[str]) -> tuple[Front, ...]:
-    """The history as the last verdict on this conversation saw it, and as the next will find it."""
+    """The history as each earlier verdict saw it, and as the next will find it."""
     ends, end = [], 0
     for reply in replies:
         fence = quoted(reply, "earlier-reply")
         end = prompt.index(fence, end) + len(fence)
         ends.append(end + 1)
     now, last = len(replies) + 1, suite.total_rounds
-    rounds = [earlier for earlier in range(2, now) if suite.is_graded(earlier, last)][-1:]
+    rounds = [earlier for earlier in range(2, now) if suite.is_graded(earlier, last)]
     return tuple((0, ends[round_ - 2]) for round_ in rounds + [now] * (now < last))
 
 

@@ -18,7 +18,7 @@ import os
 import shlex
 import time
 import uuid
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -103,8 +103,8 @@ class Ledger:
             self._append({"event": "free", "id": batch})
             os.fsync(self._file)
 
-    def release_holds(self) -> int:
-        """Stop counting the calls that were lost or killed so far. Returns how many they are."""
+    def release_holds(self, running: Container[str]) -> int:
+        """Stop counting what was lost or killed, which no `running` batch is. Returns how many."""
         with self._locked():
             doubtful: set[object] = set()
             for number, entry in enumerate(_entries(self._path.read_bytes())):
@@ -113,8 +113,10 @@ class Ledger:
                     doubtful.clear()
                 elif entry["event"] == "lost":
                     doubtful.add(number)
-                elif entry["event"] == "hold" and not entry.get("batch"):
+                elif entry["event"] == "hold" and entry["id"] not in running:
                     doubtful.add(entry["id"])
+            for id_ in filter(lambda each: isinstance(each, str), doubtful):
+                self._append({"event": "free", "id": id_})
             if doubtful:
                 self._append({"event": "release", "id": None})
         return len(doubtful)
@@ -184,8 +186,7 @@ class Ledger:
             case "lost":
                 self._lost += self._cost(entry)
             case "release":
-                self._holds = {id_: hold for id_, hold in self._holds.items() if hold.get("batch")}
-                self._lost, self._held = 0.0, sum(map(self._cost, self._holds.values()))
+                self._lost = 0.0
 
     def _append(self, entry: dict[str, Any]) -> None:
         # The line break comes first, so that a torn line never swallows the next one.

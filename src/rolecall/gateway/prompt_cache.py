@@ -51,7 +51,7 @@ def prefixes(call: Call) -> list[Prefix]:
         if (tokens := likely_tokens(whole)) >= _BENEFIT_OF_DOUBT * cache.fewest_tokens:
             name = hashlib.sha256(f"{call.model.identity}{whole}".encode()).digest()[:16]
             found.append(Prefix((index, end), name, tokens))
-    return found[-MOST_MARKERS:]
+    return found
 
 
 def marked(
@@ -62,16 +62,19 @@ def marked(
     cache = call.model.prompt_cache
     if not (cache and call.model.cache) or "prompt_cache_options" in request.params:
         return messages, request.params
-    ends: dict[int, list[int]] = {}
-    for prefix in prefixes(call):
-        index, end = prefix.front
-        as_written = request.messages[: index + 1] == call.messages[: index + 1]
-        if as_written and (only is None or prefix.name in only):
-            ends.setdefault(index, []).append(end)
-    for index, cuts in ends.items():
+    fronts = [
+        prefix.front
+        for prefix in prefixes(call)
+        if (only is None or prefix.name in only)
+        and request.messages[: prefix.front[0] + 1] == call.messages[: prefix.front[0] + 1]
+    ]
+    # A cache may tell blocks apart, so the text is cut at each front, even one with no marker left.
+    markers = dict.fromkeys(fronts[-MOST_MARKERS:], _MARKERS[cache.maker])
+    for index in {index for index, _ in fronts}:
+        cuts = [end for within, end in fronts if within == index]
         text = messages[index]["content"]
         blocks = [
-            {"type": "text", "text": text[start:end], **_MARKERS[cache.maker]}
+            {"type": "text", "text": text[start:end], **markers.get((index, end), {})}
             for start, end in zip([0, *cuts], cuts, strict=False)
         ]
         rest = text[cuts[-1] :]

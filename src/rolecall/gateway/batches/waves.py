@@ -23,6 +23,8 @@ FIRST_POLL_SECONDS = 2.0
 LONGEST_POLL_SECONDS = 60.0
 # A batch that has not changed is mentioned again after so long.
 REMIND_SECONDS = 1800
+_PASSING = (Kind.BUSY, Kind.PASSING, Kind.LOST, Kind.UNREACHABLE)
+_AGAIN = "Run again later, or remove `batch: true` to pay the full price."
 
 Packed = tuple[Record, list[tuple[str, bytes]], dict[str, str]]
 
@@ -34,6 +36,7 @@ class Waves:
         self._failures: Counter[str] = Counter()
         self._most_queued: dict[str, int] = {}
         """For a model whose account turned a batch away, how many calls to send at a time."""
+        self._down_since: dict[str, float] = {}
         self._created: set[str] = set()
         self._seen_running: set[str] = set()
 
@@ -60,12 +63,12 @@ class Waves:
                     if self._batches.create(record, bodies, headers):
                         sent.append(record)
                         self._created.add(record.id)
+                        self._down_since.pop(pile.model.name, None)
                     else:
                         time.sleep(FIRST_POLL_SECONDS)
                 unaffordable |= record is None
             except Fault as fault:
-                self._count_failures(pile.model, dict.fromkeys(pile.places, fault))
-                time.sleep(min(fault.wait or FIRST_POLL_SECONDS, LONGEST_POLL_SECONDS))
+                self._bear_with(pile, fault)
         if unaffordable and not sent:
             self._gateway.halt(str(self._gateway.ledger.reached()))
         return sent
@@ -86,10 +89,18 @@ class Waves:
                     self._say(f"Waiting for {record}: {progress(record, news)}.")
             if not waiting:
                 return
-            until = time.monotonic() + pause
-            while (left := until - time.monotonic()) > 0:
-                time.sleep(min(left, WAKE_SECONDS))
+            _sleep(pause)
             pause = min(1.5 * pause, LONGEST_POLL_SECONDS)
+
+    def _bear_with(self, pile: Pile, fault: Fault) -> None:
+        """No batch was created. An outage is waited out, as it is for direct calls."""
+        model, now = pile.model, time.monotonic()
+        waited = now - self._down_since.setdefault(model.name, now)
+        if fault.kind in _PASSING and waited < model.outage_wait:
+            self._say(f'A batch for "{model.name}" could not be sent ({fault}). Trying again.')
+            _sleep(min(max(fault.wait or waited, FIRST_POLL_SECONDS), LONGEST_POLL_SECONDS))
+        else:
+            self._stop(model, f"its batch could not be sent ({fault})", fault.fix or _AGAIN)
 
     def _packed(self, pile: Pile) -> Iterator[Packed]:
         """As many of a pile's calls as the budget and the account's queue have room for."""
@@ -169,8 +180,7 @@ class Waves:
             if fault.kind is Kind.DENIED:
                 self._stop(model, f"its batch was refused ({fault})", fault.fix)
             elif self._failures[key] >= TRIES:
-                fix = "Run again later, or remove `batch: true` to pay the full price."
-                self._stop(model, f"{TRIES} batches failed ({fault})", fix)
+                self._stop(model, f"{TRIES} batches failed ({fault})", _AGAIN)
 
     def _stop(self, model: Model, cause: str, fix: str) -> None:
         """By identity, as a batch may have been sent under another name."""
@@ -178,6 +188,12 @@ class Waves:
             message = f'"{model.name}" was stopped: {cause.rstrip(".")}. {fix}'
             self._context.stopped[model.identity] = message
             self._say(message)
+
+
+def _sleep(seconds: float) -> None:
+    until = time.monotonic() + seconds
+    while (left := until - time.monotonic()) > 0:
+        time.sleep(min(left, WAKE_SECONDS))
 
 
 def progress(record: Record, news: News) -> str:
