@@ -42,7 +42,8 @@ def verdict(request: Request) -> dict[str, object]:
         }
         for name in request.criteria
     }
-    return marks | {"refused": False}
+    # This adds the fields that only some suites ask for.
+    return usual(request) | marks
 
 
 def quoted(request: Request, label: str) -> str:
