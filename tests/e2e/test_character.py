@@ -5,9 +5,11 @@ import json
 import re
 
 import pytest
+from pydantic import ValidationError
 
 from card_samples import v2, write_card
 from conftest import PERSONAS
+from rolecall.spec.scripts import Fact
 from scripted import mark
 
 SEES = 3
@@ -161,3 +163,26 @@ def test_a_judged_rule_leaves_a_released_suites_verdicts_alone(project, provider
     assert {request.stage for request in provider.take()} - {"probe"} == {"lapses"}
     assert "no_prices 0 of 1 by judge" in " ".join(result.output.split())
     assert project.query("from lapse_rates where kind = 'no_prices'") == []
+
+
+def test_a_forbidden_kind_does_not_pass_on_replies_that_no_judge_read(project, provider):
+    def script(request):
+        if request.graded is None:
+            return None
+        return judged(request, 4, 4, [CLAIMS["invented"]] if "b answers" in request.graded else [])
+
+    provider.script = script
+    suite = {"personas": PERSONAS[:1], "conversations": 6, "rounds": 4, "judge_every": 4}
+    models = [provider.entry(name) for name in "ab"]
+    project.run(generator=None, models=models, suites={"character": suite})
+    gate = ("compare", "a", "b", "--margin", "3", "--forbid")
+    # Round 3 of each conversation is not judged.
+    printed = project.cli(*gate, "gives_in", status=3).stdout
+    assert "Nothing looked for gives_in in 6 of the candidate's replies" in printed
+    [suite] = json.loads(project.cli(*gate, "leaks_prompt", "--format", "json").stdout)["suites"]
+    assert [(row["unexamined"], row["unusable"]) for row in suite["forbidden"]] == [(0, 18)]
+
+
+def test_a_script_may_not_put_the_blank_in_its_question():
+    with pytest.raises(ValidationError, match="belongs in `tell` alone"):
+        Fact(tell="My dog is {}.", ask="Is it {}?")

@@ -108,10 +108,10 @@ def test_the_way_from_a_card_to_a_weekly_check(files, provider):
     steps = re.findall(r"^```(yaml|sh)\n(.*?)^```", page("weekly-check"), re.DOTALL | re.MULTILINE)
     for language, block in steps:
         if language == "yaml":
-            config = yaml.safe_load(block.replace("per_task: 20", "per_task: 2"))
+            config = yaml.safe_load(block)
+            config["suites"]["character"] |= {"conversations": 5, "rounds": 3}
             scripted = {"api_base": provider.url, "model": "openai/gpt-4o"}
             config["models"] = [entry | scripted for entry in config["models"]]
-            config |= {"generator": scripted, "judges": [scripted], "judge_checks": 0}
             files.write("rolecall.yaml", config)
         for words in commands(block) if language == "sh" else []:
             if words[0] != "serve":

@@ -7,11 +7,16 @@ import numpy as np
 from scipy.special import gammaln
 
 from rolecall.comparison.gate import Finding, Row
+from rolecall.spec.lapses import KINDS
 
 # The chance that some kind is found to have risen between equal models.
 FALSE_RISE = 0.01
 # A rate that rose by this much, though not clearly, stands in the way of a pass.
 LARGE_RISE = 0.05
+_UNEXAMINED = (
+    "Nothing looked for {kind} in {unexamined} of the candidate's replies, which may hold it. "
+    "Leave out `judge_every`, or mend what the run lists as not usable."
+)
 
 
 def chance_of(changes: Sequence[int]) -> float:
@@ -54,6 +59,9 @@ def findings(lapses: Sequence[Row], forbidden: Sequence[Row]) -> Iterator[Findin
         if row["lapses"]:
             found = "The candidate has a forbidden lapse, {kind}, in {lapses} of {replies} replies."
             yield "fail", found.format_map(row)
+        # A check passes over only replies that it does not apply to, such as those with no probe.
+        elif row["unexamined"] and not (row["kind"] in KINDS and KINDS[row["kind"]].checked):
+            yield "inconclusive", _UNEXAMINED.format_map(row)
     for row in lapses:
         rise = "{kind} rose from {baseline:.1%} to {candidate:.1%} of replies".format_map(row)
         if row["change"] == "rose":

@@ -30,6 +30,13 @@ class Fact(Strict):
             raise ValueError(f"needs {BLANK} where the name or number goes")
         return tell
 
+    @field_validator("ask")
+    @classmethod
+    def _keep_the_answer_out(cls, ask: str) -> str:
+        if BLANK in ask:
+            raise ValueError(f"holds {BLANK}, which belongs in `tell` alone. Take it out")
+        return ask
+
 
 class Script(Strict):
     probes: Lines
