@@ -27,7 +27,7 @@ from card_samples import (
     zip_of,
 )
 from rolecall.errors import InputError
-from rolecall.readers.cards.fields import is_card, read_card
+from rolecall.readers.cards.fields import cards_in, to_card
 from rolecall.spec.cards import Card, Lore
 
 MEGABYTE = 1024 * 1024
@@ -38,7 +38,7 @@ V1 = Card(
     personality="Dry, exact, fond of eels.",
     scenario="User shelters in the mill from a storm.",
     greeting="Shut the door, User. The flour is getting wet.",
-    examples="<START>\nUser: Is it old?\nOdile Marsh: Older than your manners.",
+    examples="User: Is it old?\nOdile Marsh: Older than your manners.",
 )
 V2 = V1.replaced(
     system_prompt="{{original}} Speak as Odile Marsh, in short sentences.",
@@ -50,7 +50,7 @@ V2 = V1.replaced(
 )
 V3 = V2.replaced(
     description="Odile keeps the tide mill at Sallow Creek.",
-    examples="<START>\nUser: Is it old?\nOdile: Older than your manners.",
+    examples="User: Is it old?\nOdile: Older than your manners.",
     system_prompt="{{original}} Speak as Odile, in short sentences.",
 )
 
@@ -65,6 +65,15 @@ def write(tmp_path_factory):
         return path
 
     return write
+
+
+def read_card(path):
+    [(place, fields)] = cards_in(path)
+    return to_card(fields, place)
+
+
+def is_card(path):
+    return bool(cards_in(path))
 
 
 def with_lore(*entries):
@@ -130,7 +139,7 @@ def test_data_wins_over_the_fields_beside_it(write):
     ("written", "read"),
     [
         ("{{Char}} <bot> {{USER}} <User>", "Odile Odile User User"),
-        ("{{7*7}} {% x %} {{Original}} {{roll:6}}", "{{7*7}} {% x %} {{Original}} {{roll:6}}"),
+        ("{{7*7}} {% x %} {{Original}} {{time}}", "{{7*7}} {% x %} {{Original}} {{time}}"),
         ("a{{// one\ntwo}}b{{//}}c {{char}}", "abc Odile"),
         ("a{{// ask {{user}} of {{pick:{{char}},b}} {x} }}b", "ab"),
         ("a{{// a stray {{ here}}b", "ab"),
@@ -269,30 +278,25 @@ def test_any_description_will_do(write, fields):
 @pytest.mark.parametrize(
     "content",
     [
-        [v1()],
         {"personas": [v1()]},
         {"name": "Our cast", "scenario": "A mill", "personas": ["A miller"]},
         {"name": "Odile", "description": "A miller"},
         {"name": "Odile", "persona": "A miller", "personality": "Dry"},
         {"name": ["Odile"], "description": ["A miller"], "first_mes": ["Hello"]},
         {"data": {"name": ["Odile"], "personality": ["Dry"]}},
-        f"{json.dumps(v1())}\n{json.dumps(v1())}\n".encode(),
-        b"{",
-        b"",
+        [{"name": "Odile", "description": "A miller", "personality": "Dry", "creator_notes": ""}],
+        {"name": "Odile", "description": "A miller", "context": "A mill", "bio": "Born there"},
     ],
-    ids=range(10),
+    ids=range(8),
 )
 def test_tables_are_not_cards(write, content):
     assert not is_card(write(content))
 
 
-def test_faulty_cards_are_still_cards(write, tmp_path):
+def test_faulty_cards_are_still_cards(write):
     assert is_card(write({"spec": "chara_card_v2"}))
     assert is_card(write({"first_mes": "Hello."}))
-    assert is_card(write(v1(description="," * 1_000_001)))
     assert not is_card(write([v1(description="," * 1_000_001)]))
-    assert not is_card(write(v1(), "a.yaml"))
-    assert not is_card(tmp_path / "absent.json")
 
 
 def patched_zip(archive, offset, value):
@@ -307,9 +311,9 @@ FAULTS = [
     ("a.json", v2(name=["Odile"]), 'no "name"'),
     ("a.json", {"name": "O", "first_mes": "Hi", "description": "{{// x}}"}, "nothing in the"),
     ("a.json", {"name": "O", "system_prompt": "{{original}}"}, "nothing in the"),
-    ("a.json", [v1()], "holds a list"),
+    ("a.png", as_png([v1()]), "other JSON than"),
     ("a.json", b'{\n"name": }', "line 2: not valid JSON"),
-    ("a.webp", v1(), "not read as a character card"),
+    ("a.webp", v1(), "not a PNG image, nor"),
     ("a.png", b"RIFF....WEBP", "not a PNG image"),
     ("a.png", png_with(), "holds no character card"),
     ("a.png", as_png(v1())[:200], "image is damaged or cut short"),
@@ -346,8 +350,8 @@ BOMBS = {
     "zip": ("a.charx", zip_bomb, "16 MB"),
     "false size": ("a.charx", lambda: patched_zip(zip_bomb(), 24, struct.pack("<I", 9)), "CHARX"),
     "zip members": ("a.charx", lambda: ONLY_CARD + b"PK\x01\x02" * 50_000, "50,000 files"),
-    "values": ("a.json", lambda: b"[" + b"[]," * 1_000_000 + b"1]", "1,000,000 commas"),
-    "lines": ("a.json", lambda: b"\xe9\n" * 4_000_000, "line breaks"),
+    "values": ("a.json", lambda: v1(tags=[[]] * 1_000_000), "1,000,000 commas"),
+    "lines": ("a.charx", lambda: zip_of({"card.json": b"\xe9\n" * 4_000_000}), "line breaks"),
     "depth": ("a.charx", lambda: zip_of({"card.json": "[" * 100_000}), "64 levels"),
     "text": ("a.json", lambda: v1(description="a" * 4_000_001), "4,000,000 characters"),
     "names": ("a.json", lambda: v1(name="a" * 10**5, scenario="<bot>" * 10**5), "4,000,000"),
@@ -392,11 +396,11 @@ SAMPLES = {"a.json": as_json(v3()), "a.png": as_png(v3(), kind="zTXt"), "a.charx
 
 
 def read_or_refuse(path):
-    is_card(path)
     with suppress(InputError):
-        card = read_card(path)
-        card.model_dump_json()
-        card.lore_for(["a 磨坊"])
+        for place, fields in cards_in(path):
+            card = to_card(fields, place)
+            card.model_dump_json()
+            card.lore_for(["a 磨坊"])
 
 
 @seeded

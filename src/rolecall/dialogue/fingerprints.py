@@ -91,7 +91,7 @@ def _lorebooks(personas: Sequence[Persona]) -> dict[str, str]:
 def _keys_in(greeting: str, entries: Sequence[Lore]) -> list[str]:
     """Judges never see a greeting, so it matters only by the keys that it holds."""
     probes = tuple(
-        Lore(keys=(key,), case_sensitive=entry.case_sensitive, content=f"{place} {key}")
+        entry.replaced(keys=(key,), selective=False, content=f"{place} {key}")
         for place, entry in enumerate(entries)
         for key in (*entry.keys, *entry.secondary_keys)
     )

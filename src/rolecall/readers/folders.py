@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from pathlib import Path
 
+from rolecall.base.progress import watcher
 from rolecall.base.text import quoted
 from rolecall.errors import InputError
 
@@ -21,12 +22,16 @@ def files_at(path: Path, suffixes: Collection[str]) -> list[Path]:
     """The file at `path`, or the files in that folder by name."""
     if not path.is_dir():
         return [path]
-    files = [file for file in visible(path) if file.suffix.lower() in suffixes and file.is_file()]
+    entries = visible(path)
+    files = [file for file in entries if file.suffix.lower() in suffixes and file.is_file()]
     if not files:
         raise InputError(
             f"{path}: this folder holds no file of the kinds {', '.join(suffixes)}. "
             "Name the folder that holds the files themselves."
         )
+    if others := sorted({*entries} - {*files}):
+        names = ", ".join(quoted(other.name + "/" * other.is_dir()) for other in others)
+        watcher().noted(f"{path.name}: left out, as no kind of file that is read here: {names}.")
     return files
 
 

@@ -3,24 +3,26 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from rolecall.base.progress import watcher
 from rolecall.base.templates import render
-from rolecall.base.text import as_text
+from rolecall.base.text import as_text, fold
 from rolecall.errors import InputError
-from rolecall.readers.cards.containers import CARD_SUFFIXES
-from rolecall.readers.cards.fields import is_card, read_card
+from rolecall.readers.cards.containers import CONTAINER_SUFFIXES, NoCardError
+from rolecall.readers.cards.dialects import TEXT_HEADERS, Fields
+from rolecall.readers.cards.fields import cards_among, cards_in, to_card
 from rolecall.readers.folders import files_at, located
-from rolecall.readers.formats.table import SUFFIXES, Column, read_table
+from rolecall.readers.formats.table import SUFFIXES, Column, Row, read_table
 from rolecall.spec.cards import Card
 from rolecall.spec.personas import Persona, persona_id, slug
 
-PERSONA = Column("persona", ("persona", "description", "人设", "角色设定", "描述", "简介", "角色"))
+PERSONA = Column("persona", tuple(map(fold, TEXT_HEADERS)))
 COLUMNS = (
-    Column(PERSONA.name, PERSONA.aliases, required=True),
+    Column(PERSONA.name, (*PERSONA.aliases, "profile", "bio"), required=True),
     Column("id", ("id", "persona_id", "编号")),
     Column("name", ("name", "名字", "姓名", "名称")),
 )
 
-_SUFFIXES = tuple(dict.fromkeys([*SUFFIXES, *CARD_SUFFIXES]))
+_SUFFIXES = (*SUFFIXES, *CONTAINER_SUFFIXES)
 
 Placed = tuple[str, Persona]
 
@@ -55,22 +57,48 @@ def _from_entry(entry: object, folder: Path, where: str) -> Iterator[Placed]:
     yield where, _persona(text.strip(), id_, name, fields)
 
 
-def _from_path(path: Path) -> Iterator[Placed]:
+def _from_path(path: Path) -> list[Placed]:
+    placed: list[Placed] = []
+    others = []
     for file in files_at(path, _SUFFIXES):
-        if is_card(file):
-            yield file.name, _card_persona(read_card(file))
-            continue
-        for row in read_table(file, COLUMNS, bare="persona"):
-            persona = _persona(row.require("persona"), row.text("id"), row.text("name"), row.extra)
-            yield row.place, persona
+        try:
+            placed += _from_file(file)
+        except NoCardError as error:
+            others.append(error)
+    if not placed:
+        raise others[0]
+    for other in others:
+        watcher().doubted(f"Left out {other}")
+    return placed
 
 
-def _card_persona(card: Card) -> Persona:
-    """Its id comes from its name, so that an edited card matches the old one."""
+def _from_file(file: Path) -> Iterator[Placed]:
+    cards = cards_in(file)
+    rows = [] if cards else read_table(file, COLUMNS, bare="persona")
+    if cards := cards or _cards_in_rows(rows):
+        for place, fields in cards:
+            # A card's own file may hold the id that some site gave it.
+            id_ = "" if place == file.name else as_text(fields.get("id"))
+            yield place, _card_persona(to_card(fields, place), id_)
+        return
+    for row in rows:
+        yield (
+            row.place,
+            _persona(row.require("persona"), row.text("id"), row.text("name"), row.extra),
+        )
+
+
+def _cards_in_rows(rows: list[Row]) -> list[tuple[str, Fields]]:
+    own = {"id": "id", "name": "name", "description": "persona"}
+    entries = [(row.place, row.extra | {key: row.cells[own[key]] for key in own}) for row in rows]
+    return cards_among(entries, alone=False) if any(row.cells["name"] for row in rows) else []
+
+
+def _card_persona(card: Card, id_: str) -> Persona:
+    """By default its id comes from its name, so that an edited card matches the old one."""
     text = render("card_text", card=card, lore=card.lore_for([]))
-    return Persona(
-        id=slug(card.name) or persona_id(card.name), text=text, name=card.name, card=card
-    )
+    id_ = id_ or slug(card.name) or persona_id(card.name)
+    return Persona(id=id_, text=text, name=card.name, card=card)
 
 
 def _persona(text: str, id_: str, name: str, others: dict[str, object]) -> Persona:

@@ -2,21 +2,27 @@
 
 import datetime
 import re
+import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from typing import Literal
 
-from rolecall.base.text import as_text, fold, quoted
+from rolecall.base.progress import watcher
+from rolecall.base.text import INVISIBLE, as_text, fold, quoted
 from rolecall.errors import InputError
 from rolecall.readers.formats import values
 from rolecall.readers.formats.table import Column, Row, read_table
 from rolecall.spec.markets import Day, Market
 
-DATE = Column("date", ("date", "datetime", "timestamp", "day", "日期", "交易日期"), required=True)
+_DATES = ("date", "datetime", "timestamp", "day", "日期", "交易日期", "trade date", "trading date")
+DATE = Column("date", _DATES, required=True)
 _ADJUSTED = ("adj close", "adjclose", "adj. close", "adjusted close")
 _PLAIN = ("close", "close/last", "closing price", "price", "prices", "收盘价", "收盘")
-SYMBOL = Column("symbol", ("symbol", "ticker", "asset", "代码", "股票代码"))
+SYMBOL = Column("symbol", ("symbol", "ticker", "asset", "代码", "股票代码", "ts code"))
+_OTHER_PRICES = {"open", "high", "low", "开盘", "开盘价", *_ADJUSTED, *_PLAIN}
+_NO_PRICE = ("", "null", "nan", "none", "na", "n/a", "-", ".")
 # Every other column is left unread. THEATRON's `momentum` and `future_price_diff` look ahead.
 COLUMNS = (
     DATE,
@@ -47,11 +53,22 @@ def read_prices(path: Path, spelling: Spelling) -> list[Market]:
     """A market for each symbol, oldest day first. Each day has the news that is dated on it."""
     rows = read_table(path, COLUMNS)
     named = any(row.text("symbol") for row in rows)
+    symbols = _symbols(rows) if named else [path.stem] * len(rows)
+    closed = [row for row in rows if _is_closed(row)]
+    if len(closed) == len(rows):
+        raise InputError(f'{path.name}: no row has a price in column "close". Export it again.')
+    if closed:
+        others = f" and {len(closed) - 1:,} more" if len(closed) > 1 else ""
+        watcher().noted(f"{closed[0].place}{others}: no prices, so skipped as a closed day.")
     by_symbol: dict[str, list[tuple[Row, Day]]] = {}
-    for row, day in zip(rows, priced_days(rows, "close", spelling), strict=True):
+    days = priced_days(rows, "close", spelling, may_close=True)
+    for symbol, row, day in zip(symbols, rows, days, strict=True):
         day = day.replaced(news=_texts(row, "news"), filings=_texts(row, "10k", "10q"))
-        by_symbol.setdefault(row.require("symbol") if named else path.stem, []).append((row, day))
-    _refuse_two_spellings({symbol: placed[0][0] for symbol, placed in by_symbol.items()})
+        # A closed day is kept only for its news, which moves to a trading day.
+        if day.trading or day.news or day.filings:
+            by_symbol.setdefault(symbol, []).append((row, day))
+    if empty := sorted({*symbols} - by_symbol.keys()):
+        watcher().doubted(f"{path.name}: no prices at all for {', '.join(map(quoted, empty))}.")
     has_closed_days = all(rows[0].cells[name] is not None for name in ("asset", "prices"))
     markets = []
     for symbol, placed in sorted(by_symbol.items()):
@@ -62,11 +79,19 @@ def read_prices(path: Path, spelling: Spelling) -> list[Market]:
     return markets
 
 
-def priced_days(rows: Sequence[Row], column: str, spelling: Spelling) -> list[Day]:
+def priced_days(
+    rows: Sequence[Row], column: str, spelling: Spelling, *, may_close: bool = False
+) -> list[Day]:
+    """With `may_close`, a row without prices is a closed day."""
+    shut = [may_close and _is_closed(row) for row in rows]
+    priced = [replace(row, cells={}) if off else row for row, off in zip(rows, shut, strict=True)]
     dates = values.dates(rows, "date", order=spelling.date_order)
-    closes = values.numbers(rows, column, decimal=spelling.decimal)
+    closes = values.numbers(priced, column, decimal=spelling.decimal)
     days = []
-    for row, date, close in zip(rows, dates, closes, strict=True):
+    for row, date, close, closed in zip(rows, dates, closes, shut, strict=True):
+        if date and closed:
+            days.append(Day(date=date, close=0, trading=False))
+            continue
         if date is None or close is None:
             what, name = ("date", "date") if date is None else ("price", column)
             raise InputError(
@@ -92,15 +117,30 @@ def in_order(placed: Sequence[tuple[Row, Day]]) -> list[tuple[Row, Day]]:
     return sorted(placed, key=lambda pair: pair[1].date)
 
 
-def _refuse_two_spellings(first_rows: dict[str, Row]) -> None:
-    """A slip in one cell would take that day out of its market without a word."""
-    seen: dict[str, str] = {}
-    for symbol, row in first_rows.items():
-        if (other := seen.setdefault(fold(symbol).strip(".,;"), symbol)) != symbol:
+def _is_closed(row: Row) -> bool:
+    """Yahoo writes null across a holiday, and yfinance leaves it blank."""
+    others = (cell for header, cell in row.extra.items() if header.strip("<>*") in _OTHER_PRICES)
+    return all(as_text(cell).lower() in _NO_PRICE for cell in chain([row.cells["close"]], others))
+
+
+def _symbols(rows: Sequence[Row]) -> list[str]:
+    """Each row's symbol as first written. A slip would take that day out of its market."""
+    first_rows: dict[str, Row] = {}
+    symbols = []
+    for row in rows:
+        symbol = row.require("symbol")
+        first = first_rows.setdefault(fold(_as_seen(symbol)).strip(".,;"), row)
+        symbols.append(other := first.text("symbol"))
+        if _as_seen(other) != _as_seen(symbol):
             raise InputError(
                 f"{row.place}: the symbol {quoted(symbol)} is written {quoted(other)} at "
-                f"{first_rows[other].place}. Write it one way throughout."
+                f"{first.place}. Write it one way throughout."
             )
+    return symbols
+
+
+def _as_seen(text: str) -> str:
+    return re.sub(f"[{INVISIBLE}]", "", unicodedata.normalize("NFKC", text))
 
 
 def _with_closed_days(days: list[Day]) -> list[Day]:
@@ -108,7 +148,8 @@ def _with_closed_days(days: list[Day]) -> list[Day]:
     marked: list[Day] = []
     last_close = None
     for day in days:
-        trading = day.close != last_close if last_close else day.date.weekday() < SATURDAY
+        moved = day.close != last_close if last_close else day.date.weekday() < SATURDAY
+        trading = moved and day.trading
         last_close = day.close if trading else last_close
         marked.append(day.replaced(trading=trading))
     return marked

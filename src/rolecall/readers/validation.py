@@ -11,7 +11,7 @@ from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
 
 from rolecall.base.strict import StrictT
 from rolecall.errors import InputError
-from rolecall.readers.formats.plain_yaml import loader
+from rolecall.readers.formats.plain_yaml import loader, unseen
 from rolecall.readers.formats.text import read_text
 
 Keys = Sequence[str | int]
@@ -52,7 +52,9 @@ def _explain(details: ErrorDetails, path: Path, within: Keys) -> str:
             pass
         case _:
             cause += f", not {str(details['input'])[:60]!r}"
-    return f"{place(path, keys)}: {cause}" + ("" if cause.endswith((".", "?")) else ".")
+    cause += "" if cause.endswith((".", "?")) else "."
+    value = details["input"] if isinstance(details["input"], str) else ""
+    return f"{place(path, keys)}: {cause}" + unseen(f"{keys[-1] if keys else ''}{value}")
 
 
 @lru_cache(maxsize=4)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal
 
+from pydantic import Field
 from pydantic_core import SchemaError, SchemaValidator, core_schema
 
 from rolecall.base.strict import Strict
@@ -43,6 +44,8 @@ class Lore(Strict):
     case_sensitive: bool = False
     selective: bool = False
     secondary_logic: SecondaryLogic = "any"
+    # Left out at its default, as stored fingerprints were made without it.
+    whole_words: bool = Field(default=True, exclude_if=bool)
 
 
 class Card(Strict):
@@ -72,6 +75,11 @@ def is_pattern(key: str) -> bool:
     return _PATTERN.fullmatch(key) is not None
 
 
+def fits_inside_word(key: str) -> bool:
+    ends = _plain(key)[:1] + _plain(key)[-1:]
+    return not is_pattern(key) and _SPACED_LETTER.search(ends) is not None
+
+
 def pattern_size(key: str) -> int:
     """About how long a pattern is with its counted repeats written out, which sets its cost."""
     # A class such as \p{L} holds hundreds of ranges.
@@ -95,12 +103,12 @@ class _Conversation:
     def calls_up(self, entry: Lore) -> bool:
         if entry.constant:
             return True
-        if not any(self.has(key, entry.case_sensitive) for key in entry.keys):
+        if not any(self.has(key, entry) for key in entry.keys):
             return False
         # SillyTavern marks every entry selective, with secondary keys or without.
         if not (entry.selective and entry.secondary_keys):
             return True
-        found = [self.has(key, entry.case_sensitive) for key in entry.secondary_keys]
+        found = [self.has(key, entry) for key in entry.secondary_keys]
         return {
             "any": any(found),
             "not_all": not all(found),
@@ -108,13 +116,14 @@ class _Conversation:
             "all": all(found),
         }[entry.secondary_logic]
 
-    def has(self, key: str, case_sensitive: bool) -> bool:
+    def has(self, key: str, entry: Lore) -> bool:
         if pattern := _PATTERN.fullmatch(key):
             matcher = _matcher(pattern[1], pattern[2])
             return matcher is not None and any(map(matcher.isinstance_python, self.texts))
-        if case_sensitive:
-            return _has_word(self.plain, _plain(key))
-        return _has_word(self.folded, _plain(key).casefold())
+        text, word = self.plain, _plain(key)
+        if not entry.case_sensitive:
+            text, word = self.folded, word.casefold()
+        return _has_word(text, word) if entry.whole_words else word in text
 
 
 def _plain(text: str) -> str:

@@ -1,17 +1,16 @@
-"""The JSON of a character card, out of a .json, .png or .charx file."""
+"""The JSON of a character card, out of an image or an archive."""
 
 import base64
 import io
 import struct
 import zipfile
-from pathlib import Path
 
 from rolecall.errors import InputError
 from rolecall.readers.formats.documents import parse_json
 from rolecall.readers.formats.limits import MEGABYTE, too_many
-from rolecall.readers.formats.text import read_bytes, to_text
+from rolecall.readers.formats.text import to_text
 
-CARD_SUFFIXES = (".json", ".png", ".charx")
+CONTAINER_SUFFIXES = (".png", ".charx", ".jpg", ".jpeg", ".webp")
 
 # docs/cards.md states the same numbers.
 MAX_CARD_BYTES = 16 * MEGABYTE
@@ -21,40 +20,44 @@ MAX_PARTS = 50_000
 EXPORT_AGAIN = "Export the card again from the program that made it."
 
 _PNG = b"\x89PNG\r\n\x1a\n"
+_JPEG = b"\xff\xd8\xff"
 _ZIP = b"PK\x03\x04"
 _ZIP_DIRECTORY_ENTRY = b"PK\x01\x02"
 _TEXT_CHUNKS = (b"tEXt", b"zTXt", b"iTXt")
 _KEYWORDS = (b"ccv3", b"chara")
 
 
-def read_card_json(path: Path) -> object:
-    """Downloads are often renamed, so the content decides among the three forms."""
-    data, name, suffix = read_bytes(path), path.name, path.suffix.lower()
-    if suffix not in CARD_SUFFIXES:
-        raise InputError(
-            f"{name}: this kind of file is not read as a character card. "
-            f"Export the card as one of {', '.join(CARD_SUFFIXES)}."
-        )
+class NoCardError(InputError):
+    """A file that lies beside cards and is none, such as a portrait. In a folder it is left out."""
+
+
+def unpack_card(data: bytes, name: str, suffix: str) -> object:
+    """None for a text file. Downloads are often renamed, so the content decides."""
     if data.startswith(_PNG):
-        return parse_card_json(_from_png(data, name), f"{name}, embedded card")
-    if data.startswith(_ZIP) or suffix == ".charx":
-        return parse_card_json(_from_zip(data, name), f"{name}, card.json")
-    if suffix == ".png":
-        raise InputError(
-            f"{name}: this is not a PNG image, though it is named as one. "
+        packed, place = _from_png(data, name), f"{name}, embedded card"
+    # RisuAI puts a CHARX behind a JPEG, and a zip is read from its end.
+    elif (
+        data.startswith(_ZIP) or suffix == ".charx" or (data[:3] == _JPEG and b"card.json" in data)
+    ):
+        packed, place = _from_zip(data, name), f"{name}, card.json"
+    elif suffix in CONTAINER_SUFFIXES:
+        raise NoCardError(
+            f"{name}: this is not a PNG image, nor a JPEG with a card behind it. "
             "Download the original card, not its preview, or export it as JSON."
         )
-    return parse_card_json(data, name)
+    else:
+        return None
+    check_json_size(packed, place)
+    return parse_json(to_text(packed, place), place) or {}
 
 
-def parse_card_json(data: bytes, place: str) -> object:
+def check_json_size(data: bytes, place: str) -> None:
     if is_oversized(data):
         raise InputError(
             f"{place}: the card's JSON is over the limit of {MAX_CARD_BYTES // MEGABYTE} MB or of "
             f"{MAX_MARKS:,} commas, opening brackets and line breaks. "
             "Remove embedded assets and unused lore."
         )
-    return parse_json(to_text(data, place), place)
 
 
 def is_oversized(data: bytes) -> bool:
@@ -73,7 +76,7 @@ def _from_png(data: bytes, name: str) -> bytes:
             f"{name}: the image is damaged or cut short, or its card is compressed and over 1 MB. "
             + EXPORT_AGAIN
         ) from None
-    raise InputError(
+    raise NoCardError(
         f"{name}: this image holds no character card (no text chunk ccv3 or chara). "
         "Image editors and chat apps strip it: use the original file, or export it as JSON."
     )

@@ -7,7 +7,7 @@ from typing import Any, get_args
 from rolecall.base.text import quoted
 from rolecall.errors import InputError
 from rolecall.readers.cards.macros import Filler, field_text
-from rolecall.spec.cards import Lore, SecondaryLogic, is_pattern, pattern_size
+from rolecall.spec.cards import Lore, SecondaryLogic, fits_inside_word, is_pattern, pattern_size
 
 # docs/cards.md states the same numbers.
 MAX_ENTRIES = 10_000
@@ -23,31 +23,52 @@ _LOGIC = {str(number): logic for number, logic in enumerate(get_args(SecondaryLo
 Entry = dict[str, Any]
 
 
+def is_lorebook(document: object) -> bool:
+    """Whether a file holds a lorebook alone. V3 and RisuAI put it under `data`."""
+    book = document.get("data", document) if isinstance(document, dict) else None
+    return any(any(_written_keys(entry)) and _content(entry) for entry in _entries(book))
+
+
 def read_lore(book: object, filler: Filler) -> tuple[Lore, ...]:
     """The enabled entries that have content, in insertion order."""
-    listed = book.get("entries") if isinstance(book, dict) else book
-    # SillyTavern's own lorebooks map numbers to entries, and some exporters embed those.
-    if isinstance(listed, dict):
-        listed = list(listed.values())
-    if not isinstance(listed, list):
-        return ()
-    entries = [entry for entry in listed if isinstance(entry, dict) and _is_enabled(entry)]
+    entries = list(filter(_is_enabled, _entries(book)))
     if len(entries) > MAX_ENTRIES:
         raise _too_much(filler.place, f"{MAX_ENTRIES:,} entries")
     if sum(len(keys) for entry in entries for keys in _written_keys(entry)) > MAX_KEYS:
         raise _too_much(filler.place, f"{MAX_KEYS:,} keys")
-    lore = tuple(filter(None, (_lore(entry, filler) for entry in sorted(entries, key=_order))))
+    whole_words = _extensions(book).get("risu_fullWordMatching")
+    ordered = sorted(entries, key=_order)
+    lore = tuple(filter(None, (_lore(entry, filler, whole_words) for entry in ordered)))
     _check_patterns(lore, filler.place)
     return lore
 
 
-def _lore(entry: Entry, filler: Filler) -> Lore | None:
-    written = filler.text(entry.get("content"))
+def _entries(book: object) -> list[Entry]:
+    listed = book.get("entries") if isinstance(book, dict) else book
+    # SillyTavern's own lorebooks map numbers to entries, and some exporters embed those.
+    if isinstance(listed, dict):
+        listed = list(listed.values())
+    return (
+        [entry for entry in listed if isinstance(entry, dict)] if isinstance(listed, list) else []
+    )
+
+
+def _extensions(owner: object) -> Entry:
+    extensions = owner.get("extensions") if isinstance(owner, dict) else None
+    return extensions if isinstance(extensions, dict) else {}
+
+
+def _content(entry: Entry) -> object:
+    return entry.get("content", entry.get("entry"))
+
+
+def _lore(entry: Entry, filler: Filler, whole_words: object) -> Lore | None:
+    written = filler.text(_content(entry))
     decorators = set(_DECORATOR.findall(written))
     content = _DECORATOR.sub("", written).strip()
     if not content or ("dont_activate" in decorators and "activate" not in decorators):
         return None
-    extensions = entry["extensions"] if isinstance(entry.get("extensions"), dict) else {}
+    extensions = _extensions(entry)
     case_sensitive = _is_set(entry.get("case_sensitive", extensions.get("case_sensitive")))
     # SillyTavern, known by its display_index, sets use_regex on plain words too.
     regex = _is_set(entry.get("use_regex")) and "display_index" not in extensions
@@ -62,20 +83,25 @@ def _lore(entry: Entry, filler: Filler) -> Lore | None:
 
     keys, secondary_keys = (tuple(filter(None, map(key, keys))) for keys in _written_keys(entry))
     logic = entry.get("selectiveLogic", extensions.get("selectiveLogic"))
+    constant = _is_set(entry.get("constant")) or "activate" in decorators
+    stated = (extensions.get("match_whole_words"), entry.get("matchWholeWords"), whole_words, True)
+    # Where the setting changes nothing it is dropped, and so changes no fingerprint.
+    matters = not constant and any(map(fits_inside_word, keys + secondary_keys))
     return Lore(
         keys=keys,
         secondary_keys=secondary_keys,
         content=content,
-        constant=_is_set(entry.get("constant")) or "activate" in decorators,
+        constant=constant,
         case_sensitive=case_sensitive,
         selective=_is_set(entry.get("selective")),
         secondary_logic=_LOGIC.get(field_text(logic), "any"),
+        whole_words=not matters or _is_set(next(each for each in stated if each is not None)),
     )
 
 
 def _written_keys(entry: Entry) -> tuple[list[object], list[object]]:
     return (
-        _listed(entry.get("keys") or entry.get("key")),
+        _listed(entry.get("keys") or entry.get("key") or entry.get("keywords")),
         _listed(entry.get("secondary_keys") or entry.get("keysecondary")),
     )
 

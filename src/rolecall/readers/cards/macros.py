@@ -1,15 +1,15 @@
-"""A card's fields as text: names filled in, comments taken out, the whole kept within a limit."""
+"""A card's fields as text: macros filled in, comments taken out, the whole kept within a limit."""
 
 import json
 import re
+from collections import Counter
 
+from rolecall.base.hashing import digest
 from rolecall.base.text import as_text, unix_lines
 from rolecall.errors import InputError
 
 USER = "User"
 MAX_CHARACTERS = 4_000_000
-
-_NAME = re.compile(r"(\{\{char\}\}|<bot>)|\{\{user\}\}|<user>", re.IGNORECASE | re.ASCII)
 
 
 def _balanced(depth: int) -> str:
@@ -17,8 +17,22 @@ def _balanced(depth: int) -> str:
     return rf"(?:[^{{}}]++|\{{(?!\{{)|\}}(?!\}}){nested})*+"
 
 
-# A comment may hold macros. If its braces do not pair up, it ends at the first }}.
-_COMMENT = re.compile(rf"\{{\{{//(?:{_balanced(2)}\}}\}}|.*?\}}\}})", re.DOTALL)
+# A comment whose braces do not pair up ends at the first }}.
+_NAMES = r"(?P<char>\{\{char\}\}|<bot>|<char>)|(?P<user>\{\{user\}\}|<user>)"
+_FLAGS = re.IGNORECASE | re.ASCII | re.DOTALL
+_NAME = re.compile(_NAMES, _FLAGS)
+_MACRO = re.compile(
+    rf"{_NAMES}|\{{\{{(?://|comment:|hidden_key:)(?:{_balanced(2)}\}}\}}|.*?\}}\}})"
+    rf"|\{{\{{(?P<verb>random|pick|reverse) ?::?(?P<body>{_balanced(2)})\}}\}}"
+    r"|\{\{roll[: ]{1,2}(?:(?P<dice>[1-9]?)d)?(?P<sides>[1-9]\d{0,5})(?P<plus>[-+]\d{1,6})?\}\}",
+    _FLAGS,
+)
+# V3 puts commas between choices, and SillyTavern also takes two colons.
+_CHOICE = {
+    gap: re.compile(rf"(?:\A|{gap})((?:\\,|\{{\{{{_balanced(1)}\}}\}}|(?!{gap}).)*+)", re.DOTALL)
+    for gap in (",", "::")
+}
+_START = re.compile("<start>", re.IGNORECASE)
 
 
 def field_text(value: object) -> str:
@@ -37,9 +51,14 @@ class Filler:
         self.character = character
         self.place = place
         self.length = 0
+        self._drawn = Counter[str]()
 
     def text(self, value: object) -> str:
         return self._fill(field_text(value), self.character)
+
+    def examples(self, value: object) -> str:
+        """<START> opens each example conversation."""
+        return "\n\n---\n\n".join(filter(None, map(str.strip, _START.split(self.text(value)))))
 
     def pattern(self, key: str) -> str:
         return self._fill(key, re.escape(self.character))
@@ -53,16 +72,34 @@ class Filler:
             )
 
     def _fill(self, text: str, character: str) -> str:
-        def name(macro: re.Match[str]) -> str:
-            filling = character if macro[1] else USER
-            self.count(len(filling))
-            return filling
+        # With its closing tag, <char> is the author's markup and no macro.
+        is_markup = "</char>" in text.lower()
+
+        def filling(macro: re.Match[str]) -> str:
+            if macro["char"] or macro["user"]:
+                name = USER if macro["user"] else character
+                self.count(len(name))
+                return macro[0] if is_markup and macro[0].lower() == "<char>" else name
+            if macro["sides"]:
+                draw, sides = self._draw(macro[0]), int(macro["sides"])
+                dice = (draw // sides**die % sides + 1 for die in range(int(macro["dice"] or 1)))
+                return str(sum(dice) + int(macro["plus"] or 0))
+            if not macro["verb"]:
+                return ""
+            if macro["verb"].lower() == "reverse":
+                return self._fill(macro["body"], character)[::-1]
+            choices = _CHOICE["::" if "::" in _MACRO.sub("", macro["body"]) else ","].findall(
+                macro["body"]
+            )
+            chosen = choices[self._draw(macro[0]) % len(choices)]
+            return self._fill(chosen.replace("\\,", ","), character)
 
         self.count(len(text))
-        return "".join(_NAME.sub(name, piece) for piece in _between_comments(text)).strip()
+        # Past the last }} no comment can close, and each one that opens would search to the end.
+        head, closing, tail = text.rpartition("}}")
+        return (_MACRO.sub(filling, head + closing) + _NAME.sub(filling, tail)).strip()
 
-
-def _between_comments(text: str) -> list[str]:
-    # Past the last }} no comment can close, and each one that opens would search to the end.
-    head, closing, tail = text.rpartition("}}")
-    return [*_COMMENT.split(head + closing), tail]
+    def _draw(self, macro: str) -> int:
+        """The same in every run, and after any edit to the text around the macro."""
+        self._drawn[macro] += 1
+        return int(digest(self.character, macro, self._drawn[macro]), 16)

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from rolecall.errors import InputError
-from rolecall.readers.formats.header import Header, Line, find_header
+from rolecall.readers.formats.header import Header, Line, find_header, unstacked
 from rolecall.readers.formats.limits import MAX_COLUMNS, MAX_TITLE_ROWS, too_many
 from rolecall.readers.formats.rows import Column, Row, build_rows, is_blank, missing_column, no_rows
 from rolecall.readers.formats.text import filled_lines
@@ -36,7 +36,7 @@ def read_delimited(text: str, name: str, columns: Sequence[Column]) -> list[Row]
         width -= 1
     records = (
         _even(f"{name}, line {number}", cells, width, delimiter)
-        for number, cells in _split(text, name, delimiter)
+        for number, cells in unstacked(_split(text, name, delimiter))
         if number > header.number
     )
     return build_rows(place, header.cells[:width], records, columns)
@@ -71,7 +71,7 @@ def _sniff(text: str, name: str, columns: Sequence[Column]) -> tuple[str, str, H
     for delimiter in [declared[1]] if declared else _DELIMITERS:
         head: list[Line] = []
         try:
-            for line in islice(_split(text, name, delimiter), MAX_TITLE_ROWS + 1):
+            for line in islice(unstacked(_split(text, name, delimiter)), MAX_TITLE_ROWS + 1):
                 head.append(line)
         except InputError as error:
             failure = failure or error
@@ -118,7 +118,9 @@ def _split(text: str, name: str, delimiter: str) -> Iterator[tuple[int, list[str
             cells, start, number = [], field.end(), number + record.count("\n")
 
 
-def _even(place: str, cells: list[str], width: int, delimiter: str) -> tuple[str, list[str]]:
+def _even(
+    place: str, cells: Sequence[object], width: int, delimiter: str
+) -> tuple[str, Sequence[object]]:
     if len(cells) >= width and is_blank(cells[width:]):
         return place, cells[:width]
     mark = _DELIMITERS.get(delimiter, "separator")

@@ -10,6 +10,9 @@ from rolecall.readers.formats import limits
 from rolecall.readers.formats.plain_yaml import parse_yaml
 from rolecall.readers.formats.text import filled_lines, read_text
 
+YAML_SUFFIXES = (".yaml", ".yml")
+DOCUMENT_SUFFIXES = (".json", ".jsonl", ".ndjson", *YAML_SUFFIXES)
+
 
 def read_document(path: Path | str) -> object:
     """The value in a .json, .yaml or .yml file. An empty YAML file gives None."""
@@ -17,10 +20,24 @@ def read_document(path: Path | str) -> object:
     suffix = path.suffix.lower()
     if suffix == ".json":
         return parse_json(read_text(path), path.name)
-    if suffix in (".yaml", ".yml"):
+    if suffix in YAML_SUFFIXES:
         text = read_text(path, limit=limits.MAX_YAML_BYTES)
         return _checked(parse_yaml(text, path.name), path.name)
     raise InputError(f"{path}: not a JSON or YAML file. Its name must end in .json, .yaml or .yml.")
+
+
+def read_entries(path: Path) -> list[tuple[str, object]]:
+    """Each line of JSON Lines or entry of a list, or else the file's one value, with its place."""
+    name, suffix = path.name, path.suffix.lower()
+    if suffix in YAML_SUFFIXES:
+        document = read_document(path)
+    elif is_json_lines(text := read_text(path), suffix):
+        return [(f"{name}, line {line}", value) for line, value in parse_json_lines(text, name)]
+    else:
+        document = parse_json(text, name)
+    if isinstance(document, list):
+        return [(f"{name}, entry {number}", entry) for number, entry in enumerate(document, 1)]
+    return [(name, document)]
 
 
 def is_json_lines(text: str, suffix: str) -> bool:

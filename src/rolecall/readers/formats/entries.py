@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from rolecall.base.text import fold, quoted
+from rolecall.base.progress import watcher
+from rolecall.base.text import as_text, fold, quoted
 from rolecall.errors import InputError
 from rolecall.readers.formats.limits import check_size
 from rolecall.readers.formats.rows import (
@@ -19,18 +20,12 @@ from rolecall.readers.formats.rows import (
 
 
 def document_rows(
-    document: object, name: str, columns: Sequence[Column], bare: str | None
-) -> list[Row]:
-    entries = _entries(document, name, columns)
-    check_size(name, len(entries), 1)
-    placed = [(f"{name}, entry {number}", entry) for number, entry in enumerate(entries, 1)]
-    return entry_rows(placed, name, columns, bare)
-
-
-def entry_rows(
     entries: Sequence[tuple[str, object]], name: str, columns: Sequence[Column], bare: str | None
 ) -> list[Row]:
-    """Rows from (place, entry) pairs. The headers are the keys of all entries together."""
+    """Rows from `read_entries`. The headers are the keys of all entries together."""
+    if entries and entries[0][0] == name:
+        listed = _entries(entries[0][1], name, columns, bare)
+        entries = [(f"{name}, entry {number}", entry) for number, entry in enumerate(listed, 1)]
     # Plain strings join the column that the mappings beside them use.
     keys = list({key: None for _, entry in entries if isinstance(entry, dict) for key in entry})
     position = match(keys, columns).get(bare or "")
@@ -63,11 +58,9 @@ def entry_rows(
     return build_rows(name, list(headers), lines, columns)
 
 
-def _entries(document: object, name: str, columns: Sequence[Column]) -> list[Any]:
+def _entries(document: object, name: str, columns: Sequence[Column], bare: str | None) -> list[Any]:
     if document is None:
         raise no_rows(name)
-    if isinstance(document, list):
-        return document
     if not isinstance(document, dict):
         raise InputError(f"{name}: it holds one value, not a table. Write a list of entries.")
     values = list(document.values())
@@ -86,11 +79,51 @@ def _entries(document: object, name: str, columns: Sequence[Column]) -> list[Any
         return tables[0]
     if has_columns and not tables and _is_one_entry(document, columns):
         return [document]
+    if bare and fold(next(iter(document), "")) == f"{bare}s" and len(values) == 1:
+        return _entries(values[0], name, columns, bare)
     keys = ", ".join(quoted(key) for key in list(document)[:12])
+    if bare and (named := _by_name(document, columns, bare)):
+        watcher().noted(f"{name}: each key is read as the name of a {bare} ({keys}).")
+        return named
     raise InputError(
         f"{name}: it holds a mapping ({keys or 'empty'}), not one list of entries. "
         "Write a list, alone or under a single key."
     )
+
+
+def _by_name(document: dict[Any, Any], columns: Sequence[Column], bare: str) -> list[Any]:
+    """A mapping of names to profiles: all texts, or all mappings with some key in common."""
+    profiles = list(document.values())
+    if match(list(document), columns):
+        return []
+    if all(isinstance(profile, str) for profile in profiles):
+        return [{"name": key, bare: text} for key, text in document.items()]
+    if not all(isinstance(profile, dict) for profile in profiles):
+        return []
+    if _has_columns(profiles, columns):
+        # pandas numbers its rows where others put a name.
+        return [
+            entry
+            if "name" in match(list(entry), columns) or str(key).isdigit()
+            else {"name": key} | entry
+            for key, entry in document.items()
+        ]
+    if len(profiles) < 2 or not set(profiles[0]).intersection(*profiles):
+        return []
+    return [{"name": key, bare: as_lines(profile)} for key, profile in document.items()]
+
+
+def as_lines(traits: dict[Any, Any]) -> str:
+    """A line for each trait that has a value: "likes: eels; rain"."""
+
+    def text(value: object) -> str:
+        if isinstance(value, dict):
+            return as_lines(value).replace("\n", "; ")
+        return (
+            "; ".join(filter(None, map(text, value))) if isinstance(value, list) else as_text(value)
+        )
+
+    return "\n".join(f"{key}: {said}" for key, value in traits.items() if (said := text(value)))
 
 
 def _has_columns(entries: list[Any], columns: Sequence[Column]) -> bool:

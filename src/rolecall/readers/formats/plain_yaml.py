@@ -1,6 +1,7 @@
 """YAML as the values that JSON has. ruamel.yaml reads it, within the limits that are set here."""
 
 import re
+import unicodedata
 from typing import Any
 
 from ruamel.yaml import YAML
@@ -12,6 +13,7 @@ from ruamel.yaml.reader import ReaderError
 from ruamel.yaml.resolver import VersionedResolver
 from ruamel.yaml.scanner import Scanner
 
+from rolecall.base.text import INVISIBLE
 from rolecall.errors import InputError
 from rolecall.readers.formats import limits
 
@@ -24,6 +26,9 @@ _TYPES = {
     "float": r"[-+]?((0|[1-9][0-9]{0,99})(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,2})?|-?\.inf|\.nan",
     "merge": r"<<",
 }
+# What pasted text and Chinese keyboards put where YAML wants a space, a colon or nothing.
+_UNSEEN = rf"[\xa0\u2000-\u200a\u202f\u3000{INVISIBLE}]"
+_MISPLACED = re.compile(rf"(?:^ *|[:-])({_UNSEEN})|^[ a-z_-]+(：)", re.MULTILINE)
 
 
 class _Resolver(VersionedResolver):
@@ -105,6 +110,16 @@ def loader() -> Any:
     return yaml
 
 
+def unseen(text: str) -> str:
+    """A sentence that names the first character in `text` that cannot be seen, if there is one."""
+    found = re.search(_UNSEEN, text)
+    return f" It holds {_named(found[0])}: delete that, or type a space." if found else ""
+
+
+def _named(character: str) -> str:
+    return f"a {unicodedata.name(character).lower()} (U+{ord(character):04X})"
+
+
 def parse_yaml(text: str, place: str) -> object:
     try:
         documents = [document for document in loader().load_all(text) if document is not None]
@@ -116,9 +131,10 @@ def parse_yaml(text: str, place: str) -> object:
         mark, cause = error.problem_mark or error.context_mark, error.problem or error.context
         if error.problem and error.context_mark:
             cause = f"{cause}, {error.context} from line {error.context_mark.line + 1}"
-        if pasted := re.search(r"[:-]\xa0|^ *\xa0", text, re.MULTILINE):
+        if pasted := _MISPLACED.search(text):
             line = text.count("\n", 0, pasted.start()) + 1
-            cause = f"{cause}; line {line} has a no-break space, which is not a space in YAML"
+            character = _named(pasted[1] or pasted[2])
+            cause = f"{cause}; line {line} has {character}, which YAML takes for a letter"
         raise InputError(
             f"{place}, line {mark.line + 1}: not valid YAML ({cause}). Indent with spaces, "
             "and put quotes around text that holds a colon or starts with a symbol."

@@ -10,7 +10,7 @@ from typing import Any
 
 from rolecall.errors import InputError
 from rolecall.readers.formats import limits
-from rolecall.readers.formats.header import Line, find_header
+from rolecall.readers.formats.header import Line, find_header, unstacked
 from rolecall.readers.formats.rows import (
     Column,
     Row,
@@ -56,7 +56,7 @@ def _read(data: bytes, name: str, columns: Sequence[Column]) -> list[Row]:
     misses = []
     for sheet in sorted(book.worksheets, key=lambda sheet: sheet.sheet_state != "visible"):
         where = name if len(book.worksheets) == 1 else f'{name}, sheet "{sheet.title}"'
-        lines = _lines(sheet, twin[sheet.title] if twin else None, where)
+        lines = unstacked(_lines(sheet, twin[sheet.title] if twin else None, where))
         head = list(islice(lines, limits.MAX_TITLE_ROWS + 1))
         if header := find_header(head, columns):
             place = f"{where}, row {header.number}"

@@ -5,13 +5,8 @@ from pathlib import Path
 
 from rolecall.errors import InputError
 from rolecall.readers.formats.delimited import read_delimited, read_plain
-from rolecall.readers.formats.documents import (
-    is_json_lines,
-    parse_json,
-    parse_json_lines,
-    read_document,
-)
-from rolecall.readers.formats.entries import document_rows, entry_rows
+from rolecall.readers.formats.documents import DOCUMENT_SUFFIXES, read_entries
+from rolecall.readers.formats.entries import document_rows
 from rolecall.readers.formats.parquet import read_parquet
 from rolecall.readers.formats.rows import Column, Row
 from rolecall.readers.formats.sheets import read_workbook
@@ -19,9 +14,7 @@ from rolecall.readers.formats.text import read_bytes, to_text
 
 __all__ = ["SUFFIXES", "Column", "Row", "read_table"]
 
-_JSON = (".json", ".jsonl", ".ndjson")
-_YAML = (".yaml", ".yml")
-SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", *_JSON, *_YAML, ".parquet")
+SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", *DOCUMENT_SUFFIXES, ".parquet")
 
 _ZIP = b"PK\x03\x04"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
@@ -37,8 +30,6 @@ def read_table(
     """
     path = Path(path)
     name, suffix = path.name, path.suffix.lower()
-    if suffix in _YAML:
-        return document_rows(read_document(path), name, columns, bare)
     data = read_bytes(path)
     if suffix not in SUFFIXES:
         raise InputError(
@@ -54,12 +45,9 @@ def read_table(
         return read_workbook(data, name, columns)
     if suffix == ".parquet":
         return read_parquet(data, name, columns)
+    if suffix in DOCUMENT_SUFFIXES:
+        return document_rows(read_entries(path), name, columns, bare)
     text = to_text(data, name)
-    if suffix in _JSON:
-        if not is_json_lines(text, suffix):
-            return document_rows(parse_json(text, name), name, columns, bare)
-        lines = [(f"{name}, line {line}", value) for line, value in parse_json_lines(text, name)]
-        return entry_rows(lines, name, columns, bare)
     if suffix == ".txt" and bare:
         return read_plain(text, name, columns, bare)
     return read_delimited(text, name, columns)
