@@ -26,6 +26,9 @@ MAY_BE_ASKED = {
     "a judge's second grading of its sample": lambda request: (
         request.stage in ("controls", "judgments") and request.graded.endswith(" ")
     ),
+    "a card's examples, which the release sent with <START> in them": lambda request: (
+        request.stage == "responses" and released.EXAMPLES in request.text
+    ),
 }
 
 # What a repeated run must give again. Intervals and verdicts may be corrected, so are left out.

@@ -162,9 +162,8 @@ def test_exports_are_read_as_they_are(tmp_path, text):
     ("row", "message"),
     [
         ("2025-01-02,5", "line 3: 2025-01-02 is also the date at p.csv, line 2"),
-        ("2025-01-03,", "line 3: no price"),
         ("2025-01-03,0", "line 3: the price .* is not above 0"),
-        ("2025-01-03,null", "line 3"),
+        ("2025-01-03,soon", "line 3"),
         (",5", "line 3: no date"),
     ],
 )

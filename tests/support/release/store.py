@@ -20,6 +20,7 @@ PROJECT = HERE / "project"
 PORT = 28349
 # The planted scores fall by one from each snapshot to the next. The store holds the first two.
 FALLS = {"w1": 0, "w2": 1, "w3": 2}
+EXAMPLES = "Examples of how you talk:\nUser: Is it old?"
 
 
 @contextmanager
@@ -46,7 +47,9 @@ def plant(provider, snapshot):
     def answer(request):
         if request.stage == "responses":
             score = 3 + (request.model == "alpha") + int(mark(request.last), 16) % 2
-            return f"[score={score - FALLS[snapshot]}] {request.model} says {mark(request.text)}."
+            # The card's stored replies come back only if <START> is all that its prompt has lost.
+            text = request.text.replace(EXAMPLES, EXAMPLES.replace("\n", "\n<START>\n"))
+            return f"[score={score - FALLS[snapshot]}] {request.model} says {mark(text)}."
         if request.stage == "decisions":
             action = ["BUY", "HOLD", "SELL"][int(mark(request.model + request.text), 16) % 3]
             return {"action": action, "rationale": "It seemed right.", "confidence": 60}

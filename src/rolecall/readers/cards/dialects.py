@@ -1,5 +1,6 @@
 """Other programs' characters, as the fields of a V2 card."""
 
+import re
 from typing import Any
 
 from rolecall.readers.cards.macros import field_text
@@ -112,7 +113,7 @@ def _eliza(fields: Fields) -> Fields:
 def _said(message: object) -> str:
     speaker = field_text(_part(message, "name") or _part(message, "user"))
     text = field_text(_part(message, "content", "text"))
-    return text and f"{speaker}: {text}"
+    return text and re.sub(r"\{\{(user\d|name1)\}\}", "{{user}}", f"{speaker}: {text}")
 
 
 def _part(value: object, *keys: str) -> object:
