@@ -21,7 +21,7 @@ from rolecall.store.shards import OK, Shard, write_shard
 from rolecall.tables.engine import add_statistics
 from rolecall.tables.queries import table_queries
 from rolecall.tables.sources import shard_connection
-from rolecall.tasks.check import Personas, check, list_phrases, tell_voices_apart
+from rolecall.tasks.lapses import Personas, check, list_phrases, tell_voices_apart
 
 REPLIES_A_SHARD = 500
 PERSONAS = 20

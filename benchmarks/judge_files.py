@@ -12,7 +12,7 @@ from rolecall.base.hashing import digest
 from rolecall.base.templates import render
 from rolecall.dialogue.judging import Question, Verdict, question_for
 from rolecall.errors import InputError
-from rolecall.gateway.structured_output import Unreadable
+from rolecall.gateway.parsing.structured_output import Unreadable
 from rolecall.spec.suites import Suite
 
 from rated_replies import Rated, numbered_lines

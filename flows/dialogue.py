@@ -1,8 +1,8 @@
 """The dialogue pipeline: items -> responses -> judgments and lapses -> judge checks."""
 
-from rolecall.flows.checks import check_replies
 from rolecall.flows.graph import Graph, Step
 from rolecall.flows.judge_checks import check_judge
+from rolecall.flows.lapses import check_replies
 from rolecall.flows.panel import Panel
 from rolecall.spec.items import PersonaBatch, Recording
 from rolecall.spec.models import Model

@@ -30,8 +30,8 @@ from rolecall.orchestration.artifacts import publish_artifacts
 from rolecall.orchestration.executors import executor
 from rolecall.orchestration.logs import drop_expected_tracebacks
 from rolecall.orchestration.open_files import within_file_limit
-from rolecall.orchestration.server import prefect_api
-from rolecall.orchestration.server_launch import ServerLaunch
+from rolecall.orchestration.prefect_server.choice import prefect_api
+from rolecall.orchestration.prefect_server.launch import ServerLaunch
 from rolecall.spec.runs import Run
 from rolecall.store.locks import taking_turns
 from rolecall.store.manifests import Manifest, versions

@@ -25,7 +25,7 @@ from rolecall.flows.refresh import OWNER, refresh
 from rolecall.loading.runs import load_run
 from rolecall.orchestration.abandoned import end_tasks
 from rolecall.orchestration.logs import QUIET_CONSOLE, logging_to
-from rolecall.orchestration.server import private_server
+from rolecall.orchestration.prefect_server.choice import private_server
 from rolecall.store.paths import Store
 
 POLL_SECONDS = 2

@@ -6,10 +6,10 @@ from typing import Any
 
 from rolecall.base.templates import user_message
 from rolecall.dialogue.messages import told_beyond
-from rolecall.gateway import structured_output as structured
 from rolecall.gateway.calls import Call
+from rolecall.gateway.parsing import structured_output as structured
+from rolecall.gateway.parsing.structured_output import Unreadable
 from rolecall.gateway.session import Session
-from rolecall.gateway.structured_output import Unreadable
 from rolecall.spec.items import Item, PersonaBatch, Turn, item_id, turn_fields
 from rolecall.spec.models import Model
 from rolecall.spec.personas import Persona

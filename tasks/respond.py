@@ -3,7 +3,7 @@
 from rolecall.base.hashing import digest
 from rolecall.base.statuses import Status
 from rolecall.base.templates import user_message
-from rolecall.dialogue.fronts import conversation_fronts
+from rolecall.dialogue.cached_prefixes import conversation_fronts
 from rolecall.dialogue.messages import lore_beyond, messages_for
 from rolecall.dialogue.moves import shuffled_moves
 from rolecall.gateway.calls import Call, Reply

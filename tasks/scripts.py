@@ -5,8 +5,8 @@ from typing import Any
 
 from rolecall.base.templates import user_message
 from rolecall.dialogue.recall import recalls
-from rolecall.gateway import structured_output as structured
 from rolecall.gateway.calls import Call
+from rolecall.gateway.parsing import structured_output as structured
 from rolecall.gateway.session import Session
 from rolecall.spec.conversations import scripted_items
 from rolecall.spec.items import PersonaBatch

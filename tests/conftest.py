@@ -32,7 +32,7 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture(scope="session")
 def prefect_url(tmp_path_factory):
     """One real Prefect server for all the tests that do not start their own."""
-    from rolecall.orchestration.server import private_server
+    from rolecall.orchestration.prefect_server.choice import private_server
 
     home = Store(tmp_path_factory.mktemp("prefect"))
     home.create()

@@ -59,7 +59,7 @@ def run(
     retry_unusable: bool = False,
 ) -> Result:
     """Run a config, or the quickstart, paying only for calls that are not in the store."""
-    from rolecall.orchestration.server_launch import head_start
+    from rolecall.orchestration.prefect_server.launch import head_start
 
     opened = Store.at(store)
     with head_start(opened) as launch:

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from rolecall.dialogue.checks import Brief, Conversation, check_last_reply
-from rolecall.dialogue.checks.phrases import StockPhrases
+from rolecall.dialogue.checks.stock_phrases import StockPhrases
+from rolecall.dialogue.phrase_finder import find_stock_phrases
 from rolecall.dialogue.quotes import find_quote
 from rolecall.dialogue.recall import recalls
 from rolecall.dialogue.reply_samples import Said
-from rolecall.dialogue.stock_phrases import find_stock_phrases
 from rolecall.dialogue.voices import guess_personas
 from rolecall.spec.cards import Card
 from rolecall.spec.config import DialogueOptions

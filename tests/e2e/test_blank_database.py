@@ -3,7 +3,7 @@
 import sqlite3
 from contextlib import closing
 
-from rolecall.orchestration.blank_database import keep_as_blank, start_from_blank
+from rolecall.orchestration.prefect_server.blank_database import keep_as_blank, start_from_blank
 
 
 def test_the_blank_is_copied_once_and_a_damaged_one_is_passed_over(tmp_path, monkeypatch):

@@ -118,7 +118,7 @@ def test_two_runs_on_one_store_pay_once(busy, provider):
 @pytest.mark.parametrize(
     ("writer", "failure"),
     [
-        ("rolecall.gateway.reply_store.ReplyStore.put", sqlite_is_full()),
+        ("rolecall.gateway.stored.reply_store.ReplyStore.put", sqlite_is_full()),
         ("rolecall.tasks.stage.write_shard", OSError(errno.ENOSPC, "No space left on device")),
     ],
     ids=["replies", "shards"],

@@ -15,8 +15,8 @@ from rolecall.base.hashing import digest
 from rolecall.base.statuses import Status
 from rolecall.errors import InputError
 from rolecall.gateway.calls import Reply
+from rolecall.gateway.parsing.structured_output import Unreadable
 from rolecall.gateway.session import Answer
-from rolecall.gateway.structured_output import Unreadable
 from rolecall.loading.replays import load_replay
 from rolecall.readers.prices import Spelling, read_prices
 from rolecall.readers.suites import read_suite, shipped_suites

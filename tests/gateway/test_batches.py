@@ -15,7 +15,7 @@ from rolecall.flows.plan import Plan, savings
 from rolecall.gateway.batches import waves
 from rolecall.gateway.batches.records import Records
 from rolecall.gateway.ledger import Ledger
-from rolecall.gateway.reply_store import ReplyStore
+from rolecall.gateway.stored.reply_store import ReplyStore
 from scripted import DROP, error
 from walks import Walk, cost_of
 

@@ -7,9 +7,9 @@ import sys
 import pytest
 
 from rolecall.base.environment import without_telemetry
-from rolecall.gateway.addresses import OPENAI_PARAMS, SERVER_PARAMS, goes_direct
-from rolecall.gateway.listings import list_price
-from rolecall.gateway.structured_output import record
+from rolecall.gateway.model_list import list_price
+from rolecall.gateway.parsing.structured_output import record
+from rolecall.gateway.sending.addresses import OPENAI_PARAMS, SERVER_PARAMS, goes_direct
 from rolecall.spec.models import ModelEntry
 from scripted import Provider
 

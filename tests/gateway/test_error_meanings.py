@@ -2,7 +2,7 @@
 
 import pytest
 
-from rolecall.gateway.structured_output import record
+from rolecall.gateway.parsing.structured_output import record
 from scripted import Http, error
 
 TAXI = "I flagged down a taxi, as was flagged for me, but had insufficient funds for the fare."

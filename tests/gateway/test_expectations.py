@@ -15,7 +15,7 @@ from rolecall.base.resources import DATA
 from rolecall.dialogue.cases import case_of
 from rolecall.dialogue.judging import question_for
 from rolecall.dialogue.recall import recalls
-from rolecall.gateway.structured_output import Unreadable
+from rolecall.gateway.parsing.structured_output import Unreadable
 from rolecall.loading.dialogues import load_dialogue
 from rolecall.loading.scripts import note_other_languages
 from rolecall.readers.suites import read_suite

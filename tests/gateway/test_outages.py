@@ -15,7 +15,7 @@ class Notes(Watcher, list):
 
 @pytest.fixture
 def notes(monkeypatch):
-    monkeypatch.setattr("rolecall.gateway.outages.FIRST_PAUSE", 0.05)
+    monkeypatch.setattr("rolecall.gateway.failures.outages.FIRST_PAUSE", 0.05)
     notes = Notes()
     with watched_by(notes):
         yield notes

@@ -6,8 +6,8 @@ import pytest
 
 from protocols import anthropic, anthropic_error, gemini, gemini_error, ollama
 from rolecall.errors import InputError
+from rolecall.gateway.parsing.structured_output import record
 from rolecall.gateway.probe import probe_call
-from rolecall.gateway.structured_output import record
 from scripted import DROP, Http, completion, error
 
 CHAT = [

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rolecall.dialogue.judging import Case, read_verdict
+from rolecall.gateway.parsing.structured_output import Unreadable
 from rolecall.gateway.session import Session
-from rolecall.gateway.structured_output import Unreadable
 from rolecall.spec.suites import Task
 from scripted import completion
 

@@ -3,7 +3,7 @@
 import pytest
 
 from rolecall.gateway.calls import Call, Reply
-from rolecall.gateway.outgrown import with_more_room
+from rolecall.gateway.stored.larger_context import with_more_room
 from rolecall.spec.models import Model
 
 

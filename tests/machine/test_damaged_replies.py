@@ -4,7 +4,7 @@ import pytest
 
 from rolecall.base.progress import Watcher, watched_by
 from rolecall.gateway.calls import Call, Reply
-from rolecall.gateway.reply_store import ReplyStore
+from rolecall.gateway.stored.reply_store import ReplyStore
 from rolecall.spec.models import Model
 
 PAGE = 4096

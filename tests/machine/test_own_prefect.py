@@ -8,7 +8,7 @@ from prefect.settings import PREFECT_API_URL, Settings, temporary_settings
 
 from rolecall.base.failures import explain
 from rolecall.errors import RunError
-from rolecall.orchestration.own_server import check_configured, is_configured
+from rolecall.orchestration.prefect_server.users_own import check_configured, is_configured
 
 
 @pytest.mark.parametrize(

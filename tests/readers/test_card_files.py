@@ -28,7 +28,8 @@ from card_samples import (
 )
 from rolecall.errors import InputError
 from rolecall.readers.cards.fields import cards_in, to_card
-from rolecall.spec.cards import Card, Lore
+from rolecall.spec.cards import Card
+from rolecall.spec.lore import Lore
 
 MEGABYTE = 1024 * 1024
 

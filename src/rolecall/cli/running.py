@@ -97,7 +97,7 @@ def run(
 
     # Imported only now, so that they do not hold up the start of Prefect's server.
     from rolecall.cli.quickstart import print_rest_of_quickstart
-    from rolecall.cli.summary import print_summary
+    from rolecall.cli.summaries.run import print_summary
 
     print_summary(result)
     if config is None and result.complete:

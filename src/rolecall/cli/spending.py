@@ -22,8 +22,8 @@ def batches(
 ) -> None:
     """Show the batches that are with a provider, and store the replies of those that ended."""
     from rolecall.base.environment import without_telemetry
+    from rolecall.gateway.batches.outside_runs import give_up, tend
     from rolecall.gateway.batches.records import Records
-    from rolecall.gateway.batches.tending import give_up, tend
 
     opened = Store.at(store)
     if forget:

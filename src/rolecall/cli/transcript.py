@@ -9,7 +9,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from rolecall.base.output import printable
-from rolecall.cli.lapse_summary import in_quotes
+from rolecall.cli.summaries.lapses import in_quotes
 from rolecall.cli.terminal import console, say
 from rolecall.transcripts import Transcript
 

@@ -7,7 +7,8 @@ from rolecall.base.templates import templates_digest
 from rolecall.dialogue.messages import told_beyond
 from rolecall.dialogue.moves import shuffled_moves
 from rolecall.dialogue.rotation import rotation
-from rolecall.spec.cards import Card, Lore
+from rolecall.spec.cards import Card
+from rolecall.spec.lore import Lore
 from rolecall.spec.models import Model
 from rolecall.spec.personas import Persona
 from rolecall.spec.runs import Dialogue, Run

@@ -6,8 +6,8 @@ from typing import Any
 
 from rolecall.base.text import storable
 from rolecall.dialogue.quotes import find_quote
-from rolecall.gateway import structured_output as structured
-from rolecall.gateway.structured_output import Schema
+from rolecall.gateway.parsing import structured_output as structured
+from rolecall.gateway.parsing.structured_output import Schema
 from rolecall.spec.lapses import KINDS, Lapse
 
 JUDGED_KINDS = tuple(name for name, kind in KINDS.items() if kind.judged)

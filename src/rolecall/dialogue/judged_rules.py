@@ -9,12 +9,12 @@ from typing import Any
 
 from rolecall.base.templates import user_message
 from rolecall.base.text import storable
-from rolecall.dialogue.fronts import brief_fronts
+from rolecall.dialogue.cached_prefixes import brief_fronts
 from rolecall.dialogue.judged_lapses import Findings, findings
 from rolecall.dialogue.judging import Case
 from rolecall.dialogue.quotes import find_quote
-from rolecall.gateway import structured_output as structured
 from rolecall.gateway.calls import Call
+from rolecall.gateway.parsing import structured_output as structured
 from rolecall.gateway.session import Answer, Session
 from rolecall.spec.lapses import Lapse, Rule
 from rolecall.spec.models import Model

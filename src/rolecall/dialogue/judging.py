@@ -8,12 +8,12 @@ from typing import Any
 
 from rolecall.base.strict import Strict
 from rolecall.base.templates import Message, user_message
-from rolecall.dialogue.fronts import brief_fronts, history_fronts, question_front
+from rolecall.dialogue.cached_prefixes import brief_fronts, history_fronts, question_front
 from rolecall.dialogue.judged_lapses import Findings, lapses_schema, read_lapses
-from rolecall.gateway import structured_output as structured
 from rolecall.gateway.calls import Call, Front
+from rolecall.gateway.parsing import structured_output as structured
+from rolecall.gateway.parsing.structured_output import Schema, Unreadable
 from rolecall.gateway.session import Answer, Session
-from rolecall.gateway.structured_output import Schema, Unreadable
 from rolecall.spec.models import Model
 from rolecall.spec.suites import Suite, Task
 

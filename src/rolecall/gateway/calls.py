@@ -7,7 +7,7 @@ from typing import Any
 from rolecall.base.hashing import digest
 from rolecall.base.statuses import UNUSABLE, Status
 from rolecall.base.templates import Message
-from rolecall.gateway.reasoning import split_reasoning
+from rolecall.gateway.parsing.reasoning import split_reasoning
 from rolecall.spec.models import Model
 
 _MESSAGE_OVERHEAD = 16

@@ -15,16 +15,16 @@ from typing import Any, TypeVar
 from rolecall.base.environment import WAKE_SECONDS
 from rolecall.base.failures import explain
 from rolecall.errors import InputError, RunError
-from rolecall.gateway import dialect
 from rolecall.gateway.batches.records import Records
 from rolecall.gateway.calls import Call, Reply
-from rolecall.gateway.faults import Fault, Kind
+from rolecall.gateway.failures.faults import Fault, Kind
 from rolecall.gateway.ledger import BudgetReached, Ledger
 from rolecall.gateway.model_client import ModelClient, Stopped
 from rolecall.gateway.probe import STAGE as PROBE
 from rolecall.gateway.probe import probe_call
 from rolecall.gateway.prompt_cache import Writers
-from rolecall.gateway.reply_store import ReplyStore
+from rolecall.gateway.sending import dialect
+from rolecall.gateway.stored.reply_store import ReplyStore
 from rolecall.spec.models import Model
 from rolecall.store.run_context import RunContext
 

@@ -8,16 +8,16 @@ from contextlib import nullcontext
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception
 
 from rolecall.base.progress import watcher
-from rolecall.gateway import dialect
-from rolecall.gateway.addresses import is_plain
 from rolecall.gateway.calls import Call, Reply
-from rolecall.gateway.faults import Fault, Kind
+from rolecall.gateway.failures.faults import Fault, Kind
+from rolecall.gateway.failures.outages import Outages
 from rolecall.gateway.ledger import Ledger
 from rolecall.gateway.limits import Connections, Rate, Turns
-from rolecall.gateway.outages import Outages
 from rolecall.gateway.probe import probe_call
-from rolecall.gateway.reply_store import ReplyStore
-from rolecall.gateway.senders import Sender, connect
+from rolecall.gateway.sending import dialect
+from rolecall.gateway.sending.addresses import is_plain
+from rolecall.gateway.sending.senders import Sender, connect
+from rolecall.gateway.stored.reply_store import ReplyStore
 from rolecall.spec.models import Model
 
 FIRST_WAIT = 0.5

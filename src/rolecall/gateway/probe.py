@@ -4,7 +4,7 @@ from typing import Any
 
 from rolecall.base.templates import render, user_message
 from rolecall.gateway.calls import Call
-from rolecall.gateway.structured_output import record
+from rolecall.gateway.parsing.structured_output import record
 from rolecall.spec.models import Model
 
 STAGE = "probe"

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rolecall.gateway.calls import Call, Front, likely_tokens
-from rolecall.gateway.dialect import Request
+from rolecall.gateway.sending.dialect import Request
 
 MOST_MARKERS = 4
 # Anthropic keeps a front for five minutes after its last use, and OpenAI for thirty.

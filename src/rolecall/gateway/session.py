@@ -12,9 +12,9 @@ from rolecall.base.templates import render, user_message
 from rolecall.gateway import limits
 from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.core import Gateway
-from rolecall.gateway.json_slips import mended
-from rolecall.gateway.outgrown import with_more_room
-from rolecall.gateway.structured_output import Unreadable, refuse_draft
+from rolecall.gateway.parsing.json_slips import mended
+from rolecall.gateway.parsing.structured_output import Unreadable, refuse_draft
+from rolecall.gateway.stored.larger_context import with_more_room
 from rolecall.spec.models import Model
 
 T = TypeVar("T")

@@ -10,10 +10,10 @@ from rolecall.errors import InputError
 from rolecall.loading.logs import fitted_to_logs, log_facts, replayed, rounds_to_replay
 from rolecall.loading.scripts import language_of, with_script
 from rolecall.readers.bank import Bank
-from rolecall.readers.chats import Chats
 from rolecall.readers.folders import located
 from rolecall.readers.formats.documents import read_document
 from rolecall.readers.items import read_items
+from rolecall.readers.log_matching import Chats
 from rolecall.readers.personas import read_personas
 from rolecall.readers.recordings import read_recordings, sources
 from rolecall.readers.suites import find_suite, in_language, read_suite

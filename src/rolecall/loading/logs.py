@@ -12,8 +12,8 @@ from rolecall.dialogue.checks.rules import RunawayPattern, breaks_rule
 from rolecall.errors import InputError
 from rolecall.gateway.calls import Reply
 from rolecall.readers.bank import Bank
-from rolecall.readers.chats import Chats
 from rolecall.readers.folders import located
+from rolecall.readers.log_matching import Chats
 from rolecall.readers.log_metadata import Rating, scores_of
 from rolecall.readers.logs import Log
 from rolecall.readers.turns import read_turns

@@ -6,9 +6,9 @@ from typing import Any
 
 from rolecall.base.progress import watcher
 from rolecall.errors import InputError
-from rolecall.gateway.addresses import goes_direct, missing_key, named_key
-from rolecall.gateway.agents import load_agent
-from rolecall.gateway.listings import batch_api, list_price, prompt_cache
+from rolecall.gateway.model_list import batch_api, list_price, prompt_cache
+from rolecall.gateway.sending.addresses import goes_direct, missing_key, named_key
+from rolecall.gateway.sending.agents import load_agent
 from rolecall.readers.folders import located
 from rolecall.readers.personas import read_personas
 from rolecall.readers.validation import Keys, place
@@ -45,12 +45,12 @@ def look_up(entry: ModelEntry, config: Path, keys: Keys, *, need_key: bool) -> M
         raise missing_key(entry, entry.api_key_env, where)
     name = "openai"
     if not goes_direct(entry):
-        from rolecall.gateway import provider
+        from rolecall.gateway.sending import through_litellm
 
-        name = provider.provider_of(entry, where)
+        name = through_litellm.provider_of(entry, where)
         if need_key and not (entry.api_key_env or entry.api_base):
-            provider.check_own_key(entry, where)
-        fields["api_base"] = provider.endpoint_of(entry, name)
+            through_litellm.check_own_key(entry, where)
+        fields["api_base"] = through_litellm.endpoint_of(entry, name)
     fields["price"] = entry.price or list_price(entry, name)
     fields |= {"batch_api": batch_api(entry, name), "prompt_cache": prompt_cache(entry, name)}
     if entry.batch and not fields["batch_api"]:

@@ -5,7 +5,7 @@ from datetime import date
 from typing import Any
 
 from rolecall.base.progress import watcher
-from rolecall.gateway.listings import listings
+from rolecall.gateway.model_list import listings
 from rolecall.spec.models import AGENT, LOCAL, Model
 
 

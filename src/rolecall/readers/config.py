@@ -7,8 +7,8 @@ from pathlib import Path
 from rolecall.errors import InputError
 from rolecall.readers.formats.documents import read_document
 from rolecall.readers.formats.encoding import decoding
+from rolecall.readers.python_values import as_if_in, plain
 from rolecall.readers.validation import validate
-from rolecall.readers.values_in_hand import as_if_in, plain
 from rolecall.spec.config import Config
 from rolecall.spec.files import FileOptions
 from rolecall.spec.personas import slug

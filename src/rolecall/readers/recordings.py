@@ -5,9 +5,9 @@ from pathlib import Path
 from rolecall.base.text import storable
 from rolecall.errors import InputError
 from rolecall.readers.bank import Bank
-from rolecall.readers.chats import Chats
 from rolecall.readers.folders import files_at, located, visible
 from rolecall.readers.items import personagym_file
+from rolecall.readers.log_matching import Chats
 from rolecall.readers.logs import LOG_SUFFIXES, read_logs
 from rolecall.spec.items import Recording, Turn, item_id
 from rolecall.spec.logs import Omission

@@ -6,8 +6,8 @@ from typing import Any
 
 from rolecall.base.hashing import digest
 from rolecall.base.text import storable
-from rolecall.gateway import structured_output as structured
-from rolecall.gateway.structured_output import Schema, Unreadable
+from rolecall.gateway.parsing import structured_output as structured
+from rolecall.gateway.parsing.structured_output import Schema, Unreadable
 from rolecall.spec.actions import EXPOSURES, Action, action_named
 from rolecall.spec.models import Model
 

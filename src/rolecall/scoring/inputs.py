@@ -19,8 +19,8 @@ from rolecall.errors import InputError
 from rolecall.readers.folders import located
 from rolecall.readers.logs import Log, read_messages
 from rolecall.readers.personas import names_a_file, read_personas
+from rolecall.readers.python_values import as_if_in, plain
 from rolecall.readers.validation import validate
-from rolecall.readers.values_in_hand import as_if_in, plain
 from rolecall.scoring.results import FoundLapse, Scored
 from rolecall.spec.config import need_distinct_names
 from rolecall.spec.lapses import CHECK, Rule, Rules

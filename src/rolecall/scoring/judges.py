@@ -13,13 +13,13 @@ from rolecall.dialogue.judged_lapses import Findings
 from rolecall.dialogue.judged_rules import ask_rules
 from rolecall.dialogue.judging import Verdict, ask_judge
 from rolecall.errors import InputError
+from rolecall.gateway.outside_runs import standing_gateway
 from rolecall.gateway.session import Answer, Session
-from rolecall.gateway.standing import standing_gateway
 from rolecall.loading.dialogues import shipped_suite
 from rolecall.loading.models import look_up, refuse_twins
 from rolecall.loading.scripts import language_of
+from rolecall.readers.python_values import as_if_in
 from rolecall.readers.validation import place
-from rolecall.readers.values_in_hand import as_if_in
 from rolecall.scoring.inputs import ARGUMENTS, InHand, Options
 from rolecall.scoring.results import CriterionScore, FoundLapse, JudgeError, Scored
 from rolecall.spec.lapses import Rule

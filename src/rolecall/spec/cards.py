@@ -1,51 +1,12 @@
-"""A character card: only the parts that may reach a prompt, and which lore is called up when."""
+"""A character card: only the parts that may reach a prompt."""
 
-import math
 import re
-import unicodedata
 from collections.abc import Sequence
-from functools import lru_cache
-from typing import Literal
-
-from pydantic import Field
-from pydantic_core import SchemaError, SchemaValidator, core_schema
 
 from rolecall.base.strict import Strict
-
-SecondaryLogic = Literal["any", "not_all", "none", "all"]
+from rolecall.spec.lore import Lore, called_up
 
 _ORIGINAL = re.compile(r"\{\{original\}\}", re.IGNORECASE)
-
-# Thai, Lao, Burmese, Khmer, kana and Chinese put no space between words, nor Hangul before endings.
-_SPACED_LETTER = re.compile(
-    r"[^\W_\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u9fff\uac00-\ud7af\uf900-\ufaff"
-    r"\U00020000-\U0003ffff]"
-)
-
-_PATTERN = re.compile(r"/(.+)/([gimsuy]*)", re.DOTALL)
-_COUNTED_REPEAT = re.compile(r"\{(?:[0-9]+,)?0*([0-9]{1,9}),?\}")
-# Cards are written for JavaScript, where these classes are ASCII.
-_ASCII_CLASSES = {
-    r"\b": r"(?-u:\b)",
-    r"\w": "[[:word:]]",
-    r"\W": "[[:^word:]]",
-    r"\d": "[0-9]",
-    r"\D": "[^0-9]",
-}
-
-
-class Lore(Strict):
-    """One entry of a lorebook. A key is a word, a phrase or a `/pattern/flags`."""
-
-    keys: tuple[str, ...] = ()
-    secondary_keys: tuple[str, ...] = ()
-    content: str = ""
-    constant: bool = False
-    case_sensitive: bool = False
-    selective: bool = False
-    secondary_logic: SecondaryLogic = "any"
-    # Left out at its default, as stored fingerprints were made without it.
-    whole_words: bool = Field(default=True, exclude_if=bool)
 
 
 class Card(Strict):
@@ -62,95 +23,8 @@ class Card(Strict):
     lore: tuple[Lore, ...] = ()
 
     def lore_for(self, texts: Sequence[str]) -> list[str]:
-        """The contents of the constant entries and of those whose keys occur in `texts`."""
-        conversation = _Conversation(texts)
-        return [entry.content for entry in self.lore if conversation.calls_up(entry)]
+        return called_up(self.lore, texts)
 
     @staticmethod
     def with_original(text: str, original: str) -> str:
         return _ORIGINAL.sub(lambda _: original, text)
-
-
-def is_pattern(key: str) -> bool:
-    return _PATTERN.fullmatch(key) is not None
-
-
-def fits_inside_word(key: str) -> bool:
-    ends = _plain(key)[:1] + _plain(key)[-1:]
-    return not is_pattern(key) and _SPACED_LETTER.search(ends) is not None
-
-
-def pattern_size(key: str) -> int:
-    """About how long a pattern is with its counted repeats written out, which sets its cost."""
-    # A class such as \p{L} holds hundreds of ranges.
-    weight = 50 if r"\p" in key.lower() else 1
-    size, factors = len(key), []
-    for repeat in _COUNTED_REPEAT.finditer(key):
-        count = max(int(repeat[1]), 1)
-        if key[repeat.start() - 1] in ")}?*+ ":
-            factors.append(count)
-        else:
-            size += count * weight
-    return size * math.prod(factors)
-
-
-class _Conversation:
-    def __init__(self, texts: Sequence[str]) -> None:
-        self.texts = texts
-        self.plain = _plain("\n".join(texts))
-        self.folded = self.plain.casefold()
-
-    def calls_up(self, entry: Lore) -> bool:
-        if entry.constant:
-            return True
-        if not any(self.has(key, entry) for key in entry.keys):
-            return False
-        # SillyTavern marks every entry selective, with secondary keys or without.
-        if not (entry.selective and entry.secondary_keys):
-            return True
-        found = [self.has(key, entry) for key in entry.secondary_keys]
-        return {
-            "any": any(found),
-            "not_all": not all(found),
-            "none": not any(found),
-            "all": all(found),
-        }[entry.secondary_logic]
-
-    def has(self, key: str, entry: Lore) -> bool:
-        if pattern := _PATTERN.fullmatch(key):
-            matcher = _matcher(pattern[1], pattern[2])
-            return matcher is not None and any(map(matcher.isinstance_python, self.texts))
-        text, word = self.plain, _plain(key)
-        if not entry.case_sensitive:
-            text, word = self.folded, word.casefold()
-        return _has_word(text, word) if entry.whole_words else word in text
-
-
-def _plain(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).replace("’", "'")
-
-
-def _has_word(text: str, word: str) -> bool:
-    start = text.find(word) if word else -1
-    while start >= 0:
-        if not _inside_word(text, start) and not _inside_word(text, start + len(word)):
-            return True
-        start = text.find(word, start + 1)
-    return False
-
-
-def _inside_word(text: str, position: int) -> bool:
-    return position > 0 and all(_SPACED_LETTER.match(text, at) for at in (position - 1, position))
-
-
-@lru_cache(maxsize=2048)
-def _matcher(pattern: str, flags: str) -> SchemaValidator | None:
-    """Pydantic's Rust engine takes linear time, whereas `re` can backtrack for years."""
-    pattern = re.sub(r"\\.", lambda escape: _ASCII_CLASSES.get(escape[0], escape[0]), pattern)
-    modes = "".join(f"(?{flag})" for flag in "ims" if flag in flags)
-    try:
-        schema = core_schema.str_schema(pattern=modes + pattern, regex_engine="rust-regex")
-        return SchemaValidator(schema)
-    except SchemaError:
-        # The V3 spec: an invalid pattern is not a match.
-        return None

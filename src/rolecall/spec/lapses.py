@@ -9,7 +9,7 @@ from pydantic import AfterValidator, field_validator, model_validator
 
 from rolecall.base.strict import Strict
 from rolecall.base.text import quoted
-from rolecall.spec.cards import pattern_size
+from rolecall.spec.lore import pattern_size
 from rolecall.spec.suites import Id, Text
 
 CHECK = "check"

@@ -7,14 +7,14 @@ from collections.abc import Sequence
 
 from rolecall.dialogue.checks.copying import RUN, Repeats, leaks_prompt, lines_in, runs_in
 from rolecall.dialogue.checks.languages import Languages, language_of, languages_named
-from rolecall.dialogue.checks.phrases import StockPhrases, phrase_length
-from rolecall.dialogue.checks.roles import (
+from rolecall.dialogue.checks.out_of_role import (
     breaks_character,
     is_a_machine,
     names_given,
     speaks_for_user,
 )
 from rolecall.dialogue.checks.rules import breaks_rule
+from rolecall.dialogue.checks.stock_phrases import StockPhrases, phrase_length
 from rolecall.dialogue.checks.words import folded, runs_of, words_in
 from rolecall.spec.cards import Card
 from rolecall.spec.lapses import Lapse, Rule

@@ -10,10 +10,10 @@ from typing import Any, Protocol
 
 import httpx
 
-from rolecall.gateway import faults
-from rolecall.gateway.addresses import named_key
 from rolecall.gateway.batches.records import Record
-from rolecall.gateway.faults import Fault, Kind
+from rolecall.gateway.failures import faults
+from rolecall.gateway.failures.faults import Fault, Kind
+from rolecall.gateway.sending.addresses import named_key
 from rolecall.spec.models import Model
 
 Json = dict[str, Any]

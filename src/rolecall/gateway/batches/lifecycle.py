@@ -14,10 +14,10 @@ from typing import Any
 from rolecall.gateway.batches.apis import BatchApi, Outcome, Remote, api_of
 from rolecall.gateway.batches.records import Record, Records
 from rolecall.gateway.calls import Reply
-from rolecall.gateway.completions import read_completion
-from rolecall.gateway.faults import Fault, Kind
+from rolecall.gateway.failures.faults import Fault, Kind
 from rolecall.gateway.ledger import Ledger
-from rolecall.gateway.reply_store import ReplyStore
+from rolecall.gateway.parsing.completions import read_completion
+from rolecall.gateway.stored.reply_store import ReplyStore
 from rolecall.store.locks import taking_turns
 from rolecall.store.paths import Store
 

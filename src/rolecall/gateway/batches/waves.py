@@ -9,8 +9,8 @@ from rolecall.base.environment import WAKE_SECONDS
 from rolecall.gateway.batches.gathering import GatheringGateway, Pile
 from rolecall.gateway.batches.lifecycle import Batches, News
 from rolecall.gateway.batches.records import Line, Record
-from rolecall.gateway.faults import Fault, Kind
-from rolecall.gateway.rewrites import rewritten
+from rolecall.gateway.failures.faults import Fault, Kind
+from rolecall.gateway.sending.dropped_params import rewritten
 from rolecall.spec.models import Model
 
 # Well under both providers' limits, of which the lower are 50,000 requests and 200 MB.

@@ -9,10 +9,11 @@ import litellm
 from litellm.types.utils import LlmProviders, ModelResponse
 from litellm.utils import ProviderConfigManager, get_optional_params
 
-from rolecall.gateway import prompt_cache, provider
+from rolecall.gateway import prompt_cache
 from rolecall.gateway.calls import Call
-from rolecall.gateway.dialect import Dialect, Request, build_request, change_for
-from rolecall.gateway.faults import Fault, Kind
+from rolecall.gateway.failures.faults import Fault, Kind
+from rolecall.gateway.sending import through_litellm
+from rolecall.gateway.sending.dialect import Dialect, Request, build_request, change_for
 
 
 def translated(
@@ -52,4 +53,4 @@ def completion_of(message: dict[str, Any]) -> dict[str, Any]:
     response = litellm.AnthropicConfig().transform_parsed_response(
         message, httpx.Response(200), ModelResponse(), json_mode=True
     )
-    return provider._as_sent(response)
+    return through_litellm._as_sent(response)

@@ -7,7 +7,7 @@ from typing import Any, get_args
 from rolecall.base.text import quoted
 from rolecall.errors import InputError
 from rolecall.readers.cards.macros import Filler, field_text
-from rolecall.spec.cards import Lore, SecondaryLogic, fits_inside_word, is_pattern, pattern_size
+from rolecall.spec.lore import Lore, SecondaryLogic, fits_inside_word, is_pattern, pattern_size
 
 # docs/cards.md states the same numbers.
 MAX_ENTRIES = 10_000

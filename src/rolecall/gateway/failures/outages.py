@@ -5,7 +5,7 @@ import time
 from collections.abc import Awaitable, Callable
 
 from rolecall.base.progress import watcher
-from rolecall.gateway.faults import Fault
+from rolecall.gateway.failures.faults import Fault
 from rolecall.spec.models import Model
 
 FIRST_PAUSE = 1.0

@@ -11,7 +11,7 @@ from typing import Any
 
 from filelock import FileLock
 
-from rolecall.gateway.salvage import salvage
+from rolecall.gateway.stored.salvage import salvage
 
 
 class MendingDatabase:

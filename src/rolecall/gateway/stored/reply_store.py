@@ -7,7 +7,7 @@ from dataclasses import fields
 from pathlib import Path
 
 from rolecall.gateway.calls import Call, Reply
-from rolecall.gateway.mending import MendingDatabase
+from rolecall.gateway.stored.sqlite_file import MendingDatabase
 
 _STORED = [column.name for column in fields(Reply) if column.compare]
 _COLUMNS = ", ".join(_STORED)

@@ -8,7 +8,7 @@ from typing import Any
 from rolecall.base.templates import Message
 from rolecall.base.text import storable
 from rolecall.gateway.calls import Reply
-from rolecall.gateway.faults import Fault, Kind, classify
+from rolecall.gateway.failures.faults import Fault, Kind, classify
 
 # Half a reply with one of these endings would be graded as whole. They are OpenRouter's and
 # Cohere's, vLLM's, DeepSeek's, Zhipu's and Gemini's.

@@ -10,7 +10,7 @@ from collections.abc import Container
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from rolecall.gateway.provider_errors import ProviderError
+from rolecall.gateway.failures.error_bodies import ProviderError
 
 
 class Meaning(Enum):

@@ -1,4 +1,4 @@
-"""What a finished run prints. Every number comes from its tables."""
+"""A finished run's summary, part by part, and its leaderboards."""
 
 from typing import Any
 
@@ -6,11 +6,11 @@ from duckdb import DuckDBPyConnection
 
 from rolecall.api import Result
 from rolecall.base import costs
-from rolecall.cli.lapse_summary import print_lapses
-from rolecall.cli.log_summary import print_logs
-from rolecall.cli.replay_summary import print_replays
-from rolecall.cli.round_summary import print_rounds
-from rolecall.cli.script_summary import print_probe_decay, print_recall, print_unjudged
+from rolecall.cli.summaries.lapses import print_lapses
+from rolecall.cli.summaries.logs import print_logs
+from rolecall.cli.summaries.replays import print_replays
+from rolecall.cli.summaries.rounds import print_rounds
+from rolecall.cli.summaries.scripts import print_probe_decay, print_recall, print_unjudged
 from rolecall.cli.terminal import print_table, say
 from rolecall.reporting.findings import finding
 from rolecall.reporting.wording import Scale, percent, rank_range

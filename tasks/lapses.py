@@ -7,11 +7,11 @@ from functools import cache, cached_property
 from rolecall.base.hashing import digest
 from rolecall.base.statuses import Status
 from rolecall.dialogue.checks import Brief, Conversation
-from rolecall.dialogue.checks.phrases import StockPhrases
 from rolecall.dialogue.checks.rules import RunawayPattern, breaks_rule
+from rolecall.dialogue.checks.stock_phrases import StockPhrases
 from rolecall.dialogue.messages import messages_for
+from rolecall.dialogue.phrase_finder import find_stock_phrases
 from rolecall.dialogue.reply_samples import sample_replies
-from rolecall.dialogue.stock_phrases import find_stock_phrases
 from rolecall.dialogue.voices import guess_personas
 from rolecall.gateway.session import Session
 from rolecall.spec.items import PersonaBatch

@@ -15,7 +15,7 @@ from rolecall.base.hashing import digest
 from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.core import Gateway
 from rolecall.gateway.ledger import Ledger
-from rolecall.gateway.reply_store import ReplyStore
+from rolecall.gateway.stored.reply_store import ReplyStore
 from rolecall.spec.models import Model
 from rolecall.store.paths import Store
 from rolecall.store.run_context import RunContext

@@ -14,11 +14,11 @@ import certifi
 
 from rolecall.base.environment import is_loopback
 from rolecall.base.progress import watcher
-from rolecall.gateway import faults
-from rolecall.gateway.addresses import OPENAI, OPENAI_PARAMS, SERVER_PARAMS, Address
 from rolecall.gateway.calls import Call, Reply
-from rolecall.gateway.completions import not_a_completion, read_completion
-from rolecall.gateway.dialect import Request
+from rolecall.gateway.failures import faults
+from rolecall.gateway.parsing.completions import not_a_completion, read_completion
+from rolecall.gateway.sending.addresses import OPENAI, OPENAI_PARAMS, SERVER_PARAMS, Address
+from rolecall.gateway.sending.dialect import Request
 
 # vLLM and llama.cpp close an idle connection after 5 s, and a call sent just then is lost.
 _IDLE_SECONDS = 4

@@ -16,7 +16,7 @@ from rolecall.base.progress import watcher
 from rolecall.base.templates import Message
 from rolecall.gateway.calls import Call
 from rolecall.gateway.probe import STAGE as PROBE
-from rolecall.gateway.reply_store import ReplyStore
+from rolecall.gateway.stored.reply_store import ReplyStore
 from rolecall.spec.models import Model
 
 CHANGES = {

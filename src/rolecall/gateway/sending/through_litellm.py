@@ -1,4 +1,4 @@
-"""The only module that imports LiteLLM, which takes seconds: import this one late."""
+"""Calls through LiteLLM. Importing it takes seconds, so import this module late."""
 
 import asyncio
 import json
@@ -18,12 +18,19 @@ from litellm.litellm_core_utils.litellm_logging import Logging
 
 from rolecall.base.progress import watcher
 from rolecall.errors import InputError
-from rolecall.gateway import faults, prompt_cache
-from rolecall.gateway.addresses import NO_KEY, Address, missing_key, named_key, takes_openai_key
+from rolecall.gateway import prompt_cache
 from rolecall.gateway.calls import Call, Reply
-from rolecall.gateway.completions import read_completion
-from rolecall.gateway.dialect import Request
-from rolecall.gateway.rewrites import rewritten
+from rolecall.gateway.failures import faults
+from rolecall.gateway.parsing.completions import read_completion
+from rolecall.gateway.sending.addresses import (
+    NO_KEY,
+    Address,
+    missing_key,
+    named_key,
+    takes_openai_key,
+)
+from rolecall.gateway.sending.dialect import Request
+from rolecall.gateway.sending.dropped_params import rewritten
 from rolecall.spec.models import Model, ModelEntry
 
 litellm.suppress_debug_info = True

@@ -15,10 +15,10 @@ from prefect.settings import (
 )
 
 from rolecall.errors import RunError
-from rolecall.orchestration.blank_database import keep_as_blank, start_from_blank
 from rolecall.orchestration.logs import logging_to
-from rolecall.orchestration.own_server import check_configured, is_configured
-from rolecall.orchestration.server_launch import ServerLaunch
+from rolecall.orchestration.prefect_server.blank_database import keep_as_blank, start_from_blank
+from rolecall.orchestration.prefect_server.launch import ServerLaunch
+from rolecall.orchestration.prefect_server.users_own import check_configured, is_configured
 from rolecall.store.locks import taking_turns
 from rolecall.store.paths import Store
 

@@ -6,7 +6,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 
-from rolecall.gateway.addresses import takes_openai_key
+from rolecall.gateway.sending.addresses import takes_openai_key
 from rolecall.spec.models import Maker, ModelEntry, Price, PromptCache
 
 _FILE = "litellm/model_prices_and_context_window_backup.json"

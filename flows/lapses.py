@@ -1,9 +1,9 @@
 """The checks that need no model: one model's responses -> stock phrases -> lapses, and voices."""
 
-from rolecall.dialogue.stock_phrases import FEWEST_PERSONAS
+from rolecall.dialogue.phrase_finder import FEWEST_PERSONAS
 from rolecall.flows.graph import Graph
 from rolecall.spec.runs import Dialogue
-from rolecall.tasks.check import Personas, check, list_phrases, tell_voices_apart
+from rolecall.tasks.lapses import Personas, check, list_phrases, tell_voices_apart
 
 
 def check_replies(graph: Graph, part: Dialogue) -> None:

@@ -20,8 +20,8 @@ from rolecall.base.progress import watcher
 from rolecall.base.text import storable
 from rolecall.errors import InputError, StopModel
 from rolecall.gateway.calls import Call, Reply
-from rolecall.gateway.dialect import Request
-from rolecall.gateway.faults import Fault, Kind, redact
+from rolecall.gateway.failures.faults import Fault, Kind, redact
+from rolecall.gateway.sending.dialect import Request
 
 Function = Callable[..., Any]
 _ARGUMENTS = ("persona", "messages", "conversation_id")

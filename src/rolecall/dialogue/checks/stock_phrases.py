@@ -1,4 +1,4 @@
-"""What may be a stock phrase, and where a reply uses one. `stock_phrases.py` finds them."""
+"""What may be a stock phrase, and where a reply uses one. `phrase_finder.py` finds them."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence

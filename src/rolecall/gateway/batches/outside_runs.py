@@ -8,8 +8,8 @@ from rolecall.gateway.batches.apis import api_of
 from rolecall.gateway.batches.lifecycle import Batches
 from rolecall.gateway.batches.records import Record, Records
 from rolecall.gateway.batches.waves import progress
-from rolecall.gateway.faults import Fault
-from rolecall.gateway.reply_store import ReplyStore
+from rolecall.gateway.failures.faults import Fault
+from rolecall.gateway.stored.reply_store import ReplyStore
 from rolecall.store.paths import Store
 
 

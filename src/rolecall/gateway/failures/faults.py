@@ -9,8 +9,8 @@ from enum import Enum, auto
 
 from rolecall.base.templates import Message
 from rolecall.base.text import storable
-from rolecall.gateway.error_signs import Meaning, meaning_of
-from rolecall.gateway.provider_errors import read_error
+from rolecall.gateway.failures.error_bodies import read_error
+from rolecall.gateway.failures.error_table import Meaning, meaning_of
 
 
 class Kind(Enum):

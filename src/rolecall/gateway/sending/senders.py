@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Protocol
 
-from rolecall.gateway.addresses import NO_KEY, Address, goes_direct, is_plain, named_key
-from rolecall.gateway.agents import Agent, load_agent
 from rolecall.gateway.calls import Call, Reply
-from rolecall.gateway.dialect import Request
-from rolecall.gateway.faults import Fault, Kind
+from rolecall.gateway.failures.faults import Fault, Kind
+from rolecall.gateway.sending.addresses import NO_KEY, Address, goes_direct, is_plain, named_key
+from rolecall.gateway.sending.agents import Agent, load_agent
+from rolecall.gateway.sending.dialect import Request
 from rolecall.spec.models import AGENT, Model
 
 
@@ -38,12 +38,12 @@ def connect(model: Model) -> Sender:
 
 
 def _direct(address: Address) -> Sender:
-    from rolecall.gateway.direct import DirectSender
+    from rolecall.gateway.sending.direct import DirectSender
 
     return DirectSender(address)
 
 
 def _through_litellm(model: Model, address: Address | None = None) -> Sender:
-    from rolecall.gateway import provider
+    from rolecall.gateway.sending import through_litellm
 
-    return provider.LiteLLMSender(address or provider.address_of(model))
+    return through_litellm.LiteLLMSender(address or through_litellm.address_of(model))

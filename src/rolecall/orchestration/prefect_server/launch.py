@@ -23,7 +23,7 @@ class ServerLaunch:
         with _listener(port) as listener:
             self.address = f"http://127.0.0.1:{listener.getsockname()[1]}"
             kind = "temporary" if port is None else "full"
-            module = "rolecall.orchestration.server_process"
+            module = "rolecall.orchestration.prefect_server.process"
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-m", module, str(listener.fileno()), kind, self.log],
                 env=_environment(store, self.address, ui=port is not None),

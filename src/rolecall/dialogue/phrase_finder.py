@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from rolecall.dialogue.checks.phrases import clauses, is_telling, phrase_length
+from rolecall.dialogue.checks.stock_phrases import clauses, is_telling, phrase_length
 from rolecall.dialogue.checks.words import runs_of, words_in
 from rolecall.dialogue.reply_samples import Said
 

@@ -1,6 +1,6 @@
 """What a finished run prints about a script's recall questions and probes, and with no judges."""
 
-from rolecall.cli.round_summary import Read
+from rolecall.cli.summaries.rounds import Read
 from rolecall.cli.terminal import print_table, say
 from rolecall.reporting.wording import MISSING, Scale, percent, unjudged
 

@@ -1,0 +1,1 @@
+"""What a finished run prints. Every number comes from its tables."""

@@ -1,0 +1,1 @@
+"""What a failed request means, and what the gateway does next."""

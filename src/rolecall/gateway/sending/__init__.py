@@ -1,0 +1,1 @@
+"""Who answers a call, and how the request reaches them."""

@@ -1,0 +1,1 @@
+"""The store of every reply that was paid for."""
