@@ -37,7 +37,7 @@ def _add_stage(
 ) -> None:
     """The rows come in the entries' order, with no join or sort, which would hold their texts."""
     added = dict.fromkeys(["run", "suite", "model", "judge"], str)
-    schema = {**SCHEMAS[stage], **added, "shard": int, "file_row_number": int}
+    schema: dict[str, Any] = {**SCHEMAS[stage], **added, "shard": int, "file_row_number": int}
     add_frame(connection, f"no_{stage}", pl.DataFrame(schema=schema))
     source = f"from no_{stage}"
     if own := [entry for entry in entries if entry.shard.stage == stage]:
