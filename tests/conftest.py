@@ -70,6 +70,16 @@ def makers(monkeypatch):
     makers.close()
 
 
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    from processes import browser_path
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=browser_path())
+
+
 @pytest.fixture
 def reference_data():
     if "ROLECALL_REFERENCE_DATA" not in os.environ:

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import altair as alt
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import rolecall
+from browsers import opened
 from conftest import Project
-from processes import browser_path
 from rolecall.reporting import charts, page
 from scripted import Provider, error, mark, planted, verdict
 from traders import decision, follow_trend, prices
@@ -82,26 +82,10 @@ def made(tmp_path_factory, prefect_url):
     return project
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=browser_path())
-
-
 @pytest.fixture
 def tab(browser, made):
-    context = browser.new_context(offline=True, viewport={"width": 1280, "height": 900})
-    tab, trouble = context.new_page(), []
-    tab.on("console", lambda message: message.type == "error" and trouble.append(message.text))
-    tab.on("pageerror", lambda error: trouble.append(error))
-    tab.on("dialog", lambda dialog: trouble.append(dialog.message))
-    tab.on("request", lambda sent: sent.url != made.report.as_uri() and trouble.append(sent.url))
-    tab.goto(made.report.as_uri())
-    for chart in tab.locator(".chart:visible").all():
-        expect(chart.locator("svg")).to_be_attached(timeout=30_000)
-    yield tab
-    context.close()
-    assert trouble == []
+    with opened(browser, made.report) as tab:
+        yield tab
 
 
 def test_the_first_screen_says_who_leads_and_what_to_doubt(tab):
