@@ -1,0 +1,60 @@
+// Views that live in the address, as #name?key=value, so that links and Back work.
+// A view's state is an object of strings. Empty values are left out of the address.
+
+function viewAddress(name, state) {
+  const pairs = Object.entries(state).filter(([, value]) => value);
+  return `#${name}?${new URLSearchParams(pairs)}`;
+}
+
+// The state in the address, or null if the address is not this view's.
+function viewState(name) {
+  const start = `#${name}?`;
+  if (!location.hash.startsWith(start)) return null;
+  return Object.fromEntries(new URLSearchParams(location.hash.slice(start.length)));
+}
+
+// Calls `show(state)` now and whenever the address changes, with null while it is elsewhere.
+// `open` makes a step that Back undoes. `update` only rewrites the address, as for a filter.
+function linkedView(name, show) {
+  const follow = () => show(viewState(name));
+  addEventListener("popstate", follow);
+  queueMicrotask(follow);
+  return {
+    open(state) {
+      // How many steps lead back out of the view. One that was reached by a link has no way back.
+      const steps = viewState(name) ? history.state?.steps && history.state.steps + 1 : 1;
+      history.pushState({ steps }, "", viewAddress(name, state));
+      follow();
+    },
+    update(state) {
+      history.replaceState(history.state, "", viewAddress(name, state));
+    },
+    leave() {
+      if (history.state?.steps) return history.go(-history.state.steps);
+      history.replaceState(null, "", "#");
+      follow();
+    },
+  };
+}
+
+// A linked view in a modal dialog, named by the dialog's id. Focus returns to what opened it.
+function linkedDialog(dialog, show) {
+  let opener = null;
+  const view = linkedView(dialog.id, (state) => {
+    if (state && !dialog.open) dialog.showModal();
+    if (state) show(state);
+    else if (dialog.open) dialog.close();
+  });
+  dialog.addEventListener("close", () => {
+    if (dialog.open) return;
+    if (viewState(dialog.id)) view.leave();
+    opener?.focus({ preventScroll: true });
+  });
+  return {
+    ...view,
+    open(state, from = opener) {
+      opener = from;
+      view.open(state);
+    },
+  };
+}
