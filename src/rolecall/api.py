@@ -10,7 +10,7 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from rolecall.base.environment import without_telemetry
 from rolecall.base.resources import OWN_CARD, QUICKSTART, QUICKSTART_MECHANICS, STARTER
@@ -147,15 +147,27 @@ def show(
     return transcript(Store.at(store), run, item, model)
 
 
-def report(out: Place | None = None, *, store: Place = STORE, run: str | None = None) -> Path:
-    """Write a run's report as one HTML file, by default in the run's folder. Returns its path."""
+def report(
+    out: Place | None = None,
+    *,
+    store: Place = STORE,
+    run: str | None = None,
+    scores_only: bool = False,
+    language: Literal["en", "zh"] = "en",
+) -> Path:
+    """Write a run's report as one HTML file, by default in the run's folder. Returns its path.
+
+    With `scores_only` the file holds figures and no text of the run, so it can be published.
+    """
+    from rolecall.reporting.catalogue import Messages
     from rolecall.reporting.page import write_report
     from rolecall.store.catalog import choose_run
 
     opened = Store.at(store)
     chosen = choose_run(opened, run)
-    path = opened.report(chosen) if out is None else Path(out).expanduser()
-    write_report(opened, chosen, path)
+    usual = opened.report(chosen, scores_only=scores_only, language=language)
+    path = usual if out is None else Path(out).expanduser()
+    write_report(opened, chosen, path, Messages(language), scores_only=scores_only)
     return path
 
 

@@ -1,7 +1,7 @@
 """`rolecall report`: a run as one HTML file."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -14,8 +14,19 @@ def report(
         Path | None,
         typer.Option(metavar="FILE", help="[default: report.html in the run's folder]"),
     ] = None,
+    scores_only: Annotated[
+        bool,
+        typer.Option(
+            "--scores-only",
+            help="Leave out every question, reply, persona, quote, reason and log detail, "
+            "so that the file can be published.",
+        ),
+    ] = False,
+    language: Annotated[
+        Literal["en", "zh"], typer.Option(help="The language of the page's own words.")
+    ] = "en",
     store: StoreOption = RESULTS,
     run: RunOption = None,
 ) -> None:
     """Write a run's report, one HTML file that works offline, and print its path."""
-    print(api.report(out, store=store, run=run))
+    print(api.report(out, store=store, run=run, scores_only=scores_only, language=language))

@@ -12,6 +12,7 @@ from markupsafe import Markup
 from rolecall.base import costs
 from rolecall.errors import InputError
 from rolecall.reporting import palette, script_data, wording
+from rolecall.reporting.catalogue import ENGLISH, Messages
 from rolecall.reporting.figures import Figures, Row
 from rolecall.reporting.findings import finding
 from rolecall.reporting.plots import Plots
@@ -23,14 +24,14 @@ from rolecall.tables.memory import kept_small
 from rolecall.tables.reading import reading
 
 HERE = Path(__file__).parent
-SCRIPTS = ("charts.js", "transcripts.js")
+SCRIPTS = ("messages.js", "charts.js", "transcripts.js")
 
 
-def write_report(store: Store, run: str, out: Path) -> None:
+def write_report(store: Store, run: str, out: Path, t: Messages, *, scores_only: bool) -> None:
     if out.is_dir() or out.suffix.lower() not in (".html", ".htm"):
         cause = "is a folder" if out.is_dir() else "does not end in .html"
         raise InputError(f"--out: {out} {cause}. Name a file such as report.html.")
-    page = render(store, run)
+    page = render(store, run, t, scores_only=scores_only)
     try:
         write_text(out, page)
     except OSError as error:
@@ -39,11 +40,12 @@ def write_report(store: Store, run: str, out: Path) -> None:
         ) from None
 
 
-def render(store: Store, run: str) -> str:
+def render(store: Store, run: str, t: Messages = ENGLISH, *, scores_only: bool = False) -> str:
     manifest = Manifest.load(store, run)
     with reading(store, [run]) as connection, kept_small(connection):
         try:
-            return _render(Figures(connection, Privacy(manifest.config, store.root)), manifest)
+            figures = Figures(connection, Privacy(manifest.config, store.root))
+            return _render(figures, manifest, t, scores_only)
         except (duckdb.CatalogException, duckdb.BinderException) as error:
             raise InputError(
                 f"{run} lacks a table or a column ({str(error).splitlines()[0]}). "
@@ -51,7 +53,7 @@ def render(store: Store, run: str) -> str:
             ) from None
 
 
-def _render(figures: Figures, manifest: Manifest) -> str:
+def _render(figures: Figures, manifest: Manifest, t: Messages, scores_only: bool) -> str:
     entries = [_entry(role, entry, figures.privacy) for role, entry in roles(manifest.config)]
     measured = {row["model"] for row in (*figures("leaderboard"), *figures("decision_coverage"))}
     # The config's order keeps a model's colour from run to run, whatever its rank.
@@ -64,6 +66,9 @@ def _render(figures: Figures, manifest: Manifest) -> str:
         _templates()
         .get_template("page.html")
         .render(
+            t=t,
+            scores_only=scores_only,
+            script_messages=t.for_script(script),
             rows=figures,
             one=figures.one,
             manifest=manifest,

@@ -126,8 +126,12 @@ class Store:
     def ledger(self, run: str) -> Path:
         return self.run_folder(run) / "ledger.jsonl"
 
-    def report(self, run: str) -> Path:
-        return self.run_folder(run) / "report.html"
+    def report(self, run: str, *, scores_only: bool = False, language: str = "en") -> Path:
+        """Each form has its own name, so that a full report never replaces a published one."""
+        form = ("-scores-only" if scores_only else "") + (
+            "" if language == "en" else f"-{language}"
+        )
+        return self.run_folder(run) / f"report{form}.html"
 
     def tables(self, run: str) -> Path:
         return self.run_folder(run) / "tables"
