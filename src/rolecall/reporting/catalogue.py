@@ -5,7 +5,7 @@ that value is 1. assets/messages.js fills messages in the same way.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -14,6 +14,7 @@ from typing import Any, Literal, get_args
 from markupsafe import Markup, escape
 from ruamel.yaml import YAML
 
+from rolecall.base.resources import DATA
 from rolecall.errors import InputError
 
 Language = Literal["en", "zh"]
@@ -42,26 +43,31 @@ class Messages:
         return _filled(text, values)
 
     def stored(self, text: str | None) -> str:
-        """A word or sentence that the tables hold in English. One not in stored.yaml is kept."""
-        if text and self.language != "en":
-            for pattern, key in _stored_patterns():
-                if found := pattern.fullmatch(text):
-                    return self(key, **found.groupdict())
-        return text or ""
+        """Words or sentences that the tables hold in English. Unknown ones are kept as they are."""
+        if not text or self.language == "en":
+            return text or ""
+        if text in (known := _stored(self.language)):
+            return known[text]
+        for pattern, translation in _stored_patterns(self.language):
+            if found := pattern.fullmatch(text):
+                return _filled(translation, found.groupdict())
+        sentences = text.replace(". ", ".\0").split("\0")
+        translated = list(map(self.stored, sentences)) if sentences[1:] else sentences
+        return text if translated == sentences else self.joined(translated)
+
+    def joined(self, sentences: Iterable[Any]) -> str:
+        """Sentences in a row, without the empty ones. Chinese puts no space between them."""
+        return _in_a_row(filter(None, sentences), self("page.space"))
 
     def listed(self, items: Iterable[Any]) -> str:
         """Names in a row, with the language's comma between them."""
-        names = [item if isinstance(item, Markup) else str(item) for item in items]
-        comma = self("page.comma")
-        has_markup = any(isinstance(name, Markup) for name in names)
-        return (Markup(comma) if has_markup else comma).join(names)
+        return _in_a_row(items, self("page.comma"))
 
     def for_script(self, script: str) -> dict[str, dict[str, str]]:
         """What assets/messages.js reads: the messages that `script` names, and the stored words."""
-        stored = {} if self.language == "en" else section("stored")
         return {
             "own": {key: self._text(key) for key in keys_named_in(script)},
-            "stored": {message["en"]: message[self.language] for message in stored.values()},
+            "stored": {} if self.language == "en" else _stored(self.language),
         }
 
     def _text(self, key: str) -> str:
@@ -75,8 +81,7 @@ ENGLISH = Messages()
 @cache
 def section(name: str) -> dict[str, dict[str, str]]:
     """One file's messages, by key and then by language."""
-    yaml: Any = YAML(typ="base", pure=True)
-    return dict(yaml.load(FOLDER / f"{name}.yaml"))
+    return dict(_read(FOLDER / f"{name}.yaml"))
 
 
 def all_keys() -> list[str]:
@@ -92,11 +97,42 @@ def keys_named_in(code: str) -> list[str]:
 
 
 @cache
-def _stored_patterns() -> list[tuple[re.Pattern[str], str]]:
+def shipped_suite(name: str) -> Any:
+    return _read(DATA / "suites" / f"{name}.yaml")
+
+
+def _read(path: Path) -> Any:
+    yaml: Any = YAML(typ="base", pure=True)
+    return yaml.load(path)
+
+
+@cache
+def _stored(language: str) -> dict[str, str]:
+    """Translations by their English. Shipped suites give most of their titles in both languages."""
+    suites = [shipped_suite(path.stem) for path in sorted((DATA / "suites").glob("*.yaml"))]
+    pairs = [*(title for suite in suites for title in _titles(suite)), *section("stored").values()]
+    return {pair["en"]: pair[language] for pair in pairs}
+
+
+def _titles(part: Any) -> Iterator[dict[str, str]]:
+    for key, value in part.items() if isinstance(part, dict) else ():
+        yield from [value] if key == "title" and isinstance(value, dict) else _titles(value)
+
+
+@cache
+def _stored_patterns(language: str) -> list[tuple[re.Pattern[str], str]]:
+    """The translations that have placeholders. A value never spans two sentences."""
     return [
-        (re.compile(re.sub(r"\\\{(\w+)\\\}", r"(?P<\1>.+?)", re.escape(m["en"]))), f"stored.{key}")
-        for key, m in section("stored").items()
+        (re.compile(re.sub(r"\\\{(\w+)\\\}", r"(?P<\1>(?:(?!\\. ).)+?)", re.escape(english))), text)
+        for english, text in _stored(language).items()
+        if PLACEHOLDER.search(english)
     ]
+
+
+def _in_a_row(items: Iterable[Any], separator: str) -> str:
+    texts = [item if isinstance(item, Markup) else str(item) for item in items]
+    has_markup = any(isinstance(text, Markup) for text in texts)
+    return (escape(separator) if has_markup else separator).join(texts)
 
 
 def _shown(value: Any) -> Any:

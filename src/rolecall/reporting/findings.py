@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from rolecall.reporting.catalogue import ENGLISH, Messages
 from rolecall.reporting.wording import Scale
 
 Row = dict[str, Any]
@@ -21,10 +22,13 @@ class Finding:
 
 
 def finding(
-    suite: Row, rows: Callable[..., list[Row]], name: Callable[[str], str] = str
+    suite: Row,
+    rows: Callable[..., list[Row]],
+    name: Callable[[str], str] = str,
+    t: Messages = ENGLISH,
 ) -> Finding:
     """`rows(table, suite=...)` reads a table or a report query, and `name` shows a model's name."""
-    scale = Scale(suite["scale"])
+    scale = Scale(suite["scale"], t)
     board, leads, flags, own, refusals = (
         rows(table, suite=suite["suite"])
         for table in ("leaderboard", "leads", "judge_flags", "self_preference", "counted_refusals")
@@ -32,98 +36,92 @@ def finding(
     warnings = [_own_judge(row, scale) for row in own]
     notes = _notes(board, refusals, scale)
     if not leads:
-        return Finding("No model has a score", ["A score needs every task."], warnings, notes)
+        return Finding(t("findings.no_score"), [t("findings.needs_every_task")], warnings, notes)
     [lead] = leads
     if lead["other"] is None:
-        headline = f"{lead['model']} scores {scale.score(lead['score'])} out of {scale.top}"
-        details = ["No other model has a score to compare it with."]
+        score = scale.score(lead["score"])
+        headline = t("findings.only_score", model=lead["model"], score=score, top=scale.top)
+        details = [t("findings.no_other")]
     else:
-        headline = _headline(lead, board, doubted=bool(flags))
+        headline = t(_headline(lead, board, doubted=bool(flags)), model=lead["model"])
         details = _details(lead, scale, name)
     if any(not row["complete"] and row["score"] is not None for row in board):
-        details.append("Where coverage is low, the missing replies may not be typical.")
+        details.append(t("findings.low_coverage"))
     if suite["personas"] == 1:
-        details.append("This holds for the one persona alone.")
+        details.append(t("findings.one_persona"))
     return Finding(headline, details, warnings, notes)
 
 
 def _headline(lead: Row, board: list[Row], *, doubted: bool) -> str:
-    model = lead["model"]
+    """The key of the headline's message."""
     if lead["tied"]:
-        return "No leader: the top score is tied"
+        return "findings.tied"
     if lead["untested"] and not lead["close"]:
-        return f"Not tested: {model} scores highest"
+        return "findings.highest_untested"
     if lead["close"] or lead["unconfirmed"] or lead["reversible"]:
-        return f"No clear leader: {model} scores highest"
-    whom = " the scored models" if any(row["score"] is None for row in board) else ""
-    return f"{model} leads{whom}, {'but a judge is in doubt' if doubted else 'by more than chance'}"
+        return "findings.highest_unclear"
+    if any(row["score"] is None for row in board):
+        return "findings.leads_scored_doubted" if doubted else "findings.leads_scored"
+    return "findings.leads_doubted" if doubted else "findings.leads"
 
 
 def _details(lead: Row, scale: Scale, name: Callable[[str], str]) -> list[str]:
-    def named(standing: str) -> str:
-        shown = ", ".join(map(name, lead[standing][:MOST_NAMED]))
-        return shown + (" and others" if lead[standing][MOST_NAMED:] else "")
-
-    details = []
+    t, details = scale.t, []
     if lead["difference"] is not None:
+        difference = _with_interval(lead, "difference", scale)
         details.append(
-            f"On the same questions, {lead['model']} minus {lead['other']} is "
-            f"{_with_interval(lead, 'difference', scale)}."
+            t("findings.gap", model=lead["model"], other=lead["other"], difference=difference)
         )
-    if lead["untested"]:
-        details.append(f"It was not tested against {named('untested')}. {lead['not_tested']}")
-    if lead["close"]:
-        details.append(
-            f"Allowing for every pair compared, the test does not put it above {named('close')}."
-        )
-    if lead["unconfirmed"]:
-        details.append(
-            "It is also a judge, and without that judge's scores it is not shown to be above "
-            f"{named('unconfirmed')}."
-        )
-    if lead["reversible"]:
-        details.append(
-            "If its lost replies had the lowest score, it would not be above "
-            f"{named('reversible')}."
-        )
+    for standing in ("untested", "close", "unconfirmed", "reversible"):
+        if others := lead[standing]:
+            named = t.listed(map(name, others[:MOST_NAMED]))
+            if others[MOST_NAMED:]:
+                named = t("findings.and_others", models=named)
+            why = t.stored(lead["not_tested"])
+            details.append(t(f"findings.standing_{standing}", models=named, why=why))
     return details
 
 
 def _own_judge(row: Row, scale: Scale) -> str:
-    warning = f"The judge {row['judge']} is also the contestant {row['model']}."
+    t = scale.t
+    sentences = [t("findings.own_judge", judge=row["judge"], model=row["model"])]
     if row["excess"] is None:
-        return (
-            f"{warning} Whether it favours itself was not tested: that needs another model, "
-            "and a judge that is neither of the two."
-        )
-    measured = f"Beside the other judges, it gives itself {_with_interval(row, 'excess', scale)}."
+        return t.joined([*sentences, t("findings.favour_unmeasured")])
+    sentences.append(t("findings.favour", excess=_with_interval(row, "excess", scale)))
     if row["favours"] is None:
-        return f"{warning} {measured} That was not tested: it needs 5 personas, or 5 items of one."
-    return f"{warning} {measured}"
+        sentences.append(t("findings.favour_untested"))
+    return t.joined(sentences)
 
 
 def _notes(board: list[Row], refusals: list[Row], scale: Scale) -> list[str]:
+    t = scale.t
     # A run of an earlier version lacks the columns that are read with `get`.
     reasons: dict[str, list[str]] = {}
     for row in board:
         if reason := row.get("no_interval"):
             reasons.setdefault(reason, []).append(row["model"])
-    notes = [f"No interval for {', '.join(models)}. {why}" for why, models in reasons.items()]
+    notes = [
+        t("findings.no_interval", models=t.listed(models), why=t.stored(why))
+        for why, models in reasons.items()
+    ]
     notes += [
-        f"{row['model']} lost {row['lost']:,} {'reply' if row['lost'] == 1 else 'replies'}, which "
-        f"could put its score anywhere from {scale.score(row['score_worst'])} to "
-        f"{scale.score(row['score_best'])}."
+        t(
+            "findings.lost_replies",
+            model=row["model"],
+            lost=row["lost"],
+            low=scale.score(row["score_worst"]),
+            high=scale.score(row["score_best"]),
+        )
         for row in board
         if row.get("lost") and row["score"] is not None
     ]
     if more := [f"{row['model']} {row['elsewhere']:,}" for row in refusals if row["elsewhere"]]:
-        notes.append(
-            "More refusals, in simulated rounds and false-premise pairs, which are not in the "
-            f"score: {', '.join(more)}."
-        )
+        notes.append(t("findings.more_refusals", counts=t.listed(more)))
     return notes
 
 
 def _with_interval(row: Row, column: str, scale: Scale) -> str:
-    interval = "" if row["ci_low"] is None else f" (95% interval {scale.interval(row, '+')})"
-    return scale.score(row[column], "+") + interval
+    value = scale.score(row[column], "+")
+    if row["ci_low"] is None:
+        return value
+    return scale.t("findings.with_interval", value=value, interval=scale.interval(row, "+"))

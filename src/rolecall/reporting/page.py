@@ -2,7 +2,7 @@
 
 import base64
 import hashlib
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import duckdb
@@ -17,6 +17,7 @@ from rolecall.reporting.figures import Figures, Row
 from rolecall.reporting.findings import finding
 from rolecall.reporting.plots import Plots
 from rolecall.reporting.privacy import Privacy, public_params, roles, without_folders
+from rolecall.reporting.scores_only import cover_tables, covered_manifest, log_sources
 from rolecall.reporting.vega import vega_script
 from rolecall.store.manifests import Manifest
 from rolecall.store.paths import Store, write_text
@@ -24,6 +25,7 @@ from rolecall.tables.memory import kept_small
 from rolecall.tables.reading import reading
 
 HERE = Path(__file__).parent
+NO_TRANSCRIPTS: Row = {"conversations": [], "personas": []}
 SCRIPTS = ("messages.js", "charts.js", "transcripts.js")
 
 
@@ -45,6 +47,8 @@ def render(store: Store, run: str, t: Messages = ENGLISH, *, scores_only: bool =
     with reading(store, [run]) as connection, kept_small(connection):
         try:
             figures = Figures(connection, Privacy(manifest.config, store.root))
+            if scores_only:
+                cover_tables(connection, manifest.config, t)
             return _render(figures, manifest, t, scores_only)
         except (duckdb.CatalogException, duckdb.BinderException) as error:
             raise InputError(
@@ -63,7 +67,7 @@ def _render(figures: Figures, manifest: Manifest, t: Messages, scores_only: bool
     script = "\n".join(_asset(name) for name in SCRIPTS)
     vega = vega_script()
     return (
-        _templates()
+        _templates(t)
         .get_template("page.html")
         .render(
             t=t,
@@ -71,13 +75,14 @@ def _render(figures: Figures, manifest: Manifest, t: Messages, scores_only: bool
             script_messages=t.for_script(script),
             rows=figures,
             one=figures.one,
-            manifest=manifest,
+            manifest=covered_manifest(manifest) if scores_only else manifest,
+            has_logs=bool(log_sources(manifest.config)),
             entries=entries,
             measured=measured,
             looks=looks,
             traders=traders | {"baseline": {"colour": "#8b95a3", "shape": "circle"}},
             plots=Plots(looks),
-            transcripts=script_data.transcripts(figures),
+            transcripts=NO_TRANSCRIPTS if scores_only else script_data.transcripts(figures),
             cells=script_data.cells(figures),
             public_name=figures.privacy.name,
             style=Markup(_asset("report.css")),
@@ -106,24 +111,28 @@ def _policy_hash(script: str) -> str:
 
 
 @cache
-def _templates() -> Environment:
+def _templates(t: Messages) -> Environment:
     environment = Environment(
         loader=FileSystemLoader(HERE / "templates"),
         autoescape=True,
         undefined=StrictUndefined,
         lstrip_blocks=True,
     )
-    environment.globals |= {"Scale": wording.Scale, "palette": palette, "finding": finding}
+    environment.globals |= {
+        "Scale": partial(wording.Scale, t=t),
+        "palette": palette,
+        "finding": partial(finding, t=t),
+    }
     environment.filters |= {
         "number": wording.number,
         "percent": wording.percent,
-        "spent": costs.spent,
-        "left_out_of_cost": costs.left_out,
-        "broke_range": wording.broke_range,
+        "spent": lambda rows: t.stored(costs.spent(rows)),
+        "left_out_of_cost": lambda rows: t.stored(costs.left_out(rows)),
+        "broke_range": partial(wording.broke_range, t=t),
         "lost_rounds": wording.lost_rounds,
-        "unjudged": wording.unjudged,
+        "unjudged": partial(wording.unjudged, t=t),
         "rank_range": wording.rank_range,
-        "commas": lambda count: "unknown" if count is None else f"{count:,}",
+        "commas": lambda count: t("page.unknown") if count is None else f"{count:,}",
         "script_json": lambda value: Markup(script_data.script_json(value)),
     }
     return environment

@@ -4,6 +4,7 @@ from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from rolecall.reporting.catalogue import ENGLISH, Messages
 from rolecall.spec.lapses import KINDS
 
 MISSING = "-"
@@ -14,6 +15,7 @@ class Scale:
     """A suite's own scale. Scores in tables are always 1 to 5."""
 
     top: int
+    t: Messages = ENGLISH
 
     @property
     def factor(self) -> float:
@@ -35,7 +37,8 @@ class Scale:
         # With few personas a t interval runs past what a score, or a signed difference, can be.
         least, most = (-4, 4) if sign else (1, 5)
         ends = (max(least, row["ci_low"]), min(most, row["ci_high"]))
-        return " to ".join(self.score(end, sign, more_places) for end in ends)
+        low, high = (self.score(end, sign, more_places) for end in ends)
+        return self.t("page.range", low=low, high=high)
 
     def variance(self, value: float | None) -> str:
         return self.score(None if value is None else value * self.factor, "", int(self.top == 5))
@@ -58,37 +61,41 @@ def percent(share: float | None) -> str:
     return f"{share:.0%}" if share in (0, 1) else f"{min(max(share, 0.001), 0.999):.1%}"
 
 
-def broke_range(row: Mapping[str, Any]) -> str:
+def broke_range(row: Mapping[str, Any], t: Messages = ENGLISH) -> str:
     """The share of conversations that broke, from a row of `endurance`. Unknown ones widen it."""
     unknown = row["unknown"] / row["conversations"]
     seen = (row["broke"] or 0) * (1 - unknown)
-    return " to ".join(dict.fromkeys(percent(round(end, 9)) for end in (seen, seen + unknown)))
+    low, high = (percent(round(end, 9)) for end in (seen, seen + unknown))
+    return low if low == high else t("page.range", low=low, high=high)
 
 
 def lost_rounds(row: Mapping[str, Any], scale: Scale) -> str:
     """What a model's row of `endurance` leaves out."""
-    sentences = []
+    t, sentences = scale.t, []
     if row["lost"]:
-        sentences.append(
-            f"{row['lost']:,} of {row['lost'] + row['replies']:,} simulated rounds have no score"
-            + (", too many for a mean. " if row["score"] is None else ". ")
-            + f"With the lowest score for each, it is {scale.score(row['worst_score'])}."
-        )
+        sentences += [
+            t(
+                "findings.too_many_rounds_lost" if row["score"] is None else "findings.rounds_lost",
+                lost=row["lost"],
+                rounds=row["lost"] + row["replies"],
+            ),
+            t("findings.worst_mean", score=scale.score(row["worst_score"])),
+        ]
     if row["unknown"]:
         sentences.append(
-            f"Whether {row['unknown']:,} of {row['conversations']:,} conversations broke "
-            "is not known."
+            t("findings.breaks_unknown", unknown=row["unknown"], total=row["conversations"])
         )
-    return f"{row['model']}: {' '.join(sentences)}"
+    return t("findings.of_model", model=row["model"], text=t.joined(sentences))
 
 
-def unjudged(looked_for: Container[str]) -> str:
+def unjudged(looked_for: Container[str], t: Messages = ENGLISH) -> str:
     """What a run with no judges cannot say. `looked_for` holds the kinds that it has rates of."""
     missed = [name for name, kind in KINDS.items() if kind.judged and name not in looked_for]
     partly = [name for name, kind in KINDS.items() if kind.judged and name in looked_for]
-    return (
-        "With no judges there are no scores and no probe decay, and nothing looked for "
-        f"{', '.join(missed)} or any judged rule. "
-        + (f"Of {', '.join(partly)}, checks find only the plainest cases. " if partly else "")
-        + "Add `judges` to see the rest: the replies are stored, and are not paid for again."
+    return t.joined(
+        [
+            t("findings.no_judges", kinds=t.listed(map(t.stored, missed))),
+            partly and t("findings.plainest_cases", kinds=t.listed(map(t.stored, partly))),
+            t("findings.add_judges"),
+        ]
     )

@@ -10,3 +10,4 @@ function t(key, values = {}) {
 }
 t.stored = (text) => (Object.hasOwn(MESSAGES.stored, text) ? MESSAGES.stored[text] : text);
 t.listed = (names) => names.join(t("page.comma"));
+t.joined = (sentences) => sentences.filter(Boolean).join(t("page.space"));
