@@ -37,11 +37,10 @@ unit_totals as (
         key,
         avg(value) as value,
         sum(1 / n) as weight,
-        if(
-            fewest > 1,
-            sum((value - task_means.mean) / sqrt(n * nullif(n - 1, 0))),
-            sum((value - task_totals.mean) / n) / sqrt(greatest(1 - weight / tasks, 1e-9))
-        ) as influence
+        case
+            when fewest > 1 then sum((value - task_means.mean) / sqrt(n * nullif(n - 1, 0)))
+            else sum((value - task_totals.mean) / n) / sqrt(greatest(1 - weight / tasks, 1e-9))
+        end as influence
     from unit_values
     join task_means using (key, task)
     join task_totals using (key)
@@ -52,7 +51,7 @@ overall as (
     select
         key, tasks, count(*) as n, mean, stddev_samp(value) as sd,
         round(sum(weight ^ 2) ^ 2 / sum(weight ^ 4) - 1, 6) as df,
-        if(fewest > 1 or df >= 1, sqrt(sum(influence ^ 2)) / tasks, null) as se
+        case when fewest > 1 or df >= 1 then sqrt(sum(influence ^ 2)) / tasks end as se
     from unit_totals
     join task_totals using (key)
     group by key, tasks, mean, fewest
@@ -70,6 +69,6 @@ select
     key, task, tasks, n, mean, sd,
     nullif(df, 0) as df,
     -- Rounding can leave a trace of variation where there is none.
-    if(se < 1e-12, 0, se) as se,
-    t_quantile(0.975, nullif(df, 0)) * if(se < 1e-12, 0, se) as margin
+    case when se < 1e-12 then 0 else se end as se,
+    t_quantile(0.975, nullif(df, 0)) * case when se < 1e-12 then 0 else se end as margin
 from estimates

@@ -11,6 +11,6 @@ with steps as (
 
 select
     * exclude (scaled),
-    if(p_value is null, null, least(1, max(scaled) over by_p)) as p_holm
+    case when p_value is not null then least(1, max(scaled) over by_p) end as p_holm
 from steps
 window by_p as (partition by family order by p_value)

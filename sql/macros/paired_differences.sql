@@ -7,8 +7,8 @@ with estimates as (
     select
         key, task, tasks, n, mean, df,
         -- Scores move in steps, so a few units can agree exactly by chance.
-        if(se = 0 and n < 5, null, se) as se,
-        if(se = 0 and n < 5, null, margin) as margin
+        case when se <> 0 or n >= 5 then se end as se,
+        case when se <> 0 or n >= 5 then margin end as margin
     from clustered_means(source)
 )
 
@@ -19,6 +19,6 @@ select
     mean + margin as ci_high,
     case
         when se > 0 then 2 * t_cdf(-abs(mean / se), df)
-        when se = 0 then if(abs(mean) < 1e-12, 1, 0)
+        when se = 0 then (abs(mean) < 1e-12)::int
     end::double as p_value
 from estimates

@@ -228,7 +228,7 @@ def export_questions(
 def export_tables(
     out: Place = TABLES, *, format: str = "csv", store: Place = STORE, run: str | None = None
 ) -> list[Path]:
-    """Write each table that has rows into a folder, as csv, markdown or json."""
+    """Write each table that has rows into a folder, as csv, markdown, json or parquet."""
     from rolecall.tables import exporting
 
     return exporting.export_tables(Store.at(store), run, format, Path(out))

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 import typer
 import yaml
+from scipy import stats
 
 from card_samples import v2, write_card
 from rolecall.base.resources import DATA
@@ -18,6 +19,7 @@ from rolecall.spec.config import Config, DialogueOptions
 from rolecall.spec.models import ModelEntry
 from rolecall.spec.replay_options import ReplayOptions
 from rolecall.spec.suites import SuiteFile, Task
+from rolecall.tables.descriptions import descriptions
 
 ROOT = Path(__file__).parents[2]
 PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
@@ -126,20 +128,22 @@ def test_every_query_runs_and_every_table_is_listed(project, capsys):
     assert "alpha" in capsys.readouterr().out
 
     queries = blocks("sql") + [words[1] for words in commands() if words[0] == "query"]
-    assert len(blocks("sql", page("queries"))) == 10
+    assert len(blocks("sql", page("queries").split("\n## ")[0])) == 10
     for query in queries:
         project.query(query)
 
-    rows = re.findall(r"^\| `(\w+)` \|[^|]*\|(.*)\|$", page("tables").split("## Statuses")[0], re.M)
-    listed = {table: re.findall(r"`(\w+)`", columns) for table, columns in rows}
     columns = """
-        select table_name, list(column_name order by ordinal_position) filter (column_name <> 'run')
-        from information_schema.columns where table_schema = 'main' group by table_name
+        select table_name, list(column_name order by column_name) from duckdb_columns()
+        where schema_name = 'main' and not internal group by table_name
     """
-    real = dict(project.rows(columns))
-    assert listed == {table: real[table] for table in listed}
-    elsewhere = page("theatron") + page("labels") + page("logs")
-    assert [table for table in real if table not in listed and f"`{table}`" not in elsewhere] == []
+    # On failure, mend docs/tables.md or docs/tables-theatron.md.
+    described = {table: sorted(each.columns) for table, each in descriptions().items()}
+    assert described == dict(project.rows(columns))
+
+    [example] = [query for query in blocks("sql", page("queries")) if "'nun'" in query]
+    low, high = stats.ttest_1samp([4.5, 3, 4, 2, 4], 0).confidence_interval()
+    assert project.rows(example) == [pytest.approx((5, 3.5, low, high))]
+    assert f"5  3.500   {low:.3f}    {high:.3f}" in page("queries")
 
 
 def test_every_link_leads_somewhere():

@@ -171,6 +171,8 @@ def test_old_runs_stay_whole_beside_a_new_one_and_compare_with_it(old_runs):
     assert_released_rows(old_runs)
     with duckdb.connect("results/rolecall.duckdb", read_only=True) as client:
         held = client.sql("select distinct run from leaderboard").fetchall()
+        bare = "from duckdb_columns() where comment is null and not internal"
+        assert client.sql(bare).fetchall() == []
     assert {run for (run,) in held} == {*old_runs.values(), new}
 
     for suite in ("personagym", "superclue_role"):

@@ -6,6 +6,7 @@ PACKAGE = Path(__file__).parents[1]
 DATA = PACKAGE / "data"
 PROMPTS = PACKAGE / "prompts"
 SQL = PACKAGE / "sql"
+TABLE_PAGES = (PACKAGE / "docs" / "tables.md", PACKAGE / "docs" / "tables-theatron.md")
 QUICKSTART = DATA / "configs" / "quickstart.yaml"
 QUICKSTART_MECHANICS = DATA / "configs" / "quickstart_mechanics.yaml"
 OWN_CARD = DATA / "configs" / "own_card.yaml"

@@ -30,7 +30,9 @@ def questions(
 @explained
 def tables(
     out: Annotated[Path, typer.Option(metavar="DIR")] = Path(api.TABLES),
-    format_: Annotated[str, typer.Option("--format", metavar="[csv|markdown|json]")] = "csv",
+    format_: Annotated[
+        str, typer.Option("--format", metavar="[csv|markdown|json|parquet]")
+    ] = "csv",
     store: StoreOption = RESULTS,
     run: RunOption = None,
 ) -> None:

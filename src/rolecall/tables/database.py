@@ -15,11 +15,13 @@ from duckdb import DuckDBPyConnection
 
 from rolecall.base.hashing import digest
 from rolecall.base.progress import watcher
+from rolecall.base.resources import TABLE_PAGES
 from rolecall.errors import InputError
 from rolecall.store.catalog import finished_runs
 from rolecall.store.locks import taking_turns
 from rolecall.store.paths import Store, replacing, write_text
-from rolecall.tables.engine import literal
+from rolecall.tables.descriptions import add_comments
+from rolecall.tables.engine import literal, public_macros
 from rolecall.tables.memory import kept_small, with_enough_memory
 from rolecall.tables.reading import first_damaged, reading, store_queries, table_files
 
@@ -53,7 +55,8 @@ def _write(store: Store, runs: list[str]) -> None:
         if not (kept and _load(store, runs, kept, scratch)):
             scratch.unlink(missing_ok=True)
             _load(store, runs, [], scratch)
-        write_text(store.database_stamps, json.dumps({"file": _stamp(scratch), "runs": stamps}))
+        record = {"file": _stamp(scratch), "runs": stamps, "extras": _extras()}
+        write_text(store.database_stamps, json.dumps(record))
         # A client's write-ahead log belongs to the old file, and would corrupt the new one.
         store.database.with_suffix(".duckdb.wal").unlink(missing_ok=True)
 
@@ -63,11 +66,17 @@ def _stamp(*paths: Path) -> str:
     return digest(sorted((s.st_ino, s.st_size, s.st_mtime_ns) for s in map(Path.stat, paths)))
 
 
+def _extras() -> str:
+    """It changes with the comments and the macros, which a copy of the old file would keep."""
+    return digest(public_macros(), [page.read_text("utf-8") for page in TABLE_PAGES])
+
+
 def _copy_old(store: Store, stamps: dict[str, str], scratch: Path) -> list[str]:
     """The runs that the copy holds as they are now. Empty if a client has written to the file."""
     with suppress(FileNotFoundError, ValueError, LookupError, TypeError):
         old = json.loads(store.database_stamps.read_bytes())
-        if kept := [run for run, stamp in stamps.items() if old["runs"].get(run) == stamp]:
+        kept = [run for run, stamp in stamps.items() if old["runs"].get(run) == stamp]
+        if kept and old["extras"] == _extras():
             shutil.copyfile(store.database, scratch)
             if _stamp(store.database) == old["file"]:
                 return kept
@@ -92,7 +101,11 @@ def _load(store: Store, runs: list[str], kept: list[str], scratch: Path) -> bool
         for name in store_queries():
             statements.append(f"create or replace table file.{name} as from {name}")
         with_enough_memory(connection, lambda: _all_or_none(connection, statements))
-        connection.execute("detach file")
+        connection.execute("use file; begin")
+        add_comments(connection)
+        for macro in [] if kept else public_macros():
+            connection.execute(macro)
+        connection.execute("commit; use memory; detach file")
     return True
 
 

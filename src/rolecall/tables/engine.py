@@ -12,6 +12,10 @@ from rolecall.tables.queries import queries_in
 if TYPE_CHECKING:
     import polars as pl
 
+# rolecall.duckdb holds these, so they say `case`: an older client cannot run a stored `if`.
+INTERVAL_MACROS = ("clustered_means", "clustered_rates", "paired_differences", "holm")
+DISTRIBUTIONS = ("beta_quantile", "t_quantile", "t_cdf")
+
 
 def connect(**settings: Any) -> DuckDBPyConnection:
     connection = duckdb.connect(config={"autoinstall_known_extensions": False, **settings})
@@ -36,6 +40,12 @@ def add_statistics(connection: DuckDBPyConnection) -> None:
         connection.create_function(function.__name__, function)
     for macro in queries_in("macros").values():
         connection.execute(macro)
+
+
+def public_macros() -> list[str]:
+    """The statements that give users the interval macros, with no need of Python."""
+    ours = queries_in("macros")
+    return [*queries_in("distributions").values(), *(ours[name] for name in INTERVAL_MACROS)]
 
 
 def literal(text: str | Path) -> str:

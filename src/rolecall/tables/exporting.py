@@ -7,6 +7,7 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
+from duckdb import DuckDBPyConnection
 from ruamel.yaml import YAML
 from ruamel.yaml.nodes import ScalarNode
 from ruamel.yaml.representer import SafeRepresenter
@@ -16,9 +17,10 @@ from rolecall.errors import InputError
 from rolecall.spec.items import turn_fields
 from rolecall.store.catalog import choose_run, choose_runs
 from rolecall.store.paths import Store, replacing, write_text
+from rolecall.tables.engine import literal
 from rolecall.tables.reading import Rows, reading, rows_of
 
-SUFFIXES = {"csv": "csv", "json": "json", "markdown": "md"}
+SUFFIXES = {"csv": "csv", "json": "json", "markdown": "md", "parquet": "parquet"}
 _BOOLEANS = ("y", "n", "yes", "no", "on", "off")
 _ITEM_FIELDS = ("task", "persona_id", "name", "persona", "environment", "scene", "pair", "variant")
 
@@ -58,14 +60,21 @@ def export_tables(store: Store, run: str | None, format_: str, out: Path) -> lis
         for (name,) in connection.execute("show tables").fetchall():
             if not connection.execute(f"from {name} limit 1").fetchall():
                 continue
-            result = connection.execute(f"from {name}")
-            columns = [column[0] for column in result.description]
             written.append(out / f"{name}.{SUFFIXES[format_]}")
-            # Without the mark, Excel takes UTF-8 for the local code page.
-            encoding = "utf-8-sig" if format_ == "csv" else "utf-8"
-            with replacing(written[-1]) as scratch, scratch.open("w", encoding=encoding) as file:
-                WRITERS[format_](file, columns, iter(result.fetchone, None))
+            with replacing(written[-1]) as scratch:
+                _write_table(connection, name, format_, scratch)
     return written
+
+
+def _write_table(connection: DuckDBPyConnection, name: str, format_: str, path: Path) -> None:
+    if format_ == "parquet":
+        connection.execute(f"copy {name} to {literal(path)} (format parquet, use_tmp_file false)")
+        return
+    result = connection.execute(f"from {name}")
+    columns = [column[0] for column in result.description]
+    # Without the mark, Excel takes UTF-8 for the local code page.
+    with path.open("w", encoding="utf-8-sig" if format_ == "csv" else "utf-8") as file:
+        WRITERS[format_](file, columns, iter(result.fetchone, None))
 
 
 def _item(rounds: Rows) -> dict[str, Any]:

@@ -12,7 +12,8 @@ from duckdb import DuckDBPyConnection
 from rolecall.errors import InputError
 from rolecall.store.catalog import choose_runs, finished_runs
 from rolecall.store.paths import Store
-from rolecall.tables.engine import connect, parquet
+from rolecall.tables.descriptions import add_comments
+from rolecall.tables.engine import DISTRIBUTIONS, INTERVAL_MACROS, connect, parquet, public_macros
 from rolecall.tables.queries import queries_in, tables_read
 
 Rows = list[dict[str, Any]]
@@ -115,6 +116,7 @@ def querying(store: Store, run: str | None, sql: str) -> Iterator[DuckDBPyConnec
         with reading(store, runs, only_for=sql, by_user=True) as connection:
             if not connection.extract_statements(sql):
                 raise InputError('The query is empty. Try "from leaderboard" or "show tables".')
+            _add_extras(connection, sql.lower())
             yield connection
     except duckdb.Error as error:
         cause = str(error).strip()
@@ -123,6 +125,15 @@ def querying(store: Store, run: str | None, sql: str) -> Iterator[DuckDBPyConnec
             tables = sorted({*table_files(store, runs), *store_queries()})
             cause, hint = f"no table {missing}.", f"The tables are: {', '.join(tables)}."
         raise InputError(f"Bad SQL: {cause}\n{hint}") from None
+
+
+def _add_extras(connection: DuckDBPyConnection, sql: str) -> None:
+    """What rolecall.duckdb has beside its tables, where the query may want it: each takes time."""
+    if re.search("|".join([*INTERVAL_MACROS, *DISTRIBUTIONS, "duckdb_functions"]), sql):
+        for macro in public_macros():
+            connection.execute(macro)
+    if re.search("information_schema|duckdb_|pg_", sql):
+        add_comments(connection)
 
 
 def has_table(connection: DuckDBPyConnection, name: str) -> bool:
