@@ -16,7 +16,8 @@ criteria as (
 
 select
     suite, model, task, criterion,
-    title || if(apart, ' (not in the score)', '') as title,
+    title, apart,
+    dense_rank() over (order by task, apart, criterion) as position,
     mean, sd, ci_low, ci_high
 from criteria
 join criterion_scores using (suite, task, criterion)

@@ -2,6 +2,7 @@
 
 Each kind is built once and drawn many times. Names are only ever values in rows, never fields or
 expressions, so no name can break a chart. Ranges come from the parameters `low` and `high`.
+In every chart, worse is to the left or down.
 """
 
 from collections.abc import Callable
@@ -81,21 +82,44 @@ def bars() -> Any:
     )
 
 
-def lines() -> Any:
+def _heights() -> alt.Y:
+    axis = alt.Axis(tickCount=5, labelExpr="datum.label + unit")
+    return alt.Y("value:Q", scale=_ranged(clamp=True), axis=axis)
+
+
+def _rounds() -> alt.X:
+    """Spaced by their numbers, and labelled where there is a point."""
+    axis = alt.Axis(
+        grid=False,
+        values=alt.ExprRef("steps"),
+        format="d",
+        labelOverlap="greedy",
+        labelSeparation=8,
+    )
+    return alt.X("step:Q", scale=alt.Scale(zero=False, nice=False, padding=16), axis=axis)
+
+
+def _joined(**style: Any) -> Any:
+    line = alt.Chart().mark_line(strokeWidth=2, opacity=0.8, **style)
+    return line.encode(color=_colour(), detail="name:N")
+
+
+def snapshots() -> Any:
     axis = alt.Axis(labelAngle=0, labelOverlap="greedy", labelSeparation=8, labelLimit=0)
     x = alt.X("step:O", sort=alt.EncodingSortField("order", op="min"), axis=axis)
-    y = alt.Y("value:Q", scale=_ranged(clamp=True), axis=alt.Axis(tickCount=5))
-    joined = alt.Chart().mark_line(strokeWidth=2).encode(color=_colour(), detail="name:N")
-    return alt.layer(joined, _points(70)).encode(x=x, y=y)
+    return alt.layer(_joined(), _points(70)).encode(x=x, y=_heights())
+
+
+def curves() -> Any:
+    bands = alt.Chart().mark_area(opacity=0.1).transform_filter("isValid(datum.from)")
+    bands = bands.encode(y="from:Q", y2="to:Q", color=_colour(), detail="name:N")
+    lines = (marks.encode(y=_heights()) for marks in (_joined(), _points(70)))
+    return alt.layer(bands, *lines).encode(x=_rounds())
 
 
 def survival() -> Any:
-    rounds = alt.Axis(grid=False, tickMinStep=1, tickCount=10, format="d")
-    x = alt.X("round:Q", scale=_ranged(), axis=rounds)
-    y = alt.Y("value:Q", scale=alt.Scale(domain=[0, 1]), axis=alt.Axis(format="%", tickCount=5))
-    steps = alt.Chart().mark_line(strokeWidth=2, interpolate="step-after", opacity=0.8)
-    steps = steps.encode(color=_colour(), detail="name:N")
-    return alt.layer(steps, _points(70).transform_filter("datum.round > 0")).encode(x=x, y=y)
+    points = _points(50).transform_filter("datum.step > 0")
+    return alt.layer(_joined(interpolate="step-after"), points).encode(x=_rounds(), y=_heights())
 
 
 def quadrant() -> Any:
@@ -113,7 +137,8 @@ def quadrant() -> Any:
 
 
 def separability() -> Any:
-    share = alt.X("x:Q", scale=alt.Scale(domain=[0.3, 1]), axis=alt.Axis(format="%", tickCount=5))
+    collapse_on_the_left = alt.Scale(domain=[0.3, 1], reverse=True)
+    share = alt.X("x:Q", scale=collapse_on_the_left, axis=alt.Axis(format="%", tickCount=5))
     ratio = alt.Y("y:Q", scale=alt.Scale(padding=12, domainMin=0), axis=alt.Axis(tickCount=5))
     rule = alt.Chart().mark_rule(color=MUTED, strokeDash=[4, 4]).transform_filter("datum.row == 0")
     points = _points(130).encode(x=share, y=ratio)
@@ -152,5 +177,15 @@ def actions() -> Any:
 
 KINDS: dict[str, Callable[[], Any]] = {
     kind.__name__: kind
-    for kind in (intervals, bars, lines, survival, quadrant, separability, returns, actions)
+    for kind in (
+        intervals,
+        bars,
+        snapshots,
+        curves,
+        survival,
+        quadrant,
+        separability,
+        returns,
+        actions,
+    )
 }

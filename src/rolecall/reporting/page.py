@@ -15,9 +15,10 @@ from rolecall.reporting import palette, script_data, wording
 from rolecall.reporting.catalogue import ENGLISH, Messages
 from rolecall.reporting.figures import Figures, Row
 from rolecall.reporting.findings import finding
-from rolecall.reporting.plots import Plots
+from rolecall.reporting.plots import Plots, flipped
 from rolecall.reporting.privacy import Privacy, public_params, roles, without_folders
 from rolecall.reporting.scores_only import cover_tables, covered_manifest, log_sources
+from rolecall.reporting.table_cells import labelled
 from rolecall.reporting.vega import vega_script
 from rolecall.store.manifests import Manifest
 from rolecall.store.paths import Store, write_text
@@ -81,7 +82,7 @@ def _render(figures: Figures, manifest: Manifest, t: Messages, scores_only: bool
             measured=measured,
             looks=looks,
             traders=traders | {"baseline": {"colour": "#8b95a3", "shape": "circle"}},
-            plots=Plots(looks),
+            plots=Plots(looks, t),
             transcripts=NO_TRANSCRIPTS if scores_only else script_data.transcripts(figures),
             cells=script_data.cells(figures),
             public_name=figures.privacy.name,
@@ -124,6 +125,9 @@ def _templates(t: Messages) -> Environment:
         "finding": partial(finding, t=t),
     }
     environment.filters |= {
+        "stored": t.stored,
+        "labelled": labelled,
+        "flipped": flipped,
         "number": wording.number,
         "percent": wording.percent,
         "spent": lambda rows: t.stored(costs.spent(rows)),

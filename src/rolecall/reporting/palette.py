@@ -18,11 +18,12 @@ ACTIONS = {
     "unusable": INK,
     "no reply": "#ffffff",
 }
+# None of these is a model's colour, as they stand beside the models' markers.
 PERSISTENCE_COLOURS = {
-    "held": "#0072b2",
-    "faded": "#d55e00",
-    "never_took": "#cc79a7",
-    "untold": "#c5cbd3",
+    "never_took": "#7a1712",
+    "faded": "#f2b8b2",
+    "untold": "#dfe3e8",
+    "held": "#46566b",
 }
 
 

@@ -7,13 +7,13 @@ function returnCurves(cell) {
   const curve = (values, more) => values.map((value, day) => ({ day: day + 1, value, ...more }));
   const rows = cell.rollouts.flatMap(({ persona, wording, seed, returns }) =>
     curve(returns, {
-      name: `${persona}, ${wording}, seed ${seed}`,
+      name: t("charts.rollout", { persona, wording: t.stored(wording), seed }),
       colour: (data.traders[persona] ?? data.traders.baseline).colour,
     }),
   );
   return {
-    rows: [...rows, ...curve(cell.market, { name: "buy and hold", market: true })],
-    titles: ["Trading day", null],
+    rows: [...rows, ...curve(cell.market, { name: t("charts.buy_and_hold"), market: true })],
+    titles: [t("charts.trading_day"), null],
     params: { low: 1, high: cell.dates.length },
   };
 }
@@ -24,8 +24,9 @@ function actionStrips(cell, group) {
   // One rectangle for each run of one action keeps long replays quick to draw.
   const rows = own.flatMap(({ actions, seed }, row) =>
     [...actions.matchAll(/(.)\1*/g)].map(({ 0: days, 1: letter, index: from }) => {
-      const dates = new Set([cell.dates[from], cell.dates[from + days.length - 1]]);
-      const tip = `Seed ${seed}, ${[...dates].join(" to ")}: ${ACTIONS[letter]}`;
+      const [low, high] = [cell.dates[from], cell.dates[from + days.length - 1]];
+      const dates = low === high ? low : t("page.range", { low, high });
+      const tip = t("charts.strip", { seed, dates, action: t.stored(ACTIONS[letter]) });
       return { row, from, to: from + days.length, action: ACTIONS[letter], tip };
     }),
   );
