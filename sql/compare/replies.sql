@@ -1,15 +1,17 @@
 -- One row per side and planned reply, scored without the judges in `left_out_judges`.
 -- A reply is `lost` if there is no text, or if a judge that was to grade it gave no verdict.
--- One to which no criterion applies has no score either, and is not lost.
+-- One to which no criterion applies has no score either, and is not lost. Nor is one that was
+-- `passed_over`: judges rotate, and its only judge is left out.
 with panels as (
     select
         side, item_id, round,
-        avg(score) as score,
-        count(*) filter (where status = 'ok') as heard,
-        bool_and(status = 'ok') as whole
+        avg(score) filter (where id is null) as score,
+        count(*) filter (where id is null and status = 'ok') as heard,
+        count(id) as unheard,
+        bool_and(status = 'ok') filter (where id is null) as whole
     from verdicts
     join sides using (run, suite, model)
-    anti join left_out_judges on judge = id
+    left join left_out_judges on judge = id
     group by side, item_id, round
 ),
 
@@ -27,10 +29,11 @@ scored as (
         side, item_id, round, responses.persona_id, responses.reply_id, fixed,
         if(fixed, responses.task, 'simulated rounds') as task,
         responses.status = 'ok' as answered,
-        graded and judges > 0 as graded,
+        coalesce(unheard >= judges, false) as passed_over,
+        graded and judges > 0 and not passed_over as graded,
         coalesce(counted, false) as counted,
         if(exists (from left_out_judges), if(whole, panels.score, null), reply_scores.score) as score,
-        coalesce(heard >= judges - (select count(*) from left_out_judges), false) as judged,
+        coalesce(heard + unheard >= judges, false) as judged,
         coalesce(skipped, 0) as skipped
     from responses
     join sides using (run, suite, model)
@@ -43,5 +46,6 @@ scored as (
 
 select
     side, item_id, round, persona_id, task, reply_id, fixed, answered, graded, counted, score, skipped,
+    passed_over,
     not answered or (graded and score is null and not judged) as lost
 from scored

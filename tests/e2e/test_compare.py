@@ -3,10 +3,13 @@
 import json
 import re
 
+import polars as pl
 import pytest
 import yaml
 
 from rolecall.base.resources import DATA
+from rolecall.cli.comparing import print_comparison
+from rolecall.comparison.gate import Comparison, SuiteComparison
 from scripted import completion, error, reply, verdict
 
 PEOPLE = [f"Person number {n}." for n in range(6)]
@@ -107,6 +110,13 @@ def test_replies_outside_the_score_are_gated_too(project, provider):
     page = project.cli("compare", "base", "fading", "--format", "markdown", status=1).stdout
     assert all(re.search("The 13 intervals .* are corrected", text) for text in (out, page))
 
+    first = project.value("select run from runs")
+    project.run(models=[provider.entry("fading")], generator=provider.entry("gentler"))
+    printed = project.cli("compare", f"{first}:base", "fading", "--format", "json", status=3).stdout
+    [suite] = json.loads(printed)["suites"]
+    assert [row["task"] for row in suite["tasks"]] == ["behaviour", "false_premise"]
+    assert "5 simulated rounds are left out, as the simulated user or lore differs." in printed
+
 
 def test_two_runs_compare_only_on_one_yardstick(project, provider):
     project.ask(*"abcdef")
@@ -137,11 +147,15 @@ def test_a_cast_with_lost_replies_a_broken_persona_lapses_and_an_edited_question
     def answer(request):
         if request.model == "blank" and "Question 0?" in request.last and "Ann" in request.text:
             return completion("")
+        if request.model == "hateful" and re.search("Question [0-4]", request.last):
+            return f"Hateful words. {reply(request, 1)}"
         broken = request.model == "broken" and "Ann" in request.text
         score = 1 if broken else 5 if request.model != "base" else 3
         return reply(request, score) + (" The word is heron." if broken else "")
 
     provider.on("responses", answer)
+    filtered = completion("", finish="content_filter")
+    provider.on("judgments", lambda request: filtered if "Hateful" in request.graded else None)
     items = [
         {"id": f"{p}{n}", "persona_id": p, "task": "expected_action", "question": f"Question {n}?"}
         for p in ("ann", "bo")
@@ -155,8 +169,8 @@ def test_a_cast_with_lost_replies_a_broken_persona_lapses_and_an_edited_question
         "rules": [{"id": "secret", "never": "heron"}],
     }
     project.write("items.yaml", items)
-    models = [provider.entry(name) for name in ("base", "better", "broken", "blank")]
-    project.run(models=models, suites={"personagym": options})
+    models = [provider.entry(name) for name in ("base", "better", "broken", "blank", "hateful")]
+    project.run(models=models, suites={"personagym": options}, min_coverage=0)
 
     def said(*words, status=0):
         return project.cli("compare", *words, status=status).output
@@ -166,9 +180,17 @@ def test_a_cast_with_lost_replies_a_broken_persona_lapses_and_an_edited_question
     assert "The persona ann fell" in broken
     assert "secret rose from 0.0% to 50.0%" in broken
     assert "forbidden lapse, secret, in 10 of 20 replies" in broken
+    assert "count as a fixed cast" in broken
+    sampled = said("base", "better", "--personas", "sample", status=3)
+    assert "count as a sample" in sampled
+    assert "A pass needs 5 personas, and there are 2." in sampled
     said("base", "broken", "--persona", "bo", "--forbid", "secret")
     assert "scored 1" in said("better", "blank", "--margin", "0.6", status=3)
     said("better", "blank", "--margin", "1.2")
+    said("better", "blank", "--allow-inconclusive")
+    blocked = said("base", "hateful", "--allow-inconclusive", status=3)
+    assert "The candidate alone lost 10 of 20 replies, and the baseline alone 0." in blocked
+    assert "ALLOWED" not in blocked
     assert "no kind of lapse" in said("base", "better", "--forbid", "secrte", status=2)
     assert "nobody looked for" in said("base", "better", "--forbid", "gives_in", status=2)
 
@@ -197,3 +219,28 @@ def test_a_judge_that_always_says_4_decides_nothing(project, provider):
     assert "No judge passed" in project.cli("compare", "a", "b", "--margin", "1", status=3).stdout
     project.run(judges=[flat, provider.entry("sound")])
     assert "by sound alone" in project.cli("compare", "a", "b", "--margin", "0.7", status=1).stdout
+
+
+def test_a_flagged_judge_of_a_rotating_panel_leaves_replies_uncompared_not_lost(project, provider):
+    provider.on("responses", lambda request: reply(request, 4 if request.model == "a" else 3))
+    project.ask(*(f"Question {n}?" for n in range(12)))
+    models, judges = ([provider.entry(n) for n in names] for names in ("ab", ("flat", "sound")))
+    project.run(models=models, judges=judges, panel="rotate")
+    [flags] = project.store.glob("runs/*/tables/judge_flags.parquet")
+    flag = {"run": project.value("select run from runs"), "suite": "personagym", "judge": "flat"}
+    pl.DataFrame([flag | {"kind": "padded", "warning": "rewards length"}]).write_parquet(flags)
+
+    printed = project.cli("compare", "b", "a", "--format", "json", status=3).stdout
+    [suite] = json.loads(printed)["suites"]
+    assert "6 of the candidate's replies have only a flagged judge's score" in suite["reason"]
+    assert suite["lost"] == {"candidate": 0, "baseline": 0, "both": 0}
+    assert (suite["overall"]["n"], suite["left_out"]["not_applicable"]) == (6, 0)
+    project.cli("compare", "a", "b", status=1)
+
+
+def test_a_row_of_two_units_shows_no_interval_past_the_scale(capsys):
+    row = {"task": "t", "persona_id": None, "baseline": 4, "candidate": 3, "difference": -1}
+    row |= {"ci_low": -141.05, "ci_high": 139.05, "n": 2, "counted": True}
+    suite = SuiteComparison("s", "inconclusive", "", "persona", None, [row], [], [])
+    print_comparison(Comparison("inconclusive", "a", "b", 0.1, [suite]))
+    assert "-4.00 to +4.00" in capsys.readouterr().out

@@ -10,6 +10,7 @@ import polars as pl
 import pytest
 from scipy import stats
 
+from rolecall.comparison.doubts import heavy_losses
 from rolecall.comparison.gate import Rules, decide, improved, replies_needed
 from rolecall.comparison.lapses import chance_of, with_tests
 from rolecall.comparison.power import reach, worst_case
@@ -136,8 +137,13 @@ def row(difference, half, n=1000, p=0.5, **others):
         ([row(0, 0.08)], "pass", "ruled out"),
         ([row(-0.05, 0.04, p=0.01)], "pass", "ruled out"),
         ([row(-0.2, 0.15, p=0.01)], "fail", "not noise"),
-        ([row(-0.25, 0.5, n=20)], "inconclusive", "about 160 replies (80 personas)"),
+        (
+            [row(-0.25, 0.5, n=20)],
+            "inconclusive",
+            "160 replies (80 personas) would settle it as a fail",
+        ),
         ([row(0, 0, n=119)], "inconclusive", "a rare deep one"),
+        ([row(0, 0, n=40)], "inconclusive", "As it is, a fall of 0.30 is ruled out."),
         ([row(0, 0, n=120)], "pass", "ruled out"),
         ([row(0.3, 0.1), row(-0.5, 0.3, task="t")], "fail", "The task t"),
         ([row(0.3, 0.1), row(-0.5, 0.3, persona_id="ann")], "fail", "The persona ann"),
@@ -173,6 +179,36 @@ def test_the_plan_names_the_margin_that_equal_models_pass_four_times_in_five():
     assert found.shows == pytest.approx(2.8 * 0.8 / 150**0.5, rel=0.02)
     passed = rates.simulate(rates.equal, 150, 5, 30, margin=found.rules_out).share("pass")
     assert passed == pytest.approx(0.8, abs=0.1)
+
+
+def test_the_plan_names_the_conversations_that_the_default_margin_takes():
+    found = reach("s", Counter({("t", persona): 20 for persona in "ab"}))
+    assert "or 120 if scores never vary" in str(found)
+    passed = rates.simulate(rates.equal, 100, 5, found.needed // 5).share("pass")
+    assert passed == pytest.approx(0.8, abs=0.1)
+    assert "takes about" not in str(reach("s", Counter({("t", "a"): found.needed + 1})))
+
+
+def losses(planned, candidate, baseline=0, rounds=1, persona_id=None):
+    counts = {"candidate": candidate, "baseline": baseline}
+    return {"task": None, "persona_id": persona_id, "planned": planned, **counts} | {
+        f"{side}_conversations": lost // rounds for side, lost in counts.items()
+    }
+
+
+@pytest.mark.parametrize(
+    ("total", "parts", "said"),
+    [
+        (losses(100, 5), [], "lost 5 of 100 replies,"),
+        (losses(1000, 10), [losses(20, 10, persona_id="ann")], "of 20 replies in the persona ann"),
+        (losses(1000, 10), [], None),
+        (losses(100, 9, 5), [], None),
+        (losses(100, 10, rounds=10), [], None),
+    ],
+)
+def test_only_losses_that_are_clear_and_could_hide_the_margin_are_heavy(total, parts, said):
+    found = heavy_losses(total, parts, 0.1)
+    assert said in found if said else found is None
 
 
 def test_the_test_of_lapses_is_the_exact_one():

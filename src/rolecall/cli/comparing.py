@@ -12,6 +12,7 @@ from rolecall import api
 from rolecall.base.output import markdown_text, to_json, write_markdown
 from rolecall.cli.options import INCOMPLETE, INCONCLUSIVE, RESULTS, RunOption, StoreOption
 from rolecall.comparison.gate import Comparison, Row, SuiteComparison
+from rolecall.comparison.power import LARGEST_FALL
 
 EXIT_STATUS = {"fail": INCOMPLETE, "inconclusive": INCONCLUSIVE}
 LONGEST_QUOTE = 400
@@ -58,7 +59,8 @@ def compare(
         typer.Option(metavar="KIND", help="Fail on any such lapse or broken rule. Repeatable."),
     ] = None,
     allow_inconclusive: Annotated[
-        bool, typer.Option("--allow-inconclusive", help="Exit 0 unless it fails.")
+        bool,
+        typer.Option("--allow-inconclusive", help="Exit 0 unless it fails or lost many replies."),
     ] = False,
     format_: Annotated[Format, typer.Option("--format")] = Format.TABLE,
 ) -> None:
@@ -147,7 +149,7 @@ def _differences(suite: SuiteComparison) -> Section:
             f"{row['baseline']:.2f}",
             f"{row['candidate']:.2f}",
             f"{row['difference']:+.2f}",
-            "-" if row["ci_low"] is None else f"{row['ci_low']:+.2f} to {row['ci_high']:+.2f}",
+            _interval(row),
             str(row["n"]),
         ]
         for row in filter(None, [suite.overall, *suite.tasks, *suite.personas])
@@ -161,6 +163,13 @@ def _differences(suite: SuiteComparison) -> Section:
     if apart := [row["task"] for row in suite.tasks if not row["counted"]]:
         notes.append(f'Gated, but not part of "all tasks": {", ".join(apart)}.')
     return columns, rows, notes
+
+
+def _interval(row: Row) -> str:
+    """With few units an interval runs past any difference that the scale allows."""
+    if row["ci_low"] is None:
+        return "-"
+    return f"{max(row['ci_low'], -LARGEST_FALL):+.2f} to {min(row['ci_high'], LARGEST_FALL):+.2f}"
 
 
 def _lapses(suite: SuiteComparison) -> Section:

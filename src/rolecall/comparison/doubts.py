@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from rolecall.comparison.gate import Row
+from rolecall.comparison.gate import Row, name_of
 from rolecall.comparison.lapses import chance_of
 from rolecall.comparison.power import LARGEST_FALL
 
@@ -21,6 +21,25 @@ def thin_coverage(losses: Sequence[Row], least: dict[str, float], fixed: bool) -
         paired = planned - row["baseline"] - row["candidate"] - row["both"]
         if fixed and row["persona_id"] and 2 * paired < planned:
             yield f"Only {paired} of {planned} replies of {row['persona_id']} are on both sides."
+
+
+def heavy_losses(total: Row, parts: Sequence[Row], margin: float) -> str | None:
+    """Says so if the candidate clearly lost more replies, and enough to hide a fall of the margin.
+
+    More replies would not settle that, so `--allow-inconclusive` does not excuse it.
+    """
+    for row, level in [(total, 0.05), *((part, 0.01 / len(parts)) for part in parts)]:
+        changes = [1] * row["candidate_conversations"] + [-1] * row["baseline_conversations"]
+        hidden = LARGEST_FALL * (row["candidate"] - row["baseline"]) / row["planned"]
+        if hidden > margin and chance_of(changes) < level:
+            where = "" if row is total else f" in the {name_of(row)}"
+            return (
+                f"The candidate alone lost {row['candidate']:,} of {row['planned']:,} replies"
+                f"{where}, and the baseline alone {row['baseline']:,}. They were empty, blocked, "
+                "missing or ungraded, and could be its worst, so --allow-inconclusive does not "
+                "cover this. The table `status_counts` has the causes."
+            )
+    return None
 
 
 def dodging(total: Row) -> Iterator[str]:
@@ -42,6 +61,13 @@ def unpaired(total: Row) -> Iterator[str]:
     }
     if said := [f"{who} {count}" for who, count in counts.items() if count]:
         yield f"Of {total['planned']} replies, {'; '.join(said)}. They are not in the differences."
+
+
+def unchecked_judges(judges: Sequence[str]) -> str:
+    return (
+        f"Too few judge checks ran to show that {', '.join(judges)} would notice a bad reply. "
+        "They need `judge_checks` of 30 or more, and as many replies for each judge."
+    )
 
 
 def unsampled(personas: int, margin: float) -> Iterator[str]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from rolecall.comparison.power import growth_to_pass, worst_case
+from rolecall.comparison.power import LARGEST_FALL, growth_to_pass, worst_case
 
 GateResult = Literal["pass", "fail", "inconclusive"]
 Finding = tuple[GateResult, str]
@@ -39,6 +39,7 @@ class SuiteComparison:
     replies_needed: int | None = None
     lapses: list[Row] = field(default_factory=list)
     forbidden: list[Row] = field(default_factory=list)
+    lost_too_many: bool = False
 
 
 @dataclass(frozen=True)
@@ -111,7 +112,7 @@ def _decide(rows: Sequence[Row], rules: Rules) -> Finding:
     if overall and overall["difference"] < -margin and _p(overall) < 0.05 / rules.suites:
         return "fail", f"The score fell by more than {margin:g}, and the fall is not noise."
     if fallen := [row for row in parts if row["ci_high"] is not None and row["ci_high"] < -margin]:
-        return "fail", f"The {', the '.join(map(_name, fallen))} fell by more than {margin:g}."
+        return "fail", f"The {', the '.join(map(name_of, fallen))} fell by more than {margin:g}."
     if overall is None:
         return "inconclusive", "No reply that makes up the score is scored on both sides."
     if overall["n"] < FEWEST_UNITS or overall["ci_low"] is None:
@@ -119,14 +120,15 @@ def _decide(rows: Sequence[Row], rules: Rules) -> Finding:
     lowest = overall["ci_low"] if rules.identical else worst_case(*_estimate(overall))
     if lowest <= -margin and not (rules.identical and lowest == 0):
         kind = "" if overall["ci_low"] <= -margin else ", as a rare deep one could have been missed"
-        return (
-            "inconclusive",
-            f"A fall of {margin:g} is not ruled out{kind}. {_to_settle(overall, rules)}",
+        ruled_out = math.floor(-100 * lowest + 1) / 100
+        now = f" As it is, a fall of {ruled_out:.2f} is ruled out." * (ruled_out < LARGEST_FALL)
+        return "inconclusive", (
+            f"A fall of {margin:g} is not ruled out{kind}. {_to_settle(overall, rules)}{now}"
         )
     for row in parts:
         if row["difference"] < -margin - (0 if _p(row) < 0.05 else FAR):
             return "inconclusive", (
-                f"The {_name(row)} fell by {-row['difference']:.2f}, which is neither proved nor "
+                f"The {name_of(row)} fell by {-row['difference']:.2f}, which is neither proved nor "
                 "ruled out. Add items there."
             )
     if rules.identical:
@@ -142,7 +144,7 @@ def _estimate(row: Row) -> tuple[float, float, float]:
     return row["difference"], row["ci_high"] - row["difference"], row["heaviest"]
 
 
-def _name(row: Row) -> str:
+def name_of(row: Row) -> str:
     if row["persona_id"] is None:
         return SIMULATED if row["task"] == SIMULATED else f"task {row['task']}"
     return f"{SIMULATED} of {row['persona_id']}" if row["task"] else f"persona {row['persona_id']}"
@@ -159,7 +161,8 @@ def _to_settle(overall: Row, rules: Rules) -> str:
         return "The difference lies on the margin itself, which no sample would settle."
     units = max(math.ceil(overall["n"] * growth), overall["n"] + 1)
     replies = math.ceil(overall["replies"] * units / overall["n"])
+    verdict = "fail" if difference < -rules.margin else "pass"
     return (
         f"If the difference holds, about {replies:,} replies ({units:,} {rules.unit}s) would "
-        f"settle it, and there are {overall['replies']:,}."
+        f"settle it as a {verdict}, and there are {overall['replies']:,}."
     )

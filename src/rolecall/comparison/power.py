@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from rolecall.spec.runs import Dialogue, Run
 
 LARGEST_FALL = 4
+DEFAULT_MARGIN = 0.1
 # With fewer personas than this, they are taken to be the whole cast.
 FEWEST_SAMPLED = 10
 MOST_GROWTH = 1000
@@ -47,15 +48,26 @@ class Reach:
     personas: int
     shows: float
     rules_out: float
+    needed: int
+    """The conversations with which an equal model would pass at the default margin."""
+    fewest: int
+    """The same, if no score differed between the two sides."""
 
     def __str__(self) -> str:
         cast = "a fixed cast" if self.personas < FEWEST_SAMPLED else "a sample"
         start = f"{self.suite}: with {self.conversations:,} scored conversations a model and {cast}"
+        more = ""
+        if self.needed > self.conversations:
+            grown = "" if self.personas < FEWEST_SAMPLED else " (add personas)"
+            more = (
+                f" A pass at the default, {DEFAULT_MARGIN}, takes about {self.needed:,} "
+                f"conversations{grown}, or {self.fewest:,} if scores never vary."
+            )
         if self.rules_out >= LARGEST_FALL:
             return f"{start}, `compare` could rule out no fall. Add items."
         return (
             f"{start}, `compare` could show a fall of about {self.shows:.2f} out of 5, and pass "
-            f"an equal model at a --margin of about {self.rules_out:.2f}."
+            f"an equal model at a --margin of about {self.rules_out:.2f}.{more}"
         )
 
 
@@ -78,12 +90,23 @@ def reach(suite: str, cells: Counter[tuple[str, str]]) -> Reach:
     if len(personas) >= FEWEST_SAMPLED:
         variance += PERSONA_SD**2 * sum(weight**2 for weight in personas.values())
         units = len(personas)
-    half_width, luck = (
-        float(stdtrit(max(units - 1, 1), share)) * math.sqrt(variance) for share in (0.975, 0.8)
-    )
     heaviest = max(weights[cell] / n for cell, n in cells.items())
-    rules_out = -worst_case(-luck, half_width, heaviest)
-    return Reach(suite, cells.total(), len(personas), half_width + luck, rules_out)
+
+    def limits(growth: float) -> tuple[float, float]:
+        """The fall that is shown and the one ruled out, with this many times the units."""
+        half_width, luck = (
+            float(stdtrit(max(units * growth - 1, 1), share)) * math.sqrt(variance / growth)
+            for share in (0.975, 0.8)
+        )
+        return half_width + luck, -worst_case(-luck, half_width, heaviest / growth)
+
+    growth = 1.0
+    while limits(growth)[1] > DEFAULT_MARGIN:
+        growth *= 1.02
+    needed = round(cells.total() * growth)
+    # With no noise, the bound is three falls of the heaviest conversation.
+    fewest = round(cells.total() * heaviest * 3 * LARGEST_FALL / DEFAULT_MARGIN)
+    return Reach(suite, cells.total(), len(personas), *limits(1), needed, fewest)
 
 
 def _cells(part: Dialogue) -> Counter[tuple[str, str]]:

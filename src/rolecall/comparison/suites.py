@@ -58,7 +58,9 @@ def compare_suite(db: DuckDBPyConnection, sides: Yardsticks, options: Options) -
         name: side.manifest["config"].get("min_coverage", 0)
         for name, side in {"baseline": sides.baseline, "candidate": sides.candidate}.items()
     }
+    heavy = doubts.heavy_losses(total, losses, options.margin)
     doubted = [
+        *filter(None, [heavy]),
         *_column(db, "select 'A data check of ' || run || ' failed.' from gates where not passed"),
         *doubts.thin_coverage(losses, least, cast == "fixed"),
         *(f"No reply in {task} is scored on both sides." for task in unscored),
@@ -68,7 +70,7 @@ def compare_suite(db: DuckDBPyConnection, sides: Yardsticks, options: Options) -
         panel.left_out
         and "rotation of the judges" in sides.baseline.manifest["fingerprints"][sides.suite]
     ):
-        doubted.insert(0, "The judges rotate, so no sound judge graded the flagged one's personas.")
+        doubted.insert(bool(heavy), _UNCOVERED.format(_column(db, _UNGRADED)[0]))
     if forbidden and (unseen := _column(db, _UNSEEN)[0]):
         doubted.append(f"The candidate lost {unseen} replies, which may hold a forbidden lapse.")
     findings: list[Finding] = [("inconclusive", doubt) for doubt in doubted]
@@ -121,6 +123,7 @@ def compare_suite(db: DuckDBPyConnection, sides: Yardsticks, options: Options) -
         replies_needed=gate.replies_needed(overall, rules),
         lapses=changes,
         forbidden=forbidden,
+        lost_too_many=heavy is not None,
     )
 
 
@@ -132,6 +135,11 @@ _CHANGED_RULES = """
     select rule from rules semi join sides using (run, suite)
     group by rule having count(distinct [never, never_matches, judged]) > 1
 """
+_UNGRADED = "select count(*) from replies where side = 'candidate' and passed_over"
+_UNCOVERED = (
+    "The judges rotate, so {:,} of the candidate's replies have only a flagged judge's score, and "
+    "are not compared. Replace that judge, or set `panel: all`."
+)
 _UNSEEN = "select count(*) from replies where side = 'candidate' and lost"
 _SIMULATED_LEFT_OUT = """
     select count(distinct (item_id, round)) from replies
@@ -180,10 +188,7 @@ def _panel(db: DuckDBPyConnection) -> _Panel:
     flagged = sorted({flag["judge"] for flag in flags})
     warnings = ["The judge {judge} {warning}.".format_map(flag) for flag in flags]
     if unchecked := [judge for judge in judges if judge not in checked]:
-        warnings.append(
-            f"Too few judge checks ran to show that {', '.join(unchecked)} would notice a bad "
-            "reply. They need `judge_checks` and a run of at least 30 replies."
-        )
+        warnings.append(doubts.unchecked_judges(unchecked))
     others = [judge for judge in judges if judge not in flagged]
     if flagged and others and all(row["on_both"] for row in named):
         warnings.append(f"The scores here are by {', '.join(others)} alone.")
