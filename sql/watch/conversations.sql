@@ -19,8 +19,17 @@ with asked as (
 questions as (
     select
         run, suite, item_id,
-        bit_xor(hash(round, task, persona_id, persona, scene, question, reference)) as questions
-    from items
+        bit_xor(hash(round, wording)) as questions
+    from (
+        select
+            run, suite, item_id, round,
+            -- By pattern, as older runs have no `told`.
+            list_transform(
+                list_value(*columns('^(persona_id|persona|told|task|scene|question|reference)$')),
+                lambda part: coalesce(part, '')
+            ) as wording
+        from items
+    )
     group by run, suite, item_id
 ),
 

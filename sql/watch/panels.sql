@@ -13,6 +13,10 @@ judges as (
     select
         run, suite, judge,
         (run, suite, judge) in (select (run, suite, judge) from judge_flags) as flagged,
+        (run, suite, judge) in (
+            select (run, suite, judge) from judge_checks
+            where kind = 'assistant' and verdict in ('pass', 'fail')
+        ) as checked,
         if(shifted, greatest(0, -ci_low), 0) as drift
     from (select distinct run, suite, judge from verdicts semi join latest using (run))
     left join judge_drift using (run, suite, judge)
@@ -25,6 +29,7 @@ select
     coalesce(list(judge order by judge) filter (where not flagged), list(judge order by judge))
         as kept,
     sound and coalesce(bool_or(flagged), false) as dropped,
+    coalesce(list(judge order by judge) filter (where not checked), []) as unchecked,
     if(sound, 0, avg(drift)) as drift
 from latest
 left join judges using (run, suite)

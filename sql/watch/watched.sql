@@ -27,6 +27,19 @@ pasts as (
     group by suite, model
 ),
 
+-- Where judges rotate, a dropped judge's items have no other.
+orphans as (
+    select suite, model, count(*) as unjudged
+    from (
+        select suite, model, item_id
+        from verdicts
+        join panels using (run, suite, model)
+        group by suite, model, item_id
+        having not bool_or(list_contains(kept, judge))
+    )
+    group by suite, model
+),
+
 flags as (
     select run, suite, list(format('The judge {} {}.', judge, warning) order by judge, kind) as flags
     from judge_flags
@@ -35,9 +48,12 @@ flags as (
 
 select
     run, suite, model, judged, sound, dropped, drift, items, waiting, lost, unshared, earlier,
+    unchecked,
+    coalesce(unjudged, 0) as unjudged,
     coalesce(flags, []) as flags
 from panels
 join counts using (suite, model)
 join pasts using (suite, model)
+left join orphans using (suite, model)
 left join flags using (run, suite)
 order by suite, model

@@ -30,7 +30,7 @@ class Weeks:
         return self
 
     def _add(self, score, *, snapshot=None, judges="a", key="", asked=str, days=7, **given):
-        """`score` gives a number or a verdict's status. `given` is tables and manifest fields."""
+        """`score` gives a number, a verdict's status or None. `given` is tables and a manifest."""
         self.count += 1
         run, time = f"c-{self.count}", datetime(2027, 1, 1, tzinfo=UTC)
         time += timedelta(days * self.count)
@@ -40,6 +40,7 @@ class Weeks:
             {"item_id": str(i), "round": 1, "task": "t", "persona_id": f"p{i // 10}"} for i in ITEMS
         ]
         texts = dict.fromkeys(("persona", "scene", "reference"), "")
+        texts |= {"told": given["told"] or ""} if "told" in given else {}
         tables = {
             "runs": [head],
             "items": [row | texts | {"question": asked(i)} for i, row in enumerate(rows)],
@@ -52,7 +53,9 @@ class Weeks:
                 for judge in judges
                 for mark in [score(i, judge)]
                 for lost in [isinstance(mark, str)]
+                if mark is not None
             ],
+            "judge_checks": [{"judge": j, "kind": "assistant", "verdict": "pass"} for j in judges],
             "judge_flags": [{"judge": "none", "kind": "", "warning": ""}],
             "judge_drift": [{"judge": "none", "shifted": False, "ci_low": 0.0}],
         } | given.get("tables", {})
@@ -69,7 +72,7 @@ class Weeks:
             frame = frame.filter(pl.col("judge") != "none") if "judge" in frame else frame
             frame.write_parquet(self.store.tables(run) / f"{name}.parquet")
         prints = {"s": {"judges": judges + key, "rubric of t": "", "questions": run}}
-        manifest = head | {"run": run, "problems": [], "fingerprints": prints}
+        manifest = head | {"run": run, "problems": [], "config": {}, "fingerprints": prints}
         manifest |= given.get("manifest", {})
         self.store.manifest(run).write_text(json.dumps(manifest, default=str))
 
@@ -157,6 +160,30 @@ def test_a_judge_that_drifted_neither_raises_an_alarm_nor_hides_one(weeks):
     assert "from 4.00 to 3.00" in weeks.model().reason
 
 
+def test_a_flagged_judge_of_a_rotating_panel_leaves_its_items_unwatched(weeks):
+    def rotating(score_by_b):
+        return lambda item, judge: (
+            {"a": 4, "b": score_by_b}[judge] * (judge == "ab"[item % 2]) or None
+        )
+
+    weeks.add(rotating(4), judges="ab", times=3)
+    model = weeks.add(rotating(1), judges="ab", tables=flagged("b", 0)).model()
+    assert model.verdict == "not tested"
+    assert "50 of 100 items have no score, as the judges rotate" in " ".join(model.notes)
+
+
+def test_no_alarm_says_when_its_judge_was_not_checked(weeks):
+    assert weeks.add(times=3).model().notes == []
+    checks = [{"judge": "a", "kind": "assistant", "verdict": "too few to tell"}]
+    [note] = weeks.add(tables={"judge_checks": checks}).model().notes
+    assert "Too few judge checks ran to show that a would notice" in note
+
+
+def test_an_edit_to_what_the_judges_are_told_of_a_card_starts_a_new_history(weeks):
+    assert weeks.add(times=3).add(told=None).watch().verdict == "no alarm"
+    assert weeks.add(3, told="Be curt.").watch().verdict == "not tested"
+
+
 def test_a_lone_judge_that_drifted_alarms_only_past_its_drift(weeks):
     assert weeks.add(times=3).add(3, tables=flagged("a", -1.1)).watch().verdict == "not tested"
     assert weeks.add(2, tables=flagged("a", -1.1)).watch().verdict == "alarm"
@@ -180,7 +207,8 @@ def test_an_outage_is_incomplete_and_no_fall(weeks):
 
 def test_a_lapse_alarms_only_against_runs_that_looked_for_it(weeks):
     def lapses(count, never="x"):
-        found = [{"item_id": str(i), "round": 1, "kind": "refuses"} for i in range(count)]
+        lapse = {"round": 1, "kind": "refuses", "source": "b"}
+        found = [lapse | {"item_id": str(i)} for i in range(count)]
         rule = {"rule": "refuses", "never": never, "never_matches": "", "judged": ""}
         rates = [{"kind": "refuses", "replies": 100}]
         return {"lapses": found, "lapse_rates": rates, "rules": [rule]}
@@ -189,6 +217,8 @@ def test_a_lapse_alarms_only_against_runs_that_looked_for_it(weeks):
     reason = weeks.add(tables=lapses(60)).model().reason
     assert reason == "Items with the lapse refuses rose from 20.0% to 60.0% in the latest snapshot."
     assert weeks.add(tables=lapses(90, never="edited")).watch().verdict == "no alarm"
+    weeks.add(judges="ab", times=3, tables=lapses(1))
+    assert weeks.add(judges="ab", tables=lapses(60) | flagged("b", 0)).watch().verdict == "no alarm"
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ _BY_ITEM = ("questions", "reference personas")
 # Runs that are older than these tables looked for no lapse.
 _NO_LAPSES = """
     create table if not exists lapses (run text, suite text, model text, item_id text, round int,
-        kind text);
+        kind text, source text);
     create table if not exists lapse_rates (run text, suite text, model text, kind text,
         replies int);
     create table if not exists rules (run text, suite text, rule text, never text,

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from rolecall.comparison.doubts import unchecked_judges
+
 Row = dict[str, Any]
 WatchResult = Literal["alarm", "incomplete", "not tested", "no alarm"]
 
@@ -63,7 +65,8 @@ def judge_model(watched: Row, falls: Sequence[Row]) -> WatchedModel:
         if row["alarm"]
         and (row["measure"] != "score" or row["before"] - row["after"] > watched["drift"])
     ]
-    smallest = score["smallest_fall"] if score and watched["sound"] else None
+    sees_all = watched["sound"] and not watched["unjudged"]
+    smallest = score["smallest_fall"] if score and sees_all else None
     verdict: WatchResult = "no alarm"
     if alarms:
         verdict, reason = "alarm", _tell_alarms(alarms)
@@ -90,6 +93,11 @@ def _why_untested(watched: Row, score: Row | None, falls: Sequence[Row]) -> str 
         )
     if not watched["sound"]:
         return "Every judge is flagged, so a fall could be hidden. Add a judge, or change it."
+    if watched["unjudged"]:
+        return (
+            "No fall is clear where a sound judge graded, but one could be hidden elsewhere. "
+            "Replace the flagged judge, or set `panel: all`."
+        )
     if watched["judged"] and not (score and score["smallest_fall"]):
         items, snapshots = (score["items"], score["snapshots"]) if score else (0, 0)
         return (
@@ -122,7 +130,10 @@ def _notes(watched: Row, alarms: Sequence[Row]) -> Iterator[str]:
         yield "These scores are the other judges' alone."
     elif alarms and not watched["sound"]:
         yield "Every judge is flagged, so read the replies before you act."
+    if watched["unchecked"] and not alarms:
+        yield unchecked_judges(watched["unchecked"])
     counts = {
+        "unjudged": "have no score, as the judges rotate and theirs is flagged",
         "lost": "have a blank, blocked or ungraded reply, which is in no score",
         "waiting": "are left out, as a call for them failed",
         "unshared": "are left out, as no earlier snapshot measured them in the same way",
