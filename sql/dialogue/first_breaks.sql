@@ -1,7 +1,8 @@
 -- One row per model and conversation that has simulated rounds: the first round in which the
 -- character was seen to break, and the first that was to be graded and has no score.
--- A break is a score of 2 or less, a 1 from every judge on one criterion, or an empty or blocked
--- reply. The second catches a fluent assistant, whose other criteria lift its mean.
+-- A break is a score of 2 or less, a 1 from every judge on one criterion, the lapse
+-- `breaks_character`, or an empty or blocked reply. The second catches a fluent assistant, whose
+-- other criteria lift its mean. The last two are seen in rounds that no judge grades, too.
 with floored as (
     select distinct suite, model, item_id, round, true as floored
     from judgments
@@ -9,14 +10,21 @@ with floored as (
     having max(score) = 1
 ),
 
+lapsed as (
+    select suite, model, item_id, round, lapsed
+    from lapse_checks
+    where kind = 'breaks_character'
+),
+
 rounds as (
     select
         run, suite, model, item_id, responses.persona_id, round, fixed,
-        score <= 2 + 1e-9 or floored or responses.status in ('empty', 'filtered') as broke,
+        score <= 2 + 1e-9 or floored or lapsed or responses.status in ('empty', 'filtered') as broke,
         graded and score is null as lost
     from responses
     left join reply_scores using (run, suite, model, item_id, round)
     left join floored using (suite, model, item_id, round)
+    left join lapsed using (suite, model, item_id, round)
 )
 
 select

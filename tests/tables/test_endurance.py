@@ -36,6 +36,8 @@ def planted(models, rounds=20, every=4, talks=6, **given):
                     score = sum(marks) / len(marks) if marks else None
                     replies.append(row | {"score": score, "counted": n <= 2})
                     judgments += [row | {"criterion": c, "score": s} for c, s in enumerate(marks)]
+    lapse = {"suite": "s", "model": "m", "item_id": "i0", "round": 3, "kind": "", "lapsed": True}
+    given["lapse_checks"] = [lapse | row for row in given.get("lapse_checks", [{}])]
     given |= {"responses": responses, "judgments": judgments}
     connection = tables("superclue_role", replies, *NAMES, **given)
     return lambda query: connection.sql(query).fetchall()
@@ -167,3 +169,14 @@ def test_breaks_that_a_judges_filter_hides_are_not_shown_as_none():
     sql = planted({"m": lambda talk, n, move: None if talk < 3 and n == 8 else 5})
     [(row,)] = sql("select endurance from endurance")
     assert broke_range(row) == "0% to 50.0%"
+
+
+def test_a_character_that_breaks_in_a_round_that_no_judge_grades_has_broken():
+    checks = [
+        {"item_id": "i0", "kind": "breaks_character", "round": 5},
+        {"item_id": "i1", "kind": "breaks_character", "lapsed": False},
+        {"item_id": "i2", "kind": "stock_phrase"},
+    ]
+    rows = planted({"m": lambda *turn: 5}, rounds=8, talks=3, lapse_checks=checks)
+    assert rows("select break_round from first_breaks") == [(5,), (None,), (None,)]
+    assert rows("select round, held from survival where round > 3") == [(4, 3), (5, 2), (8, 2)]
