@@ -79,9 +79,21 @@ errors as (
     group by suite, model
 ),
 
+-- Raters see no reply that was lost or that the judges left unscored, and it could be any score.
+unseen as (
+    select suite, model, avg(share) as unseen
+    from (
+        select suite, model, avg((score is null)::int) as share
+        from reply_scores
+        where counted
+        group by suite, model, task
+    )
+    group by suite, model
+),
+
 estimates as (
     select
-        run, suite, model, unit,
+        run, suite, model, unit, unseen,
         leaderboard.score as judge_score,
         coalesce(labels, 0) as labels,
         case
@@ -100,14 +112,15 @@ estimates as (
     from leaderboard
     left join means using (suite, model)
     left join errors using (suite, model)
+    left join unseen using (suite, model)
     where suite in (from sampled_suites)
 )
 
 select
     run, suite, model, judge_score,
     estimate as score,
-    if(cause is null, greatest(1, estimate - below), null) as ci_low,
-    if(cause is null, least(5, estimate + above), null) as ci_high,
+    if(cause is null, greatest(1, estimate - below) * (1 - unseen) + unseen, null) as ci_low,
+    if(cause is null, least(5, estimate + above) * (1 - unseen) + 5 * unseen, null) as ci_high,
     labels, unit, cause
 from estimates
 order by suite, score desc nulls last, model

@@ -66,6 +66,12 @@ def test_labels_that_all_agree_still_leave_room_for_a_rare_disagreement():
     assert (row["ci_low"], row["score"], row["ci_high"]) == pytest.approx((4.6, 5, 5))
 
 
+def test_the_interval_has_room_for_replies_that_the_judges_lost():
+    row = calibrated([("t", "p", 4, 4)] * 20 + [("t", "p", None, None)] * 20)
+    # The scored half is between 3.7 and 4.1, and the other half between 1 and 5.
+    assert (row["ci_low"], row["score"], row["ci_high"]) == pytest.approx((2.35, 4, 4.55))
+
+
 @pytest.mark.parametrize(
     ("replies", "cause"),
     [
