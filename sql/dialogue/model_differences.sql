@@ -66,7 +66,7 @@ select
             'A test needs 5 {0} that both models have a score for, and there {1}. Add {0}{2}.',
             if(personas > 1, 'personas', 'items'),
             if(n = 1, 'is 1', 'are ' || n),
-            if(personas > 1, ', or raise `limit`', '')
+            if(personas > 1, ', or raise `limit`. For a fixed cast, use `rolecall compare`', '')
         )
         when p_value is null
             then 'One persona makes up most of the score. Give each task a second persona.'
