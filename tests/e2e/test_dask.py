@@ -44,7 +44,8 @@ def test_the_tables_survive_a_killed_worker(project, provider):
     workers = connected_to(provider, descendants(process))
     assert len(workers) == 2
     workers[0].kill()
-    time.sleep(3)
+    before = len(provider.sent())
+    wait_for(lambda: len(provider.sent()) > before + 40 or process.poll() is not None)
     children = descendants(process)
     _, err = process.communicate(timeout=200)
     assert process.returncode == 0, err
@@ -59,9 +60,11 @@ def test_an_existing_scheduler_shares_one_budget(project, provider):
 
     free = {"price": {"input": 0, "output": 0}}
     priced = {"price": {"input": 0, "output": 1000}, "params": {"max_tokens": 20}}
-    provider.on("responses", lambda request: time.sleep(0.03))
     where = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with LocalCluster(n_workers=2, threads_per_worker=8, **where) as cluster:
+        workers = [psutil.Process(nanny.pid) for nanny in cluster.workers.values()]
+        callers = set()
+        provider.on("responses", lambda request: callers.update(connected_to(provider, workers)))
         result = project.run(
             models=[provider.entry("alpha", **priced)],
             generator=provider.entry("writer", **free),
@@ -72,8 +75,7 @@ def test_an_existing_scheduler_shares_one_budget(project, provider):
             budget_usd=1.01,
             status=1,
         )
-        workers = [psutil.Process(nanny.pid) for nanny in cluster.workers.values()]
-        assert connected_to(provider, workers)
+    assert callers
     assert "budget of $1.01 is reached" in result.stderr
     # Each call costs 2 cents.
     assert len(provider.sent(model="alpha")) == 50

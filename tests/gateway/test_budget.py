@@ -57,13 +57,13 @@ def test_the_budget_caps_a_run_across_resumes(project, provider):
 
 @pytest.mark.parametrize(
     "answer",
-    [lambda request: completion(reply(request), usage=None), lambda request: time.sleep(1.5)],
+    [lambda request: completion(reply(request), usage=None), lambda request: time.sleep(8)],
     ids=["no usage", "timeout"],
 )
 def test_a_call_of_unknown_cost_counts_at_its_most(project, provider, answer):
     provider.on("responses", answer)
     project.ask(*map(str, range(20)))
-    model = provider.entry("alpha", timeout=1, **PRICED)
+    model = provider.entry("alpha", timeout=3, **PRICED)
     project.run(budget_usd=1.5, models=[model], judges=[provider.entry("j", **FREE)], status=1)
     # The probe cost 20 cents, and four calls of 30 fit in the rest.
     assert len(provider.sent("responses")) == 4
