@@ -45,6 +45,7 @@ ERRORS = {
     "Moonshot length": (error(400, "Your request exceeded model token limit: 8192"), "too_long"),
     "Zhipu length": (error(400, "Prompt 超长", code="1261"), "too_long"),
     "llama.cpp length": (error(500, "Too big", type="exceed_context_size_error"), "too_long"),
+    "a proxy's login": (Http(407, "Log in"), "Check the proxy"),
     "Groq's tier": (error(413, "Request too large on tokens per minute (TPM)"), "error"),
 }
 
@@ -63,6 +64,11 @@ def test_what_an_error_leads_to(caller, provider, entry, first, outcome):
         assert outcome in stopped.rpartition(". The account")[2]
     else:
         assert reply.status == outcome.replace("retried", "ok")
+
+
+def test_a_password_in_an_address_is_not_kept(caller, provider, entry):
+    provider.script = lambda request: error(400, "No way to http://ann:s3#cret@127.0.0.1:1")
+    assert caller.ask(entry).detail == "HTTP 400: No way to http://[key]@127.0.0.1:1"
 
 
 def turns(*roles):

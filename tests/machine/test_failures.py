@@ -7,9 +7,11 @@ import subprocess
 import sys
 
 import duckdb
+import httpx
 import polars as pl
 import pytest
 
+from rolecall.base.environment import without_telemetry
 from rolecall.base.failures import explain
 from rolecall.errors import InputError
 from rolecall.store.catalog import choose_run, finished_runs
@@ -58,6 +60,44 @@ def test_sqlites_own_failures(tmp_path):
     assert "permissions" in told(f"file:{path}?mode=ro", "insert into t values (1)")
     owner.execute("begin exclusive")
     assert "Close the program" in told(path, "insert into t values (1)")
+
+
+PROXY, SOCKS = "http://127.0.0.1:1", "socks5://127.0.0.1:1"
+
+
+@pytest.fixture
+def set_only(monkeypatch):
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    return lambda settings: [monkeypatch.setenv(*each) for each in settings.items()]
+
+
+@pytest.mark.parametrize(
+    "more", [{"all_proxy": SOCKS}, {"ALL_PROXY": "socks://127.0.0.1:1"}, {"NO_PROXY": "a, [::1]"}]
+)
+def test_usual_proxy_settings_let_prefects_client_reach_this_machine(set_only, provider, more):
+    set_only({"http_proxy": PROXY, "HTTPS_PROXY": PROXY} | more)
+    provider.script = lambda request: "Here."
+    with without_telemetry(), httpx.Client() as client:
+        assert "Here." in client.post(provider.url, json={}).text
+    assert more.items() <= os.environ.items()
+
+
+@pytest.mark.parametrize(
+    ("settings", "way_out"),
+    [
+        ({"ALL_PROXY": "socks://127.0.0.1:1"}, "SOCKS proxies are not supported"),
+        ({"HTTPS_PROXY": "http://ann:hush#1@127.0.0.1:1"}, "password percent-encoded"),
+        ({"SSL_CERT_FILE": "gone.pem"}, "Point SSL_CERT_FILE at a PEM file"),
+        ({"SSL_CERT_FILE": __file__}, "Point SSL_CERT_FILE at a PEM file"),
+    ],
+)
+def test_network_settings_that_no_client_starts_with(set_only, settings, way_out):
+    set_only(settings)
+    with without_telemetry(), pytest.raises((ValueError, OSError, httpx.InvalidURL)) as caught:
+        httpx.Client()
+    assert way_out in explain(caught.value)
+    assert "hush" not in explain(caught.value)
 
 
 def test_a_bug_is_not_blamed_on_the_machine():

@@ -242,9 +242,24 @@ def test_other_tables_of_personas(personas, name):
     assert read == [("Odile", "trade: miller", None), ("Bram", "trade: smith", None)]
 
 
-def test_one_profile_is_not_taken_for_several(personas):
+@pytest.mark.parametrize(
+    "profile",
+    [
+        {"name": "Odile", "trade": "miller"},
+        {"Character": "Odile", "Backstory": "Born in a flood."},
+        {"greeting": HELLO, "context": MILLER},
+        {"char_persona": MILLER, "char_greeting": HELLO},
+    ],
+)
+def test_one_profile_is_not_taken_for_several(personas, profile):
     with pytest.raises(InputError, match="it holds a mapping"):
-        personas("a.json", {"name": "Odile", "trade": "miller"})
+        personas("a.json", profile)
+
+
+def test_a_macro_outside_a_card_is_warned_of(personas, notes):
+    assert personas("a.csv", f"description,first_mes\n{MILLER},Hm.")[0].text == MILLER
+    [note] = notes
+    assert note.startswith("a.csv, line 2: {{char}} is sent as written")
 
 
 @pytest.mark.parametrize("blank", ["null", "", "NaN"])

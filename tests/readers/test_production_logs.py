@@ -52,6 +52,7 @@ def test_a_reply_beside_the_list_is_the_last_reply(read, record):
     "fields",
     [
         {"content": [{"type": "text", "value": "Very."}]},
+        {"content": [{"type": "Text", "text": "Very."}]},
         {"content": [{"type": "text", "text": {"value": "Very.", "annotations": []}}]},
         {"parts": [{"type": "reasoning", "content": "Hm."}, {"type": "text", "content": "Very."}]},
         {"parts": [{"text": "Hm.", "thought": True}, {"inlineData": {}}, {"text": "Very."}]},
@@ -84,6 +85,12 @@ def test_hidden_lines_are_kept_and_notes_are_not(read, name, all_hidden):
     assert (log.name, log.user_name, log.opening) == ("Odile", "Tam", "Shut the door.")
     assert log.turns == (("I am Tam.", "Noted."), *TURNS)
     assert log.left_out == {Omission.ASIDE: 2}
+
+
+def test_a_hidden_line_is_kept_however_its_name_is_cased(read):
+    hidden = {"name": "ODILE", "is_user": False, "is_system": True, "mes": "Shut the door."}
+    said = [{"is_user": True, "mes": "Is it old?"}, {"is_user": False, "mes": "Very."}]
+    assert read({"character_name": "Odile"}, hidden, *said).opening == "Shut the door."
 
 
 def test_all_that_is_left_out_is_counted(read):

@@ -39,7 +39,7 @@ _borrowed: dict[str, str | None] = {}
 def switch_off_telemetry() -> dict[str, str | None]:
     """For a process of our own. Returns what each variable that it changed was before."""
     changes = {name: value for name, value in NO_TELEMETRY.items() if name not in os.environ}
-    changes |= _loopback_without_proxy()
+    changes |= _loopback_without_proxy() | _without_spare_proxy()
     before = {name: os.environ.get(name) for name in changes}
     os.environ.update(changes)
     return before
@@ -54,14 +54,21 @@ def is_loopback(host: str) -> bool:
 
 def _loopback_without_proxy() -> dict[str, str]:
     """A proxy cannot reach this machine's own servers, and LiteLLM and Prefect would ask it to."""
-    if not any(os.environ.get(spelling) for name in _PROXIES for spelling in (name, name.upper())):
+    if not any(map(_setting, _PROXIES)) or _setting("no_proxy").strip() == "*":
         return {}
-    listed = os.environ.get("no_proxy") or os.environ.get("NO_PROXY") or ""
-    hosts = [host.strip() for host in listed.split(",") if host.strip()]
-    missing = [host for host in _LOOPBACK if host not in hosts]
-    if hosts == ["*"] or not missing:
-        return {}
-    return dict.fromkeys(["no_proxy", "NO_PROXY"], ",".join(hosts + missing))
+    # httpx refuses an IPv6 address in brackets.
+    hosts = [host.strip(" []") for host in _setting("no_proxy").split(",")]
+    listed = ",".join(dict.fromkeys(filter(None, [*hosts, *_LOOPBACK])))
+    return dict.fromkeys(["no_proxy", "NO_PROXY"], listed)
+
+
+def _without_spare_proxy() -> dict[str, str]:
+    """Beside the other two, ALL_PROXY is never used. If it is SOCKS, httpx would not even start."""
+    return dict.fromkeys(["all_proxy", "ALL_PROXY"], "") if all(map(_setting, _PROXIES)) else {}
+
+
+def _setting(name: str) -> str:
+    return os.environ.get(name) or os.environ.get(name.upper()) or ""
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""What a failure of the machine means to a person: a disk, a limit, a damaged file, Prefect.
+"""What a failure of the machine means to a person: a disk, a limit, a damaged file, a proxy.
 
 Each library has its own errors for the same few causes. They are told apart without importing it.
 """
@@ -62,6 +62,18 @@ def explain(error: BaseException, store: Path | None = None) -> str | None:
             "remove that PREFECT_ variable. Prefect also reads .env, prefect.toml and "
             "pyproject.toml in this folder, as UTF-8, and your Prefect profile."
         )
+    if _raised_in(error, "/ssl.py", "create_default_context"):
+        return (
+            f"The trusted certificates cannot be read ({cause}). Point SSL_CERT_FILE at a PEM "
+            "file, or unset it."
+        )
+    if _raised_in(error, "httpx/_client.py", "__init__") and not isinstance(error, OSError):
+        # The cause may quote part of a password.
+        return (
+            "The proxy settings cannot be used. Write HTTP_PROXY and HTTPS_PROXY as "
+            "http://HOST:PORT, with any password percent-encoded, or unset them and ALL_PROXY. "
+            "SOCKS proxies are not supported, and nor are IPv6 ranges in NO_PROXY."
+        )
     if _raised_in(error, "prefect/client/") and _is_from(error, "httpx"):
         return (
             f"The Prefect server failed during the run ({cause}). If it is your own, check it. "
@@ -88,9 +100,9 @@ def explain(error: BaseException, store: Path | None = None) -> str | None:
     return None
 
 
-def _raised_in(error: BaseException, folder: str) -> bool:
-    frames = traceback.walk_tb(error.__traceback__)
-    return any(folder in frame.f_code.co_filename for frame, _ in frames)
+def _raised_in(error: BaseException, path: str, function: str | None = None) -> bool:
+    codes = (frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__))
+    return any(path in code.co_filename and function in (None, code.co_name) for code in codes)
 
 
 def _is_from(error: BaseException, *libraries: str) -> bool:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any, Literal, NamedTuple
 
-from rolecall.base.text import as_text, quoted, unix_lines
+from rolecall.base.text import as_text, fold, quoted, unix_lines
 from rolecall.errors import InputError
 from rolecall.readers.log_metadata import Rating, rating_in
 from rolecall.spec.logs import Omission
@@ -29,7 +29,7 @@ _SIDES: dict[str, Side] = {
 }
 # Where a message, or a part of one, keeps its text.
 _TEXT_KEYS = ("content", "value", "text", "parts", "message")
-_TEXT_PARTS = (None, "text", "input_text", "output_text")
+_TEXT_PARTS = ("", "text", "input text", "output text")
 # Gemini's and Bedrock's parts have no type, and are known by their one key.
 _OTHER_PARTS = ("function", "tool", "inline", "file", "image", "document", "video", "reasoning")
 _TOOL_CALLS = ("tool_calls", "function_call")
@@ -73,14 +73,14 @@ def read_message(
 
 
 def tavern_speakers(values: Iterable[Any], stated: str) -> set[str]:
-    """The names of the character, by the header and the lines that are not hidden."""
+    """The character's names, folded, by the header and the lines that are not hidden."""
     shown = (
         label(value.get("name"))
         for value in values
         if has_any(value, ("mes",))
         and not (_flag(value, "is_user") or _flag(value, "is_system") or _kind(value))
     )
-    return {stated, *shown} - {""}
+    return set(map(fold, [stated, *shown])) - {""}
 
 
 def text_of(content: object, place: str, left_out: Counter[Omission]) -> str:
@@ -88,10 +88,10 @@ def text_of(content: object, place: str, left_out: Counter[Omission]) -> str:
         return "\n".join(filter(None, (text_of(part, place, left_out) for part in content)))
     if not isinstance(content, dict):
         return unix_lines(as_text(content))
-    kind = content.get("type")
+    kind = fold(content.get("type"))
     if kind == "refusal":
         return label(content.get("refusal"))
-    untyped_other = kind is None and _content(content) is None
+    untyped_other = not kind and _content(content) is None
     if untyped_other and not has_any(content, _TEXT_KEYS):
         if not any(key.startswith(_OTHER_PARTS) for key in content):
             raise InputError(
@@ -134,7 +134,7 @@ def _tavern_side(place: str, message: dict[str, Any], speakers: Collection[str])
     # `/hide` sets is_system too, but leaves the line under its speaker's name.
     if _flag(message, "is_system") and not is_user:
         name = label(message.get("name"))
-        hidden = name in speakers if speakers else name not in _TAVERN_ITSELF
+        hidden = fold(name) in speakers if speakers else name not in _TAVERN_ITSELF
         return "character" if hidden and not _kind(message) else "aside"
     if is_user is None:
         raise InputError(f'{place}: it is not clear who speaks. Set "is_user" to true or false.')

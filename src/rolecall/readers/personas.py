@@ -81,6 +81,11 @@ def _from_file(file: Path) -> Iterator[Placed]:
             id_ = "" if place == file.name else as_text(fields.get("id"))
             yield place, _card_persona(to_card(fields, place), id_)
         return
+    if raw := next((row for row in rows if "{{char}}" in row.text("persona").lower()), None):
+        watcher().doubted(
+            f"{raw.place}: {{{{char}}}} is sent as written, since this is not read as a character "
+            'card. A card needs a "name" and a "description".'
+        )
     for row in rows:
         yield (
             row.place,

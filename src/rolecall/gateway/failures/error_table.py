@@ -18,6 +18,7 @@ class Meaning(Enum):
     NO_CREDIT = auto()
     USED_UP = auto()  # an allowance for the day, the week or the plan
     BAD_KEY = auto()
+    PROXY_LOGIN = auto()
     UNKNOWN_MODEL = auto()
     FILTERED = auto()
     TOO_LONG = auto()
@@ -144,6 +145,7 @@ _BY_STATUS = {
     403: Meaning.BAD_KEY,
     404: Meaning.UNKNOWN_MODEL,
     405: Meaning.UNKNOWN_MODEL,
+    407: Meaning.PROXY_LOGIN,
     413: Meaning.TOO_LONG,
     429: Meaning.THROTTLED,
     # A gateway gave up waiting, and the provider behind it may have gone on.

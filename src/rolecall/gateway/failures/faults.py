@@ -36,6 +36,7 @@ class Fault(Exception):
         """All that the provider itself said, to be searched but not shown."""
 
 
+_PROXY_FIX = "Check the proxy in HTTPS_PROXY or HTTP_PROXY, or add the host to NO_PROXY."
 _ACTIONS = {
     Meaning.THROTTLED: (Kind.BUSY, ""),
     Meaning.NO_CREDIT: (Kind.DENIED, "The account has no credit left. Add some."),
@@ -44,6 +45,7 @@ _ACTIONS = {
         Kind.DENIED,
         "Check the key, and that `api_key_env` names the variable that holds it.",
     ),
+    Meaning.PROXY_LOGIN: (Kind.DENIED, _PROXY_FIX),
     Meaning.UNKNOWN_MODEL: (Kind.DENIED, "Check `model`, and `api_base` (most end in /v1)."),
     Meaning.FILTERED: (Kind.FILTERED, ""),
     Meaning.TOO_LONG: (Kind.TOO_LONG, ""),
@@ -55,7 +57,7 @@ _ACTIONS = {
 _RETRY_DELAY = re.compile(r"(?:retryDelay\W+|retry in )(\d+(?:\.\d+)?)s", re.IGNORECASE)
 
 _SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD", re.IGNORECASE)
-_KEY_SHAPED = re.compile(r"\b(sk-|Bearer )[\w*.-]{6,}")
+_KEY_SHAPED = re.compile(r"\b(sk-|Bearer )[\w*.-]{6,}|(?<=://)[^\s/:@]+:[^\s@]+(?=@)")
 
 # By name, as they come from aiohttp, from httpx and from LiteLLM.
 _NO_CONNECTION = {"ClientConnectorError", "ClientHttpProxyError", "ConnectError", "ProxyError"} | {
@@ -84,7 +86,7 @@ def of_connection(error: Exception, api_base: str | None, timeout: float) -> Fau
     if names & _NO_CONNECTION:
         fix = "Start the server, or correct `api_base`." if api_base else "Check the network."
         if any("Proxy" in name for name in names):
-            fix = "Check the proxy in HTTPS_PROXY or HTTP_PROXY, or add the host to NO_PROXY."
+            fix = _PROXY_FIX
         elif "SSLCertVerificationError" in names:
             fix = "Its certificate is not trusted. Name your authority's file in SSL_CERT_FILE."
         return Fault(Kind.UNREACHABLE, f"cannot connect to {api_base or 'its provider'}", fix)

@@ -18,6 +18,13 @@ from rolecall.readers.formats.rows import (
     tidy,
 )
 
+# A mapping with one of these keys describes one character, and its keys are no names.
+_TRAITS = {
+    *("age", "appearance", "background", "backstory", "character", "context", "gender"),
+    *("greeting", "occupation", "personality", "scenario", "char name", "char persona"),
+    *("年龄", "性别", "性格", "背景", "职业", "外貌"),
+}
+
 
 def document_rows(
     entries: Sequence[tuple[str, object]], name: str, columns: Sequence[Column], bare: str | None
@@ -94,7 +101,7 @@ def _entries(document: object, name: str, columns: Sequence[Column], bare: str |
 def _by_name(document: dict[Any, Any], columns: Sequence[Column], bare: str) -> list[Any]:
     """A mapping of names to profiles: all texts, or all mappings with some key in common."""
     profiles = list(document.values())
-    if match(list(document), columns):
+    if match(list(document), columns) or _TRAITS.intersection(map(fold, document)):
         return []
     if all(isinstance(profile, str) for profile in profiles):
         return [{"name": key, bare: text} for key, text in document.items()]
