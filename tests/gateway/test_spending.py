@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 
 from rolecall.base import costs
 from rolecall.base.output import shown
+from rolecall.base.progress import Watcher, watched_by
 from rolecall.cli.commands import app
 from rolecall.gateway.core import Gateway
 from rolecall.store.run_context import RunContext
@@ -69,6 +70,19 @@ def test_a_released_ledger_still_counts(caller, provider):
     paid |= {"input_tokens": 9, "cached_tokens": 0, "output_tokens": 80}
     caller.gateway.context.store.ledger("run").write_text("\n" + json.dumps(paid))
     assert "$0.80 is paid" in ask_within(1, caller, provider.entry("a", **PRICED), 1)
+
+
+def test_a_damaged_ledger_is_warned_of(caller, provider):
+    entry, ledger = provider.entry("a", **PRICED), caller.gateway.context.store.ledger("run")
+    watcher, doubts = Watcher(), []
+    watcher.doubted = doubts.append
+    with watched_by(watcher):
+        ask_within(1, caller, entry, 2)
+        assert doubts == []
+        ledger.write_bytes(ledger.read_bytes().replace(b"paid", bytes(4), 1))
+        ask_within(1, caller, entry, 3)
+    [doubt] = doubts
+    assert f"{ledger} is damaged, and is left out of the budget" in doubt
 
 
 def test_a_cost_gives_its_known_part():

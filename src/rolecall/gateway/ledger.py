@@ -23,6 +23,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from rolecall.base.progress import watcher
 from rolecall.gateway.calls import Call, Reply
 from rolecall.spec.models import Price
 
@@ -170,8 +171,15 @@ class Ledger:
             return
         unread = os.pread(self._file, os.fstat(self._file).st_size - self._read_to, self._read_to)
         self._read_to += len(unread)
+        lines = sum(line != b"\n" for line in io.BytesIO(unread))
         for entry in _entries(unread):
             self._count(entry)
+            lines -= 1
+        if lines:
+            watcher().doubted(
+                f"Part of {self._path} is damaged, and is left out of the budget and the cost. "
+                "More may have been spent than is shown: check your provider's bill."
+            )
 
     def _count(self, entry: dict[str, Any]) -> None:
         held = self._holds.pop(entry["id"], None)
