@@ -94,7 +94,8 @@ def _covered(table: str, column: str, kind: Any, t: Messages) -> str:
     own, whole_name = f'own."{column}"', f"{table}.{column}"
     if kind.id in _NOT_TEXT:
         return own
-    if kind.id != "varchar":
+    # A persona with no name is shown by its id, which here is its number.
+    if kind.id != "varchar" or whole_name == "personas.name":
         return f"null::{kind}"
     for name in () if whole_name in BLANK else (whole_name, column):
         if name in PUBLIC:
