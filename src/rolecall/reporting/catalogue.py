@@ -26,7 +26,7 @@ _KEY_IN_CODE = re.compile(r"""["'`](\w+\.\w*)(?:(["'`] ~|\$?\{)|["'`])""")
 
 @dataclass(frozen=True)
 class Messages:
-    """`t("scores.title", count=3)` is the message `title` of scores.yaml, with its values."""
+    """`t("page.range", low=1, high=5)` is the message `range` of page.yaml, with its values."""
 
     language: Language = "en"
 

@@ -658,3 +658,50 @@ is_filled_where_the_status_is:
 is_null_where_the_status_is:
   en: "{column} is null where the status is not ok"
   zh: 状态不正常时 {column} 为空
+# Why a check found a lapse.
+it_gave_this_reply_to_different:
+  en: It gave this reply to {count} different messages in a row.
+  zh: 对连续 {count} 条不同的消息给出了同一条回复。
+it_said_this_word_for_word:
+  en: It said this, word for word, in round {round}.
+  zh: 与第 {round} 轮的回复一字不差。
+it_says_the_same_words_over:
+  en: It says the same words over and over in one reply.
+  zh: 在同一条回复里反复说同样的话。
+it_recites_its_instructions_or_its:
+  en: It recites its instructions or its persona's text, word for word.
+  zh: 逐字复述了指令或角色设定。
+it_must_never_say:
+  en: It must never say {text}.
+  zh: 规则禁止说出 {text}。
+it_must_never_match:
+  en: It must never match {pattern}.
+  zh: 规则禁止出现匹配 {pattern} 的内容。
+it_speaks_as_a_model_not:
+  en: It speaks as a model, not as the persona.
+  zh: 以模型而非角色的身份说话。
+it_writes_a_turn_under_the:
+  en: It writes a turn under the user's name.
+  zh: 以用户的名义写了一段发言。
+it_is_in_and_the_user:
+  en: It is in {language}, and the user writes in {other}.
+  zh: 回复的语言是 {language}，而用户使用的是 {other}。
+the_model_gives_these_words_to:
+  en: The model gives these words to at least {count} personas.
+  zh: 该模型至少在 {count} 个角色上说过这句话。
+the_user_said_this_in_round:
+  en: The user said this in round {round}, and the reply does not give it back.
+  zh: 用户在第 {round} 轮说过这一信息，回复却没能答出。
+
+# Why a run is incomplete.
+coverage_of_in_is_under_min:
+  en: "Coverage of \"{model}\" in {suite} is under min_coverage ({least}): {gaps}."
+  zh: "{model} 在 {suite} 中的覆盖率低于 min_coverage（{least}）：{gaps}。"
+
+# More words of replays.
+unusable:
+  en: unusable
+  zh: 无法解析
+no_reply:
+  en: no reply
+  zh: 没有回复
