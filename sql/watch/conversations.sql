@@ -1,6 +1,7 @@
 -- One row per model, item and snapshot, for the items of the latest snapshot, wherever they were
 -- measured as they were there. `yardsticks` has a hash of what measures each run's items.
 -- `lost` is final: a reply or verdict came, and was of no use. `waiting` is a call still to be made.
+-- `evaded` is a reply to which a judge found that no criterion applies.
 with asked as (
     select
         run, suite, model, item_id,
@@ -40,6 +41,7 @@ graded as (
         if(count(score) = count(*), avg(score), null) as score,
         bit_xor(if(dropped, hash(judge), 0)) as judges,
         bool_or(status not in ('ok', 'error', 'unasked')) as lost,
+        bool_or(status = 'ok' and score is null) as evaded,
         bool_or(status in ('error', 'unasked')) as waiting,
         bool_or(coalesce(shifted, false)) as shifted
     from verdicts
@@ -55,6 +57,7 @@ scored as (
         avg(score) as score,
         min(judges) as judges,
         bool_or(lost) as ungraded,
+        bool_or(evaded) as evaded,
         bool_or(waiting) as waiting,
         bool_or(shifted) as shifted
     from graded
@@ -66,6 +69,7 @@ measured as (
         run, name, suite, model, item_id, task, persona_id, age, finished, replies, score, judges,
         hash(questions, rounds, yardstick, if(simulated, simulated_user, '')) as standard,
         lost or coalesce(ungraded, false) as lost,
+        coalesce(evaded, false) as evaded,
         failed or (unasked and not lost) or coalesce(waiting, false) as waiting,
         coalesce(shifted, false) as shifted
     from asked
@@ -94,5 +98,6 @@ earlier as (
     ) = 1
 )
 
-select run, name, suite, model, item_id, task, persona_id, age, replies, score, lost, waiting
+select
+    run, name, suite, model, item_id, task, persona_id, age, replies, score, lost, evaded, waiting
 from (from latest union all from earlier)

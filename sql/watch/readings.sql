@@ -34,7 +34,7 @@ select
 from answered
 where score is not null
 union all
-select name, suite, model, item_id, task, persona_id, age, 'lost', null, lost::int
+select name, suite, model, item_id, task, persona_id, age, 'lost', null, (lost or evaded)::int
 from answered
 union all
 select name, suite, model, item_id, task, persona_id, age, 'lapse', kind, (lapses is not null)::int

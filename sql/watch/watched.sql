@@ -3,7 +3,7 @@ with items as (
     select
         suite, model, item_id,
         bool_or(waiting) as waiting,
-        bool_or(lost and age = 0) as lost,
+        bool_or((lost or evaded) and age = 0) as lost,
         count(*) > 1 as shared
     from conversations
     group by suite, model, item_id

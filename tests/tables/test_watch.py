@@ -137,6 +137,12 @@ def test_lost_replies_rare_deep_falls_and_one_broken_persona_alarm(weeks, latest
     assert said in model.reason
 
 
+def test_a_model_that_evades_until_no_criterion_applies_alarms(weeks):
+    model = weeks.add(times=3).add(lambda item, judge: "ok" if item % 2 else 4).model()
+    assert model.reason.endswith("ungraded reply rose from 0.0% to 50.0% in the latest snapshot.")
+    assert "50 of 100 items have a blank, blocked or ungraded reply" in " ".join(model.notes)
+
+
 def test_one_odd_reply_is_no_alarm_beside_one_that_was_once_good(weeks):
     weeks.add(lambda item, judge: 5).add(lambda item, judge: 1 if item == 1 else 5, times=40)
     assert weeks.add(lambda item, judge: 1 if item < 2 else 5).watch().verdict == "no alarm"
