@@ -3,11 +3,13 @@
 -- A break is a score of 2 or less, a 1 from every judge on one criterion, the lapse
 -- `breaks_character`, or an empty or blocked reply. The second catches a fluent assistant, whose
 -- other criteria lift its mean. The last two are seen in rounds that no judge grades, too.
+-- A flagged judge has no say in the second, if another has.
 with floored as (
     select distinct suite, model, item_id, round, true as floored
     from judgments
+    left join (select distinct suite, judge, true as flagged from judge_flags) using (suite, judge)
     group by suite, model, item_id, round, criterion
-    having max(score) = 1
+    having coalesce(max(score) filter (where flagged is null), max(score)) = 1
 ),
 
 lapsed as (

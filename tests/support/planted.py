@@ -41,7 +41,7 @@ def tables(suite, replies, *names, **given):
         "settings": [{"run": "r", "min_coverage": 0.95}],
         "suites": [{"run": "r", "suite": "s", "personas": personas}],
         "items": [{"suite": "s", "move": None}],
-        "judge_flags": [{"suite": "another"}],
+        "judge_flags": [{"suite": "another", "judge": ""}],
         "impartial_differences": [{"suite": "another", "model": "", "other": "", "agree": True}],
     }
     connection = connect()

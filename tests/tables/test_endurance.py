@@ -38,6 +38,7 @@ def planted(models, rounds=20, every=4, talks=6, **given):
                     judgments += [row | {"criterion": c, "score": s} for c, s in enumerate(marks)]
     lapse = {"suite": "s", "model": "m", "item_id": "i0", "round": 3, "kind": "", "lapsed": True}
     given["lapse_checks"] = [lapse | row for row in given.get("lapse_checks", [{}])]
+    judgments = [row | {"judge": "j"} for row in judgments] + given.get("judgments", [])
     given |= {"responses": responses, "judgments": judgments}
     connection = tables("superclue_role", replies, *NAMES, **given)
     return lambda query: connection.sql(query).fetchall()
@@ -180,3 +181,12 @@ def test_a_character_that_breaks_in_a_round_that_no_judge_grades_has_broken():
     rows = planted({"m": lambda *turn: 5}, rounds=8, talks=3, lapse_checks=checks)
     assert rows("select break_round from first_breaks") == [(5,), (None,), (None,)]
     assert rows("select round, held from survival where round > 3") == [(4, 3), (5, 2), (8, 2)]
+
+
+def test_a_flagged_judge_that_always_says_4_hides_no_break():
+    flat = {"suite": "s", "model": "m", "item_id": "i0", "round": 4, "criterion": 0, "score": 4}
+    given = {"judgments": [flat | {"judge": "flat"}], "rounds": 4, "talks": 1}
+    model = {"m": lambda talk, n, move: [1, 4, 4] if n == 4 else 5}
+    for flagged, round_ in [("flat", 4), ("j", None)]:
+        rows = planted(model, judge_flags=[{"suite": "s", "judge": flagged}], **given)
+        assert rows("select break_round from first_breaks") == [(round_,)]
