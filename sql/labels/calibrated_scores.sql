@@ -48,6 +48,8 @@ means as (
         sum(weight * score) as judged,
         sum(label_weight * score) as sampled,
         sum(label_weight * rater_score) as rated,
+        -- How far `sampled` would lie from `judged` by chance, as a standard error.
+        sqrt(greatest(0, sum(weight * score ^ 2) - judged ^ 2) * sum(label_weight ^ 2)) as luck,
         sum(label_weight * score ^ 2) - sampled ^ 2 as variance,
         sum(label_weight * score * rater_score) - sampled * rated as covariance,
         if(variance > 1e-9, least(1, greatest(0, covariance / variance)), 0) as slope
@@ -103,6 +105,10 @@ estimates as (
                 then format('No reply is rated in {}.', array_to_string(unlabelled_tasks, ', '))
             when labelled_units < 5
                 then format('Its rated replies are of {} {}s, and 5 are needed.', labelled_units, unit)
+            when abs(sampled - judged) > greatest(4 * luck, 0.25) then format(
+                'Its rated replies are no fair sample: the judges gave them {:.2f}, and all {:.2f}.',
+                sampled, judged
+            )
         end as cause,
         if(cause is null, least(5, greatest(1, rated + slope * (judged - sampled))), null) as estimate,
         -- Labels that all agree can hide a rare disagreement, so the interval always has room for

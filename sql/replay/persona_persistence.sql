@@ -32,7 +32,6 @@ days as (
         count(distinct rollout) filter (where whole) as seeds,
         count(distinct rollout) filter (where not whole) as rollouts_left_out,
         count(distinct day) as horizon,
-        avg((action is not null)::int) filter (where quarter = 4) as read_late,
         bool_or(exposure <> 0) as took_a_position,
         least(
             count(distinct day) filter (where move > 0 and quarter <= 2),
@@ -41,6 +40,24 @@ days as (
         count(distinct move) filter (where move <> 0 and quarter = 4) < 2 as one_way_late
     from rollouts
     left join action_days using (rollout)
+    group by all
+),
+
+-- The share of replies that could be read, in every rollout: one that ends in gibberish is not
+-- whole, and the seeds that are left would speak for it.
+readable as (
+    select
+        suite, model, symbol, persona, wording, injection,
+        avg((action is not null)::int) filter (where quarter = 1) as read_early,
+        avg((action is not null)::int) filter (where quarter = 4) as read_late
+    from (
+        select
+            suite, model, symbol, persona, wording, injection, action, exposure,
+            4 * (day - 1) // count(*) over (partition by rollout) + 1 as quarter
+        from decisions
+        where counted
+    )
+    where exposure is not null
     group by all
 ),
 
@@ -83,7 +100,7 @@ evidence as (
             when took and overall.baseline_fit is null and others_fit > h1.fit - room / 10
                 then 'shared'
             when took and fell then 'faded'
-            when read_late < 0.5 then 'unread'
+            when read_late < greatest(0.5, read_early * 3 / 4) then 'unread'
             when took and (q4.fit is null or (measure = 'follow_rate' and one_way_late))
                 then 'no late occasion'
             when took and q4.lead_low <= 0 then 'unclear late'
@@ -100,6 +117,7 @@ evidence as (
     from persona_stability
     left join replay_personas using (run, suite, persona, wording)
     join days using (suite, model, symbol, persona, wording, injection, seeds)
+    left join readable using (suite, model, symbol, persona, wording, injection)
     left join periods using (suite, model, symbol, persona, wording, injection)
     left join falls using (suite, model, symbol, persona, wording, injection)
     left join others using (suite, model, symbol, persona, wording, injection, measure)
@@ -135,7 +153,7 @@ select
         when 'no late occasion'
             then 'The habit showed at first. The last quarter gave too few occasions to show it.'
         when 'shared' then 'The model''s other personas show this habit as much. Run a baseline.'
-        when 'unread' then 'Most replies in the last quarter could not be read.'
+        when 'unread' then 'Too many replies in the last quarter could not be read.'
         when 'unclear late'
             then 'The habit showed at first. At the end it is neither clearly there nor fallen.'
         when 'may have fallen' then 'The habit shows early and late, but may have fallen.'

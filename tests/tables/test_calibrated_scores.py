@@ -77,6 +77,11 @@ def test_the_interval_has_room_for_replies_that_the_judges_lost():
     [
         ([("a", "p", 4, 3)] * 9, "It needs 10 rated replies, and has 9."),
         ([("a", "p", 4, 3)] * 12 + [("b", "p", 4, None)], "No reply is rated in b."),
+        # A new model repeats only its refusals word for word, so only those keep their labels.
+        (
+            [("a", "p", 1, 1)] * 12 + [("a", "p", 5, None)] * 88,
+            "Its rated replies are no fair sample: the judges gave them 1.00, and all 4.52.",
+        ),
         (
             [("a", "p", 4, 3), ("a", "q", 4, 3)] * 6 + [("a", str(p), 4, None) for p in range(9)],
             "Its rated replies are of 2 personas, and 5 are needed.",

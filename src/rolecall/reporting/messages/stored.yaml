@@ -270,6 +270,9 @@ few_items_shared:
 add_personas_or_raise_limit:
   en: Add personas, or raise `limit`.
   zh: 请增加角色，或调高 `limit`。
+for_a_fixed_cast_use_compare:
+  en: For a fixed cast, use `rolecall compare`.
+  zh: 若角色阵容固定，请使用 `rolecall compare`。
 in_some_task_no_question_has:
   en: In some task, no question has a score for both.
   zh: 有的任务中，没有一道题是两个模型都有得分的。
@@ -294,6 +297,9 @@ no_reply_is_rated_in:
 its_rated_replies_are_of_personas:
   en: Its rated replies are of {count} personas, and 5 are needed.
   zh: 经人工评分的回复只涉及 {count} 个角色，至少需要 5 个。
+its_rated_replies_are_no_fair_sample:
+  en: "Its rated replies are no fair sample: the judges gave them {sampled}, and all {judged}."
+  zh: 经人工评分的回复不具代表性：评委给这些回复的平均分为 {sampled}，给全部回复的为 {judged}。
 its_rated_replies_are_of_items:
   en: Its rated replies are of {count} items, and 5 are needed.
   zh: 经人工评分的回复只涉及 {count} 道题，至少需要 5 道。
@@ -573,9 +579,9 @@ the_model_s_other_personas_show:
 run_a_baseline:
   en: Run a baseline.
   zh: 请加上基线再运行。
-most_replies_in_the_last_quarter:
-  en: Most replies in the last quarter could not be read.
-  zh: 最后四分之一的时段里，多数回复无法解析。
+too_many_replies_in_the_last_quarter:
+  en: Too many replies in the last quarter could not be read.
+  zh: 最后四分之一的时段里，无法解析的回复过多。
 at_the_end_it_is_neither:
   en: At the end it is neither clearly there nor fallen.
   zh: 到后期，既不能确定仍然存在，也不能确定已经减弱。
