@@ -2,16 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from duckdb import DuckDBPyConnection
 
 from rolecall.comparison import doubts, gate, lapses
 from rolecall.comparison.gate import FEWEST_UNITS, Finding, Row, Rules, SuiteComparison
+from rolecall.comparison.lining_up import (
+    column,
+    compare_rows,
+    list_changed_rules,
+    make_list,
+    make_table,
+    share_items,
+    sound_panel,
+)
 from rolecall.comparison.power import FEWEST_SAMPLED, LARGEST_FALL
 from rolecall.comparison.sides import Yardsticks
-from rolecall.tables.queries import queries_in
-from rolecall.tables.reading import rows_of
 
 
 @dataclass(frozen=True)
@@ -23,34 +29,26 @@ class Options:
     suites: int
 
 
-@dataclass(frozen=True)
-class _Panel:
-    judges: list[str]
-    left_out: list[str]
-    warnings: list[str]
-    sound: bool
-
-
 def compare_suite(db: DuckDBPyConnection, sides: Yardsticks, options: Options) -> SuiteComparison:
-    items = _share_items(db, sides, options)
+    items = share_items(db, sides, options.personas)
     cast_size = len({item["persona_id"] for item in items if item["shared"]})
     cast = options.cast or ("fixed" if cast_size < FEWEST_SAMPLED else "sample")
     unit = "persona" if cast == "sample" else "item" if cast_size == 1 else "conversation"
-    panel = _panel(db)
-    _list(db, "left_out_judges", panel.left_out)
+    panel = sound_panel(db)
+    make_list(db, "left_out_judges", panel.left_out)
     db.execute(
         "create or replace table choices as "
         "select ? as suite, ? as fixed_cast, ? as same_user, ? as suites",
         [sides.suite, cast == "fixed", sides.same_user, options.suites],
     )
-    _make(db, "replies")
-    _make(db, "pairs")
-    total, *losses = _rows(db, "losses")
+    make_table(db, "replies")
+    make_table(db, "pairs")
+    total, *losses = compare_rows(db, "losses")
     rules = Rules(options.margin, unit, options.suites, identical=not total["reworded"])
-    rows = _rows(db, "differences")
+    rows = compare_rows(db, "differences")
     seen = [row for row in rows if not row["lost_as_1"]]
     # A mean that lacks a task is not the suite's score.
-    unscored = _column(db, _UNSCORED_TASKS)
+    unscored = column(db, _UNSCORED_TASKS)
     overall = None if unscored else gate.overall_of(seen)
     changes, forbidden, lapse_warnings = _lapses(db, options)
 
@@ -61,7 +59,7 @@ def compare_suite(db: DuckDBPyConnection, sides: Yardsticks, options: Options) -
     heavy = doubts.heavy_losses(total, losses, options.margin)
     doubted = [
         *filter(None, [heavy]),
-        *_column(db, "select 'A data check of ' || run || ' failed.' from gates where not passed"),
+        *column(db, "select 'A data check of ' || run || ' failed.' from gates where not passed"),
         *doubts.thin_coverage(losses, least, cast == "fixed"),
         *(f"No reply in {task} is scored on both sides." for task in unscored),
         *doubts.dodging(total),
@@ -70,8 +68,8 @@ def compare_suite(db: DuckDBPyConnection, sides: Yardsticks, options: Options) -
         panel.left_out
         and "rotation of the judges" in sides.baseline.manifest["fingerprints"][sides.suite]
     ):
-        doubted.insert(bool(heavy), _UNCOVERED.format(_column(db, _UNGRADED)[0]))
-    if forbidden and (unseen := _column(db, _UNSEEN)[0]):
+        doubted.insert(bool(heavy), _UNCOVERED.format(column(db, _UNGRADED)[0]))
+    if forbidden and (unseen := column(db, _UNSEEN)[0]):
         doubted.append(f"The candidate lost {unseen} replies, which may hold a forbidden lapse.")
     findings: list[Finding] = [("inconclusive", doubt) for doubt in doubted]
     if not panel.judges:
@@ -87,7 +85,7 @@ def compare_suite(db: DuckDBPyConnection, sides: Yardsticks, options: Options) -
     reason = " ".join(reasons if verdict == "fail" else reasons[:1])
 
     improved = verdict != "fail" and panel.sound and not doubted and gate.improved(rows)
-    simulated = _column(db, _SIMULATED_LEFT_OUT)[0]
+    simulated = column(db, _SIMULATED_LEFT_OUT)[0]
     warnings = [
         *panel.warnings,
         *doubts.left_out(items, sides.differing),
@@ -108,7 +106,7 @@ def compare_suite(db: DuckDBPyConnection, sides: Yardsticks, options: Options) -
         unit=unit,
         overall=overall,
         tasks=[row for row in seen if row["task"] and not row["persona_id"]],
-        falls=_rows(db, "falls"),
+        falls=compare_rows(db, "falls"),
         warnings=warnings,
         improved=improved,
         cast=cast,
@@ -131,10 +129,6 @@ _UNSCORED_TASKS = """
     select task from pairs where counted and graded group by task
     having count(baseline + candidate) = 0 and bool_or(baseline_lost or candidate_lost) order by 1
 """
-_CHANGED_RULES = """
-    select rule from rules semi join sides using (run, suite)
-    group by rule having count(distinct [never, never_matches, judged]) > 1
-"""
 _UNGRADED = "select count(*) from replies where side = 'candidate' and passed_over"
 _UNCOVERED = (
     "The judges rotate, so {:,} of the candidate's replies have only a flagged judge's score, and "
@@ -146,54 +140,6 @@ _SIMULATED_LEFT_OUT = """
     semi join (from shared_items where shared) using (item_id)
     anti join pairs using (item_id, round)
 """
-
-
-def _share_items(db: DuckDBPyConnection, sides: Yardsticks, options: Options) -> list[Row]:
-    before, after = sides.baseline, sides.candidate
-    db.execute(
-        "create or replace table sides as from (values ('baseline', $1, $2, $5), "
-        "('candidate', $3, $4, $5)) as sides (side, run, model, suite)",
-        [before.run, before.model, after.run, after.model, sides.suite],
-    )
-    _list(db, "chosen_personas", options.personas)
-    _list(db, "changed_tasks", sides.changed_tasks)
-    _make(db, "shared_items")
-    items = rows_of(db, "from shared_items")
-    shared, *sizes = (
-        sum(i[name] for i in items) for name in ("shared", "in_baseline", "in_candidate")
-    )
-    if shared < len(items) and shared < max(FEWEST_UNITS, min(sizes) / 2):
-        raise sides.refusal(f"Only {shared} of {len(items)} items are the same in both. ")
-    return items
-
-
-def _panel(db: DuckDBPyConnection) -> _Panel:
-    """Flagged judges are left out, if that leaves both sides with the same judges, and some."""
-    named = rows_of(
-        db,
-        "select judge, count(distinct side) = 2 as on_both from verdicts "
-        "join sides using (run, suite, model) group by judge order by judge",
-    )
-    flags = rows_of(
-        db,
-        "select distinct judge, warning from judge_flags semi join sides using (run, suite) "
-        "order by all",
-    )
-    checked = _column(
-        db,
-        "select judge from judge_checks semi join sides using (run, suite) "
-        "where kind = 'assistant' and verdict in ('pass', 'fail')",
-    )
-    judges = [row["judge"] for row in named]
-    flagged = sorted({flag["judge"] for flag in flags})
-    warnings = ["The judge {judge} {warning}.".format_map(flag) for flag in flags]
-    if unchecked := [judge for judge in judges if judge not in checked]:
-        warnings.append(doubts.unchecked_judges(unchecked))
-    others = [judge for judge in judges if judge not in flagged]
-    if flagged and others and all(row["on_both"] for row in named):
-        warnings.append(f"The scores here are by {', '.join(others)} alone.")
-        return _Panel(judges, flagged, warnings, sound=True)
-    return _Panel(judges, [], warnings, sound=not flagged)
 
 
 def _without_scores(total: Row, changes: Sequence[Row], rules: Rules) -> Finding:
@@ -209,11 +155,11 @@ def _without_scores(total: Row, changes: Sequence[Row], rules: Rules) -> Finding
 
 def _lapses(db: DuckDBPyConnection, options: Options) -> tuple[list[Row], list[Row], list[str]]:
     """The rates side by side, the forbidden kinds that were looked for, and warnings."""
-    if "lapse_checks" not in _column(db, "show tables"):
+    if "lapse_checks" not in column(db, "show tables"):
         return [], [], []
-    _list(db, "changed_rules", _column(db, _CHANGED_RULES))
-    changes = lapses.with_tests(_rows(db, "lapse_changes"), options.suites)
-    examined = _rows(db, "forbidden")
+    list_changed_rules(db)
+    changes = lapses.with_tests(compare_rows(db, "lapse_changes"), options.suites)
+    examined = compare_rows(db, "forbidden")
     warnings = []
     if alone := sorted({row["kind"] for row in examined} - {row["kind"] for row in changes}):
         warnings.append(
@@ -221,19 +167,3 @@ def _lapses(db: DuckDBPyConnection, options: Options) -> tuple[list[Row], list[R
             f"sides: {', '.join(alone)}."
         )
     return changes, [row for row in examined if row["kind"] in options.forbid], warnings
-
-
-def _rows(db: DuckDBPyConnection, name: str) -> list[Row]:
-    return rows_of(db, queries_in("compare")[name])
-
-
-def _make(db: DuckDBPyConnection, name: str) -> None:
-    db.execute(f"create or replace table {name} as\n{queries_in('compare')[name]}")
-
-
-def _list(db: DuckDBPyConnection, name: str, values: Sequence[str]) -> None:
-    db.execute(f"create or replace table {name} as select unnest(?::text[]) as id", [[*values]])
-
-
-def _column(db: DuckDBPyConnection, query: str) -> list[Any]:
-    return [value for (value,) in db.execute(query).fetchall()]

@@ -1,0 +1,97 @@
+"""Sets up the tables that the queries in sql/compare/ start from: sides, items and judges."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from duckdb import DuckDBPyConnection
+
+from rolecall.comparison import doubts
+from rolecall.comparison.gate import FEWEST_UNITS, Row
+from rolecall.comparison.sides import Side, Yardsticks
+from rolecall.tables.queries import queries_in
+from rolecall.tables.reading import rows_of
+
+_CHANGED_RULES = """
+    select rule from rules semi join sides using (run, suite)
+    group by rule having count(distinct [never, never_matches, judged]) > 1
+"""
+
+
+@dataclass(frozen=True)
+class Panel:
+    judges: list[str]
+    left_out: list[str]
+    warnings: list[str]
+    sound: bool
+
+
+def name_sides(db: DuckDBPyConnection, suite: str, sides: Mapping[str, Side]) -> None:
+    db.execute(
+        "create or replace table sides as "
+        "select unnest(?) as side, unnest(?) as run, unnest(?) as model, ? as suite",
+        [[*sides], [s.run for s in sides.values()], [s.model for s in sides.values()], suite],
+    )
+
+
+def share_items(db: DuckDBPyConnection, sides: Yardsticks, personas: Sequence[str]) -> list[Row]:
+    name_sides(db, sides.suite, {"baseline": sides.baseline, "candidate": sides.candidate})
+    make_list(db, "chosen_personas", personas)
+    make_list(db, "changed_tasks", sides.changed_tasks)
+    make_table(db, "shared_items")
+    items = rows_of(db, "from shared_items")
+    shared, *sizes = (
+        sum(i[name] for i in items) for name in ("shared", "in_baseline", "in_candidate")
+    )
+    if shared < len(items) and shared < max(FEWEST_UNITS, min(sizes) / 2):
+        raise sides.refusal(f"Only {shared} of {len(items)} items are the same in both. ")
+    return items
+
+
+def sound_panel(db: DuckDBPyConnection) -> Panel:
+    """Flagged judges are left out, if that leaves all sides with the same judges, and some."""
+    named = rows_of(
+        db,
+        "select judge, count(distinct side) = (select count(*) from sides) as on_all "
+        "from verdicts join sides using (run, suite, model) group by judge order by judge",
+    )
+    flags = rows_of(
+        db,
+        "select distinct judge, warning from judge_flags semi join sides using (run, suite) "
+        "order by all",
+    )
+    checked = column(
+        db,
+        "select judge from judge_checks semi join sides using (run, suite) "
+        "where kind = 'assistant' and verdict in ('pass', 'fail')",
+    )
+    judges = [row["judge"] for row in named]
+    flagged = sorted({flag["judge"] for flag in flags})
+    warnings = ["The judge {judge} {warning}.".format_map(flag) for flag in flags]
+    if unchecked := [judge for judge in judges if judge not in checked]:
+        warnings.append(doubts.unchecked_judges(unchecked))
+    others = [judge for judge in judges if judge not in flagged]
+    if flagged and others and all(row["on_all"] for row in named):
+        warnings.append(f"The scores here are by {', '.join(others)} alone.")
+        return Panel(judges, flagged, warnings, sound=True)
+    return Panel(judges, [], warnings, sound=not flagged)
+
+
+def list_changed_rules(db: DuckDBPyConnection) -> None:
+    make_list(db, "changed_rules", column(db, _CHANGED_RULES))
+
+
+def compare_rows(db: DuckDBPyConnection, name: str) -> list[Row]:
+    return rows_of(db, queries_in("compare")[name])
+
+
+def make_table(db: DuckDBPyConnection, name: str) -> None:
+    db.execute(f"create or replace table {name} as\n{queries_in('compare')[name]}")
+
+
+def make_list(db: DuckDBPyConnection, name: str, values: Sequence[str]) -> None:
+    db.execute(f"create or replace table {name} as select unnest(?::text[]) as id", [[*values]])
+
+
+def column(db: DuckDBPyConnection, query: str) -> list[Any]:
+    return [value for (value,) in db.execute(query).fetchall()]
