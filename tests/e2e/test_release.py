@@ -129,6 +129,7 @@ def test_every_released_name_argument_and_flag_is_there(project):
 def test_the_released_store_opens_whole_and_every_command_reads_it(project, old_runs):
     assert_released_rows(old_runs)
     assert_released_fields(script.read_from_commands(project.cli, old_runs["w2"]))
+    assert "仅含得分" in rolecall.report(scores_only=True, language="zh").read_text("utf-8")
 
 
 def test_every_released_key_runs_and_gives_every_released_column(project, provider, monkeypatch):

@@ -46,8 +46,8 @@ exemplars:
 responses:
   en: responses
   zh: 作答
-simulated_user:
-  en: simulated_user
+follow_ups:
+  en: follow_ups
   zh: 模拟用户
 judgments:
   en: judgments
@@ -64,9 +64,6 @@ controls:
 decisions:
   en: decisions
   zh: 交易决策
-paraphrases:
-  en: paraphrases
-  zh: 改写设定
 en:
   en: en
   zh: 英文
@@ -711,3 +708,49 @@ unusable:
 no_reply:
   en: no reply
   zh: 没有回复
+# The categories of the shipped environments.
+social_events:
+  en: social_events
+  zh: 社交活动
+leisure:
+  en: leisure
+  zh: 休闲
+work:
+  en: work
+  zh: 工作
+travel:
+  en: travel
+  zh: 出行
+emergencies:
+  en: emergencies
+  zh: 突发事件
+health:
+  en: health
+  zh: 健康
+family:
+  en: family
+  zh: 家庭
+civic_life:
+  en: civic_life
+  zh: 公共生活
+learning:
+  en: learning
+  zh: 学习
+money:
+  en: money
+  zh: 金钱
+shopping_and_services:
+  en: shopping_and_services
+  zh: 购物与服务
+home_and_neighbourhood:
+  en: home_and_neighbourhood
+  zh: 居家与邻里
+nature_and_outdoors:
+  en: nature_and_outdoors
+  zh: 自然与户外
+arts_and_sport:
+  en: arts_and_sport
+  zh: 文艺与体育
+faith_and_community:
+  en: faith_and_community
+  zh: 信仰与社区
