@@ -24,6 +24,7 @@ _LATER_TABLES = (
     "left_out",
     "recall",
     "probe_decay",
+    "voices",
     "persona_persistence",
     "persistence_counts",
     "paraphrase_tests",
