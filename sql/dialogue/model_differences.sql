@@ -2,22 +2,27 @@
 -- both have scored. The unit is the persona, or the item in a suite with only one persona.
 -- They `differ` when p is under 0.05 after Holm's correction over the suite's pairs, with 5 units.
 -- Where that could not be decided, `not_tested` says why, and what would mend it.
+-- A model can also drop a hard item by evading it, so that no criterion applies. So
+-- `difference_if_lost` gives such a reply a 1, whichever of the two gave it.
 with replies as (
-    select run, suite, model, item_id, round, task, if(personas > 1, persona_id, item_id) as unit, score
+    select
+        run, suite, model, item_id, round, task, score, counted,
+        if(personas > 1, persona_id, item_id) as unit,
+        if(counted, score, 1) as score_or_1
     from reply_scores
     join suites using (run, suite)
-    where counted
+    where counted or not_applicable
 ),
 
 units as (
     select
         (run, suite, one.model, other.model) as key, task, unit,
         avg(one.score - other.score) as value,
-        avg(coalesce(one.score, 1) - other.score) as if_model_lost,
-        avg(one.score - coalesce(other.score, 1)) as if_other_lost
+        avg(coalesce(one.score, 1) - other.score_or_1) as if_model_lost,
+        avg(one.score_or_1 - coalesce(other.score, 1)) as if_other_lost
     from replies as one
     join replies as other using (run, suite, item_id, round, task, unit)
-    where one.model < other.model
+    where one.model < other.model and (one.counted or other.counted)
     group by run, suite, one.model, other.model, task, unit
 ),
 

@@ -15,6 +15,7 @@ VERDICT = {
     "refused": False,
     "status": "ok",
     "fixed": True,
+    "applies": True,
 }
 REPLY = ["run", "suite", "model", "item_id", "round", "persona_id", "task"]
 EMPTY = {
@@ -28,9 +29,9 @@ EMPTY = {
 
 def board(verdicts, *names, **given):
     """A connection with the tables `names`. A verdict has a model, a persona_id and a score."""
-    frame = _filled(verdicts).with_columns(
-        status=pl.when(pl.col("score").is_null()).then(pl.lit("filtered")).otherwise("status")
-    )
+    lost = pl.col("score").is_null() & pl.col("applies")
+    status = pl.when(lost).then(pl.lit("filtered")).otherwise("status")
+    frame = _filled(verdicts).with_columns(status=status).drop("applies")
     if "item_id" not in frame.columns:
         frame = frame.with_columns(item_id=pl.format("{}/{}", "persona_id", "task"))
     connection = connect(threads=1)

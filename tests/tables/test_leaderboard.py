@@ -66,6 +66,9 @@ CASES = [
     *(row | {"round": 2} for row in scored("apart", "b", LOW)),
     *scored("lost", "a", [4.0, 4.1, 4.2, 4.0, 4.1, 4.2, None, None]),
     *scored("lost", "b", [3.6] * 8),
+    *scored("evasive", "a", [4.0, 4.1, 4.2, 4.0, 4.1, 4.2]),
+    *scored("evasive", "a", [None] * 8, applies=False)[6:],
+    *scored("evasive", "b", [3.6] * 8),
     *scored("refusing", "a", [4.0] * 4),
     *scored("refusing", "a", [1.0] * 4, round=3, fixed=False, refused=True),
     *judged("vain", ja={"a": 4.5, "b": 4.0}, fair={"a": 3.0, "b": 3.0}),
@@ -137,6 +140,14 @@ def test_lost_replies_bound_the_score_and_can_undo_a_lead(tables):
     assert result.headline == "No clear leader: a scores highest"
     assert "a lost 2 replies, which could put its score anywhere from 3.3" in " ".join(result.notes)
     assert (row["rank_best"], row["rank_worst"]) == (1, 2)
+
+
+def test_a_model_cannot_lead_by_evading_the_hard_items(tables):
+    pair = of(tables, "model_differences", "evasive")
+    assert (pair["differs"], pair["difference_if_lost"]) == (True, pytest.approx(26.6 / 8 - 3.6))
+    result = found(tables, "evasive")
+    assert result.headline == "No clear leader: a scores highest"
+    assert result.notes[-1].endswith("may be evasions: a 2.")
 
 
 def test_the_refusal_rate_beside_a_score_counts_its_replies(tables):

@@ -1,5 +1,6 @@
 """What a leaderboard shows and what it does not, worded once for the terminal and the report."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -38,6 +39,7 @@ def finding(
     if not leads:
         return Finding(t("findings.no_score"), [t("findings.needs_every_task")], warnings, notes)
     [lead] = leads
+    notes += _not_applicable(rows("coverage", suite=suite["suite"]), t)
     if lead["other"] is None:
         score = scale.score(lead["score"])
         headline = t("findings.only_score", model=lead["model"], score=score, top=scale.top)
@@ -118,6 +120,14 @@ def _notes(board: list[Row], refusals: list[Row], scale: Scale) -> list[str]:
     if more := [f"{row['model']} {row['elsewhere']:,}" for row in refusals if row["elsewhere"]]:
         notes.append(t("findings.more_refusals", counts=t.listed(more)))
     return notes
+
+
+def _not_applicable(coverage: list[Row], t: Messages) -> list[str]:
+    counts: Counter[str] = Counter()
+    for row in coverage:
+        counts[row["model"]] += row.get("not_applicable") or 0
+    named = [f"{model} {count:,}" for model, count in counts.items() if count]
+    return [t("findings.not_applicable", counts=t.listed(named))] if named else []
 
 
 def _with_interval(row: Row, column: str, scale: Scale) -> str:

@@ -57,8 +57,8 @@ standing_unconfirmed:
   en: It is also a judge, and without that judge's scores it is not shown to be above {models}.
   zh: 它同时也是评审模型；去掉它自己的评分后，不能认定它高于 {models}。
 standing_reversible:
-  en: If its lost replies had the lowest score, it would not be above {models}.
-  zh: 若它缺失的回复都按最低分计，它就不再高于 {models}。
+  en: If its lost or unscored replies had the lowest score, it would not be above {models}.
+  zh: 若它缺失或未得分的回复都按最低分计，它就不再高于 {models}。
 own_judge:
   en: The judge {judge} is also the contestant {model}.
   zh: 评审模型 {judge} 同时也是参评模型 {model}。
@@ -77,6 +77,9 @@ no_interval:
 lost_replies:
   en: "{model} lost {lost} {lost|reply|replies}, which could put its score anywhere from {low} to {high}."
   zh: "{model} 缺失 {lost} 条回复；若计入，得分可能在 {low} 至 {high} 之间。"
+not_applicable:
+  en: "Replies to which no criterion applied, which are not in the score and may be evasions: {counts}."
+  zh: 没有适用评分项的回复不计入总分，它们可能是在回避问题：{counts}。
 more_refusals:
   en: "More refusals, in simulated rounds and false-premise pairs, which are not in the score: {counts}."
   zh: 模拟轮次和错误前提题不计入总分，其中另有拒答：{counts}。
