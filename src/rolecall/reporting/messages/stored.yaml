@@ -296,7 +296,7 @@ its_rated_replies_are_of_personas:
   zh: 经人工评分的回复只涉及 {count} 个角色，至少需要 5 个。
 its_rated_replies_are_no_fair_sample:
   en: "Its rated replies are no fair sample: the judges gave them {sampled}, and all {judged}."
-  zh: 经人工评分的回复不具代表性：评委给这些回复的平均分为 {sampled}，给全部回复的为 {judged}。
+  zh: 经人工评分的回复不具代表性：评审模型给这些回复的平均分为 {sampled}，给全部回复的为 {judged}。
 its_rated_replies_are_of_items:
   en: Its rated replies are of {count} items, and 5 are needed.
   zh: 经人工评分的回复只涉及 {count} 道题，至少需要 5 道。
