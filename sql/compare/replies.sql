@@ -1,7 +1,8 @@
 -- One row per side and planned reply, scored without the judges in `left_out_judges`.
 -- A reply is `lost` if there is no text, or if a judge that was to grade it gave no verdict.
 -- One to which no criterion applies has no score either, and is not lost. Nor is one that was
--- `passed_over`: judges rotate, and its only judge is left out.
+-- `passed_over`: judges rotate, and its only judge is left out. The logged history of a replayed
+-- turn is no reply of either side.
 with panels as (
     select
         side, item_id, round,
@@ -35,13 +36,15 @@ scored as (
         if(exists (from left_out_judges), if(whole, panels.score, null), reply_scores.score) as score,
         coalesce(heard + unheard >= judges, false) as judged,
         coalesce(skipped, 0) as skipped
-    from responses
+    -- Older runs have no `logged`.
+    from (from responses union all by name select false as logged where false) as responses
     join sides using (run, suite, model)
     join suites using (run, suite)
     left join reply_scores using (run, suite, model, item_id, round)
     left join panels using (side, item_id, round)
     left join skips using (side, item_id, round)
-    where responses.persona_id in (from chosen_personas) or not exists (from chosen_personas)
+    where logged is not true
+        and (responses.persona_id in (from chosen_personas) or not exists (from chosen_personas))
 )
 
 select

@@ -10,7 +10,7 @@ import yaml
 from rolecall.base.resources import DATA
 from rolecall.cli.comparing import print_comparison
 from rolecall.comparison.gate import Comparison, SuiteComparison
-from scripted import completion, error, reply, verdict
+from scripted import completion, error, mark, reply, verdict
 
 PEOPLE = [f"Person number {n}." for n in range(6)]
 
@@ -236,6 +236,37 @@ def test_a_flagged_judge_of_a_rotating_panel_leaves_replies_uncompared_not_lost(
     assert suite["lost"] == {"candidate": 0, "baseline": 0, "both": 0}
     assert (suite["overall"]["n"], suite["left_out"]["not_applicable"]) == (6, 0)
     project.cli("compare", "a", "b", status=1)
+
+    both = [flag | {"judge": j, "kind": "padded", "warning": "errs"} for j in ("flat", "sound")]
+    pl.DataFrame(both).write_parquet(flags)
+    project.cli("compare", "b", "a", "--allow-inconclusive")
+    assert "would fail" in project.cli("compare", "a", "b", "--allow-inconclusive", status=3).stdout
+
+
+def test_a_sample_hides_no_collapsed_persona_and_low_scores_pass_nothing(project, provider):
+    def answer(request):
+        first = "number 0." in request.text
+        usual = {"base": 5 if first else 3, "mixed": 1 if first else 5, "good": 5}
+        return f"{mark(request.model + request.text)} [score={usual.get(request.model, 2)}]"
+
+    provider.on("responses", answer)
+    project.ask()
+    items = [
+        {"id": f"{p}-{n}", "persona": f"Person number {p}.", "question": f"Question {n}?"}
+        for p in range(10)
+        for n in range(5)
+    ]
+    project.write("items.yaml", [item | {"task": "expected_action"} for item in items])
+    project.run(models=[provider.entry(n) for n in ("base", "mixed", "good", "low", "also_low")])
+
+    def said(*words, status):
+        return project.cli("compare", *words, "--margin", "0.5", status=status).stdout
+
+    hidden = said("base", "mixed", "--allow-inconclusive", status=3)
+    assert "fell by 4.00, which the other personas hide" in hidden
+    passed = said("base", "good", status=0)
+    assert "holds for these 10 personas" in passed and "takes 24 personas" in passed
+    assert "got 3 or more from judge" in said("low", "also_low", status=3)
 
 
 def test_a_row_of_two_units_shows_no_interval_past_the_scale(capsys):

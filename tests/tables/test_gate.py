@@ -143,7 +143,8 @@ def row(difference, half, n=1000, p=0.5, **others):
             "160 replies (80 personas) would settle it as a fail",
         ),
         ([row(0, 0, n=119)], "inconclusive", "a rare deep one"),
-        ([row(0, 0, n=40)], "inconclusive", "As it is, a fall of 0.30 is ruled out."),
+        ([row(0, 0, n=40)], "inconclusive", "Add personas, accept a --margin of 0.30, or block"),
+        ([row(0.05, 0.1, n=40)], "inconclusive", "If the two are equal"),
         ([row(0, 0, n=120)], "pass", "ruled out"),
         ([row(0.3, 0.1), row(-0.5, 0.3, task="t")], "fail", "The task t"),
         ([row(0.3, 0.1), row(-0.5, 0.3, persona_id="ann")], "fail", "The persona ann"),
@@ -172,6 +173,11 @@ def test_a_gain_that_comes_of_lost_replies_is_no_improvement():
 
 def test_the_replies_that_a_tie_needs_follow_the_rule_of_three():
     assert replies_needed(row(0, 0, n=30), Rules(0.1, "item")) == pytest.approx(240, abs=3)
+
+
+def test_a_gain_that_may_be_luck_promises_no_early_pass():
+    tied, lucky = (replies_needed(row(gain, 0.2, n=40), Rules(0.1, "item")) for gain in (0, 0.1))
+    assert lucky == tied > 120
 
 
 def test_the_plan_names_the_margin_that_equal_models_pass_four_times_in_five():

@@ -1,5 +1,6 @@
 """Reasons never to pass, whatever the scores, and what a reader should know beside them."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from rolecall.comparison.gate import Row, name_of
@@ -8,6 +9,8 @@ from rolecall.comparison.power import LARGEST_FALL
 
 # However low a config sets `min_coverage`, the replies that are missing could be the bad ones.
 LEAST_COVERAGE = 0.9
+# Sampled personas rise and fall a little with any change. One that fell this far has broken.
+COLLAPSE = 1
 
 
 def thin_coverage(losses: Sequence[Row], least: dict[str, float], fixed: bool) -> Iterator[str]:
@@ -24,10 +27,7 @@ def thin_coverage(losses: Sequence[Row], least: dict[str, float], fixed: bool) -
 
 
 def heavy_losses(total: Row, parts: Sequence[Row], margin: float) -> str | None:
-    """Says so if the candidate clearly lost more replies, and enough to hide a fall of the margin.
-
-    More replies would not settle that, so `--allow-inconclusive` does not excuse it.
-    """
+    """Says so if the candidate clearly lost more replies, and enough to hide the margin."""
     for row, level in [(total, 0.05), *((part, 0.01 / len(parts)) for part in parts)]:
         changes = [1] * row["candidate_conversations"] + [-1] * row["baseline_conversations"]
         hidden = LARGEST_FALL * (row["candidate"] - row["baseline"]) / row["planned"]
@@ -52,6 +52,26 @@ def dodging(total: Row) -> Iterator[str]:
         )
 
 
+def collapsed(rows: Sequence[Row], margin: float) -> Iterator[str]:
+    """In a sample, gains can hide one persona's collapse. `rows` treat it as a fixed cast."""
+    for row in sorted(rows, key=lambda row: row["difference"]):
+        fell = (row["ci_high"] or 0) < -max(COLLAPSE, margin)
+        if fell and row["persona_id"] and not row["lost_as_1"]:
+            yield (
+                f"The {name_of(row)} fell by {-row['difference']:.2f}, which the other personas "
+                "hide. Use --personas fixed to test each of them."
+            )
+
+
+def floored(judges: Sequence[str]) -> Iterator[str]:
+    """The checks start from replies that scored 3, so they cannot flag a judge that says only 2."""
+    if judges:
+        yield (
+            f"No reply on either side got 3 or more from {', '.join(judges)}, so a fall has little "
+            "room to show. Read some verdicts with `rolecall show`, and mend the judge or baseline."
+        )
+
+
 def unpaired(total: Row) -> Iterator[str]:
     counts = {
         "only the candidate lost": total["candidate"],
@@ -72,10 +92,11 @@ def unchecked_judges(judges: Sequence[str]) -> str:
 
 def unsampled(personas: int, margin: float) -> Iterator[str]:
     """A fault that none of n personas shows may be in up to 3 in n of all (the rule of three)."""
-    if 3 * LARGEST_FALL / personas > margin:
+    if margin and personas < (needed := math.ceil(3 * LARGEST_FALL / margin)):
         yield (
-            f"With {personas} personas, a fault that is confined to others, up to about "
-            f"{3 / personas:.0%} of all, could have been missed."
+            f"This pass holds for these {personas} personas. Others, up to about "
+            f"{3 / personas:.0%} of all, could have broken unseen. To rule out a fall of "
+            f"{margin:g} among them too takes {needed:,} personas."
         )
 
 

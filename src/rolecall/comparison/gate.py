@@ -39,7 +39,7 @@ class SuiteComparison:
     replies_needed: int | None = None
     lapses: list[Row] = field(default_factory=list)
     forbidden: list[Row] = field(default_factory=list)
-    lost_too_many: bool = False
+    excusable: bool = True
 
 
 @dataclass(frozen=True)
@@ -95,10 +95,14 @@ def improved(rows: Sequence[Row]) -> bool:
 
 
 def replies_needed(overall: Row | None, rules: Rules) -> int | None:
-    """About how many replies a pass takes, if the difference and its spread hold."""
+    """About how many replies a pass takes, if the spread holds, and any fall or clear gain."""
     if overall is None or overall["ci_low"] is None or rules.identical:
         return None
-    growth = growth_to_pass(*_estimate(overall), rules.margin)
+    difference, half_width, heaviest = _estimate(overall)
+    if worst_case(difference, half_width, heaviest) > -rules.margin:
+        return None
+    expected = 0 if _lucky(overall) else difference
+    growth = growth_to_pass(expected, half_width, heaviest, rules.margin)
     return None if growth in (1, math.inf) else math.ceil(overall["replies"] * growth)
 
 
@@ -121,9 +125,10 @@ def _decide(rows: Sequence[Row], rules: Rules) -> Finding:
     if lowest <= -margin and not (rules.identical and lowest == 0):
         kind = "" if overall["ci_low"] <= -margin else ", as a rare deep one could have been missed"
         ruled_out = math.floor(-100 * lowest + 1) / 100
-        now = f" As it is, a fall of {ruled_out:.2f} is ruled out." * (ruled_out < LARGEST_FALL)
+        wider = f"accept a --margin of {ruled_out:.2f}, " * (ruled_out < LARGEST_FALL)
         return "inconclusive", (
-            f"A fall of {margin:g} is not ruled out{kind}. {_to_settle(overall, rules)}{now}"
+            f"A fall of {margin:g} is not ruled out{kind}. {_to_settle(overall, rules)} "
+            f"Add {unit}s, {wider}or block only proven falls with --allow-inconclusive."
         )
     for row in parts:
         if row["difference"] < -margin - (0 if _p(row) < 0.05 else FAR):
@@ -144,6 +149,10 @@ def _estimate(row: Row) -> tuple[float, float, float]:
     return row["difference"], row["ci_high"] - row["difference"], row["heaviest"]
 
 
+def _lucky(row: Row) -> bool:
+    return bool(row["ci_low"] <= 0 < row["difference"])
+
+
 def name_of(row: Row) -> str:
     if row["persona_id"] is None:
         return SIMULATED if row["task"] == SIMULATED else f"task {row['task']}"
@@ -162,7 +171,8 @@ def _to_settle(overall: Row, rules: Rules) -> str:
     units = max(math.ceil(overall["n"] * growth), overall["n"] + 1)
     replies = math.ceil(overall["replies"] * units / overall["n"])
     verdict = "fail" if difference < -rules.margin else "pass"
+    premise = "the two are equal" if _lucky(overall) else "the difference holds"
     return (
-        f"If the difference holds, about {replies:,} replies ({units:,} {rules.unit}s) would "
+        f"If {premise}, about {replies:,} replies ({units:,} {rules.unit}s) would "
         f"settle it as a {verdict}, and there are {overall['replies']:,}."
     )

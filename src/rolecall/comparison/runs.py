@@ -47,7 +47,7 @@ def compare_sides(
         compared = [compare_suite(db, each, options) for each in pairings if each.suite in suites]
     _check_forbidden(forbid, compared, after)
     verdict = worst([each.verdict for each in compared])
-    excused = allow_inconclusive and not any(each.lost_too_many for each in compared)
+    excused = allow_inconclusive and all(each.excusable for each in compared)
     return Comparison(
         verdict,
         str(before),

@@ -56,28 +56,31 @@ def compare_suite(db: DuckDBPyConnection, sides: Yardsticks, options: Options) -
         name: side.manifest["config"].get("min_coverage", 0)
         for name, side in {"baseline": sides.baseline, "candidate": sides.candidate}.items()
     }
-    heavy = doubts.heavy_losses(total, losses, options.margin)
+    scored = gate.decide(rows, rules) if panel.judges else _without_scores(total, changes, rules)
+    # More replies would not settle these, so `--allow-inconclusive` does not excuse them.
+    signs_of_a_fall = list(filter(None, [doubts.heavy_losses(total, losses, options.margin)]))
+    if scored[0] == "fail" and not panel.sound:
+        signs_of_a_fall.append(_UNSOUND_FALL)
+    if scored[0] != "fail" and cast == "sample":
+        db.execute("update pairs set fixed_cast = true")
+        signs_of_a_fall += doubts.collapsed(compare_rows(db, "differences"), options.margin)
     doubted = [
-        *filter(None, [heavy]),
+        *signs_of_a_fall,
         *column(db, "select 'A data check of ' || run || ' failed.' from gates where not passed"),
         *doubts.thin_coverage(losses, least, cast == "fixed"),
         *(f"No reply in {task} is scored on both sides." for task in unscored),
         *doubts.dodging(total),
+        *doubts.floored([] if rules.identical else column(db, _FLOORED_JUDGES)),
     ]
     if (
         panel.left_out
         and "rotation of the judges" in sides.baseline.manifest["fingerprints"][sides.suite]
     ):
-        doubted.insert(bool(heavy), _UNCOVERED.format(column(db, _UNGRADED)[0]))
+        doubted.insert(len(signs_of_a_fall), _UNCOVERED.format(column(db, _UNGRADED)[0]))
     if forbidden and (unseen := column(db, _UNSEEN)[0]):
         doubted.append(f"The candidate lost {unseen} replies, which may hold a forbidden lapse.")
     findings: list[Finding] = [("inconclusive", doubt) for doubt in doubted]
-    if not panel.judges:
-        findings.append(_without_scores(total, changes, rules))
-    elif panel.sound or rules.identical:
-        findings.append(gate.decide(rows, rules))
-    else:
-        findings.append(("inconclusive", "No judge passed its checks, so the scores show nothing."))
+    findings.append(scored if panel.sound or rules.identical else _UNSOUND)
     findings += lapses.findings(changes, forbidden)
     verdict = gate.worst([result for result, _ in findings])
     # One doubt is enough to act on, and every cause of a fail has to be mended.
@@ -121,7 +124,7 @@ def compare_suite(db: DuckDBPyConnection, sides: Yardsticks, options: Options) -
         replies_needed=gate.replies_needed(overall, rules),
         lapses=changes,
         forbidden=forbidden,
-        lost_too_many=heavy is not None,
+        excusable=not signs_of_a_fall,
     )
 
 
@@ -129,6 +132,15 @@ _UNSCORED_TASKS = """
     select task from pairs where counted and graded group by task
     having count(baseline + candidate) = 0 and bool_or(baseline_lost or candidate_lost) order by 1
 """
+_FLOORED_JUDGES = """
+    select judge from verdicts semi join sides using (run, suite, model)
+    where judge not in (from left_out_judges) group by judge having max(score) < 3 order by judge
+"""
+_UNSOUND: Finding = "inconclusive", "No judge passed its checks, so the scores show nothing."
+_UNSOUND_FALL = (
+    "No judge passed its checks, but their scores would fail the candidate. Read the replies that "
+    "fell most: a judge can fail a check because all the characters sound alike."
+)
 _UNGRADED = "select count(*) from replies where side = 'candidate' and passed_over"
 _UNCOVERED = (
     "The judges rotate, so {:,} of the candidate's replies have only a flagged judge's score, and "
