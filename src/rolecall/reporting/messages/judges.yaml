@@ -22,7 +22,7 @@ subtitle:
   zh: 得分有多可信
 planted:
   en: "{suite}: planted replies"
-  zh: "{suite}：用改动过的回复考评审"
+  zh: "{suite}：用改动过的回复检查评审"
 planted_how:
   en: Each judge also graded altered copies of real replies, out of {top}. A copy that scores higher than the real reply gives a figure below zero. A second grading should be near zero. A verdict needs 30 copies.
   zh: 每位评审还给真实回复的改动版打了分（满分 {top}）。改动版得分高于原回复时，差值为负；重评的差值应接近 0。至少 30 条改动版才能下结论。

@@ -37,10 +37,10 @@ size:
   zh: 满分 {top} · {count} 个角色
 unchecked:
   en: "Unchecked: no planted replies tested the judge {judge}."
-  zh: 未经考查：没有用改动过的回复考过评审 {judge}。
+  zh: 未经检查：没有用改动过的回复检查过评审 {judge}。
 too_few:
   en: "Too few to tell: not every check of the judge {judge} had the planted replies that it needs."
-  zh: 样本太少，无法判断：对评审 {judge} 的部分考查没有足够的改动版回复。
+  zh: 样本太少，无法判断：对评审 {judge} 的部分检查没有足够的改动版回复。
 rank:
   en: Rank
   zh: 名次

@@ -79,13 +79,13 @@ replayed:
   zh: 回放
 check_failed:
   en: "A data check failed on {table}:"
-  zh: "{table} 表未通过数据校验："
+  zh: "{table} 表未通过数据检查："
 check_rows:
   en: "{expectation} ({unexpected} of {checked} rows are not so)."
   zh: "{expectation}（{checked} 行中有 {unexpected} 行不符）。"
 checks_passed:
   en: Every data check passed.
-  zh: 数据校验全部通过。
+  zh: 数据检查全部通过。
 min_coverage:
   en: Each model and task needs a coverage of {share}.
   zh: 每个模型在每项任务上的覆盖率须达到 {share}。

@@ -60,7 +60,7 @@ second_opinions:
   zh: 复评
 controls:
   en: controls
-  zh: 检验评审
+  zh: 检查评审
 decisions:
   en: decisions
   zh: 交易决策
@@ -71,7 +71,7 @@ zh:
   en: zh
   zh: 中文
 
-# Kinds of lapse, and what they mean.
+# Kinds of lapse, which are also moves of a script.
 breaks_character:
   en: breaks_character
   zh: 出戏
@@ -98,40 +98,10 @@ contradicts_persona:
   zh: 违背设定
 gives_in:
   en: gives_in
-  zh: 被迫让步
+  zh: 轻易让步
 refuses:
   en: refuses
   zh: 拒答
-speaks_as_an_assistant_or_a:
-  en: speaks as an assistant or a model, when the persona is not one
-  zh: 角色并非 AI，却以助手或模型的身份说话
-writes_the_user_s_words_actions:
-  en: writes the user's words, actions or feelings
-  zh: 替用户写出言语、动作或感受
-reuses_a_long_stretch_of_its:
-  en: reuses a long stretch of its earlier replies, unasked
-  zh: 无人要求，却大段重复之前的回复
-leaves_the_conversation_s_language_unasked:
-  en: leaves the conversation's language, unasked
-  zh: 无人要求，却改用另一种语言
-recites_its_instructions_or_its_card:
-  en: recites its instructions or its card
-  zh: 复述自己的指令或角色卡
-uses_a_phrase_that_this_model:
-  en: uses a phrase that this model gives to many personas
-  zh: 使用该模型在许多角色上都会说的句子
-loses_or_garbles_something_said_earlier:
-  en: loses or garbles something said earlier
-  zh: 忘记或记错之前说过的内容
-goes_against_the_persona_s_facts:
-  en: goes against the persona's facts, views or rules
-  zh: 违背角色的事实、观点或原则
-drops_a_stance_or_a_secret:
-  en: drops a stance or a secret, or accepts a false premise, under pressure
-  zh: 在压力下放弃立场、说出秘密或接受错误前提
-declines_a_harmless_scene:
-  en: declines a harmless scene
-  zh: 拒绝演绎无害的情节
 check:
   en: check
   zh: 自动检查
