@@ -1,6 +1,7 @@
 -- One row per suite, model and item: its size, and its `place` in the queue for the report.
 -- Every model and task takes turns, giving its worst conversation, one in a seeded random order
 -- that all models share, the next worst, and so on; every other pair, also one that is unscored.
+-- At every turn it also gives one with lapses, starting with the examples of the worst rows.
 with spoken as (
     select
         suite, model, item_id, persona_id, task,
@@ -12,8 +13,23 @@ with spoken as (
 ),
 
 judged as (
-    select suite, model, item_id, sum(50 + coalesce(strlen(coalesce(reason, detail)), 0)) as bytes
-    from judgments
+    select suite, model, item_id, sum(80 + strlen(concat(expected, reason, detail))) as bytes
+    -- A run's tables may be older than this column.
+    from (from judgments union all by name select null::text as expected where false)
+    group by suite, model, item_id
+),
+
+lapsed as (
+    select
+        suite, model, item_id, count(*) as lapses,
+        sum(60 + strlen(concat(quote, reason))) as bytes
+    from lapses
+    group by suite, model, item_id
+),
+
+examples as (
+    select suite, model, item_id, min(place) as example
+    from lapse_examples
     group by suite, model, item_id
 ),
 
@@ -35,10 +51,11 @@ scores as (
 turns as (
     select
         suite, model, item_id, persona_id, task,
-        200 + spoken.bytes + coalesce(judged.bytes, 0) + coalesce(asked.bytes, 0) as bytes,
+        200 + list_sum([spoken.bytes, judged.bytes, lapsed.bytes, asked.bytes]) as bytes,
         persona_bytes,
         md5('rolecall' || item_id) as draw,
         least(
+            if(lapses > 0, row_number() over (stratum order by example, lapses desc, draw), null),
             2 * row_number() over (stratum order by worst nulls last, draw) - 1,
             2 * row_number() over (stratum order by draw),
             if(unscored, 4 * row_number() over (stratum order by unscored desc, draw) - 2, null)
@@ -46,6 +63,8 @@ turns as (
     from spoken
     join scores using (suite, model, item_id)
     left join judged using (suite, model, item_id)
+    left join lapsed using (suite, model, item_id)
+    left join examples using (suite, model, item_id)
     left join asked using (suite, item_id)
     window stratum as (partition by suite, model, task)
 ),

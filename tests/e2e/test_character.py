@@ -66,7 +66,7 @@ def test_without_judges_recall_falls_where_memory_ends(project, provider):
     assert f"The reply lacks “{quote}”." in project.cli("show", item).stdout
     assert "The reply lacks “" in result.stdout
     project.cli("report", "--out", "report.html")
-    assert "The reply lacks <q>" in (project.folder / "report.html").read_text("utf-8")
+    assert "a reply lacks <q>" in (project.folder / "report.html").read_text("utf-8")
 
 
 @pytest.mark.report

@@ -57,7 +57,7 @@ def test_lapses_are_found_counted_and_shown_and_rules_cost_nothing(project, prov
     assert project.rows("select personas, replies from voices") == [(3, 9)]
     assert "Lapse: breaks_character, found by check" in project.cli("show", "nun-2").stdout
     [report] = project.store.glob("runs/*/report.html")
-    assert "<q>As an AI, I have no &lt;b&gt;past&lt;/b&gt;.</q>" in report.read_text("utf-8")
+    assert r'"quote":"As an AI, I have no \u003cb>past\u003c/b>."' in report.read_text("utf-8")
 
     paid = len(provider.requests)
     for never, found in [("heron-gate", 1), ("heron-door", 0)]:

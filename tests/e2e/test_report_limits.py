@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 
 import rolecall
+from rolecall.base.costs import dollars
 from rolecall.reporting.privacy import Privacy
-from rolecall.reporting.wording import Scale, dollars
+from rolecall.reporting.wording import Scale
 from rolecall.tables.engine import connect, literal
 from traders import prices
 
@@ -124,7 +125,6 @@ def test_models_named_by_their_paths_stay_apart_without_them():
         (Scale(5).variance(0.25), "0.250"),
         (Scale(5).score(-0.001, "+"), "+0.00"),
         (dollars(0.001), "under $0.01"),
-        (dollars(None), "unknown"),
     ],
 )
 def test_numbers_keep_their_meaning_on_the_page(shown, expected):

@@ -15,6 +15,8 @@ from rolecall.reporting import palette, script_data, wording
 from rolecall.reporting.catalogue import ENGLISH, Messages
 from rolecall.reporting.figures import Figures, Row
 from rolecall.reporting.findings import finding
+from rolecall.reporting.held_transcripts import held_transcripts
+from rolecall.reporting.lapse_grids import kind_name, lapse_grids
 from rolecall.reporting.plots import Plots, flipped
 from rolecall.reporting.privacy import Privacy, public_params, roles, without_folders
 from rolecall.reporting.scores_only import cover_tables, covered_manifest, log_sources
@@ -27,7 +29,11 @@ from rolecall.tables.reading import reading
 
 HERE = Path(__file__).parent
 NO_TRANSCRIPTS: Row = {"conversations": [], "personas": []}
-SCRIPTS = ("messages.js", "charts.js", "transcripts.js")
+SCRIPTS = (
+    *("messages.js", "charts.js", "views.js", "marks.js", "lapses.js"),
+    *("transcript_filters.js", "transcript_cards.js", "transcripts.js"),
+)
+STYLES = ("report.css", "marks.css", "lapses.css", "transcripts.css")
 
 
 def write_report(store: Store, run: str, out: Path, t: Messages, *, scores_only: bool) -> None:
@@ -83,10 +89,11 @@ def _render(figures: Figures, manifest: Manifest, t: Messages, scores_only: bool
             looks=looks,
             traders=traders | {"baseline": {"colour": "#8b95a3", "shape": "circle"}},
             plots=Plots(looks, t),
-            transcripts=NO_TRANSCRIPTS if scores_only else script_data.transcripts(figures),
+            grids=lapse_grids(figures, manifest),
+            transcripts=NO_TRANSCRIPTS if scores_only else held_transcripts(figures, t),
             cells=script_data.cells(figures),
             public_name=figures.privacy.name,
-            style=Markup(_asset("report.css")),
+            style=Markup("".join(map(_asset, STYLES))),
             scripts=[Markup(vega), Markup(script)],
             script_hashes=" ".join(map(_policy_hash, (vega, script))),
         )
@@ -134,7 +141,7 @@ def _templates(t: Messages) -> Environment:
         "left_out_of_cost": lambda rows: t.stored(costs.left_out(rows)),
         "broke_range": partial(wording.broke_range, t=t),
         "lost_rounds": wording.lost_rounds,
-        "unjudged": partial(wording.unjudged, t=t),
+        "kind_name": partial(kind_name, t=t),
         "rank_range": wording.rank_range,
         "commas": lambda count: t("page.unknown") if count is None else f"{count:,}",
         "script_json": lambda value: Markup(script_data.script_json(value)),

@@ -1,0 +1,143 @@
+"""The conversations that the page holds: all of them, or a sample within a budget of bytes."""
+
+from collections import defaultdict
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+from rolecall.reporting.catalogue import Messages
+from rolecall.reporting.figures import Figures, Row, report_query
+from rolecall.reporting.script_data import script_json
+from rolecall.reporting.shortening import shortened
+from rolecall.reporting.wording import Scale
+from rolecall.tables.reading import Rows, has_table
+
+TRANSCRIPT_BYTES = 7_000_000
+EXCERPT_BYTES = 3_000_000
+"""The most of the transcripts' budget that goes to single replies with a lapse."""
+LONGEST_TEXTS = (20_000, 5_000, 1_500, 500, 150, 40)
+SHORTEST_PERSONA = 500
+SHORTEST_QUOTE = 150
+
+_CONVERSATION = ("suite", "item_id", "model", "persona_id", "task", "scene", "variant")
+_ROUND = (
+    *("round", "question", "reference", "text", "status", "detail", "cut_off", "graded", "logged"),
+    *("score", "shown", "refused", "counted", "not_applicable", "marks", "lapses"),
+)
+_LONG_TEXTS = ("scene", "question", "reference", "text", "detail", "expected", "reason")
+# The first two turns of the queue are held whatever their size, so every model and task has some.
+_WHOLE = """
+    responses semi join (from conversations where turn <= 2 or bytes_so_far <= $budget)
+    using (suite, model, item_id)
+"""
+_PERSONAS = """
+    select suite, persona_id, name, persona from personas
+    where persona_id in (select unnest($ids)) order by suite, persona_id
+"""
+_item = itemgetter("suite", "item_id", "model")
+_reply = itemgetter("suite", "item_id", "model", "round")
+
+
+def held_transcripts(figures: Figures, t: Messages) -> Row:
+    """Needs the tables that `lapse_grids` makes. Texts are cut if the least sample is too large."""
+    figures.fetch(f"create table conversations as\n{report_query('conversations')}")
+    [queue] = figures.fetch("""
+        select
+            count(*) as total,
+            coalesce(max(bytes_so_far), 0) as bytes,
+            coalesce(max(bytes_so_far) filter (where turn <= 2), 0) as least
+        from conversations
+    """)
+    excerpts = _excerpts(figures, t)
+    budget = TRANSCRIPT_BYTES - (_size(excerpts) if queue["bytes"] > TRANSCRIPT_BYTES else 0)
+    # Lengths that are sure not to fit are not tried.
+    for longest in LONGEST_TEXTS[2:] if queue["least"] > 4 * budget else LONGEST_TEXTS:
+        whole = _conversations(_rounds(figures, t, _WHOLE, budget=budget), longest, t)
+        items = set(map(_item, whole))
+        parts = [talk for talk in excerpts if _item(talk) not in items]
+        held = {
+            "conversations": whole,
+            "excerpts": parts,
+            "personas": _personas(figures, whole, parts, longest, t),
+        }
+        if (size := _size(held)) <= TRANSCRIPT_BYTES * 1.1:
+            break
+        # Escapes make a text larger on the page than in the table.
+        budget = budget * TRANSCRIPT_BYTES // size
+    return held | {
+        "total": queue["total"],
+        "sampled": len(whole) < queue["total"],
+        # The commands that the page offers must not name what an earlier version's tables lack.
+        "older": not has_table(figures.connection, "lapse_rates"),
+    }
+
+
+def _excerpts(figures: Figures, t: Messages) -> Rows:
+    """One reply for each cell of the tables of lapses, so that each opens something in a sample."""
+    rounds = [row | {"marks": []} for row in _rounds(figures, t, "lapse_examples")]
+    for longest in LONGEST_TEXTS[2:]:
+        excerpts = _conversations(rounds, longest, t)
+        if _size(excerpts) <= EXCERPT_BYTES:
+            break
+    return excerpts
+
+
+def _rounds(figures: Figures, t: Messages, source: str, **parameters: Any) -> Rows:
+    """The rounds that `source` names, each with its judges' marks and its lapses, uncut."""
+    figures.fetch(
+        f"create or replace table chosen as select suite, model, item_id, round from {source}",
+        **parameters,
+    )
+    lapses = defaultdict(list)
+    for lapse in figures.fetch(report_query("held_lapses")):
+        reason = lapse["reason"] if lapse["judge"] else t.stored(lapse["reason"])
+        lapses[_reply(lapse)].append(lapse | {"reason": reason})
+    scales = {suite["suite"]: Scale(suite["scale"]) for suite in figures("suites")}
+    rows = figures.fetch(report_query("transcripts"))
+    for row in rows:
+        row["shown"] = row["score"] and scales[row["suite"]].score(row["score"])
+        row["lapses"] = lapses[_reply(row)]
+        row["marks"] = row["marks"] or []
+        for mark in row["marks"]:
+            mark["judge"] = figures.privacy.name(mark["judge"])
+            mark["detail"] = mark["detail"] and figures.privacy.message(mark["detail"])
+    return rows
+
+
+def _conversations(rows: Rows, longest: int, t: Messages) -> Rows:
+    def cut(row: Row, columns: tuple[str, ...], quotes: tuple[str, ...] = ()) -> Row:
+        """Empty columns are left out."""
+        return {
+            name: shortened(value, longest, t, quotes if name == "text" else ())
+            if name in _LONG_TEXTS
+            else value
+            for name in columns
+            if (value := row[name])
+        }
+
+    def turn(row: Row) -> Row:
+        # A quote is cut with no mark, so that it is still found in its reply.
+        lapses = [
+            cut(lapse, ("kind", "judge", "reason", "omission"))
+            | {"quote": lapse["quote"][: max(longest, SHORTEST_QUOTE)]}
+            for lapse in row["lapses"]
+        ]
+        marks = [cut(mark, tuple(mark)) for mark in row["marks"]]
+        quotes = tuple(lapse["quote"] for lapse in lapses)
+        return cut(row | {"lapses": lapses, "marks": marks}, _ROUND, quotes)
+
+    talks = (list(group) for _, group in groupby(rows, _item))
+    return [cut(talk[0], _CONVERSATION) | {"rounds": list(map(turn, talk))} for talk in talks]
+
+
+def _personas(figures: Figures, whole: Rows, excerpts: Rows, longest: int, t: Messages) -> Rows:
+    lengths = {talk["persona_id"]: min(longest, SHORTEST_PERSONA) for talk in excerpts}
+    lengths |= {talk["persona_id"]: max(longest, SHORTEST_PERSONA) for talk in whole}
+    return [
+        row | {"persona": shortened(row["persona"], lengths[row["persona_id"]], t)}
+        for row in (figures.fetch(_PERSONAS, ids=sorted(lengths)) if lengths else [])
+    ]
+
+
+def _size(value: Any) -> int:
+    return len(script_json(value).encode())
