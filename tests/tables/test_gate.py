@@ -162,6 +162,25 @@ def test_the_rules(rows, verdict, reason):
     assert reason in why
 
 
+def test_four_broken_characters_of_five_fail_as_a_cast_and_not_as_a_sample():
+    pairs = [
+        {"key": "s", "task": "t", "persona_id": persona, "value": -2.0 * (n < broken)}
+        for persona, broken in enumerate([0, 3, 5, 22, 28])
+        for n in range(30)
+    ]
+    verdicts = [decide(differences(pairs, fixed=f), Rules(0.1, "unit"))[0] for f in (True, False)]
+    assert verdicts == ["fail", "inconclusive"]
+
+
+def test_false_premises_that_fall_far_stop_a_pass_though_their_interval_is_wide():
+    steady = [{"task": "t", "persona_id": n, "value": 0.0} for n in range(200)]
+    traps = [{"task": "trap", "persona_id": n, "value": -2.0 * (n > 0)} for n in range(3)]
+    rows = differences([{"key": "s"} | pair for pair in steady + traps], uncounted=["trap"])
+    assert decide(rows[:-1], Rules(0.1, "persona"))[0] == "pass"
+    verdict, reason = decide(rows, Rules(0.1, "persona"))
+    assert (verdict, reason[:26]) == ("inconclusive", "The task trap fell by 1.33")
+
+
 def test_suites_share_the_chance_of_a_false_fail():
     assert decide([row(-0.2, 0.19, p=0.04)], Rules(0.1, "persona", suites=2))[0] == "inconclusive"
 
