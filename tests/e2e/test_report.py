@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 import rolecall
 from browsers import opened
 from conftest import Project
-from rolecall.reporting import charts, page
+from rolecall.reporting import charts, page, palette
 from scripted import Provider, error, mark, planted, verdict
 from traders import decision, follow_trend, prices
 
@@ -65,7 +65,7 @@ def made(tmp_path_factory, prefect_url):
         "personagym": {"personas": PEOPLE, "questions_per_task": 2, "exemplars": False}
         | {"tasks": ["expected_action"]},
         "superclue_role": {"language": "zh", "items": "items.yaml"}
-        | {"tasks": ["knowledge", "social"]},
+        | {"tasks": ["knowledge", "social"], "rounds": 4, "judge_every": 4},
         "theatron": {"market": "prices.csv", "personas": traders, "seeds": 2, "baseline": False},
     }
     models = [provider.entry("best"), provider.entry("odd") | {"name": ODD}]
@@ -92,7 +92,7 @@ def test_the_first_screen_says_who_leads_and_what_to_doubt(tab):
     overview = tab.locator("#overview")
     clear, close, replay = overview.locator(".lead").all()
     expect(overview).to_contain_text("This run is incomplete.")
-    expect(overview.locator(".facts")).to_contain_text("unknown")
+    expect(overview).to_contain_text("No price is known for best")
     expect(clear.locator("h2")).to_have_text("best leads, but a judge is in doubt")
     expect(clear).to_contain_text(f"best minus {ODD} is +2.00")
     expect(clear.locator(".main").first).to_have_text("4.83")
@@ -103,10 +103,10 @@ def test_the_first_screen_says_who_leads_and_what_to_doubt(tab):
     expect(close).to_contain_text("Too few to tell: not every check")
     expect(close.locator(".main").first).to_have_text("90.0")
     persistence, stability = (body.locator("td") for body in replay.locator("tbody").all())
-    expect(persistence.nth(3)).to_have_text("2")
+    expect(persistence.nth(2)).to_have_text("2")
     expect(stability.nth(1)).to_have_text("1")
     for card in tab.locator("#suite-1 .card:has(.opens)").all():
-        expect(card).to_contain_text("the judge judge obeys the graded text")
+        expect(card).to_contain_text("The judge judge obeys the graded text")
 
 
 def test_charts_are_drawn_and_what_the_run_lacks_is_left_out(tab):
@@ -125,6 +125,72 @@ def test_charts_are_drawn_and_what_the_run_lacks_is_left_out(tab):
     tab.set_viewport_size({"width": 390, "height": 800})
     expect(tab.locator(".quadrant svg")).to_have_attribute("width", re.compile(r"^3\d\d$"))
     assert tab.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def card(tab, title):
+    return tab.locator(".card", has=tab.get_by_role("heading", name=title, exact=True)).first
+
+
+def centres(marks):
+    boxes = [mark.bounding_box() for mark in marks.all()]
+    return [box["x"] + box["width"] / 2 for box in boxes]
+
+
+def test_on_a_phone_every_figure_stands_under_its_row_label_and_column_title(tab):
+    tab.set_viewport_size({"width": 390, "height": 800})
+    tab.evaluate("document.querySelectorAll('main details').forEach((each) => (each.open = true))")
+    cells = tab.locator("main .stacks tbody td:visible").evaluate_all("""(cells) =>
+        cells.map((cell) => {
+            const box = cell.getBoundingClientRect();
+            const label = cell.parentElement.querySelector("th");
+            return {
+                text: cell.parentElement.innerText,
+                on_screen: box.left >= 0 && box.right <= 390,
+                under_label: !!label?.innerText && label.getBoundingClientRect().bottom <= box.top,
+                titled: getComputedStyle(cell, "::before").content.length > '""'.length
+                    && getComputedStyle(cell, "::before").content !== "none",
+            };
+        })""")
+    assert len(cells) > 300
+    assert [cell for cell in cells if not all(cell.values())] == []
+    scrolling = "(all) => all.filter((e) => e.scrollWidth > e.clientWidth).map((e) => e.innerText)"
+    assert tab.locator("main .scroll").evaluate_all(scrolling) == []
+
+    # A cell after the chart's has its own title too, in the first row and in the others.
+    titles = "(row) => [...row.querySelectorAll('[data-label]')].map((cell) => cell.dataset.label)"
+    for row in tab.locator(".lead").first.locator("tbody tr").all():
+        assert row.evaluate(titles) == ["Rank", "Score", "95% interval", "Coverage", "Refusals"]
+    weakest = card(tab, "Weakest personas").locator("tbody tr").first
+    assert weakest.evaluate(titles)[2:4] == ["best", ODD]
+
+
+def test_nothing_needs_a_hover(tab):
+    assert tab.locator("main [title]").count() == 0
+    expect(card(tab, "Scores by task").locator("td").first).to_contain_text("4.40 to 5.00")
+    gap = card(tab, "Head to head").locator(".above").first
+    expect(gap).to_have_text(re.compile(r"^\+2\.00\s*\+\d\.\d\d to \+\d\.\d\d$"))
+    by_round = card(tab, "Score by round")
+    by_round.locator("summary").click()
+    assert by_round.locator(".grid tbody tr").first.locator(".opens").all_inner_texts() == [
+        "100.0",
+        "80.0",
+        "80.0",
+    ]
+
+
+def test_rounds_are_spaced_by_number_and_worse_is_to_the_left(tab):
+    points = centres(card(tab, "Score by round").locator(".mark-symbol path"))
+    first, second, fourth = points[:3]
+    assert fourth - second == pytest.approx(2 * (second - first), abs=1)
+
+    best, *_, worst = centres(tab.locator(".lead").first.locator(".mark-symbol path"))
+    assert worst < best
+    fall = card(tab, "Round 1 against round 2")
+    expect(fall.locator(".main").first).to_have_text("-20.0")
+    [zero] = centres(fall.locator(".mark-rule line[stroke-dasharray]"))
+    assert max(centres(fall.locator(".mark-symbol path"))) < zero
+
+    assert not set(palette.PERSISTENCE_COLOURS.values()) & set(palette.COLOURS)
 
 
 def test_a_score_opens_its_transcripts_with_markup_as_text(tab):

@@ -6,7 +6,7 @@ import pytest
 from scipy.stats import binomtest
 
 from rolecall.tables.engine import add_frame, add_statistics, connect
-from rolecall.tables.queries import table_queries
+from rolecall.tables.queries import queries_in, table_queries
 
 OWNER = {"run": "r", "suite": "s", "model": "m", "persona_id": "p"}
 
@@ -27,6 +27,32 @@ def intervals(hits, n):
     units = {"key": keys, "hits": hits.ravel(), "n": np.broadcast_to(n, hits.shape).ravel()}
     query = "select ci_low, ci_high from clustered_rates('units') order by key"
     return np.array(built("units", units).sql(query).fetchall())
+
+
+def test_a_conversation_holds_until_its_first_lapse_and_a_lost_reply_is_unknown():
+    # For each round: clean, lapsed, no reply, or no verdict from the judge.
+    talks = {"clean": "...", "late": "..L", "twice": "L.L", "cut": ".--", "ungraded": "?L."}
+    rows = [
+        {"suite": "s", "model": "m", "item_id": item, "round": round_, "letter": letter}
+        for item, letters in (talks | {"fresh probe": "L"}).items()
+        for round_, letter in enumerate(letters, 1)
+    ]
+    tables = built("rounds", rows)
+    keys = "suite, model, item_id, round"
+    tables.execute(f"""
+        create view responses as
+            select {keys}, true as fixed, true as graded, 'probe' as move from rounds;
+        create view lapse_checks as
+            select {keys}, letter = 'L' as lapsed from rounds where letter <> '-';
+        create view reply_scores as
+            select {keys}, if(letter in '-?', null, 4) as score, false as not_applicable from rounds
+    """)
+    curve = tables.sql(queries_in("report")["lapse_survival"])
+    assert curve.select("round, held, broken, unknown, share").fetchall() == [
+        (1, 3, 1, 1, 3 / 5),
+        (2, 2, 2, 1, 2 / 5),
+        (3, 1, 3, 1, 1 / 5),
+    ]
 
 
 def test_a_reply_counts_once_and_only_where_it_was_examined():

@@ -95,6 +95,7 @@ def _rounds() -> alt.X:
         format="d",
         labelOverlap="greedy",
         labelSeparation=8,
+        labelPadding=10,
     )
     return alt.X("step:Q", scale=alt.Scale(zero=False, nice=False, padding=16), axis=axis)
 

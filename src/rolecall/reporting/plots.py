@@ -61,11 +61,11 @@ class Plots:
         ]
         return self._add("bars", bars, low=0, high=max(r["cases"] for r in rows), bands=len(rows))
 
-    def lines(self, rows: Rows, step: str, scale: Scale) -> Markup:
-        order = list(dict.fromkeys(row[step] for row in rows))
+    def snapshots(self, rows: Rows, scale: Scale) -> Markup:
+        order = list(dict.fromkeys(row["snapshot"] for row in rows))
         points = [
-            self._point(row, f"{row[step]}: {scale.score(row['score'])}")
-            | {"step": row[step], "order": order.index(row[step])}
+            self._point(row, f"{row['snapshot']}: {scale.score(row['score'])}")
+            | {"step": row["snapshot"], "order": order.index(row["snapshot"])}
             | {"value": _times(row["score"], scale.factor)}
             for row in rows
         ]
