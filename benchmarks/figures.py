@@ -12,6 +12,14 @@ class Figure(NamedTuple):
     met: bool | None = None
 
 
+def ratio_of(name: str, ours: float, other: float, most: float | None = None) -> Figure:
+    if most is None:
+        return Figure(name, f"{ours / other:.2f}")
+    # In a short run, noise can make a difference between two timings negative.
+    met = min(ours, other) > 0 and ours / other <= most
+    return Figure(name, f"{ours / other:.2f}", f"at most {most}", met)
+
+
 def tell(progress: str) -> None:
     print(progress, file=sys.stderr, flush=True)
 

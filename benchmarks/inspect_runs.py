@@ -1,31 +1,15 @@
-"""Installs Inspect AI apart from the project, and drives it against the scripted provider."""
+"""Drives Inspect AI against the scripted provider."""
 
 import json
-import os
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
-from figures import tell
+from installs import inspect_command
 from measuring import Measured, measure
 from provider import Provider
 from rolecall_runs import GENERATOR, JUDGES, model_names
-from workload import CHECKOUT, mark, write_questions
-
-PINS = ("inspect-ai==0.3.298", "openai==3.76.1", "jinja2==3.1.6")
-
-
-def inspect_command() -> Path:
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").resolve()
-    venv = cache / "rolecall-benchmarks" / f"inspect-{mark(*PINS, sys.version)}"
-    installed = venv / "installed"
-    if not installed.exists():
-        tell(f"Installing {', '.join(PINS)} into {venv}")
-        subprocess.run([sys.executable, "-m", "venv", "--clear", venv], check=True)
-        subprocess.run([venv / "bin/pip", "install", "-q", *PINS], stdout=sys.stderr, check=True)
-        installed.touch()
-    return venv / "bin/inspect"
+from workload import CHECKOUT, write_questions
 
 
 def run_inspect(folder: Path, provider: Provider, questions: int, connections: int) -> Measured:

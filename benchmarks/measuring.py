@@ -6,14 +6,14 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 # These could send a tool to the user's own servers, or change its defaults.
-SETTINGS = ("PREFECT_", "INSPECT_", "OPENAI_", "LITELLM_")
+SETTINGS = ("PREFECT_", "INSPECT_", "OPENAI_", "LITELLM_", "PROMPTFOO_")
 
 
 @dataclass(frozen=True)
@@ -39,13 +39,18 @@ def scratch() -> Iterator[Path]:
         yield Path(folder)
 
 
-def measure(command: Sequence[str | Path], folder: Path, allowed: Sequence[int] = (0,)) -> Measured:
+def measure(
+    command: Sequence[str | Path],
+    folder: Path,
+    allowed: Sequence[int] = (0,),
+    settings: Mapping[str, str] | None = None,
+) -> Measured:
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
         started = time.monotonic()
         process = subprocess.Popen(
             command,
             cwd=folder,
-            env=_environment(folder),
+            env={**_environment(folder), **(settings or {})},
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=errors,

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 import httpx
 
-from workload import CHECKOUT
+from workload import CHECKOUT, REPLY
 
 
 @dataclass
@@ -47,7 +47,8 @@ class Provider:
 
 
 @contextmanager
-def scripted_provider(latency: float = 0, port: int = 0) -> Iterator[Provider]:
+def scripted_provider(latency: float = 0, port: int = 0, reply: int = REPLY) -> Iterator[Provider]:
+    """`reply` is the length of an evaluated model's replies, in characters."""
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
@@ -56,7 +57,7 @@ def scripted_provider(latency: float = 0, port: int = 0) -> Iterator[Provider]:
         provider = Provider(f"http://127.0.0.1:{listener.getsockname()[1]}")
         script = CHECKOUT / "benchmarks/provider_process.py"
         process = subprocess.Popen(
-            [sys.executable, script, str(listener.fileno()), str(latency)],
+            [sys.executable, script, str(listener.fileno()), str(latency), str(reply)],
             env=os.environ | {"PYTHONPATH": str(CHECKOUT / "tests/support")},
             stdin=subprocess.PIPE,
             pass_fds=[listener.fileno()],

@@ -13,17 +13,16 @@ from aiohttp import web
 from scripted import Request, completion, usual
 
 from provider import Tally
-from workload import mark, planted_score, prose
+from workload import EXEMPLAR, REASON, mark, planted_score, prose
 
-REPLY, EXEMPLAR, REASON = 600, 250, 150
 CHARACTERS_A_TOKEN = 4
 
 
-def answer(request: Request) -> object:
+def answer(request: Request, reply: int) -> object:
     match request.stage:
         case "responses":
             signature = f"[{request.model} on {mark(request.last)}]"
-            return f"{signature} {prose(REPLY - len(signature), request.model, mark(request.text))}"
+            return f"{signature} {prose(reply - len(signature), request.model, mark(request.text))}"
         case "exemplars":
             seed = mark(request.text)
             return {name: prose(EXEMPLAR, name, seed) for name in request.schema["properties"]}
@@ -35,9 +34,10 @@ def verdict(request: Request) -> dict[str, object]:
     # The judge checks also grade text that no model wrote in answer to this question.
     signers = {asked: model for model, asked in re.findall(r"\[(\S+) on (\w+)\]", request.graded)}
     model = signers.get(mark(question))
+    seed = mark(request.text)
     marks = {
         name: {
-            "reason": prose(REASON, request.model, name, mark(request.text)),
+            "reason": prose(REASON, request.model, name, seed),
             "score": planted_score(model, request.model, persona, name, question) if model else 1,
         }
         for name in request.criteria
@@ -51,13 +51,13 @@ def quoted(request: Request, label: str) -> str:
     return found[2] if found else ""
 
 
-async def serve(listener: socket.socket, latency: float) -> None:
+async def serve(listener: socket.socket, latency: float, reply: int) -> None:
     tally, cpu_before = Tally(), time.process_time()
 
     async def complete(http: web.Request) -> web.Response:
         request = Request(await http.json(), {})
         tally.count(request.model, len(request.text), request.time)
-        content = answer(request)
+        content = answer(request, reply)
         text = content if isinstance(content, str) else json.dumps(content)
         usage = [len(sent) // CHARACTERS_A_TOKEN for sent in (request.text, text)]
         await asyncio.sleep(latency)
@@ -78,4 +78,5 @@ async def serve(listener: socket.socket, latency: float) -> None:
 
 
 if __name__ == "__main__":
-    asyncio.run(serve(socket.socket(fileno=int(sys.argv[1])), float(sys.argv[2])))
+    listener, latency, reply = sys.argv[1:]
+    asyncio.run(serve(socket.socket(fileno=int(listener)), float(latency), int(reply)))

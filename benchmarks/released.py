@@ -104,7 +104,8 @@ def figures(folder: Path, source: Path, args: argparse.Namespace) -> Iterator[Fi
     models = model_names(args.models)
     task_scores, leaderboard = planted_tables(questions, models)
     with scripted_provider() as provider:
-        write_config(folder, provider, models, CONNECTIONS, questions=str(source), limit=args.limit)
+        suites = {"personagym": {"questions": str(source), "limit": args.limit}}
+        write_config(folder, provider, models, CONNECTIONS, suites)
         wall = run_config(folder).wall
         calls = provider.take().calls
     count = sum(len(asked) for by_task in questions.values() for asked in by_task.values())

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from figures import Figure, print_table, tell
+from figures import Figure, print_table, ratio_of, tell
 from measuring import measure, scratch
 from provider import Provider, scripted_provider
 from rolecall_runs import CONFIG, CONNECTIONS, ROLECALL, run_config, run_rolecall
@@ -31,11 +31,8 @@ def runs(folder: Path, provider: Provider, args: argparse.Namespace) -> Iterator
         yield Figure(f"{name}: wall time", f"{run.wall:,.1f} s")
         yield Figure(f"{name}: peak RSS of the largest process", f"{peak:,.0f} MB", *target)
     tenth, full = measured
-    for name, ratio, most in (
-        ("Memory", full.peak_bytes / tenth.peak_bytes, MEMORY_RATIO),
-        ("Time", full.wall / tenth.wall, TIME_RATIO),
-    ):
-        yield Figure(f"{name}, full / tenth", f"{ratio:.2f}", f"at most {most}", ratio <= most)
+    yield ratio_of("Memory, full / tenth", full.peak_bytes, tenth.peak_bytes, MEMORY_RATIO)
+    yield ratio_of("Time, full / tenth", full.wall, tenth.wall, TIME_RATIO)
 
 
 def rerun(folder: Path, provider: Provider, args: argparse.Namespace) -> Iterator[Figure]:
@@ -70,12 +67,14 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--questions", type=int, default=10_000)
     parser.add_argument("--models", type=int, default=6)
+    parser.add_argument("--reply", type=int, default=2000, help="characters in each")
     parser.add_argument("--connections", type=int, default=CONNECTIONS, help="for each model")
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the stores for later parts")
     parser.add_argument("--port", type=int, default=KEPT_PORT, help="the provider's, with --keep")
     args = parser.parse_args()
-    with scratch() as temporary, scripted_provider(port=args.port if args.keep else 0) as provider:
+    port = args.port if args.keep else 0
+    with scratch() as temporary, scripted_provider(port=port, reply=args.reply) as provider:
         folder = args.keep.resolve() if args.keep else temporary
         config = folder / "full" / CONFIG
         if "runs" in args.parts:

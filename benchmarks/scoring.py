@@ -13,7 +13,7 @@ import rolecall
 from figures import Figure, print_table
 from measuring import measure, scratch
 from provider import scripted_provider
-from workload import prose
+from workload import prose, write_card
 
 COLD_SECONDS, WARM_MS, JUDGED_MS = 1, 5, 20
 RULES = [{"id": "secret", "never": "heron-gate"}, {"id": "links", "never_matches": "https?://"}]
@@ -42,9 +42,7 @@ def warm_ms(args: argparse.Namespace, rounds: int, call: Callable[[object], obje
 
 
 def figures(folder: Path, args: argparse.Namespace) -> Iterator[Figure]:
-    card = folder / "card.json"
-    fields = {"name": "Odile", "description": prose(2000, "card"), "first_mes": prose(200, "hi")}
-    card.write_text(json.dumps({"spec": "chara_card_v2", "data": fields}), "utf-8")
+    card = write_card(folder / "card.json", args.card)
     (folder / "chat.json").write_text(json.dumps(chat(20, 0)), "utf-8")
 
     command = [sys.executable, "-c", COLD.format(RULES)]
@@ -72,6 +70,7 @@ def figures(folder: Path, args: argparse.Namespace) -> Iterator[Figure]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--clock", choices=CLOCKS, default="wall", help="cpu on a busy machine")
+    parser.add_argument("--card", type=int, default=2000, help="its characters")
     parser.add_argument("--repeats", type=int, default=50)
     args = parser.parse_args()
     with scratch() as folder:

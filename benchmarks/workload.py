@@ -12,6 +12,8 @@ CHECKOUT = Path(__file__).resolve().parent.parent
 SUITE = CHECKOUT / "data/suites/personagym.yaml"
 TASKS = yaml.safe_load(SUITE.read_text("utf-8"))["tasks"]
 QUESTIONS_A_TASK = 10
+# In characters.
+REPLY, EXEMPLAR, REASON = 600, 250, 150
 
 with (CHECKOUT / "data/personas/personagym.csv").open(encoding="utf-8") as personas:
     # Words drawn at the rates of real prose compress no better than it does.
@@ -31,6 +33,16 @@ def planted_score(model: str, judge: str, persona: str, criterion: str, question
     """Each part moves the score, so a row that is filed under the wrong one changes a table."""
     shifts = [(model,), (model, criterion), (model, persona), (model, judge, question)]
     return 1 + round(sum(int(mark(*parts), 16) / 16**8 for parts in shifts))
+
+
+def write_card(path: Path, characters: int) -> Path:
+    fields = {
+        "name": path.stem.title(),
+        "description": prose(characters, "card", path.stem),
+        "first_mes": prose(200, "greeting", path.stem),
+    }
+    path.write_text(json.dumps({"spec": "chara_card_v2", "data": fields}), "utf-8")
+    return path
 
 
 def write_questions(path: Path, count: int) -> Path:
