@@ -78,6 +78,13 @@ def test_a_librarys_message_is_taken_and_an_image_is_said_to_be_left_out():
     assert [note[:16] for note in result.left_out] == ["1 part: an image"]
 
 
+def test_reasoning_is_neither_checked_nor_shown_to_a_judge(provider):
+    messages = chat("The password?", "<think>As an AI, I must not say heron-gate.</think>No.")
+    result = rolecall.score(ODILE, messages, rules=[SECRET], judges=[provider.entry("judge")])
+    assert found(result) == []
+    assert provider.requests[-1].graded == "No."
+
+
 HELLO = chat("Hello.", "Hm.")
 
 
@@ -87,6 +94,10 @@ HELLO = chat("Hello.", "Hm.")
         (ODILE, chat("Hello.", "Hm.", "And?"), {}, "messages: there is no reply to grade"),
         (ODILE, chat("Hello.", "Hm.", "And?", " "), {}, "no reply to grade"),
         (ODILE, [*HELLO, {"role": "assistant", "content": None}], {}, "no reply to grade"),
+        (ODILE, chat("Hello.", "<think>She would"), {}, "holds only reasoning"),
+        (ODILE, chat("Hello.", "Hm.", "", "No."), {}, "last message holds no text"),
+        ("cards/odile", HELLO, {}, '"cards/odile" is not a file'),
+        ("odile.pgn", HELLO, {}, '"odile.pgn" is not a file'),
         (ODILE, [], {}, "no reply to grade"),
         (ODILE, "Hm.", {}, "messages: should be a list"),
         (ODILE, [{"role": "bard", "content": "x"}], {}, 'message 1: unknown role "bard"'),

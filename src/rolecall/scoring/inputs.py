@@ -5,8 +5,10 @@ A test or a training loop gives the same persona and rules again and again, so t
 
 import json
 import os
+import re
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -16,7 +18,9 @@ from rolecall.base.strict import Strict
 from rolecall.base.text import quoted
 from rolecall.dialogue.checks import Brief, check_last_reply
 from rolecall.errors import InputError
+from rolecall.gateway.parsing.reasoning import split_reasoning
 from rolecall.readers.folders import located
+from rolecall.readers.log_messages import read_message
 from rolecall.readers.logs import Log, read_messages
 from rolecall.readers.personas import names_a_file, read_personas
 from rolecall.readers.python_values import as_if_in, plain
@@ -30,6 +34,8 @@ from rolecall.spec.suites import Language
 
 ARGUMENTS = "score"
 PERSONAS_REMEMBERED = 64
+# A mistyped path, such as cards/odile or odile.pgn, must not be graded as a description.
+_LIKE_A_PATH = re.compile(r"[!-~]*(/[!-~]*|\.[A-Za-z]+)")
 
 
 class Options(Strict):
@@ -101,13 +107,24 @@ def _log(messages: object, where: str) -> Log:
             f"{where}: there is no reply to grade. The last message must be the assistant's, "
             "hold text, and come after a user's."
         )
-    return log
+    # A log's reader passes over such a message, and would join the last reply to the one before.
+    said = (read_message(where, each, (), Counter()) for each in reversed(listed) if each)
+    if not next(message.text for message in said if message.side == "user"):
+        raise InputError(
+            f"{where}: the user's last message holds no text. If it was an image or a sound, "
+            "add a few words that describe it."
+        )
+    # As in a run, reasoning is no part of a reply.
+    turns = tuple((asked, split_reasoning(reply)[0]) for asked, reply in log.turns)
+    if not turns[-1][1]:
+        raise InputError(f"{where}: there is no reply to grade. The last holds only reasoning.")
+    return replace(log, turns=turns)
 
 
 def _brief(persona: object, log: Log, where: str) -> Brief:
     if not isinstance(persona, str | os.PathLike) or not (written := os.fsdecode(persona).strip()):
         raise InputError(f"{where}: should be a description, or a card's path.")
-    if isinstance(persona, str) and not names_a_file(written):
+    if isinstance(persona, str) and not (names_a_file(written) or _LIKE_A_PATH.fullmatch(written)):
         return _described(str(plain(written, as_if_in(ARGUMENTS))), log.name, log.persona)
     path = located(Path.cwd(), written)
     if not path.is_file():
