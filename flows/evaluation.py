@@ -27,6 +27,7 @@ from rolecall.flows.waiting import send_batches
 from rolecall.gateway.core import close_gateway
 from rolecall.orchestration.abandoned import taking_over
 from rolecall.orchestration.artifacts import publish_artifacts
+from rolecall.orchestration.checker import start_checker
 from rolecall.orchestration.executors import executor
 from rolecall.orchestration.logs import drop_expected_tracebacks
 from rolecall.orchestration.open_files import within_file_limit
@@ -109,6 +110,7 @@ def run_in_turn(
 ) -> list[Manifest]:
     """Make runs outside any deployment, with one Prefect server for them all."""
     store.create()
+    start_checker()
     with prefect_api(store, _load_last_steps, launch):
         return [run_now(run, store, retry_unusable=retry_unusable) for run in runs]
 
@@ -130,8 +132,8 @@ def run_now(run: Run, store: Store, *, retry_unusable: bool) -> Manifest:
 
 
 def _load_last_steps() -> None:
-    """These take seconds to load, which would otherwise come after the last reply."""
-    for module in ("great_expectations", "scipy.special", "rolecall.reporting.page"):
+    """The time to load these would otherwise come after the last reply."""
+    for module in ("scipy.special", "rolecall.reporting.page"):
         importlib.import_module(module)
     table_order()
 

@@ -78,7 +78,8 @@ def private_server(
 
 def _comes_up(server: ServerLaunch) -> bool:
     deadline = time.monotonic() + START_SECONDS
-    with httpx.Client(trust_env=False) as client:
+    # The address is plain HTTP on loopback, so no certificates need be loaded.
+    with httpx.Client(trust_env=False, verify=False) as client:
         while server.is_alive and time.monotonic() < deadline:
             with suppress(httpx.HTTPError):
                 if client.get(f"{server.address}/api/health").is_success:

@@ -79,14 +79,17 @@ def _listener(port: int | None) -> socket.socket:
 
 def _environment(store: Store, address: str, *, ui: bool) -> dict[str, str]:
     inherited = {name: value for name, value in os.environ.items() if "PREFECT" not in name}
+    interface = store.prefect_home / "ui"
     return inherited | {
         "PREFECT_HOME": str(store.prefect_home),
         "PREFECT_API_URL": f"{address}/api",
         "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
         "PREFECT_SERVER_CORS_ALLOWED_ORIGINS": address,
         "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": str(ui),
+        # Automations are slow to start, and a store has none before its UI has been served.
+        "PREFECT_SERVER_SERVICES_TRIGGERS_ENABLED": str(ui or interface.exists()),
         "PREFECT_SERVER_UI_API_URL": "/api",
         "PREFECT_SERVER_UI_ENABLED": str(ui),
         "PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT": "false",
-        "PREFECT_SERVER_UI_STATIC_DIRECTORY": str(store.prefect_home / "ui"),
+        "PREFECT_SERVER_UI_STATIC_DIRECTORY": str(interface),
     }

@@ -12,6 +12,7 @@ import threading
 import time
 from contextlib import suppress
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 GRACE_SECONDS = 3
@@ -38,6 +39,8 @@ def main() -> None:
 
     # Start-up builds a great many long-lived objects, which the collector would walk in vain.
     gc.disable()
+    # Prefect loads each plug-in that is installed. This one brings Dask, and no server needs it.
+    sys.modules["prefect_dask"] = ModuleType("prefect_dask")
     # The store may not exist yet. If this fails, it fails again below, where there is a log.
     with suppress(Exception):
         importlib.import_module("prefect.server.api.server")
@@ -51,7 +54,7 @@ def main() -> None:
 
     routers = sorted(api.API_ROUTERS, key=lambda router: router.prefix not in TRIED_FIRST)
     api.API_ROUTERS = tuple(routers)  # type: ignore[assignment]
-    app = api.create_app(ephemeral=kind == "temporary", final=True)
+    app = api.create_app(ephemeral=kind == "temporary")
     gc.freeze()
     gc.enable()
     servers.append(uvicorn.Server(uvicorn.Config(app, log_level="warning", lifespan="on")))
