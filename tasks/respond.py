@@ -1,6 +1,6 @@
 """The evaluated model's stage: each item is a conversation, held round by round."""
 
-from rolecall.base.hashing import digest
+from rolecall.base.hashing import GrowingDigest
 from rolecall.base.statuses import Status
 from rolecall.base.templates import user_message
 from rolecall.dialogue.cached_prefixes import conversation_fronts
@@ -15,7 +15,18 @@ from rolecall.spec.suites import Suite
 from rolecall.store.shards import Row, Shard, conversations, read_shard, unasked
 from rolecall.tasks.stage import stage
 
-History = list[tuple[str, str]]
+
+class History(list[tuple[str, str]]):
+    """A conversation's questions and usable replies so far."""
+
+    def __init__(self, item: Row) -> None:
+        self._shown = GrowingDigest(item["persona"], item["task"], item["scene"])
+
+    def add(self, question: str, reply: str, lore: list[str]) -> str:
+        """Returns the reply's id. It hashes all that a rater is shown, and so outlasts the run."""
+        self.append((question, reply))
+        self._shown.append(self[-1])
+        return "r" + self._shown.digest(*lore)[:12]
 
 
 @stage("responses", "ask {model}", version=4)
@@ -33,7 +44,7 @@ def respond(
     logs = {item.id: item.logged for item in batch.items if item.logged is not None}
 
     async def converse(fixed: list[Row]) -> list[Row]:
-        item, history = fixed[0], History()
+        item, history = fixed[0], History(fixed[0])
         rows, logged = _planned(suite, fixed), logs.get(item["item_id"], ())
         for row, text in zip(rows, logged, strict=False):
             row |= _recorded(text, row["question"], item, personas[item["persona_id"]], history)
@@ -82,7 +93,7 @@ def import_replies(
     personas = {persona.id: persona for persona in batch.personas}
     rows = []
     for fixed in conversations(read_shard(session.store, items)):
-        item, history = fixed[0], History()
+        item, history = fixed[0], History(fixed[0])
         for row, text in zip(
             _planned(suite, fixed), replies.get(item["item_id"], ()), strict=False
         ):
@@ -105,11 +116,9 @@ def _outcome(
     reply = answer.reply
     # Judges see the lore that the user's side calls up, which is the same for every model.
     lore = lore_beyond(reference, [item["scene"] or "", *(asked for asked, _ in history), question])
-    if answer.value:
-        history.append((question, answer.value))
     return {
         "text": answer.value,
-        "reply_id": answer.value and _reply_id(item, history, lore),
+        "reply_id": answer.value and history.add(question, answer.value, lore),
         "reasoning": reply.reasoning or None,
         "lore": "\n\n".join(lore) or None,
         "cut_off": reply.cut_off,
@@ -156,8 +165,3 @@ async def _follow_up(
     # An error is asked again by the next run. Anything else is the generator's fault, and final.
     status = Status.ERROR if answer.status is Status.ERROR else Status.UNASKED
     return {"status": status.value, "detail": f"the simulated user gave no turn: {answer.detail}"}
-
-
-def _reply_id(item: Row, history: History, lore: list[str]) -> str:
-    """Names a reply by all that a rater is shown, whichever run, model or judge it is seen in."""
-    return "r" + digest(item["persona"], item["task"], item["scene"], history, *lore)[:12]

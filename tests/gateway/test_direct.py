@@ -13,6 +13,8 @@ from rolecall.gateway.sending.addresses import OPENAI_PARAMS, SERVER_PARAMS, goe
 from rolecall.spec.models import ModelEntry
 from scripted import Provider
 
+ODD = ' "Hello" \\ \t\x1b\u2028 😀 {{ x }}\n'
+
 
 def through_litellm(request):
     return "x-stainless-lang" in map(str.lower, request.headers)
@@ -24,6 +26,7 @@ def test_both_paths_send_the_same_request(caller, provider, monkeypatch, name):
     params = dict.fromkeys(OPENAI_PARAMS - {"response_format", "reasoning_effort"}, 1)
     params |= dict.fromkeys(SERVER_PARAMS, 2) | {
         "stop": ["\n"],
+        "temperature": 1e-7,
         "logit_bias": {"7": -100},
         "chat_template_kwargs": {"enable_thinking": False},
         "extra_body": {"top_k": 3, "seed": 4, "dry_base": 1.75},
@@ -32,7 +35,7 @@ def test_both_paths_send_the_same_request(caller, provider, monkeypatch, name):
     if name != "gpt-4o":
         params["reasoning_effort"] = "low"
     entry = provider.entry(name, params=params, api_key_env="OWN_KEY")
-    said = [{"role": "system", "content": "你是船夫。"}, {"role": "user", "content": "Hello"}]
+    said = [{"role": "system", "content": "你是船夫。"}, {"role": "user", "content": ODD}]
     schema = record(ready={"type": "boolean"})
     replies = [
         caller.ask(entry | {"name": str(forced), "litellm": forced}, said, schema, seed=forced)

@@ -4,7 +4,7 @@ import json
 from functools import cache
 from typing import Any
 
-from jinja2 import FileSystemLoader, StrictUndefined, Template, TemplateError
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template, TemplateError
 from jinja2.sandbox import SandboxedEnvironment
 
 from rolecall.base.hashing import digest
@@ -19,20 +19,26 @@ def quoted(text: str, label: str) -> str:
     return f"<{tag}>\n{text}\n</{tag}>"
 
 
-_templates = SandboxedEnvironment(
-    loader=FileSystemLoader(PROMPTS),
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
-)
-_templates.filters["quoted"] = quoted
-_templates.filters["json"] = lambda value: json.dumps(value, ensure_ascii=False)
+def _environment(kind: type[Environment]) -> Environment:
+    environment = kind(
+        loader=FileSystemLoader(PROMPTS),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters["quoted"] = quoted
+    environment.filters["json"] = lambda value: json.dumps(value, ensure_ascii=False)
+    return environment
+
+
+# A sandbox checks every attribute that a template reads. Only a user's own template needs that.
+_shipped, _sandbox = _environment(Environment), _environment(SandboxedEnvironment)
 
 
 def render(template: str, /, **values: Any) -> str:
     """Render prompts/<template>.j2."""
-    return _templates.get_template(f"{template}.j2").render(values).strip()
+    return _shipped.get_template(f"{template}.j2").render(values).strip()
 
 
 def user_message(template: str, /, **values: Any) -> Message:
@@ -64,4 +70,4 @@ def check_system_prompt(source: str) -> None:
 
 @cache
 def _compiled(source: str) -> Template:
-    return _templates.from_string(source)
+    return _sandbox.from_string(source)

@@ -43,7 +43,7 @@ class Call:
     def most_input_tokens(self) -> int:
         """A true upper bound, as no token is shorter than a byte."""
         texts = [message["content"] for message in self.messages] + [str(self.sent_schema)]
-        return sum(len(text.encode()) + _MESSAGE_OVERHEAD for text in texts)
+        return sum(_bytes_in(text) + _MESSAGE_OVERHEAD for text in texts)
 
 
 @dataclass(frozen=True)
@@ -63,13 +63,17 @@ class Reply:
     cache_write_tokens: int = field(default=0, compare=False)
     """Only the ledger keeps this."""
 
+    @cached_property
+    def _split(self) -> tuple[str, str]:
+        return split_reasoning(self.content)
+
     @property
     def text(self) -> str:
-        return split_reasoning(self.content)[0] or self.refusal.strip()
+        return self._split[0] or self.refusal.strip()
 
     @property
     def reasoning(self) -> str:
-        return "\n".join(filter(None, [self.thinking.strip(), split_reasoning(self.content)[1]]))
+        return "\n".join(filter(None, [self.thinking.strip(), self._split[1]]))
 
     @property
     def cut_off(self) -> bool:
@@ -95,5 +99,10 @@ class Reply:
 
 def likely_tokens(text: str) -> int:
     """About four ASCII characters make a token, and one Chinese character (three bytes) does."""
-    wide = (len(text.encode()) - len(text)) // 2
+    wide = (_bytes_in(text) - len(text)) // 2
     return wide + (len(text) - wide + 3) // 4
+
+
+def _bytes_in(text: str) -> int:
+    # Python knows whether a text is ASCII without reading it.
+    return len(text) if text.isascii() else len(text.encode())

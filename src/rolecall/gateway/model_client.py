@@ -148,7 +148,8 @@ class ModelClient:
             if not probing:
                 await self._outages.over()
             if not self.stopped:
-                await self._tokens.take(call.likely_input_tokens + (call.model.max_tokens or 0))
+                if self._model.tpm:
+                    await self._tokens.take(call.likely_input_tokens + (call.model.max_tokens or 0))
                 await self._requests.take(1)
             if self.stopped:
                 raise Stopped

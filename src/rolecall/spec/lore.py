@@ -48,7 +48,7 @@ class Lore(Strict):
 
 def called_up(lore: Sequence[Lore], texts: Sequence[str]) -> list[str]:
     """The contents of the constant entries and of those whose keys occur in `texts`."""
-    conversation = _Conversation(texts)
+    conversation = _Conversation(texts if lore else ())
     return [entry.content for entry in lore if conversation.calls_up(entry)]
 
 

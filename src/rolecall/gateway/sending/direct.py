@@ -11,6 +11,7 @@ from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 import certifi
+from pydantic_core import PydanticSerializationError, to_json
 
 from rolecall.base.environment import is_loopback
 from rolecall.base.progress import watcher
@@ -46,7 +47,7 @@ class DirectSender:
         try:
             async with asyncio.timeout(call.model.timeout), self._post(request) as response:
                 text = (await response.read()).decode(errors="replace")
-        except (aiohttp.ClientError, OSError, ValueError) as error:
+        except (aiohttp.ClientError, OSError, ValueError, PydanticSerializationError) as error:
             fault = faults.of_connection(error, self._address.api_base, call.model.timeout)
             raise fault or faults.unsendable(error, key) from None
         if response.status >= 300:
@@ -83,8 +84,7 @@ class DirectSender:
             **{name: value for name, value in params.items() if name in SERVER_PARAMS},
         }
         headers = {name: str(value) for name, value in params.get("extra_headers", {}).items()}
-        data = json.dumps(body, ensure_ascii=False, separators=(",", ":")).encode()
-        return self._session.post(self._url, data=data, headers=headers, proxy=self._proxy)
+        return self._session.post(self._url, data=to_json(body), headers=headers, proxy=self._proxy)
 
 
 def _proxy_for(url: str) -> str | None:
