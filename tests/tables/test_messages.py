@@ -33,7 +33,7 @@ def test_every_message_has_both_languages_with_the_same_placeholders():
 def test_every_message_is_used_and_every_one_that_is_used_exists():
     files = [path for path in PACKAGE.glob("*/**/*") if path.suffix in (".py", ".html", ".js")]
     code = "\n".join(path.read_text("utf-8") for path in files)
-    own = {key for key in catalogue.all_keys() if not key.startswith("stored.")}
+    own = {key for key in catalogue.all_keys() if not key.startswith(("stored.", "gate."))}
     assert own - set(catalogue.keys_named_in(code)) == set()
     asked = set(re.findall(r"""\bt\(\s*["'](\w+\.\w+)["'][,)]""", code))
     assert asked - own == set()

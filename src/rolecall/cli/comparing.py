@@ -4,15 +4,17 @@ import sys
 from collections.abc import Iterator
 from dataclasses import asdict
 from enum import StrEnum
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Literal
 
 import typer
 
 from rolecall import api
 from rolecall.base.output import markdown_text, to_json, write_markdown
-from rolecall.cli.options import INCOMPLETE, INCONCLUSIVE, RESULTS, RunOption, StoreOption
+from rolecall.cli.options import INCOMPLETE, INCONCLUSIVE, RESULTS, RunOption, StoreOption, tell
 from rolecall.comparison.gate import Comparison, Row, SuiteComparison
 from rolecall.comparison.power import LARGEST_FALL
+from rolecall.errors import InputError
 
 EXIT_STATUS = {"fail": INCOMPLETE, "inconclusive": INCONCLUSIVE}
 LONGEST_QUOTE = 400
@@ -35,6 +37,7 @@ class Format(StrEnum):
     TABLE = "table"
     MARKDOWN = "markdown"
     JSON = "json"
+    HTML = "html"
 
 
 SideArgument = Annotated[str, typer.Argument(help="MODEL, or RUN:MODEL.")]
@@ -60,11 +63,16 @@ def compare(
     ] = None,
     allow_inconclusive: Annotated[
         bool,
-        typer.Option("--allow-inconclusive", help="Exit 0 unless it fails or lost many replies."),
+        typer.Option("--allow-inconclusive", help="Exit 0 unless there is a sign of a fall."),
     ] = False,
     format_: Annotated[Format, typer.Option("--format")] = Format.TABLE,
+    language: Annotated[
+        Literal["en", "zh"], typer.Option(help="The language of the page, with --format html.")
+    ] = "en",
 ) -> None:
     """Gate a change. Exits 0 for pass, 1 fail, 3 inconclusive."""
+    if language != "en" and format_ is not Format.HTML:
+        raise InputError("--language is for the page. Add --format html, or leave it out.")
     result = api.compare(
         baseline,
         candidate,
@@ -79,6 +87,8 @@ def compare(
     )
     if format_ is Format.JSON:
         print(to_json(asdict(result), indent=2))
+    elif format_ is Format.HTML:
+        _print_page(result, store, persona or [], language)
     elif format_ is Format.MARKDOWN:
         _print_markdown(result)
     else:
@@ -89,7 +99,7 @@ def compare(
 def print_comparison(result: Comparison) -> None:
     from rolecall.cli.terminal import print_table, say
 
-    say(f"{_outcome(result).upper()}: {result.candidate} against {result.baseline}", "bold")
+    say(_headline(result), "bold")
     for suite in result.suites:
         say(f"\n{suite.suite}: {suite.verdict}. {suite.reason}", "bold")
         for warning in suite.warnings:
@@ -104,6 +114,23 @@ def print_comparison(result: Comparison) -> None:
             say(f"\n{_heading(fall)}", "bold")
             for name, text in _quotes(fall):
                 say(f"  {name}: {text}")
+
+
+def _print_page(
+    result: Comparison, store: Path, personas: list[str], language: Literal["en", "zh"]
+) -> None:
+    from rolecall.reporting.catalogue import Messages
+    from rolecall.reporting.page import render_comparison
+    from rolecall.store.paths import Store
+
+    page = render_comparison(Store.at(store), result, personas, Messages(language))
+    # The page says that it is UTF-8, whatever the terminal's encoding.
+    sys.stdout.buffer.write(page.encode())
+    tell(f"{_headline(result)}. The page holds private text: personas, questions and replies.")
+
+
+def _headline(result: Comparison) -> str:
+    return f"{_outcome(result).upper()}: {result.candidate} against {result.baseline}"
 
 
 def _print_markdown(result: Comparison) -> None:

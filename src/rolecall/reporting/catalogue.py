@@ -42,17 +42,26 @@ class Messages:
             return Markup(_filled(str(escape(text)), escaped))
         return _filled(text, values)
 
-    def stored(self, text: str | None) -> str:
-        """Words or sentences that the tables hold in English. Unknown ones are kept as they are."""
+    def stored(self, text: str | None, *also: str) -> str:
+        """Words or sentences that the tables hold in English. Unknown ones are kept as they are.
+
+        `also` names further files that are like stored.yaml.
+        """
         if not text or self.language == "en":
             return text or ""
-        if text in (known := _stored(self.language)):
+        if text in (known := _stored(self.language, *also)):
             return known[text]
-        for pattern, translation in _stored_patterns(self.language):
+        for pattern, translation in _stored_patterns(self.language, *also):
             if found := pattern.fullmatch(text):
-                return _filled(translation, found.groupdict())
+                values = {
+                    name: self.stored(value, *also) if name.endswith("_words") else value
+                    for name, value in found.groupdict().items()
+                }
+                return _filled(translation, values)
         sentences = text.replace(". ", ".\0").split("\0")
-        translated = list(map(self.stored, sentences)) if sentences[1:] else sentences
+        translated = (
+            [self.stored(each, *also) for each in sentences] if sentences[1:] else sentences
+        )
         return text if translated == sentences else self.joined(translated)
 
     def joined(self, sentences: Iterable[Any]) -> str:
@@ -107,10 +116,11 @@ def _read(path: Path) -> Any:
 
 
 @cache
-def _stored(language: str) -> dict[str, str]:
+def _stored(language: str, *also: str) -> dict[str, str]:
     """Translations by their English. Shipped suites give most of their titles in both languages."""
     suites = [shipped_suite(path.stem) for path in sorted((DATA / "suites").glob("*.yaml"))]
-    pairs = [*(title for suite in suites for title in _titles(suite)), *section("stored").values()]
+    pairs = [title for suite in suites for title in _titles(suite)]
+    pairs += [pair for name in (*also, "stored") for pair in section(name).values()]
     return {pair["en"]: pair[language] for pair in pairs}
 
 
@@ -120,11 +130,11 @@ def _titles(part: Any) -> Iterator[dict[str, str]]:
 
 
 @cache
-def _stored_patterns(language: str) -> list[tuple[re.Pattern[str], str]]:
+def _stored_patterns(language: str, *also: str) -> list[tuple[re.Pattern[str], str]]:
     """The translations that have placeholders. A value never spans two sentences."""
     return [
         (re.compile(re.sub(r"\\\{(\w+)\\\}", r"(?P<\1>(?:(?!\\. ).)+?)", re.escape(english))), text)
-        for english, text in _stored(language).items()
+        for english, text in _stored(language, *also).items()
         if PLACEHOLDER.search(english)
     ]
 

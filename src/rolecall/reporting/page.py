@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from collections.abc import Sequence
 from functools import cache, partial
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from rolecall.base import costs
+from rolecall.comparison.gate import Comparison
 from rolecall.errors import InputError
 from rolecall.reporting import palette, script_data, wording
 from rolecall.reporting.catalogue import ENGLISH, Messages
@@ -22,6 +24,7 @@ from rolecall.reporting.privacy import Privacy, public_params, roles, without_fo
 from rolecall.reporting.scores_only import cover_tables, covered_manifest, log_sources
 from rolecall.reporting.table_cells import labelled
 from rolecall.reporting.vega import vega_script
+from rolecall.reporting.versions.view import View, comparison_view, report_view
 from rolecall.store.manifests import Manifest
 from rolecall.store.paths import Store, write_text
 from rolecall.tables.memory import kept_small
@@ -31,9 +34,10 @@ HERE = Path(__file__).parent
 NO_TRANSCRIPTS: Row = {"conversations": [], "personas": []}
 SCRIPTS = (
     *("messages.js", "charts.js", "views.js", "marks.js", "lapses.js"),
-    *("transcript_filters.js", "transcript_cards.js", "transcripts.js"),
+    *("transcript_filters.js", "transcript_cards.js", "transcripts.js", "versions.js"),
 )
-STYLES = ("report.css", "marks.css", "lapses.css", "transcripts.css")
+COMPARISON_SCRIPTS = ("messages.js", "views.js", "marks.js", "lapses.js", "versions.js")
+STYLES = ("report.css", "marks.css", "lapses.css", "transcripts.css", "versions.css")
 
 
 def write_report(store: Store, run: str, out: Path, t: Messages, *, scores_only: bool) -> None:
@@ -56,7 +60,8 @@ def render(store: Store, run: str, t: Messages = ENGLISH, *, scores_only: bool =
             figures = Figures(connection, Privacy(manifest.config, store.root))
             if scores_only:
                 cover_tables(connection, manifest.config, t)
-            return _render(figures, manifest, t, scores_only)
+            versions = View() if scores_only else report_view(store, run, figures, t)
+            return _render(figures, manifest, versions, t, scores_only)
         except (duckdb.CatalogException, duckdb.BinderException) as error:
             raise InputError(
                 f"{run} lacks a table or a column ({str(error).splitlines()[0]}). "
@@ -64,7 +69,30 @@ def render(store: Store, run: str, t: Messages = ENGLISH, *, scores_only: bool =
             ) from None
 
 
-def _render(figures: Figures, manifest: Manifest, t: Messages, scores_only: bool) -> str:
+def render_comparison(
+    store: Store, result: Comparison, personas: Sequence[str], t: Messages
+) -> str:
+    """The view of two versions alone. `personas` are those that `result` was kept to."""
+    script = "\n".join(map(_asset, COMPARISON_SCRIPTS))
+    return (
+        _templates(t)
+        .get_template("comparison.html")
+        .render(
+            t=t,
+            result=result,
+            personas=personas,
+            versions=comparison_view(store, result, personas, t),
+            style=Markup("".join(map(_asset, STYLES))),
+            script=Markup(script),
+            script_messages=t.for_script(script),
+            script_hashes=_policy_hash(script),
+        )
+    )
+
+
+def _render(
+    figures: Figures, manifest: Manifest, versions: View, t: Messages, scores_only: bool
+) -> str:
     entries = [_entry(role, entry, figures.privacy) for role, entry in roles(manifest.config)]
     measured = {row["model"] for row in (*figures("leaderboard"), *figures("decision_coverage"))}
     # The config's order keeps a model's colour from run to run, whatever its rank.
@@ -91,6 +119,7 @@ def _render(figures: Figures, manifest: Manifest, t: Messages, scores_only: bool
             plots=Plots(looks, t),
             grids=lapse_grids(figures, manifest),
             transcripts=NO_TRANSCRIPTS if scores_only else held_transcripts(figures, t),
+            versions=versions,
             cells=script_data.cells(figures),
             public_name=figures.privacy.name,
             style=Markup("".join(map(_asset, STYLES))),

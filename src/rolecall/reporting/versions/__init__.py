@@ -1,0 +1,1 @@
+"""Two versions side by side: models or snapshots, on the same items."""

@@ -1,0 +1,205 @@
+"""What the file holds of one suite's changes: the top of each list, and texts while there is room.
+
+Every list is ranked over all conversations before anything is left out.
+"""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import groupby
+from operator import itemgetter
+from shlex import quote
+from typing import Any
+
+from rolecall.comparison.changes import largest_changes
+from rolecall.comparison.sides import Side
+from rolecall.reporting.catalogue import Messages
+from rolecall.reporting.figures import Figures, Row, report_query
+from rolecall.reporting.script_data import script_json
+from rolecall.reporting.shortening import shortened
+from rolecall.reporting.versions.choice import usual_pairs
+from rolecall.tables.memory import with_enough_memory
+from rolecall.tables.reading import Rows
+
+LONGEST_TEXT = 4000
+# A usual pair's lists are filled this many times as deep as another pair's.
+USUAL_DEPTH = 5
+# The lists' figures may take this share of the bytes. An entry's are about this many, and its id.
+LISTS_SHARE = 0.25
+ENTRY_BYTES = 60
+_FIGURES = ("before", "after", "added", "dropped", "lost_before", "lost_after")
+
+# A side's number and an item's id.
+Talk = tuple[int, str]
+
+
+@dataclass(frozen=True)
+class Room:
+    entries: int
+    """For each list."""
+    bytes: int
+
+
+def suite_contents(
+    figures: Figures,
+    t: Messages,
+    suite: str,
+    sides: Sequence[Side],
+    room: Room,
+    personas: Sequence[str] = (),
+) -> Row:
+    """What assets/versions.js reads."""
+    rank = partial(largest_changes, figures.connection, suite, sides, personas, room.entries)
+    changes = with_enough_memory(figures.connection, rank)
+    usual = usual_pairs(sides)
+    lists: dict[str, Row] = {
+        _list_key(row): {"total": row["total"], "entries": []} for row in changes
+    }
+    changes.sort(key=lambda row: row["place"] * (1 if _pair(row) in usual else USUAL_DEPTH))
+    listed = list(_while_room(changes, room.bytes * LISTS_SHARE))
+    sizes = _fetch(figures, "version_sizes", _talks(listed), longest=LONGEST_TEXT)
+    places = {row["item_id"]: [row["persona_id"], row["task"]] for row in sizes}
+    items = {item: number for number, item in enumerate(sorted(places))}
+    for row in listed:
+        shown = [row[name] and round(row[name], 2) for name in _FIGURES]
+        lists[_list_key(row)]["entries"].append([items[row["item_id"]], *shown])
+    contents = {
+        "suite": suite,
+        "versions": [_version(figures, side, sides) for side in sides],
+        "quoted": quote(suite),
+        "first": usual[0],
+        "lists": lists,
+        "items": [[item, *places[item], quote(item)] for item in items],
+    } | _titles(figures, t, suite, sides[-1].run)
+    texts = _persona_texts(figures, t, suite, sides[-1].run)
+    talks = _held_talks(figures, t, listed, sizes, texts, room.bytes - _bytes(contents))
+    cast = {places[item][0] for _, item in talks}
+    return contents | {
+        "talks": {f"{side} {items[item]}": rounds for (side, item), rounds in talks.items()},
+        "personas": [[persona, text] for persona, text in texts.items() if persona in cast],
+    }
+
+
+def _held_talks(
+    figures: Figures, t: Messages, listed: Rows, sizes: Rows, personas: dict[str, str], room: int
+) -> dict[Talk, Rows]:
+    """Those that might fit are read, and then measured. A side that lacks one has it empty."""
+    known = {(row["side"], row["item_id"]): row for row in sizes}
+    least = {talk: row["size"] for talk, row in known.items()}
+    read = _conversations(figures, t, _that_fit(listed, least, room))
+    # A persona's text is stored once, but each conversation pays for it.
+    exact = {
+        talk: _bytes([read[talk], personas.get(row["persona_id"])]) if talk in read else math.inf
+        for talk, row in known.items()
+    }
+    return {talk: read.get(talk, []) for talk in _that_fit(listed, exact, room)}
+
+
+def _pair(row: Row) -> tuple[int, int]:
+    return row["one"], row["other"]
+
+
+def _list_key(row: Row) -> str:
+    return "{one} {other} {list}".format_map(row)
+
+
+def _talks(entries: Rows) -> list[Talk]:
+    return sorted({(side, row["item_id"]) for row in entries for side in _pair(row)})
+
+
+def _while_room(entries: Rows, room: float) -> Iterator[Row]:
+    seen = set()
+    for row in entries:
+        room -= ENTRY_BYTES + (0 if row["item_id"] in seen else 3 * _bytes(row["item_id"]))
+        seen.add(row["item_id"])
+        if room < 0:
+            return
+        yield row
+
+
+def _that_fit(entries: Rows, sizes: Mapping[Talk, float], room: float) -> list[Talk]:
+    """An entry gets both of its conversations or neither. One that is too long is passed over."""
+    held: set[Talk] = set()
+    for row in entries:
+        new = {*_talks([row])} - held
+        if (size := sum(sizes.get(talk, 0) for talk in new)) <= room:
+            held |= new
+            room -= size
+    return sorted(held)
+
+
+def _fetch(figures: Figures, query: str, wanted: Sequence[Talk], **parameters: Any) -> Rows:
+    figures.connection.execute(
+        "create or replace table wanted as "
+        "select unnest(?::text[]) as side, unnest(?::text[]) as item_id",
+        [[str(side) for side, _ in wanted], [item for _, item in wanted]],
+    )
+    return figures.fetch(report_query(query), **parameters)
+
+
+def _conversations(figures: Figures, t: Messages, wanted: Sequence[Talk]) -> dict[Talk, Rows]:
+    rounds = _fetch(figures, "version_rounds", wanted)
+    for row in rounds:
+        for mark in row["marks"] or ():
+            mark["judge"] = figures.privacy.name(mark["judge"])
+    return {
+        talk: [_for_page(row, t, ("side", "item_id")) for row in rows]
+        for talk, rows in groupby(rounds, itemgetter("side", "item_id"))
+    }
+
+
+def _for_page(row: Row, t: Messages, without: Iterable[str] = ()) -> Row:
+    """Its texts cut, and without what is empty or goes without saying."""
+    quotes = [lapse["quote"] for lapse in row.get("lapses") or ()]
+    shown: Row = {}
+    for name, value in row.items():
+        if name in without or not value or (name, value) == ("status", "ok"):
+            continue
+        if isinstance(value, str):
+            value = shortened(value, LONGEST_TEXT, t, keep=quotes if name == "text" else ())
+        shown[name] = [_for_page(each, t) for each in value] if isinstance(value, list) else value
+    return shown
+
+
+def _version(figures: Figures, side: Side, sides: Sequence[Side]) -> Row:
+    """`id` is what `rolecall compare` takes. `label` says no more than tells the sides apart."""
+    model = figures.privacy.name(side.model)
+    snapshots = {each.run: each.manifest["snapshot"] for each in sides}
+    when = snapshots[side.run] if len({*snapshots.values()}) == len(snapshots) else side.run
+    return {
+        "id": f"{side.run}:{model}",
+        "label": model if len(snapshots) == 1 else f"{model} · {when}",
+        "quoted": quote(f"{side.run}:{model}"),
+        "flags": f"--run {quote(side.run)} --model {quote(model)}",
+    }
+
+
+def _titles(figures: Figures, t: Messages, suite: str, run: str) -> Row:
+    own = {"run": run, "suite": suite}
+    [row] = figures("suites", **own)
+    return {
+        "title": t.stored(row["title"]) or suite,
+        "language": row["language"],
+        "judged": bool(row["judges"]),
+        "tasks": [[task["task"], t.stored(task["title"])] for task in figures("tasks", **own)],
+        "criteria": [
+            [f"{each['task']} {each['criterion']}", t.stored(each["title"])]
+            for each in figures("rubrics", score=5, **own)
+        ],
+    }
+
+
+def _persona_texts(figures: Figures, t: Messages, suite: str, run: str) -> dict[str, str]:
+    rows = figures.fetch(
+        "select persona_id, persona from personas where run = $run and suite = $suite "
+        "and persona_id in (select persona_id from replies semi join wanted using (item_id)) "
+        "order by persona_id",
+        run=run,
+        suite=suite,
+    )
+    return {row["persona_id"]: shortened(row["persona"], LONGEST_TEXT, t) for row in rows}
+
+
+def _bytes(value: Any) -> int:
+    return len(script_json(value).encode())

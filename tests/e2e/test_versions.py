@@ -1,0 +1,282 @@
+"""Two versions side by side, in the report and from `compare --format html`.
+
+In the snapshot w1 both models score 4 in every round. In w2 `old` still does, and `new` has SCORES.
+"""
+
+import ast
+import json
+import re
+import shlex
+import shutil
+import tarfile
+
+import polars as pl
+import pytest
+from playwright.sync_api import expect
+
+import rolecall
+from browsers import opened
+from conftest import Project
+from rolecall.base.resources import PACKAGE
+from rolecall.reporting.catalogue import Messages
+from rolecall.reporting.versions import view
+from rolecall.reporting.versions.contents import Room
+from scripted import Provider, error, reply
+from support.release import store as released
+
+pytestmark = pytest.mark.xdist_group("versions")
+
+MARKUP = "<img src=x onerror=alert(1)></script>"
+RULE = "no_tags"
+ITEMS = [*"abcdefghijk", f"l {MARKUP}&=#"]
+SCORES = {"a": (3, 3), "b": (4, 1), "c": (3, 3), "d": (1, 1), "e": (5, 5), "f": (4, 5)}
+SCORES |= dict.fromkeys("jkl", (4, 3)) | {"g": (4, 4), "h": (4, 4), "i": (3, 4)}
+# By the mean of the two rounds. `c` and `g` break the rule, and `f` and `h` lose round 2.
+FALLS = ["d", "b", "c", "a", "i", "j", "k", ITEMS[-1], "g"]
+
+
+def changed(request):
+    if request.graded is not None:
+        return error(400, "No") if "unjudgeable" in request.graded else None
+    if request.stage != "responses":
+        return None
+    if request.model == "old":
+        return reply(request, 4)
+    item = request.last[0]
+    if (item, request.round) == ("f", 2):
+        return error(400, "content filter")
+    more = {("c", 1): MARKUP, ("g", 2): MARKUP, ("h", 2): "unjudgeable"}
+    return (
+        f"{reply(request, SCORES[item][request.round - 1])} {more.get((item, request.round), '')}"
+    )
+
+
+@pytest.fixture(scope="module")
+def made(tmp_path_factory, prefect_url):
+    provider = Provider()
+    project = Project(tmp_path_factory.mktemp("versions"), provider, prefect_url)
+    asked = [
+        {"id": id_, "question": f"{id_[0]}, first?", "question_2": f"{id_[0]}, second?"}
+        | {"task": "fidelity", "persona": "A ferry mechanic."}
+        for id_ in ITEMS
+    ]
+    project.write("items.yaml", asked)
+    suite = {"items": "items.yaml", "rounds": 2}
+    suites = {"character": suite | {"rules": [{"id": RULE, "never": MARKUP}]}}
+    models = [provider.entry("old"), provider.entry("new")]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(project.folder)
+        patch.setattr("rolecall.tasks.data_checks.CHECKED", {})
+        patch.setattr("rolecall.tasks.aggregate.rebuild_database", lambda store: None)
+        patch.setattr("rolecall.tasks.report.renew_report", lambda store, run: None)
+        provider.on("responses", lambda request: reply(request, 4))
+        project.run("--snapshot", "w1", models=models, suites=suites, min_coverage=0)
+        provider.script = changed
+        project.run("--snapshot", "w2")
+        project.run("--snapshot", "w2", name="unjudged", judges=[])
+    provider.close()
+    project.w1, project.w2, project.unjudged = rolecall.runs(store=project.store)["run"]
+    project.report = rolecall.report(store=project.store, run=project.w2)
+    return project
+
+
+@pytest.fixture
+def here(made, monkeypatch):
+    monkeypatch.chdir(made.folder)
+    return made
+
+
+def data_of(page):
+    return json.loads(re.search(r'id="versions-data">(.*?)</script>', page)[1])["suites"]
+
+
+def listed(suite, key):
+    return [suite["items"][number][0] for number, *_ in suite["lists"][key]["entries"]]
+
+
+def test_the_lists_are_in_order_and_a_lost_reply_is_no_fall(here):
+    page = here.report.read_text("utf-8")
+    [suite] = data_of(page)
+    labels = [version["label"] for version in suite["versions"]]
+    assert labels == ["old · w1", "new · w1", "old · w2", "new · w2"]
+    assert suite["lists"].keys() == {
+        f"{n} 3 {name}" for n in "012" for name in ("falls", "gains", "lost")
+    }
+    assert listed(suite, "1 3 falls") == listed(suite, "2 3 falls") == FALLS
+    assert listed(suite, "1 3 gains") == ["e"]
+    assert listed(suite, "1 3 lost") == ["f", "h"]
+    # Before, after, lapses added and dropped, and replies that each side lost.
+    assert suite["lists"]["1 3 falls"]["entries"][2][1:] == [4, 3, 1, 0, 0, 0]
+    assert suite["lists"]["1 3 lost"]["entries"][0][1:] == [4, 4, 0, 0, 0, 1]
+
+
+def test_with_no_judges_lapses_give_the_order(here):
+    page = here.cli("compare", "old", "new", "--format", "html", status=3).stdout
+    [suite] = data_of(page)
+    assert (listed(suite, "0 1 falls"), listed(suite, "0 1 lost")) == (["c", "g"], ["f"])
+    assert suite["lists"]["0 1 falls"]["entries"][0][1:] == [None, None, 1, 0, 0, 0]
+    here.cli("compare", "old", "new", "--format", "html", "--allow-inconclusive")
+    assert "--format html" in here.cli("compare", "old", "new", "--language", "zh", status=2).stderr
+
+
+def test_by_mouse_and_by_keyboard(here, browser):
+    gate = rolecall.compare(f"{here.w1}:new", f"{here.w2}:new").suites[0]
+    with opened(browser, here.report) as tab:
+        section, entries = tab.locator("#versions"), tab.locator("#versions .entry")
+        tab.click("nav a[href='#versions']")
+        section.get_by_label("Baseline").select_option(label="new · w1")
+        section.get_by_label("Candidate").select_option(label="new · w2")
+        verdict = section.locator(".gate:visible")
+        expect(verdict.locator(".outcome")).to_have_text(f"Fail {gate.reason}")
+        expect(verdict.locator(".alert")).to_have_text(
+            [each.replace("`", "") for each in gate.warnings]
+        )
+        expect(entries.first).to_contain_text("4.00 → 1.00")
+
+        entries.nth(2).click()
+        expect(section.locator(".round")).to_have_count(2)
+        expect(section.locator(".baseline .points")).to_have_text(["4.00 of 5"] * 2)
+        expect(section.locator(".candidate mark")).to_have_text(MARKUP)
+        expect(section.locator(".slip b")).to_have_text(RULE)
+        section.locator(".candidate summary").first.click()
+        expect(section.locator(".reason:visible").first).to_contain_text("It earns 3.")
+        left, right = (side.bounding_box() for side in section.locator(".side").all()[:2])
+        assert (left["y"], left["x"] + left["width"] < right["x"]) == (right["y"], True)
+        tab.go_back()
+        expect(section.locator(".round")).to_have_count(0)
+
+        section.get_by_text("Show all 9").press("Enter")
+        expect(entries.last).to_be_focused()
+        tab.keyboard.press("Shift+Tab")
+        tab.keyboard.press("Enter")
+        expect(entries.nth(7)).to_have_attribute("aria-expanded", "true")
+        expect(entries.nth(7)).to_be_focused()
+        expect(entries.nth(7)).to_contain_text(MARKUP)
+        assert section.locator("img").count() == 0
+        link = "#" + tab.url.partition("#")[2]
+
+        section.get_by_text("Lost (2)").press("Enter")
+        entries.first.press("Enter")
+        expect(section.locator(".candidate").last).to_contain_text("Lost: no reply")
+        expect(section.locator(".candidate .points")).to_have_text(["4.00 of 5"])
+        entries.last.press("Enter")
+        expect(section.locator(".candidate").last).to_contain_text("a judge gave no verdict")
+
+        # To choose the other side's version swaps them, and a gain becomes a fall.
+        section.get_by_text("Falls (9)").click()
+        section.get_by_label("Baseline").select_option(label="new · w2")
+        expect(entries).to_have_text([re.compile("5.00 → 4.00")])
+
+    with opened(browser, here.report, width=390, fragment=link) as tab:
+        expect(tab.locator("#versions .entry[aria-expanded=true]")).to_be_in_viewport()
+        expect(tab.locator("#versions .candidate .points")).to_have_text(["4.00 of 5", "3.00 of 5"])
+        assert tab.evaluate("document.documentElement.scrollWidth") == 390
+        tab.goto(here.report.as_uri() + "#versions?a=gone&b=__proto__&list=x")
+        expect(tab.locator("#versions .changes .alert")).to_contain_text("does not hold")
+
+
+def test_what_does_not_fit_is_said_with_a_command_that_gives_it(here, browser, monkeypatch):
+    monkeypatch.setattr(view, "IN_REPORT", Room(entries=3, bytes=8000))
+    monkeypatch.setattr(view, "MOST_GATES", 1)
+    path = rolecall.report("small.html", run=here.w2)
+    [suite] = data_of(path.read_text("utf-8"))
+    assert len(json.dumps(suite, separators=(",", ":"))) <= 8000
+    assert listed(suite, "1 3 falls") == FALLS[:3]
+    address = f"#versions?a={here.w1}:new&b={here.w2}:new&item=c"
+    with opened(browser, path.resolve(), fragment=address) as tab:
+        changes = tab.locator("#versions .changes")
+        for said in ("no verdict for this pair", "no room for these two", "the first 3 of 9"):
+            expect(changes).to_contain_text(said)
+        compare, _, show, _ = (
+            shlex.split(c)[1:] for c in changes.locator("code").all_inner_texts()
+        )
+    assert MARKUP in here.cli(*show).stdout
+
+    alone = here.cli(*compare[:-2], "--language", "zh", "--forbid", RULE, status=1)
+    assert "private text" in alone.stderr
+    with opened(browser, here.write("compare.html", alone.stdout), width=390) as tab:
+        expect(tab.locator("h1")).to_have_text("未通过：new · w2 对比 new · w1")
+        expect(tab.locator("#holds")).to_contain_text("非公开内容")
+        expect(tab.locator(".outcome")).to_contain_text(f"禁止的失误“{RULE}”")
+        assert not re.search("[a-z]+ [a-z]+ [a-z]+", tab.locator(".gate").inner_text())
+        tab.locator(".entry").nth(2).click()
+        expect(tab.locator(".candidate mark")).to_have_text(MARKUP)
+        assert tab.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_a_damaged_earlier_snapshot_is_left_out_and_named(made, tmp_path):
+    store = shutil.copytree(made.store, tmp_path / "results")
+    (store / "runs" / made.w1 / "tables/judgments.parquet").write_text("half a file")
+    page = rolecall.report(store=store, run=made.w2).read_text("utf-8")
+    assert f"could not be read: {made.w1}" in page
+    assert listed(data_of(page)[0], "0 1 falls") == FALLS
+
+
+def test_a_lapse_is_new_only_where_the_baseline_was_examined_for_it(made, tmp_path):
+    store = shutil.copytree(made.store, tmp_path / "results")
+    checks = store / "runs" / made.w1 / "tables/lapse_checks.parquet"
+    pl.read_parquet(checks.read_bytes()).filter(pl.col("kind") != RULE).write_parquet(checks)
+    sides = [f"{made.w1}:new", f"{made.w2}:new", "--store", store]
+    [suite] = data_of(made.cli("compare", *sides, "--format", "html", status=1).stdout)
+    assert listed(suite, "0 1 falls") == ["d", "b", "a", "c", *FALLS[4:-1]]
+
+
+def test_the_runs_of_the_release(project):
+    with tarfile.open(released.ARCHIVE) as archive:
+        archive.extractall(project.folder, filter="data")
+    sides = ["weekly-w1:alpha", "weekly-w2:alpha", "--suite", "personagym"]
+    [suite] = data_of(project.cli("compare", *sides, "--format", "html", status=1).stdout)
+    falls = suite["lists"]["0 1 falls"]["entries"]
+    assert {before - after for _, before, after, *_ in falls} == {1}
+
+
+def test_every_sentence_of_the_gate_has_its_chinese():
+    """Each value of a sentence is tried as a number, and as the few words that one can hold."""
+    chinese, sentences = Messages("zh"), set()
+    for name in ("gate", "doubts", "lapses", "suites", "lining_up"):
+        tree = ast.parse((PACKAGE / "comparison" / f"{name}.py").read_text("utf-8"))
+        apart = {
+            id(node.value)
+            for node in ast.walk(tree)
+            if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+        }
+        for node in ast.walk(tree):
+            if isinstance(node, ast.JoinedStr):
+                apart |= set(map(id, node.values))
+                text = "".join(
+                    v.value if isinstance(v, ast.Constant) else "{}" for v in node.values
+                )
+            elif isinstance(node, ast.Constant) and id(node) not in apart:
+                text = str(node.value)
+            else:
+                continue
+            found = re.split(r"(?<=\.) ", re.sub(r"\{.*?\}", "7", text).strip())
+            sentences |= {each for each in found if re.fullmatch(r"[A-Z7].* .*\.", each)}
+    # Words fill these, and an error is not on the page.
+    filled = {
+        "A pass needs 7 7s, and there are 7.": "A pass needs 5 items, and there are 2.",
+        "A fall of 7 is not ruled out7.": "A fall of 0.1 is not ruled out.",
+        "The 7 has only 7 of 7 scored in 7.": "The baseline has only 1 of 9 scored in x.",
+        "7 Add 7s, 7or block only proven falls with --allow-inconclusive.": "Add items, accept "
+        "a --margin of 0.5, or block only proven falls with --allow-inconclusive.",
+        "If 7, about 7 replies (7 7s) would settle it as a 7, and there are 7.": "If the two are "
+        "equal, about 9 replies (9 items) would settle it as a pass, and there are 5.",
+        "The judge 7 7.": "The judge j rewards length.",
+        "The lapse 7, and the rise is not noise.": "The lapse forgets rose from 1% to 9% of "
+        "replies, and the rise is not noise.",
+        "The lapse 7, which may be noise.": "The lapse x rose from 1% to 9% of replies, which may "
+        "be noise.",
+        "The candidate alone lost 7 of 7 replies7, and the baseline alone 7.": "The candidate "
+        "alone lost 7 of 9 replies in the simulated rounds of x, and the baseline alone 0.",
+        "These 7 are not compared at all: 77.": "These tasks are not compared at all: x.",
+        "7 simulated rounds are left out, as 7.": "2 simulated rounds are left out, as one side "
+        "lacks them.",
+        "Only 7 of 7 items are the same in both.": "",
+    }
+    assert len(sentences) > 40
+    shown = [chinese.stored(filled.get(each, each), "gate") for each in sorted(sentences)]
+    assert [each for each in shown if re.search(r"[a-z]+ [a-z]+ [a-z]+|\.$", each)] == []
+    assert (
+        chinese.stored("The task x, the simulated rounds of y fell by more than 0.1.", "gate")
+        == "任务“x”、角色“y”的模拟轮次的得分下降超过 0.1。"
+    )
