@@ -13,6 +13,7 @@ from typing import Any
 from rolecall.errors import InputError
 from rolecall.flows.graph import Graph, Step
 from rolecall.gateway.batches.gathering import Deferred, GatheringGateway, GatheringSession
+from rolecall.gateway.batches.outside_runs import tend
 from rolecall.gateway.batches.records import Record, Records
 from rolecall.gateway.batches.waves import Waves
 from rolecall.spec.models import Model
@@ -90,6 +91,10 @@ def fill_from_batches(
     steps = _leading_to_batches(graph, {record.model.identity for record in records})
     pool = ThreadPoolExecutor(STEPS_AT_ONCE)
     try:
+        # A refresh that was killed may never be run again, and its results would expire unread.
+        for record in records:
+            if record.run != context.run:
+                tend(context.store, record, say, cancel=False)
         if earlier := [record for record in records if record.run == context.run]:
             wait(waves, earlier)
         ask_probes(gateway, run)

@@ -16,7 +16,7 @@ from rolecall.gateway.batches import waves
 from rolecall.gateway.batches.records import Records
 from rolecall.gateway.ledger import Ledger
 from rolecall.gateway.stored.reply_store import ReplyStore
-from scripted import DROP, error
+from scripted import DROP, Http, error
 from walks import Walk, cost_of
 
 QUESTIONS = 6
@@ -148,6 +148,55 @@ def test_an_account_with_a_short_queue_gets_smaller_batches(openai, makers):
 
     makers.on_poll = within_quota
     assert paid_once(openai, makers) == CALLS
+
+
+def test_a_small_batch_that_found_the_queue_full_does_not_shrink_the_next(
+    openai, makers, monkeypatch
+):
+    def one_at_a_time(batch):
+        if len(batch.requests) == 2 and batch.id == "batch_1":
+            return makers.fail(batch, "token_limit_exceeded")
+        return makers.finish(batch)
+
+    monkeypatch.setattr(waves, "MOST_CALLS", 4)
+    makers.on_poll = one_at_a_time
+    assert paid_once(openai, makers) == CALLS
+    assert [len(batch.requests) for batch in makers.batches] == [4, 2, 2, 4, 2]
+
+
+def test_a_later_run_stores_what_an_abandoned_one_paid_for(walk, makers, monkeypatch):
+    kill_once(monkeypatch, waves.Waves, "_check")
+    with pytest.raises(Killed):
+        walk.fill()
+    later, said = Walk(walk.folder, walk.model, 1, "A baker.", name="later"), []
+    later.on_say = said.append
+    assert later.fill() == {}
+    assert said[0].endswith("has ended, and 6 replies are stored.")
+    assert Records(walk.store).all() == []
+
+
+def test_what_another_process_collected_is_counted_as_it_ended(walk, makers):
+    def collect_half(line):
+        said.append(line)
+        if len(said) == 1:
+            makers.finish(makers.batches[0], 0.5)
+            makers.on_poll = makers.finish
+            command(walk)
+
+    said, makers.on_poll, walk.on_say = [], lambda batch: None, collect_half
+    assert paid_once(walk, makers, direct=3) == CALLS
+    assert "has ended, with 3 replies." in said[1]
+
+
+@pytest.mark.parametrize("stop", ["refusal", "max_tokens", "end_turn"])
+def test_a_message_with_no_text_is_read_as_a_direct_one_is(tmp_path, makers, stop):
+    usage = {"input_tokens": 9, "output_tokens": 0}
+    empty = {"type": "message", "role": "assistant", "model": "m", "id": "msg_1", "content": []}
+    answer = Http(200, empty | {"stop_reason": stop, "usage": usage})
+    makers.script = lambda request: answer if "number 0" in request.last else None
+    batched, direct = (Walk(tmp_path / str(on), ANTHROPIC, 2, batch=on) for on in (True, False))
+    assert batched.fill() == {}
+    assert batched.finish() == direct.finish()
 
 
 def test_re_asks_and_refused_lines(walk, makers):

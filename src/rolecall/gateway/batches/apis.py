@@ -21,6 +21,12 @@ Outcome = Json | Fault
 """A chat completion, or why a request has none."""
 
 _CHAT = "/v1/chat/completions"
+# Direct calls heed these, through LiteLLM and OpenAI's SDK, so batches go on the same bill.
+_OPENAI_ACCOUNT = {
+    "OPENAI_ORG_ID": "OpenAI-Organization",
+    "OPENAI_ORGANIZATION": "OpenAI-Organization",
+    "OPENAI_PROJECT_ID": "OpenAI-Project",
+}
 _ANTHROPIC_STATUSES = {
     "invalid_request_error": 400,
     "authentication_error": 401,
@@ -134,8 +140,9 @@ class _OpenAI:
     def __init__(self, model: Model, key: str) -> None:
         self.key = key
         headers = {"Authorization": f"Bearer {key}"}
-        if organization := os.environ.get("OPENAI_ORGANIZATION"):
-            headers["OpenAI-Organization"] = organization
+        for variable, header in _OPENAI_ACCOUNT.items():
+            if value := os.environ.get(variable):
+                headers[header] = value
         self._http = _Http(model, model.api_base or "https://api.openai.com/v1", key, headers)
 
     def prepare(self, bodies: Sequence[tuple[str, bytes]]) -> bytes:

@@ -80,7 +80,9 @@ class Batches:
             current = self.records.get(record.id)
             if current is None:
                 remote = api.retrieve(record.remote) if record.remote else None
-                return News("collected by another process", remote, over=True)
+                gone = Fault(Kind.PASSING, "another process found no reply, or gave the batch up")
+                failed = {key: gone for key in record.lines if not self._replies.get(key)}
+                return News("collected by another process", remote, over=True, failed=failed)
             record.remote, record.not_ours = current.remote, current.not_ours
             if not record.remote and (news := self._search(record, api)):
                 return news

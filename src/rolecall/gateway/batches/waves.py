@@ -77,20 +77,34 @@ class Waves:
         """Wait until each batch has ended, or cannot be followed with this key."""
         waiting, pause = list(records), FIRST_POLL_SECONDS
         said: dict[str, tuple[str, float]] = {}
+        ended: list[tuple[Record, News]] = []
         while True:
             for record in list(waiting):
                 news = self._check(record)
                 if news.over:
                     waiting.remove(record)
+                    ended.append((record, news))
                     continue
                 last, when = said.get(record.id, ("", 0))
                 if news.state != last or time.monotonic() - when > REMIND_SECONDS:
                     said[record.id] = (news.state, time.monotonic())
                     self._say(f"Waiting for {record}: {progress(record, news)}.")
             if not waiting:
+                self._fit_queues(ended)
                 return
             _sleep(pause)
             pause = min(1.5 * pause, LONGEST_POLL_SECONDS)
+
+    def _fit_queues(self, ended: Sequence[tuple[Record, News]]) -> None:
+        """Halve a model's batches, but only while none gets into the account's queue for it.
+
+        A batch is turned away at once and for free, and one that is too small may cost a day.
+        """
+        queued = {record.model.model for record, news in ended if not _turned_away(record, news)}
+        self._most_queued = {}
+        for record, _ in sorted(ended, key=lambda each: len(each[0].lines)):
+            if record.model.model not in queued:
+                self._most_queued[record.model.name] = len(record.lines) // 2
 
     def _bear_with(self, pile: Pile, fault: Fault) -> None:
         """No batch was created. An outage is waited out, as it is for direct calls."""
@@ -164,9 +178,7 @@ class Waves:
             # One that was cancelled before this attempt began is simply sent again.
             if record.id in self._seen_running | self._created:
                 self._gateway.halt(f"The {record} was cancelled. Run again to send the rest.")
-        elif news.remote and news.remote.over_quota and len(record.lines) > 1:
-            self._most_queued[record.model.name] = len(record.lines) // 2
-        elif news.remote or record.id in self._created:
+        elif (news.remote or record.id in self._created) and not _turned_away(record, news):
             self._count_failures(record.model, news.failed)
             if answered:
                 # A direct call can adapt to a refusal, and is not billed if it is refused again.
@@ -188,6 +200,11 @@ class Waves:
             message = f'"{model.name}" was stopped: {cause.rstrip(".")}. {fix}'
             self._context.stopped[model.identity] = message
             self._say(message)
+
+
+def _turned_away(record: Record, news: News) -> bool:
+    """Whether a smaller batch might have been taken."""
+    return bool(news.remote and news.remote.over_quota) and len(record.lines) > 1
 
 
 def _sleep(seconds: float) -> None:
