@@ -6,10 +6,12 @@ with asked as (
         min(persona_id) as persona_id,
         min(task) as task,
         min(persona_id || '/' || nullif(pair, '')) as pair,
-        -- By pattern, as older runs have no `told`.
+        -- By pattern, as older runs have no `told` or `dealt_to`.
         list(
             list_transform(
-                list_value(*columns('^(persona_id|persona|told|task|scene|question|reference)$')),
+                list_value(
+                    *columns('^(persona_id|persona|told|task|scene|question|reference|dealt_to)$')
+                ),
                 lambda part: coalesce(part, '')
             )
             order by round

@@ -24,9 +24,11 @@ questions as (
     from (
         select
             run, suite, item_id, round,
-            -- By pattern, as older runs have no `told`.
+            -- By pattern, as older runs have no `told` or `dealt_to`.
             list_transform(
-                list_value(*columns('^(persona_id|persona|told|task|scene|question|reference)$')),
+                list_value(
+                    *columns('^(persona_id|persona|told|task|scene|question|reference|dealt_to)$')
+                ),
                 lambda part: coalesce(part, '')
             ) as wording
         from items

@@ -1,5 +1,6 @@
 """`panel: rotate`: one judge a persona, and a shared sample that reaches no score."""
 
+import json
 from collections import Counter
 
 import pytest
@@ -82,3 +83,14 @@ def test_a_rotating_run_scores_as_the_panel_and_still_measures_its_judges(projec
     assert len(provider.sent("judgments")) == 2 * (20 - 5)
     refused = project.cli("compare", f"{rotated}:beta", "beta", status=2)
     assert "rotation of the judges" in " ".join(refused.output.split())
+
+    # One judge gives 4 and the other 2, so an item that changed hands would show as a difference.
+    suite["personas"] = [*people[:6], "A newcomer.", *people[6:], "A latecomer."]
+    project.run(panel="rotate", models=models[1:])
+    seats = "select distinct item_id, judge from verdicts"
+    kept = set(project.rows(seats)) & set(project.rows(seats, "--run", rotated))
+    assert 12 <= len(kept) < 20
+    options = ("--allow-inconclusive", "--format", "json")
+    compared = project.cli("compare", f"{rotated}:beta", "beta", *options)
+    [found] = json.loads(compared.stdout)["suites"]
+    assert (found["left_out"]["items"], found["overall"]["difference"]) == (24 - len(kept), 0)

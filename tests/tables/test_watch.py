@@ -148,6 +148,19 @@ def test_one_odd_reply_is_no_alarm_beside_one_that_was_once_good(weeks):
     assert weeks.add(lambda item, judge: 1 if item < 2 else 5).watch().verdict == "no alarm"
 
 
+def test_items_that_were_dealt_to_another_judge_are_left_out(weeks):
+    def dealt(moved):
+        texts = dict.fromkeys(("task", "persona", "question"), "t")
+        seats = {str(i): "strict" if i < moved else "mild" for i in ITEMS}
+        items = [texts | {"item_id": i, "round": 1, "dealt_to": seats[i]} for i in seats]
+        parts = {"rubric of t": "", "rotation of the judges": str(moved)}
+        return {"tables": {"items": items}, "manifest": {"fingerprints": {"s": parts}}}
+
+    weeks.add(times=3, **dealt(0)).add(lambda item, judge: 1 if item < 40 else 4, **dealt(40))
+    model = weeks.model()
+    assert (model.verdict, model.score["items"]) == ("no alarm", 60)
+
+
 def test_only_items_that_were_measured_alike_are_compared(weeks):
     weeks.add(times=3).add(
         lambda item, judge: 1 if item < 40 else 4, asked=lambda i: str(max(i, 40))

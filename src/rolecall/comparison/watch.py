@@ -7,6 +7,7 @@ from duckdb import DuckDBPyConnection
 
 from rolecall.base.hashing import digest
 from rolecall.comparison.watch_verdicts import Watch, conclude, judge_model
+from rolecall.dialogue.fingerprints import ROTATION
 from rolecall.errors import InputError
 from rolecall.store.catalog import Json, find_run, manifests
 from rolecall.store.paths import Store
@@ -17,8 +18,8 @@ from rolecall.tables.reading import reading, rows_of
 # The queries in sql/watch/, each after those that it reads.
 STEPS = ("snapshots", "pace", "panels", "conversations", "readings", "falls", "watched")
 
-# The parts of a fingerprint that conversations.sql tells item by item, from the texts themselves.
-_BY_ITEM = ("questions", "reference personas")
+# The parts of a fingerprint that conversations.sql tells item by item, from the table `items`.
+_BY_ITEM = ("questions", "reference personas", ROTATION)
 # Runs that are older than these tables looked for no lapse.
 _NO_LAPSES = """
     create table if not exists lapses (run text, suite text, model text, item_id text, round int,

@@ -1,12 +1,14 @@
 """The yardstick of a suite in a run. Two scores compare only when their yardsticks are the same."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from rolecall.base.hashing import digest
 from rolecall.base.templates import templates_digest
 from rolecall.dialogue.messages import told_beyond
 from rolecall.dialogue.moves import shuffled_moves
-from rolecall.dialogue.rotation import rotation
+from rolecall.dialogue.rotation import numbered, rotation
 from rolecall.spec.cards import Card
 from rolecall.spec.lore import Lore
 from rolecall.spec.models import Model
@@ -20,9 +22,10 @@ from rolecall.store.shards import read_shard
 RUBRIC_OF = "rubric of "
 LOREBOOKS = "reference personas' lorebooks"
 SIMULATED_USER = "simulated user"
+ROTATION = "rotation of the judges"
 # A change in one of these, or in a task's rubric, leaves the replies that it does not touch
 # comparable.
-BY_ITEM = ("questions", "reference personas", LOREBOOKS, SIMULATED_USER)
+BY_ITEM = ("questions", "reference personas", LOREBOOKS, SIMULATED_USER, ROTATION)
 
 _ASKED = ("item_id", "round", "persona_id", "task", "scene", "question", "reference")
 
@@ -30,12 +33,7 @@ _ASKED = ("item_id", "round", "persona_id", "task", "scene", "question", "refere
 def fingerprint(store: Store, run: Run, part: Dialogue, entries: Sequence[Entry]) -> dict[str, str]:
     """A hash of each part of the yardstick, under the words that name it to a person."""
     suite = part.suite
-    questions = sorted(
-        digest(row)
-        for entry in entries
-        if entry.shard.stage == "items" and entry.owner.suite == suite.name
-        for row in read_shard(store, entry.shard, _ASKED).iter_rows()
-    )
+    questions = sorted(map(digest, _items(store, suite, entries, _ASKED)))
     logged = sorted((item.id, item.logged) for item in part.items if item.logged is not None)
     exemplars = None
     if suite.guidance == "exemplars" and run.generator:
@@ -53,6 +51,28 @@ def fingerprint(store: Store, run: Run, part: Dialogue, entries: Sequence[Entry]
     }
 
 
+def dealt_items(
+    store: Store, run: Run, part: Dialogue, entries: Sequence[Entry]
+) -> Iterator[tuple[str, str]]:
+    """Each item of a rotating panel with its judge's key, which a new name does not change."""
+    if not run.rotates:
+        return
+    judges = rotation(part, run.judges).judges
+    keys = {judge.name: judge.key for judge in run.judges}
+    rows = _items(store, part.suite, entries, ("item_id", "persona_id", "task"))
+    places = {item_id: (persona_id, task) for item_id, persona_id, task in rows}
+    for item_id, slot in zip(places, numbered(places.values(), Counter()), strict=True):
+        yield item_id, keys[judges[slot].name]
+
+
+def _items(
+    store: Store, suite: Suite, entries: Sequence[Entry], columns: Sequence[str]
+) -> Iterator[tuple[Any, ...]]:
+    for entry in entries:
+        if entry.shard.stage == "items" and entry.owner.suite == suite.name:
+            yield from read_shard(store, entry.shard, columns).iter_rows()
+
+
 def _as_judged(persona: Persona, suite: Suite) -> tuple[str, ...]:
     told = [told_beyond(persona, suite.language)] if suite.judging == "expectation" else []
     return (persona.id, persona.text, *told)
@@ -67,7 +87,7 @@ def _rotation(run: Run, part: Dialogue) -> dict[str, str]:
     if not run.rotates:
         return {}
     dealt = rotation(part, run.judges).judges
-    return {"rotation of the judges": digest(sorted((slot, dealt[slot].key) for slot in dealt))}
+    return {ROTATION: digest(sorted((slot, dealt[slot].key) for slot in dealt))}
 
 
 def _simulated_user(suite: Suite, user: Model | None) -> dict[str, str]:

@@ -29,6 +29,7 @@ COLUMNS = {
     "prices": "model input:float output:float cached_input:float cache_write:float batch:float",
     "shard_calls": "stage model calls:int",
     "own_judges": "suite judge model",
+    "dealt_items": "suite item_id dealt_to",
 }
 # Queries read these, and users have no need of them.
 UNPUBLISHED = {
@@ -38,6 +39,7 @@ UNPUBLISHED = {
     "prices",
     "shard_calls",
     "own_judges",
+    "dealt_items",
 }
 
 Declared = Iterator[tuple[str, Sequence[Any]]]

@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 from duckdb import DuckDBPyConnection
 
+from rolecall.dialogue.fingerprints import dealt_items
 from rolecall.spec.runs import Run
 from rolecall.store.labels import stored_labels
 from rolecall.store.manifests import Entry, Manifest
@@ -58,6 +59,9 @@ def add_declarations(
     rows: dict[str, list[Any]] = {name: [] for name in COLUMNS}
     for name, row in declared_rows(run, manifest, context.attempt):
         rows[name].append((run.name, *row))
+    for part in run.dialogues:
+        dealt = dealt_items(context.store, run, part, manifest.shards)
+        rows["dealt_items"] += [(run.name, part.suite.name, *row) for row in dealt]
     for name in COLUMNS:
         add_frame(connection, name, declared_frame(name, rows[name]))
     _add_ledger(connection, context)
