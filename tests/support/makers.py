@@ -7,6 +7,7 @@ reply comes from `script`, as with the scripted provider, and every reply is put
 import json
 import random
 import threading
+from contextlib import suppress
 from dataclasses import dataclass, field
 from email.parser import BytesParser
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -16,7 +17,9 @@ from scripted import DROP, Http, Request, completion, error, usual
 
 OPENAI, ANTHROPIC = "openai/gpt-6.2-sol", "anthropic/claude-sonnet-5-5"
 # Neither maker says how it works through a batch. Requests in one group miss each other's writes.
-AT_ONCE = 32
+# The clock is the mock's own: a batch queues for an hour, and then takes this long for each group.
+AT_ONCE, GROUP_SECONDS, QUEUE_SECONDS = 32, 15, 3600
+_KEPT_SECONDS = {"openai": 1800, "anthropic": 300}
 _MARKERS = {"openai": "prompt_cache_breakpoint", "anthropic": "cache_control"}
 _FIELDS = {
     "openai": {"max_completion_tokens", "max_tokens", "response_format", "prompt_cache_options"},
@@ -80,7 +83,7 @@ class Makers:
         """Wraps the creation of a batch, and returns the answer to it."""
         self.on_poll = self.finish
         self.bill, self.direct, self.batches = [], [], []
-        self._tokens, self._files, self._cache = tokens, {}, set()
+        self._tokens, self._files, self._cache, self._now = tokens, {}, {}, 0
         self._fewest = fewest or (lambda model: 512 if "claude" in model else 1024)
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.makers = self
@@ -105,7 +108,8 @@ class Makers:
         said = usual(request) if said is None else said
         if isinstance(said, Http):
             return said
-        (self._cache if writes is None else writes).update(fronts)
+        kept = dict.fromkeys(fronts, self._now + _KEPT_SECONDS[maker])
+        (self._cache if writes is None else writes).update(kept)
         text = said if isinstance(said, str) else json.dumps(said)
         counts = (sent, read, written, output := self._tokens(text))
         prompt = hash(request.text)
@@ -134,18 +138,21 @@ class Makers:
         if maker == "openai" and body.get("prompt_cache_options") != {"mode": "explicit"}:
             marks.append((front, total))
         marks = [(front, size) for front, size in marks if size >= self._fewest(body["model"])]
-        read = max((size for front, size in marks if front in self._cache), default=0)
+        found = [size for front, size in marks if self._cache.get(front, 0) > self._now]
+        read = max(found, default=0)
         written = max((size for _, size in marks), default=0) - read
         return total, read, written, [front for front, _ in marks]
 
     def finish(self, batch, share=1.0):
         """End a batch with this share of its requests run, and the results out of order."""
         count = int(share * len(batch.requests))
+        self._now += QUEUE_SECONDS
         for start in range(0, count, AT_ONCE):
-            writes = set()
+            writes = {}
             for id_, body in batch.requests[start : min(count, start + AT_ONCE)]:
                 batch.lines.append((id_, self.answer(batch.maker, body, True, writes)))
             self._cache |= writes
+            self._now += GROUP_SECONDS
         batch.lines += [(id_, None) for id_, _ in batch.requests[count:]]
         random.Random(0).shuffle(batch.lines)
         batch.state = "cancelled" if batch.cancelled else "completed" if share == 1 else "expired"
@@ -271,8 +278,10 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_response(answer.status)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(text.encode())))
-        self.end_headers()
-        self.wfile.write(text.encode())
+        # A client that is interrupted hangs up.
+        with suppress(ConnectionError):
+            self.end_headers()
+            self.wfile.write(text.encode())
 
     def do_GET(self):
         self.do_POST()
