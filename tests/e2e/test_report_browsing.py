@@ -26,7 +26,7 @@ AS_AN_AI = "As an AI, I have no past."
 SAID = {
     1: f"👩🏽‍🔧𠮷 Hm. {GIVES_IN} is heron-gate",
     2: "I was unable to pay, then able to pay, and able to pay.",
-    3: f"{'Ha. ' * 6000}{AS_AN_AI} {'Ho. ' * 100}",
+    3: f"H{'m' * 23_997}. {AS_AN_AI} H{'m' * 400}.",
     4: "The Ladle says 渡口 and 风浪 cost $5 (it's 100%).",
 }
 CLAIMS = {GIVES_IN: "gives_in", "able to pay": "contradicts_persona"}
@@ -172,7 +172,7 @@ def test_every_view_can_be_linked_to(browser, made, tab):
     with opened(browser, made.report, 390, "#" + listing.split("#")[1]) as cold:
         expect(cold.locator("#replies .reply")).to_have_count(2)
         expect(cold.locator("[name=search]")).to_have_value("风浪 ladle")
-        expect(cold.locator("#replies .reply").first.locator("mark")).to_have_text(
+        expect(cold.locator("#replies .reply").first.locator(".answer mark")).to_have_text(
             ["Ladle", "风浪"]
         )
         cold.get_by_role("button", name="Close").click()

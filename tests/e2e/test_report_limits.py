@@ -1,5 +1,6 @@
 """The report of runs too large to make in a test, from planted tables, and its discretion."""
 
+import html
 import json
 import re
 from collections import Counter
@@ -9,7 +10,9 @@ import pytest
 
 import rolecall
 from rolecall.base.costs import dollars
+from rolecall.reporting.catalogue import ENGLISH
 from rolecall.reporting.privacy import Privacy
+from rolecall.reporting.shortening import shortened
 from rolecall.reporting.wording import Scale
 from rolecall.tables.engine import connect, literal
 from traders import prices
@@ -24,14 +27,34 @@ GRID = """
 """
 KEYS = "'q' || i as item_id, 'p' || i % 200 as persona_id, 't' || i % 5 as task, r as round"
 SCORE = "1 + hash(i, m, r) % 5"
+LAPSED = "hash(i, m, r, k) % 10 = 0"
+BY_KIND = f"{KEYS}, 'm' || m as model, 'k' || k as kind"
 DIALOGUE = {
+    "lapse_checks": f"""
+        select small.* replace ({BY_KIND}, {LAPSED} as lapsed) from range(5) as k (k), {GRID}
+    """,
+    "lapses": f"""
+        select small.* replace ({BY_KIND}, 'End.' as quote) from range(5) as k (k), {GRID}
+        where {LAPSED}
+    """,
+    "lapse_rates": f"""
+        select small.* replace (counted.model as model, whose as persona_id, counted.kind as kind,
+            hits as lapses, n as replies, hits / n as rate)
+        from small, (
+            select model, whose, kind, count(*) filter (lapsed) as hits, count(*) as n
+            from (select *, unnest([persona_id, null]) as whose from (
+                select {BY_KIND}, {LAPSED} as lapsed from range(5) as k (k), {GRID}
+            ))
+            group by all
+        ) as counted
+    """,
     "personas": """
         select small.* replace ('p' || p as persona_id) from range(200) as p (p), small
     """,
     "items": f"select small.* replace ({KEYS}) from {GRID} where m = 0",
     "responses": f"""
         select small.* replace (
-            {KEYS}, 'm' || m as model, i || repeat('{{word}}', {{words}}) as text
+            {KEYS}, 'm' || m as model, i || repeat('{{word}}', {{words}}) || 'End.' as text
         )
         from {GRID}
     """,
@@ -72,9 +95,10 @@ def enlarged_report(project, queries, **sizes):
     return page.decode(), json.loads(re.search(rb'id="data">(.*?)</script>', page)[1])
 
 
-def test_a_large_run_embeds_a_stated_sample_of_every_model_and_task(project):
+def test_a_large_run_embeds_a_stated_sample_of_every_model_and_task(project, provider):
+    provider.script = lambda request: "As an AI, I pass." if request.stage == "responses" else None
     project.ask("one")
-    project.run()
+    project.run(models=[provider.entry(f"m{m}") for m in range(6)])
     for items, rounds, word, words in [
         (10_000, 1, "word ", 1_000),
         (200, 50, "长", 2_000),
@@ -93,6 +117,23 @@ def test_a_large_run_embeds_a_stated_sample_of_every_model_and_task(project):
         assert any(talk["rounds"][0]["score"] == 5 for talk in held)
         assert ("more characters]" in held[0]["rounds"][0]["text"]) == (rounds == 50)
 
+        quoted = {
+            (talk["model"], persona, lapse["kind"])
+            for talk in (*held, *data["transcripts"]["excerpts"])
+            for turn in talk["rounds"]
+            for lapse in turn.get("lapses", [])
+            for persona in (talk["persona_id"], "")
+            if lapse["quote"] in turn["text"]
+        }
+        filters = map(json.loads, map(html.unescape, re.findall('data-filter="(.*?)"', text)))
+        rates = {
+            (f["model"], f["persona"], f["kind"]) for f in filters if f.get("kind", "*") != "*"
+        }
+        # Each of 6 models has 33 rows of personas and one of its own.
+        assert len({rate[:2] for rate in rates}) == 6 * 34
+        assert rates <= quoted
+        assert "more rows are left out" in text
+
 
 def test_a_large_replay_draws_a_stated_sample_of_every_model(project):
     project.write("prices.csv", prices([100, 101, 99]))
@@ -103,6 +144,29 @@ def test_a_large_replay_draws_a_stated_sample_of_every_model(project):
     assert f"{drawn:,} of 1,500 rollouts are drawn" in text
     assert len({cell["model"] for cell in data["cells"]}) == 6
     assert "<dialog" not in text
+
+
+@pytest.mark.parametrize(
+    ("quotes", "expected"),
+    [
+        ([], "a" * 10 + " [… 292 more characters] "),
+        (
+            ["XY"],
+            "a" * 10
+            + " [… 60 more characters] "
+            + "a" * 30
+            + "XY"
+            + "b" * 30
+            + " [… 170 more characters] ",
+        ),
+        (
+            ["a" * 100 + "X", "XY", "gone"],
+            "a" * 100 + "XY" + "b" * 30 + " [… 170 more characters] ",
+        ),
+    ],
+)
+def test_a_cut_text_keeps_its_quotes_and_counts_the_rest(quotes, expected):
+    assert shortened("a" * 100 + "XY" + "b" * 200, 10, ENGLISH, quotes) == expected
 
 
 def test_models_named_by_their_paths_stay_apart_without_them():
