@@ -73,6 +73,12 @@ def test_a_report_shows_its_own_run_and_a_damaged_run_fails_no_other(project, pr
     shown = f"select snapshot, own, score, change from ({report_query('snapshots')})"
     assert project.rows(shown, "--run", own) == [("w1", False, 5, None), ("w2", True, 4, -1)]
 
+    (project.store / "runs" / first / "tables/leaderboard.parquet").write_bytes(b"PAR1")
+    assert project.rows("select snapshot, score from history") == [("w2", 2)]
+    assert "leaderboard.parquet is damaged, so the history lacks" in project.cli("report").stderr
+    refused = project.cli("query", "from leaderboard", "--run", first, status=2)
+    assert f"{first}/tables/leaderboard.parquet cannot be read" in refused.stderr
+
 
 @pytest.mark.database
 def test_the_database_loads_only_what_changed_and_equals_the_tables(project, provider, monkeypatch):

@@ -9,6 +9,7 @@ from typing import Any
 import duckdb
 from duckdb import DuckDBPyConnection
 
+from rolecall.base.progress import watcher
 from rolecall.errors import InputError
 from rolecall.store.catalog import choose_runs, finished_runs
 from rolecall.store.paths import Store
@@ -52,18 +53,18 @@ def reading(
     named = set(re.findall(r"\w+", only_for.lower())) & {*files, *spanning}
     lists_tables = re.search(r"show|information_schema|duckdb_|sqlite_|pg_", only_for.lower())
     wanted = named if named and not lists_tables else {*files, *spanning}
+    own = [path for name in sorted(wanted & files.keys()) for path in files[name]]
     with connect() as connection:
         try:
             for name in wanted & files.keys():
                 connection.execute(f"create view {name} as from {parquet(files[name])}")
             for name in wanted & spanning.keys():
-                every = table_files(store, all_runs or finished_runs(store))
-                _add_spanning(connection, every, name, spanning[name])
+                every = all_runs or _whole_runs(store, spanning[name], runs)
+                _add_spanning(connection, table_files(store, every), name, spanning[name])
         except duckdb.Error as error:
-            raise InputError(
-                f"A table in {store.root} cannot be read ({str(error).splitlines()[0]}). "
-                + RUN_AGAIN
-            ) from None
+            place = first_damaged(own) or f"A table in {store.root}"
+            cause = str(error).splitlines()[0]
+            raise InputError(f"{place} cannot be read ({cause}). {RUN_AGAIN}") from None
         try:
             yield connection
         except duckdb.CatalogException as error:
@@ -75,7 +76,7 @@ def reading(
             raise
         except duckdb.Error:
             # Damage inside a file shows only when its rows are read.
-            if path := first_damaged(p for name in wanted & files.keys() for p in files[name]):
+            if path := first_damaged(own):
                 raise InputError(f"{path} is damaged. {RUN_AGAIN}") from None
             raise
 
@@ -88,6 +89,20 @@ def first_damaged(tables: Iterable[Path]) -> Path | None:
             except duckdb.Error:
                 return path
     return None
+
+
+def _whole_runs(store: Store, query: str, chosen: Sequence[str]) -> list[str]:
+    """The runs that a query over all of them can read. Only damage to a chosen one is an error."""
+    runs, tables = finished_runs(store), tables_read(query, schema="all_runs")
+    files = {store.tables(run) / f"{name}.parquet": run for run in runs for name in sorted(tables)}
+    unchecked = filter(Path.exists, files)
+    while path := first_damaged(unchecked):
+        if files[path] in chosen:
+            raise InputError(f"{path} is damaged. {RUN_AGAIN}")
+        if files[path] in runs:
+            runs.remove(files[path])
+            watcher().doubted(f"{path} is damaged, so the history lacks that run. {RUN_AGAIN}")
+    return runs
 
 
 def _missing_table(error: duckdb.Error) -> str | None:
