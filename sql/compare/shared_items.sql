@@ -22,14 +22,15 @@ with asked as (
     group by side, item_id
 ),
 
--- Judges are shown the lore that a question calls up, as part of the persona.
-other_lore as (
+-- Judges are shown the lore that a question calls up, as part of the persona, and the logged
+-- replies before a replayed turn. Older runs have no `logged`.
+other_context as (
     select item_id
-    from responses
+    from (from responses union all by name select false as logged where false)
     join sides using (run, suite, model)
-    where fixed and text is not null
+    where fixed and (text is not null or logged)
     group by item_id, round
-    having count(distinct coalesce(lore, '')) > 1
+    having count(distinct [coalesce(lore, ''), if(logged, text, '')]) > 1
 )
 
 select
@@ -41,6 +42,6 @@ select
     bool_or(side = 'candidate') as in_candidate,
     count(*) = 2 and count(distinct wording) = 1
         and min(task) not in (from changed_tasks)
-        and item_id not in (from other_lore) as shared
+        and item_id not in (from other_context) as shared
 from asked
 group by item_id

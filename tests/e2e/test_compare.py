@@ -269,6 +269,22 @@ def test_a_sample_hides_no_collapsed_persona_and_low_scores_pass_nothing(project
     assert "got 3 or more from judge" in said("low", "also_low", status=3)
 
 
+def test_replayed_turns_compare_where_their_logged_history_is_the_same(project, provider):
+    def run(*histories):
+        lines = [
+            {"id": str(n), "messages": [{"role": role, "content": text} for role, text in turns]}
+            for n, history in enumerate(histories)
+            for turns in [[("user", f"Hello {n}?"), ("assistant", history)] * 2]
+        ]
+        project.write("chats.jsonl", "\n".join(map(json.dumps, lines)))
+        options = {"personas": [PEOPLE[0]], "replay": "chats.jsonl"}
+        project.run(suites={"chat_logs": options})
+        return f"{project.value('select run from runs')}:alpha"
+
+    sides = run(*["Aye."] * 7), run(*["Aye."] * 6, "Nay.", "Aye.")
+    assert "2 of 8 items are left out" in project.cli("compare", *sides).stdout
+
+
 def test_a_row_of_two_units_shows_no_interval_past_the_scale(capsys):
     row = {"task": "t", "persona_id": None, "baseline": 4, "candidate": 3, "difference": -1}
     row |= {"ci_low": -141.05, "ci_high": 139.05, "n": 2, "counted": True}

@@ -22,10 +22,11 @@ from rolecall.store.shards import read_shard
 RUBRIC_OF = "rubric of "
 LOREBOOKS = "reference personas' lorebooks"
 SIMULATED_USER = "simulated user"
+LOGGED = "logged replies"
 ROTATION = "rotation of the judges"
 # A change in one of these, or in a task's rubric, leaves the replies that it does not touch
 # comparable.
-BY_ITEM = ("questions", "reference personas", LOREBOOKS, SIMULATED_USER, ROTATION)
+BY_ITEM = ("questions", "reference personas", LOREBOOKS, SIMULATED_USER, ROTATION, LOGGED)
 
 _ASKED = ("item_id", "round", "persona_id", "task", "scene", "question", "reference")
 
@@ -46,7 +47,7 @@ def fingerprint(store: Store, run: Run, part: Dialogue, entries: Sequence[Entry]
         **_rotation(run, part),
         **_rubrics(suite),
         **_lorebooks(part.personas),
-        **({"logged replies": digest(logged)} if logged else {}),
+        **({LOGGED: digest(logged)} if logged else {}),
         **_simulated_user(suite, run.generator),
     }
 
