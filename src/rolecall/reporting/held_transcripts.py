@@ -74,7 +74,7 @@ def held_transcripts(figures: Figures, t: Messages) -> Row:
 
 def _excerpts(figures: Figures, t: Messages) -> Rows:
     """One reply for each cell of the tables of lapses, so that each opens something in a sample."""
-    rounds = [row | {"marks": []} for row in _rounds(figures, t, "lapse_examples")]
+    rounds: Rows = [row | {"marks": []} for row in _rounds(figures, t, "lapse_examples")]
     for longest in LONGEST_TEXTS[2:]:
         excerpts = _conversations(rounds, longest, t)
         if _size(excerpts) <= EXCERPT_BYTES:
