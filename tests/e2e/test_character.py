@@ -2,6 +2,7 @@
 
 import csv
 import json
+import random
 import re
 
 import pytest
@@ -20,10 +21,12 @@ CLAIMS = {
 
 
 def short_memory(request):
-    """Gives back all that the user said in the last SEES rounds before this one."""
+    """Gives back the user's words of the SEES rounds before, shuffled so as not to repeat."""
     if request.stage == "responses":
         asked = [each["content"] for each in request.messages if each["role"] == "user"]
-        return " ".join([mark(request.text), *asked[-1 - SEES : -1]])
+        words = " ".join(asked[-1 - SEES : -1]).split()
+        random.Random(request.text).shuffle(words)
+        return " ".join([mark(request.text), *words])
     return None
 
 

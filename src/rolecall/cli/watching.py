@@ -1,15 +1,13 @@
 """`rolecall watch`, for a terminal, a scheduler or a program."""
 
 from dataclasses import asdict
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from rolecall import api
 from rolecall.base.output import to_json
-from rolecall.cli.comparing import Format
 from rolecall.cli.options import INCOMPLETE, RESULTS, StoreOption
-from rolecall.comparison.watch_text import COLUMNS, as_markdown, headline, sentences, table_rows
 
 
 def watch(
@@ -17,13 +15,15 @@ def watch(
         str | None, typer.Argument(help="A config's `name`. [default: the latest run's]")
     ] = None,
     store: StoreOption = RESULTS,
-    format_: Annotated[Format, typer.Option("--format")] = Format.TABLE,
+    format_: Annotated[Literal["table", "markdown", "json"], typer.Option("--format")] = "table",
 ) -> None:
     """Has a model fallen against its earlier snapshots? Exits 1 if so."""
+    from rolecall.comparison.watch_text import COLUMNS, as_markdown, headline, sentences, table_rows
+
     result = api.watch(name, store=store)
-    if format_ is Format.JSON:
+    if format_ == "json":
         print(to_json(asdict(result), indent=2))
-    elif format_ is Format.MARKDOWN:
+    elif format_ == "markdown":
         print(as_markdown(result))
     else:
         from rolecall.cli.terminal import print_table, say

@@ -1,10 +1,14 @@
 """How large a fall a comparison can rule out, and how many replies that takes."""
 
+from __future__ import annotations
+
 import math
 from collections import Counter
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from rolecall.spec.runs import Dialogue, Run
+if TYPE_CHECKING:
+    from rolecall.spec.runs import Dialogue, Run
 
 LARGEST_FALL = 4
 DEFAULT_MARGIN = 0.1
