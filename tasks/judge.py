@@ -7,7 +7,7 @@ from itertools import groupby
 from pydantic import TypeAdapter
 
 from rolecall.base.statuses import Status
-from rolecall.dialogue.cases import cases_in, windowed
+from rolecall.dialogue.cases import cases_in
 from rolecall.dialogue.judged_lapses import JUDGED_KINDS, Findings
 from rolecall.dialogue.judged_rules import ask_rules, in_calls
 from rolecall.dialogue.judging import Case, Verdict, ask_judge
@@ -76,7 +76,7 @@ def list_judged_lapses(session: Session, judgments: Shard) -> list[Row]:
     ]
 
 
-@stage("lapses", "put the rules to {judge} on {model}")
+@stage("lapses", "put the rules to {judge} on {model}", version=2)
 def judge_rules(
     session: Session,
     suite: Suite,
@@ -87,13 +87,13 @@ def judge_rules(
 ) -> list[Row]:
     ids = [rule.id for rule in rules]
 
-    async def ask(unit: tuple[Row, list[Case]]) -> list[Row]:
-        item, cases = unit
+    async def ask(unit: tuple[list[Case], dict[int, Row]]) -> list[Row]:
+        cases, replies = unit
         answer = await ask_rules(session, suite.language, judge, rules, cases)
         session.advance(cases[0].round == 1)
         rows = []
         for case in cases:
-            reply = item | {"round": case.round}
+            reply = {name: replies[case.round][name] for name in _REPLY}
             if answer.value:
                 rows += _rows(reply, ids, answer.value[case.round])
             else:
@@ -103,9 +103,9 @@ def judge_rules(
     units = []
     graded = cases_in(session.store, suite, items, responses, None)
     for _, found in groupby(graded, lambda pair: pair[0]["item_id"]):
-        replies, cases = zip(*found, strict=True)
-        item = {name: replies[0][name] for name in _REPLY}
-        units += [(item, group) for group in in_calls([windowed(c) for c in cases if c], rules)]
+        pairs = [(row, case) for row, case in found if case]
+        replies = {case.round: row for row, case in pairs}
+        units += [(group, replies) for group in in_calls([case for _, case in pairs], rules)]
     return session.each(judge, ask, units)
 
 

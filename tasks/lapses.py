@@ -36,7 +36,7 @@ class Personas:
         return digest(self.values)
 
 
-@stage("lapses", "check {model}")
+@stage("lapses", "check {model}", version=2)
 def check(
     session: Session,
     suite: Suite,
@@ -63,10 +63,14 @@ def check(
         return Brief(persona, [each["content"] for each in messages if each["role"] == "system"])
 
     rows = []
-    for rounds in conversations(read_shard(session.store, responses, _READ).filter(status="ok")):
+    for rounds in conversations(read_shard(session.store, responses, _READ)):
         id_, told = rounds[0]["item_id"], brief(rounds[0]["persona_id"])
         conversation = Conversation(told, scenes[id_] or "", user_names.get(id_, ""), stock)
         for row in rounds:
+            if row["status"] != Status.OK:
+                # A log goes on after a reply that holds only reasoning.
+                conversation.follow(row["question"] or "", "")
+                continue
             reply = {name: row[name] for name in ("item_id", "persona_id", "task", "round")}
             found = conversation.examine(row["question"], row["text"])
             if row["logged"]:

@@ -1,6 +1,7 @@
 """A product's logs: graded, split by their metadata, and replayed as a test of a fix."""
 
 import json
+import re
 
 import pytest
 
@@ -96,3 +97,29 @@ def test_a_fix_is_compared_on_the_turns_that_failed(project, provider, logs):
     assert "Reply, from the log" in project.cli("show", "prod/c@3").stdout
     # Three turns pair up, but are too few for a verdict.
     assert "-4.00" in project.cli("compare", "new", "old", status=3).stdout
+
+
+def test_a_logged_reply_that_is_only_reasoning_shifts_no_later_round(project, provider, logs):
+    offer = said(4, "You may have the flour at half price, if you carry the sacks yourself.")
+    replies = [{"content": "<think>What now?</think>"}, offer, said(4), offer]
+    project.write("prod/chats.jsonl", chat("a", *replies).replace("Question 4 of a", "Why"))
+
+    def find_offers(request):
+        shown = re.findall(r"<reply-(\d)-\w+>\nYou may have", request.text)
+        found = {"rule": "no_offers", "quote": "half price", "reason": ""}
+        return {"broken": [found | {"reply": int(number)} for number in shown]}
+
+    provider.on("lapses", find_offers)
+    rules = [{"id": "no_offers", "judged": "The reply offers a discount."}]
+    project.run(suites={"chat_logs": logs | {"recorded": "prod", "rules": rules}}, status=1)
+    assert project.rows("select round, kind, reason from lapses") == [
+        (2, "no_offers", ""),
+        (4, "no_offers", ""),
+        (4, "repeats_itself", "It said this, word for word, in round 2."),
+    ]
+
+    # Raters, like judges, see the rounds that have a reply.
+    project.cli("labels", "export", "--out", "rate.csv")
+    form = (project.folder / "rate.csv").read_text("utf-8-sig")
+    assert "User: Question 2 of a?" in form
+    assert "Question 1 of a?" not in form

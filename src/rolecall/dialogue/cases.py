@@ -74,10 +74,10 @@ def _case(turns: Turns, index: int, **shown: object) -> Case:
         {"reference": "", "exemplars": (), **shown}
         | {"history": turns[:index], "question": question, "reply": reply}
     )
-    return windowed(case)
+    return _windowed(case)
 
 
-def windowed(case: Case) -> Case:
+def _windowed(case: Case) -> Case:
     """Without the oldest rounds of a long conversation.
 
     All of a log with every reply would cost the square of its length. The start moves in steps,

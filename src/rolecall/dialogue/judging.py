@@ -38,6 +38,7 @@ class Case(Strict):
 
     @property
     def round(self) -> int:
+        """Among the rounds that have a usable reply. A log's own number may be higher."""
         return self.rounds_left_out + len(self.history) + 1
 
     @property

@@ -40,7 +40,7 @@ _SHOWN = """
             replies.reply_id,
             list([earlier.question, earlier.text] order by earlier.round) as history
         from replies join responses as earlier using (suite, model, item_id)
-        where earlier.round < replies.round
+        where earlier.round < replies.round and earlier.status = 'ok'
         group by replies.reply_id
     ),
     -- Raters get the criteria that make a reply's score. Not all may apply, or count.
