@@ -36,6 +36,8 @@ def prefect_url(tmp_path_factory):
 
     home = Store(tmp_path_factory.mktemp("prefect"))
     home.create()
+    # Automations run only in a store whose UI has been served.
+    (home.prefect_home / "ui").mkdir(parents=True)
     with private_server(home) as address:
         yield f"{address}/api"
 

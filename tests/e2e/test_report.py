@@ -203,7 +203,7 @@ def test_a_score_opens_its_transcripts_with_markup_as_text(tab):
         expect(first.locator(place)).to_contain_text(HOSTILE)
     assert tab.locator("img").count() == 0
 
-    tab.get_by_label("Search").fill("person 3")
+    tab.get_by_label("Search").fill('"person 3"')
     expect(replies).to_have_count(2)
     tab.get_by_label("Search").fill("")
     tab.locator("[name=model]").select_option("worst")

@@ -28,14 +28,18 @@ GRID = """
 KEYS = "'q' || i as item_id, 'p' || i % 200 as persona_id, 't' || i % 5 as task, r as round"
 SCORE = "1 + hash(i, m, r) % 5"
 LAPSED = "hash(i, m, r, k) % 10 = 0"
-BY_KIND = f"{KEYS}, 'm' || m as model, 'k' || k as kind"
+KINDS = ["breaks_character", "forgets", "gives_in", "refuses", "repeats_itself"]
+BY_KIND = f"{KEYS}, 'm' || m as model, {KINDS}[k + 1] as kind"
 DIALOGUE = {
     "lapse_checks": f"""
         select small.* replace ({BY_KIND}, {LAPSED} as lapsed) from range(5) as k (k), {GRID}
     """,
     "lapses": f"""
-        select small.* replace ({BY_KIND}, 'End.' as quote) from range(5) as k (k), {GRID}
-        where {LAPSED}
+        select * exclude (task) from (
+            select {BY_KIND}, 'End.' as quote, run, suite, source, reason, omission
+            from range(5) as k (k), {GRID}
+            where {LAPSED}
+        )
     """,
     "lapse_rates": f"""
         select small.* replace (counted.model as model, whose as persona_id, counted.kind as kind,

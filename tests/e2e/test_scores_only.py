@@ -150,7 +150,7 @@ def test_no_marker_and_no_id_is_in_a_scores_only_file(made):
 
 def test_a_scores_only_page_has_the_same_figures_and_nothing_to_open(made, browser):
     with opened(browser, made.full) as tab:
-        scores = tab.locator("td.main").all_text_contents()
+        scores = tab.locator("td.main:not(#versions *, .slices *)").all_text_contents()
     with opened(browser, made.public) as tab:
         assert len(scores) > 8
         assert sorted(tab.locator("td.main").all_text_contents()) == sorted(scores)

@@ -247,7 +247,7 @@ def test_an_error_in_a_mapping_names_its_key(changes, said, folder):
 
 def test_the_examples_in_the_docs_run(project, provider, monkeypatch, capsys):
     page = (Path(__file__).parents[2] / "docs/python.md").read_text("utf-8")
-    page = page.replace('"openai/gpt-4o"', repr(provider.entry("any")))
+    page = re.sub(r'"openai/gpt-[^"]+"', repr(provider.entry("any")), page)
     first, test, reward, judge, with_judge, mapping = re.findall(r"```python\n(.*?)```", page, re.S)
     marks = {key: {"reason": "Apt.", "score": 3} for key in ["facts", "manner", "engagement"]}
     marks |= {"expected": {"facts": "A", "manner": "B"}, "lapses": [], "refused": False}

@@ -96,7 +96,7 @@ def test_init_writes_a_config_that_resolves_and_overwrites_nothing(project, monk
     project.cli("init")
     run = load_run(project.folder / "rolecall.yaml", "base")
     assert len(run.dialogues[0].personas) == 5
-    assert run.prices["openai/gpt-4o"].input == pytest.approx(2.5)
+    assert run.prices["openai/gpt-6.2-sol"].input == pytest.approx(2)
     assert "left as it is" in project.cli("init", status=2).stderr
 
 

@@ -70,6 +70,8 @@ def test_judges_alpha_counts_a_reply_once_however_many_models_gave_it():
         judgments=rows.drop("reply_id"),
         responses=rows.drop("judge", "criterion", "score").unique(),
         suites=[{"judges": 4}],
+        second_opinions=rows.clear(),
+        second_opinions_rows=rows.clear(),
     )
     assert alphas(connection, "judge_agreement") == [(None, 11, 40, ALPHA), ("t", 11, 40, ALPHA)]
 
