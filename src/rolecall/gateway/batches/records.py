@@ -46,7 +46,8 @@ class Records:
         self._keys: dict[str, frozenset[str]] = {}
 
     def ids(self) -> list[str]:
-        return [path.stem for path in self._folder.glob("*.json")]
+        # Every call asks this, and most stores have no such folder.
+        return [path.stem for path in self._folder.glob("*.json")] if self._folder.exists() else []
 
     def all(self) -> list[Record]:
         return sorted(filter(None, map(self.get, self.ids())), key=lambda record: record.created)

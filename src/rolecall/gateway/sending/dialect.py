@@ -8,8 +8,11 @@ import json
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import groupby
 from typing import Any
+
+from pydantic_core import to_json
 
 from rolecall.base.hashing import digest
 from rolecall.base.progress import watcher
@@ -83,7 +86,11 @@ class Dialect:
         self._said: set[str] = set()
 
     def changes_for(self, call: Call) -> set[str]:
-        scopes = ["", _order_of(call), *([digest(call.schema)] if call.sent_schema else [])]
+        scopes = [
+            "",
+            _order_of(call),
+            *([_scope_of(to_json(call.schema))] if call.sent_schema else []),
+        ]
         return set().union(*map(self._changes_in, scopes))
 
     def keep(self, call: Call, changes: set[str]) -> None:
@@ -91,7 +98,7 @@ class Dialect:
             scope = _order_of(call) if change in _OF_MESSAGES else ""
             # Whoever refuses the probe's schema of one field takes none.
             if change == "response_format" and call.stage != PROBE:
-                scope = digest(call.schema)
+                scope = _scope_of(to_json(call.schema))
             self._changes_in(scope).add(change)
             self._replies.keep_dialect(self._model.identity + scope, sorted(self._known[scope]))
             if change not in self._said:
@@ -102,6 +109,11 @@ class Dialect:
         if scope not in self._known:
             self._known[scope] = set(self._replies.dialect(self._model.identity + scope))
         return self._known[scope]
+
+
+@lru_cache
+def _scope_of(schema: bytes) -> str:
+    return digest(json.loads(schema))
 
 
 def _order_of(call: Call) -> str:

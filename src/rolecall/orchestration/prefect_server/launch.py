@@ -86,6 +86,9 @@ def _environment(store: Store, address: str, *, ui: bool) -> dict[str, str]:
         "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
         "PREFECT_SERVER_CORS_ALLOWED_ORIGINS": address,
         "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": str(ui),
+        # One by one, writing tasks' states is a quarter of a run's CPU. The last go in at the end.
+        "PREFECT_SERVER_SERVICES_TASK_RUN_RECORDER_BATCH_SIZE": "100",
+        "PREFECT_SERVER_SERVICES_TASK_RUN_RECORDER_FLUSH_INTERVAL": "1" if ui else "5",
         # Automations are slow to start, and a store has none before its UI has been served.
         "PREFECT_SERVER_SERVICES_TRIGGERS_ENABLED": str(ui or interface.exists()),
         "PREFECT_SERVER_UI_API_URL": "/api",
