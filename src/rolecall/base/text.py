@@ -4,6 +4,7 @@ import datetime
 import math
 import re
 import unicodedata
+from functools import lru_cache
 
 INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060"
 _WORD_GAP = re.compile(r"[\s_\-\u2010-\u2015]+")
@@ -45,6 +46,12 @@ def as_text(value: object) -> str:
 
 def fold(header: object) -> str:
     """The form in which headers are compared: "  Adj_Close " is "adj close"."""
-    text = unicodedata.normalize("NFKC", as_text(header)).casefold()
+    return _folded(as_text(header))
+
+
+# Every message of a log has the same few keys.
+@lru_cache
+def _folded(header: str) -> str:
+    text = unicodedata.normalize("NFKC", header).casefold()
     text = text.translate(dict.fromkeys(map(ord, INVISIBLE)))
     return _WORD_GAP.sub(" ", text).strip()

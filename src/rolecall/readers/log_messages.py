@@ -105,7 +105,7 @@ def text_of(content: object, place: str, left_out: Counter[Omission]) -> str:
 
 
 def has_any(value: object, keys: Sequence[str]) -> bool:
-    return isinstance(value, dict) and any(key in value for key in keys)
+    return isinstance(value, dict) and not value.keys().isdisjoint(keys)
 
 
 def label(value: object) -> str:

@@ -116,6 +116,7 @@ class Languages:
     def __init__(self, of_persona: str | None, named: set[str]) -> None:
         self._of_persona = of_persona
         self._named = set(named)
+        self._unsearched: list[str] = []
         self._of_user: dict[str, None] = {}
         self._first_reply = True
         self._unclear = False
@@ -125,7 +126,7 @@ class Languages:
         return bool(self._of_user) or self._unclear
 
     def hear(self, question: str, words: set[str]) -> None:
-        self._named |= languages_named(question)
+        self._unsearched.append(question)
         if (language := language_of(question, words, fewest=2)) is None:
             return
         # "Go on" could be in any of them, so it allows them all, but only until a clearer message.
@@ -154,6 +155,9 @@ class Languages:
             first and _alike(language, self._of_persona or "")
         ):
             self._named.add(language)
+        # The search is slow, and few replies get this far.
+        while self._unsearched:
+            self._named |= languages_named(self._unsearched.pop())
         if any(_alike(language, named) for named in self._named):
             return None
         reason = f"It is in {language}, and the user writes in {of_user[0]}."
