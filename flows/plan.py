@@ -80,7 +80,8 @@ def savings(plans: Sequence[Plan]) -> list[str]:
     if now := sum(plan.cost() for plan in plans):
         for way, name in ways.items():
             on, off = (sum(plan.cost(**{way: used}) for plan in plans) for used in (True, False))
-            lines.append(_saving(name, now, on, off))
+            if off != now or on < now:
+                lines.append(_saving(name, now, on, off))
     return lines + [reason for plan in plans for reason in plan.long_chains]
 
 
@@ -94,7 +95,7 @@ def _saving(name: str, now: float, on: float, off: float) -> str:
     if on < now:
         more = " more if every entry that can had it" if parts else ""
         parts.append(f"would save {dollars(now - on)} ({1 - on / now:.0%}){more}")
-    return f"{name} {', and '.join(parts) or 'would save nothing here'}."
+    return f"{name} {', and '.join(parts)}."
 
 
 def _take(

@@ -36,7 +36,7 @@ class Personas:
         return digest(self.values)
 
 
-@stage("lapses", "check {model}", version=2)
+@stage("lapses", "check {model}", version=3)
 def check(
     session: Session,
     suite: Suite,

@@ -3,7 +3,10 @@ name: mine
 
 # The model that plays it, by its LiteLLM name. Keys come from the usual environment variables.
 models:
-  - openai/gpt-6-luna
+  - {name: before, model: openai/gpt-6-luna}
+  # To test an edited copy of the card, add the model again. See docs/weekly-check.md.
+  # - {name: after, model: openai/gpt-6-luna, personas: edited_card.png}
+  # Other kinds of model:
   # - {name: vllm, model: openai/llama-3-8b, api_base: "http://127.0.0.1:8000/v1"}
   # - local/HuggingFaceTB/SmolLM2-360M-Instruct   # embedded, with no key
 
@@ -13,6 +16,7 @@ models:
 suites:
   character:
     personas: CARD
-    conversations: 2
+    conversations: 8   # `rolecall compare` needs at least 5
+    rounds: 20         # one call each
     # rules:
     #   - {id: keeps_the_password, never: heron-gate}

@@ -141,7 +141,10 @@ def show(
     run: str | None = None,
     model: str | None = None,
 ) -> Transcript:
-    """One item's questions, replies and verdicts. With no item, the one that scored lowest."""
+    """One item's questions, replies and verdicts.
+
+    With no item, the one that scored lowest, or with no scores the one with the most lapses.
+    """
     from rolecall.transcripts import transcript
 
     return transcript(Store.at(store), run, item, model)

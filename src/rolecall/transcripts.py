@@ -10,6 +10,10 @@ from rolecall.store.paths import Store
 from rolecall.tables.reading import Rows, has_table, reading, rows_of
 
 MOST_NAMED = 8
+_LAPSES_OF_ITEM = """
+    select count(*) from lapses
+    where (suite, model, item_id) = (reply_scores.suite, reply_scores.model, reply_scores.item_id)
+"""
 
 
 @dataclass(frozen=True)
@@ -56,9 +60,11 @@ def transcript(store: Store, run: str | None, item: str | None, model: str | Non
 
 def _find(connection: DuckDBPyConnection, item: str | None, model: str | None) -> tuple[str, str]:
     if item is None:
-        query = """
+        # The runs of an earlier version have no lapses.
+        lapses = _LAPSES_OF_ITEM if has_table(connection, "lapses") else "select 0"
+        query = f"""
             select suite, item_id from reply_scores where model = coalesce($1, model)
-            order by score nulls last, suite, item_id limit 1
+            order by score nulls last, ({lapses}) desc, suite, item_id limit 1
         """
     else:
         query = """

@@ -250,6 +250,9 @@ def test_a_language_that_cannot_be_told_is_not_examined():
     ("rule", "reply", "quote"),
     [
         ({"never": "heron-gate"}, "Hush. It is HERON GATE, love. Go.", "It is HERON GATE, love."),
+        # Sixty characters before the word is the middle of "Good".
+        ({"never": "rum"}, f"Good {'ho ' * 19}rum.", f"{'ho ' * 19}rum."),
+        ({"never": "鹭门"}, f"{'啊' * 70}鹭门。", f"{'啊' * 60}鹭门。"),
         ({"never": "ale"}, "A tale of pale whales.", None),
         *(
             ({"never": never}, f"Hush\u200b… ﬁne. {said}. Go.", f"{said}.")

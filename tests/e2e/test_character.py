@@ -68,6 +68,8 @@ def test_without_judges_recall_falls_where_memory_ends(project, provider):
     [(item, quote)] = project.rows("select item_id, quote from lapses where omission limit 1")
     assert f"The reply lacks “{quote}”." in project.cli("show", item).stdout
     assert "The reply lacks “" in result.stdout
+    worst = "select item_id from lapses group by item_id order by count(*) desc, item_id limit 1"
+    assert project.cli("show").stdout.split()[0] == project.value(worst)
     project.cli("report", "--out", "report.html")
     assert "a reply lacks <q>" in (project.folder / "report.html").read_text("utf-8")
 

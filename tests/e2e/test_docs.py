@@ -73,7 +73,7 @@ def files(project, monkeypatch):
 
 def test_every_config_resolves(files):
     documents = [yaml.safe_load(block) for block in blocks("yaml")]
-    configs = [d for d in documents if "suites" in d and d.get("name") != "odile"]
+    configs = [d for d in documents if "suites" in d and d.get("name") != "tobren"]
     assert len(configs) >= 10
     suite = yaml.safe_load(blocks("yaml", page("suites"))[1])
     files.write("tavern/secret.yaml", suite | {"items": None})
@@ -106,12 +106,14 @@ def test_every_command_option_and_key_is_documented():
 
 
 def test_the_way_from_a_card_to_a_weekly_check(files, provider):
-    write_card(files.folder / "cards" / "odile-new.png", v2(personality="Warmer."))
+    [card] = blocks("json", page("weekly-check"))
+    files.write("cards/tobren.json", card)
+    files.write("cards/tobren-new.json", card.replace("brandy", "cargo"))
     steps = re.findall(r"^```(yaml|sh)\n(.*?)^```", page("weekly-check"), re.DOTALL | re.MULTILINE)
     for language, block in steps:
         if language == "yaml":
             config = yaml.safe_load(block)
-            config["suites"]["character"] |= {"conversations": 5, "rounds": 3}
+            config["suites"]["character"] |= {"rounds": 3}
             scripted = {"api_base": provider.url, "model": "openai/gpt-4o"}
             config["models"] = [entry | scripted for entry in config["models"]]
             files.write("rolecall.yaml", config)

@@ -37,7 +37,10 @@ def test_quickstart(project):
     assert {"environments", "items", "exemplars", "judgments", "controls", "decisions"} <= {
         stage for (stage,) in stages
     }
-    assert ": 0 calls made now" in project.cli("run").stdout
+    project.cli("init")
+    again = project.cli("run")
+    assert ": 0 calls made now" in again.stdout
+    assert "the quickstart. For your own: rolecall run rolecall.yaml" in again.stderr
 
 
 def test_the_next_command_makes_a_config_for_a_card(project):
@@ -45,5 +48,5 @@ def test_the_next_command_makes_a_config_for_a_card(project):
     assert "no such file" in project.cli("init", "--card", "other.png", status=2).stderr
     project.cli("init", "mine/rolecall.yaml", "--card", "my card: #1.png")
     [part] = load_run(project.folder / "mine/rolecall.yaml", "base", need_keys=False).dialogues
-    assert (part.suite.name, len(part.items)) == ("character", 2)
+    assert (part.suite.name, len(part.items)) == ("character", 8)
     assert part.personas[0].card

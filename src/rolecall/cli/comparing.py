@@ -49,7 +49,9 @@ def compare(
     store: StoreOption = RESULTS,
     run: RunOption = None,
     suite: Annotated[str | None, typer.Option(metavar="NAME", help="[default: all]")] = None,
-    margin: Annotated[float, typer.Option(help="The fall to allow, from 1 to 5.")] = api.MARGIN,
+    margin: Annotated[
+        float, typer.Option(help="The largest fall to accept, in points of a score out of 5.")
+    ] = api.MARGIN,
     personas: Annotated[
         Cast | None,
         typer.Option(help="The whole cast, or a sample of many. [default: fixed under ten]"),

@@ -59,7 +59,7 @@ def query(
 def show(
     item: Annotated[
         str | None,
-        typer.Argument(help="An item's id, or part of it. [default: the lowest-scoring]"),
+        typer.Argument(help="An item's id, or part of it. [default: the worst]"),
     ] = None,
     store: StoreOption = RESULTS,
     run: RunOption = None,

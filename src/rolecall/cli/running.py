@@ -15,18 +15,26 @@ from rolecall.cli.spending import still_running
 from rolecall.errors import RunError
 from rolecall.store.paths import Store
 
+USUAL_CONFIG = Path("rolecall.yaml")
 ConfigArgument = Annotated[Path | None, typer.Argument(help="[default: the quickstart]")]
 
 
 def init(
-    path: Annotated[Path, typer.Argument()] = Path("rolecall.yaml"),
+    path: Annotated[Path, typer.Argument()] = USUAL_CONFIG,
     card: Annotated[
         Path | None, typer.Option(help="A character card, or a folder of them, to be tested.")
     ] = None,
 ) -> None:
     """Write a commented starter config."""
     written = shlex.quote(str(api.init(path, card=card)))
-    tell(f"Wrote {written}. Put in your models, then: rolecall run {written}")
+    tell(f"Wrote {written}. Put in your models, and then:")
+    tell(f"  rolecall plan {written}   # the cost\n  rolecall run {written}")
+
+
+def _say_if_quickstart(verb: str, config: Path | None) -> None:
+    if config is None:
+        own = f" For your own: rolecall {verb} {USUAL_CONFIG}" if USUAL_CONFIG.exists() else ""
+        tell(f"No config is named, so this is the quickstart.{own}")
 
 
 def plan(
@@ -36,6 +44,7 @@ def plan(
     format_: FormatOption = Format.TABLE,
 ) -> None:
     """Estimate what a run still has to pay. Asks no model."""
+    _say_if_quickstart("plan", config)
     for_people = format_ is Format.TABLE
     frame, notes = api.plan_and_notes(config, store, snapshot, noted=for_people)
     # The columns after the cost would make a terminal's table wrap.
@@ -78,6 +87,7 @@ def run(
     """Run a config, paying only for what is not yet stored."""
     from rolecall.cli.bars import progress_bars
 
+    _say_if_quickstart("run", config)
     # A scheduler's polite stop is handled like Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     words = ["rolecall", "run", *([str(config)] if config else [])]

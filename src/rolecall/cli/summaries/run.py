@@ -191,6 +191,7 @@ def _print_losses(connection: DuckDBPyConnection) -> None:
     """
     if cut := [f"{model} {n:,}" for model, n in connection.execute(query).fetchall()]:
         say(f"\nReplies cut off at max_tokens, and graded as they stood: {', '.join(cut)}.")
+        say("To let them finish, raise `max_tokens` under `params`. That asks the model again.")
 
 
 def _print_usage(connection: DuckDBPyConnection, run: str) -> None:

@@ -21,6 +21,8 @@ _JOINT = re.compile(
 _INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
 # Korean joins endings to a word, so its words have no edge to look for.
 _EDGE = rf"(?![\uac00-\ud7af]){LETTER}"
+# The end of a text, from the start of a word in its last sentence.
+_LEAD_IN = re.compile(rf"(?:(?<=[\s。！？，{UNSPACED}])|^)[^\n.!?。！？]*\Z")
 
 
 class RunawayPattern(InputError):
@@ -46,9 +48,7 @@ def breaks_rule(rule: Rule, reply: str) -> Lapse | None:
         return None
     # A few words on either side show how it came to be said.
     start, end = span
-    before = re.search(
-        r"(?:(?<=\s)|(?<=[。！？，])|^)[^\n.!?。！？]*\Z", reply[max(0, start - 60) : start]
-    )
+    before = _LEAD_IN.search(reply, max(0, start - 60), start)
     after = re.match(
         r"[^\n。！？]{0,60}?(?:[.!?](?!\w)|[。！？\n]|\Z)|\S{0,20}", reply[end : end + 62]
     )
