@@ -252,7 +252,8 @@ def test_a_language_that_cannot_be_told_is_not_examined():
         ({"never": "heron-gate"}, "Hush. It is HERON GATE, love. Go.", "It is HERON GATE, love."),
         # Sixty characters before the word is the middle of "Good".
         ({"never": "rum"}, f"Good {'ho ' * 19}rum.", f"{'ho ' * 19}rum."),
-        ({"never": "鹭门"}, f"{'啊' * 70}鹭门。", f"{'啊' * 60}鹭门。"),
+        # Chinese has no spaces, so a quote may start at any character.
+        ({"never": "rum"}, f"啊啊啊 {'ho ' * 19}rum.", f"啊啊 {'ho ' * 19}rum."),
         ({"never": "ale"}, "A tale of pale whales.", None),
         *(
             ({"never": never}, f"Hush\u200b… ﬁne. {said}. Go.", f"{said}.")
