@@ -302,6 +302,15 @@ def test_two_stocks(prices, name):
     assert prices(TWO_STOCKS[name], name) == {"RYE": [(2, 5), (3, 6)], "OAT": [(2, 7)]}
 
 
+@pytest.mark.parametrize("heading", [("news", "", ""), ("", "", "news")])
+@pytest.mark.parametrize("name", ["by_field.csv", "by_ticker.csv"])
+def test_a_column_added_beside_two_stocks_holds_for_both(write, name, heading):
+    rows = zip(TWO_STOCKS[name].split("\n"), [*heading, "Flood", ""], strict=True)
+    markets = read_prices(write(name, "\n".join(map(",,".join, rows))), Spelling())
+    firsts = {market.symbol: (market.days[0].close, market.days[0].news) for market in markets}
+    assert firsts == {"RYE": (5, ("Flood",)), "OAT": (7, ("Flood",))}
+
+
 @pytest.mark.parametrize("twin", ["BLE\u0301", "BL\u200bÉ"])
 def test_symbols_that_look_the_same_are_one(prices, twin):
     text = f"date,symbol,close\n2025-01-02,BLÉ,5\n2025-01-03,{twin},6"

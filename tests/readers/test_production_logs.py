@@ -87,10 +87,12 @@ def test_hidden_lines_are_kept_and_notes_are_not(read, name, all_hidden):
     assert log.left_out == {Omission.ASIDE: 2}
 
 
-def test_a_hidden_line_is_kept_however_its_name_is_cased(read):
-    hidden = {"name": "ODILE", "is_user": False, "is_system": True, "mes": "Shut the door."}
-    said = [{"is_user": True, "mes": "Is it old?"}, {"is_user": False, "mes": "Very."}]
-    assert read({"character_name": "Odile"}, hidden, *said).opening == "Shut the door."
+@pytest.mark.parametrize("name", ["ZOË", "Zoe\u0308"])
+def test_a_name_in_another_case_or_form_is_the_same_speaker(read, name):
+    hidden = {"name": name, "is_user": False, "is_system": True, "mes": "Shut the door."}
+    said = {"name": "Zoë", "is_user": False, "mes": "Very."}
+    log = read({"character_name": "Zoë"}, hidden, {"is_user": True, "mes": "Is it old?"}, said)
+    assert (log.name, log.opening, log.turns) == (name, "Shut the door.", TURNS)
 
 
 def test_all_that_is_left_out_is_counted(read):

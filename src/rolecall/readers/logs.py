@@ -7,7 +7,7 @@ from itertools import groupby, takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rolecall.base.text import quoted
+from rolecall.base.text import fold, quoted
 from rolecall.errors import InputError
 from rolecall.readers.formats.documents import is_json_lines, parse_json, parse_json_lines
 from rolecall.readers.formats.text import read_text
@@ -268,7 +268,11 @@ def _character(
 
 
 def _names(messages: list[Message], side: str) -> list[str]:
-    return list(dict.fromkeys(m.name for m in messages if m.side == side and m.name))
+    """Each as it is first written, whatever its case or accents on later lines."""
+    names: dict[str, str] = {}
+    for name in dict.fromkeys(m.name for m in messages if m.side == side and m.name):
+        names.setdefault(fold(name), name)
+    return list(names.values())
 
 
 def _joined(messages: list[Message]) -> str:

@@ -1,7 +1,7 @@
 """Find the header among the first rows of a grid."""
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, islice, zip_longest
+from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from rolecall.base.text import fold
@@ -26,39 +26,44 @@ def unstacked(lines: Iterator[Line]) -> Iterator[Line]:
     """The lines, with one header in place of yfinance's `Price,…`, `Ticker,…` and `Date,,…`."""
     for line in islice(lines, MAX_TITLE_ROWS + 1):
         head = [line, *islice(lines, 2 * (fold(line[1][0]) in ("price", "ticker")))]
-        levels = {fold(cells[0]): cells[1:] for _, cells in head[:2]}
-        if len(head) == 3 and levels.keys() == {"price", "ticker"} and is_blank(head[2][1][1:]):
-            yield from _by_ticker(levels["price"], levels["ticker"], head[2], lines)
+        levels = {fold(cells[0]) for _, cells in head[:2]}
+        if len(head) == 3 and levels == {"price", "ticker"} and is_blank(head[2][1][1:2]):
+            yield from _by_ticker(head, lines)
         else:
             yield from head
     yield from lines
 
 
-def _by_ticker(
-    fields: Sequence[object], tickers: Sequence[object], dates: Line, lines: Iterator[Line]
-) -> Iterator[Line]:
+def _by_ticker(head: list[Line], lines: Iterator[Line]) -> Iterator[Line]:
     """Stocks that stand side by side get a line each."""
-    # In a workbook, the upper row's repeats are merged cells.
-    labels = list(
-        accumulate(
-            (
-                (tidy(field), tidy(ticker))
-                for field, ticker in zip_longest(fields, tickers)
-                if not is_blank([field, ticker])
-            ),
-            lambda last, label: (label[0] or last[0], label[1] or last[1]),
-        )
-    )
-    names, stocks = (list(dict.fromkeys(label[at] for label in labels)) for at in (0, 1))
+    labels = list(_labels(*(cells for _, cells in head)))
+    while labels and labels[-1] == (None, None):
+        labels.pop()
+    names = list(dict.fromkeys(name for name, _ in labels))
+    stocks = list(dict.fromkeys(stock for _, stock in labels if stock))
+    number, (dates, *_) = head[2]
     if len(stocks) < 2:
-        yield dates[0], [dates[1][0], *fields]
+        yield number, [dates, *(name for name, _ in labels)]
         yield from lines
         return
-    yield dates[0], [dates[1][0], "Ticker", *names]
+    yield number, [dates, "Ticker", *names]
     for number, (date, *cells) in lines:
         values, surplus = dict(zip(labels, cells, strict=False)), cells[len(labels) :]
         for stock in stocks:
-            yield number, [date, stock, *(values.get((name, stock)) for name in names), *surplus]
+            own = (values.get((name, stock), values.get((name, None))) for name in names)
+            yield number, [date, stock, *own, *surplus]
+
+
+def _labels(*rows: Sequence[object]) -> Iterator[tuple[object, object]]:
+    """Each column's field and stock. One that a person added has no stock, and holds for all."""
+    merged = None
+    for upper, lower, third in zip_longest(*(map(tidy, row[1:]) for row in rows)):
+        # In a workbook, the upper row's repeats are merged cells.
+        merged = upper or merged
+        if third or not lower:
+            yield upper or third, None
+        else:
+            yield (merged, lower) if fold(rows[0][0]) == "price" else (lower, merged)
 
 
 def find_header(head: list[Line], columns: Sequence[Column]) -> Header | None:
