@@ -1,6 +1,6 @@
-"""Take four scripted servers down in the middle of one run, and count what they are sent meanwhile.
+"""Take four scripted servers down in the middle of a run, and count what is sent meanwhile.
 
-Two answer 503 and two refuse connections. One of each is called directly, the other through LiteLLM.
+Two answer 503 and two refuse connections. One of each is called directly, and one through LiteLLM.
 """
 
 import argparse

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from typing import Any, TypeVar, cast
 from uuid import UUID, uuid4
 
+import httpx
 from prefect import Task, flow
 from prefect.client.schemas.objects import RunInput, TaskRunResult
 from prefect.exceptions import FailedRun, TerminationSignal
@@ -128,6 +129,11 @@ def run_now(run: Run, store: Store, *, retry_unusable: bool) -> Manifest:
         pass  # the manifest says why
     except TerminationSignal:
         raise KeyboardInterrupt from None
+    except httpx.HTTPError as error:
+        # Prefect also calls its server before and after the flow's own code.
+        if explanation := explain(error, store.root):
+            raise RunError(explanation) from None
+        raise
     return Manifest.load(store, run.name)
 
 

@@ -5,18 +5,23 @@ import os
 import sqlite3
 import subprocess
 import sys
+from types import SimpleNamespace
+from unittest.mock import Mock
 
 import duckdb
 import httpx
 import polars as pl
 import pytest
+from prefect.client.orchestration import SyncPrefectClient
 
 from rolecall.base.environment import without_telemetry
 from rolecall.base.failures import explain
 from rolecall.errors import InputError
 from rolecall.store.catalog import choose_run, finished_runs
+from rolecall.store.labels import stored_labels
 from rolecall.store.paths import Store
 from rolecall.tables.reading import reading
+from scripted import Http
 
 
 @pytest.mark.parametrize(
@@ -60,6 +65,25 @@ def test_sqlites_own_failures(tmp_path):
     assert "permissions" in told(f"file:{path}?mode=ro", "insert into t values (1)")
     owner.execute("begin exclusive")
     assert "Close the program" in told(path, "insert into t values (1)")
+
+
+@pytest.mark.parametrize(
+    ("free", "told"), [(150_000, "has only 150 kB left. Free some"), (10**9, "prefect-server.log")]
+)
+def test_a_prefect_server_that_fails_on_a_full_disk(tmp_path, monkeypatch, provider, free, told):
+    monkeypatch.setattr("shutil.disk_usage", lambda path: SimpleNamespace(free=free))
+    provider.script = lambda request: Http(500)
+    with pytest.raises(httpx.HTTPError) as caught:
+        SyncPrefectClient(provider.url).read_flow_runs()
+    assert told in explain(caught.value, tmp_path)
+
+
+def test_labels_that_make_polars_panic_are_damaged(tmp_path, monkeypatch):
+    store = Store(tmp_path)
+    store.labels.touch()
+    monkeypatch.setattr(pl, "read_parquet", Mock(side_effect=pl.exceptions.PanicException()))
+    with pytest.raises(InputError, match=r"labels\.parquet is damaged\. Restore it"):
+        stored_labels(store)
 
 
 PROXY, SOCKS = "http://127.0.0.1:1", "socks5://127.0.0.1:1"

@@ -5,6 +5,7 @@ Each library has its own errors for the same few causes. They are told apart wit
 
 import errno
 import os
+import shutil
 import sqlite3
 import traceback
 from pathlib import Path
@@ -16,7 +17,9 @@ _LOCKS = "Keep the store on a local disk, where files can be locked"
 _DISK = "Check the disk, or copy the store to another"
 _IN_THE_WAY = "Move away what stands in its place"
 _MEMORY = "Close other programs, or raise the limit on memory"
-_THREADS = "Raise `ulimit -u` or the container's limit on processes"
+_THREADS = "Raise `ulimit -u`, `ulimit -v` or the container's limit on processes"
+# A write that fails gives back what it took, so a full disk seldom shows no room at all.
+_LEAST_ROOM = 10**7
 
 WAYS_OUT = {
     errno.ENOSPC: _SPACE,
@@ -75,7 +78,7 @@ def explain(error: BaseException, store: Path | None = None) -> str | None:
             "SOCKS proxies are not supported, and nor are IPv6 ranges in NO_PROXY."
         )
     if _raised_in(error, "prefect/client/") and _is_from(error, "httpx"):
-        return (
+        return (store and lack_of_room(store)) or (
             f"The Prefect server failed during the run ({cause}). If it is your own, check it. "
             "If not, see logs/prefect-server.log in the store. The store's folder `prefect` "
             "holds no reply or result, and can be deleted."
@@ -98,6 +101,14 @@ def explain(error: BaseException, store: Path | None = None) -> str | None:
     if isinstance(error, OSError) or type(error).__name__ == "IOException":
         return f"{place}: {cause}. {_DISK}."
     return None
+
+
+def lack_of_room(store: Path) -> str | None:
+    """Prefect's server keeps its database in the store, and does not tell why it fails."""
+    if not store.exists() or (free := shutil.disk_usage(store).free) >= _LEAST_ROOM:
+        return None
+    room = f"the disk of {store} has only {free // 1000:,} kB left"
+    return f"The Prefect server failed, and {room}. {_SPACE}."
 
 
 def _raised_in(error: BaseException, path: str, function: str | None = None) -> bool:

@@ -2,6 +2,7 @@
 
 import gc
 import io
+import logging
 import os
 import sys
 
@@ -11,6 +12,8 @@ from rolecall.base.environment import switch_off_telemetry, tune_collector
 def main() -> None:
     switch_off_telemetry()
     tune_collector()
+    # A full disk is reported once, by the run, and not for each log line that Prefect cannot send.
+    logging.raiseExceptions = False
     if sys.getfilesystemencoding() == "ascii":
         # Under a bare C locale, Chinese would not survive in arguments or file names.
         arguments = [sys.executable, "-P", "-m", "rolecall", *sys.argv[1:]]

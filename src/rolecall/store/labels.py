@@ -38,9 +38,10 @@ class Tally:
 def stored_labels(store: Store) -> pl.DataFrame:
     if not store.labels.exists():
         return pl.DataFrame(schema=SCHEMA)
+    content = store.labels.read_bytes()
     try:
-        return pl.read_parquet(store.labels.read_bytes(), columns=SCHEMA.names())
-    except pl.exceptions.PolarsError:
+        return pl.read_parquet(content, columns=SCHEMA.names())
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
         raise InputError(
             f"{store.labels} is damaged. Restore it, or move it away and import the raters' "
             "files again."

@@ -14,6 +14,7 @@ from prefect.settings import (
     temporary_settings,
 )
 
+from rolecall.base.failures import lack_of_room
 from rolecall.errors import RunError
 from rolecall.orchestration.logs import logging_to
 from rolecall.orchestration.prefect_server.blank_database import keep_as_blank, start_from_blank
@@ -61,7 +62,8 @@ def private_server(
             meanwhile()
             if not _comes_up(server):
                 raise RunError(
-                    f"Prefect's server did not start. See {server.log}. If its database is "
+                    lack_of_room(store.root)
+                    or f"Prefect's server did not start. See {server.log}. If its database is "
                     f"damaged, delete {store.prefect_home}, which holds no reply or result."
                 )
             # A server with a UI has already written to its database.
