@@ -45,8 +45,8 @@ def _names(node: Any, schema: str, *, in_macro: bool = False) -> Iterator[str]:
         if kind == "BASE_TABLE" and node["schema_name"] == schema:
             yield node["table_name"]
         in_macro = in_macro or (kind == "TABLE_FUNCTION" and not schema)
-        if in_macro and isinstance(node.get("value"), str):
-            yield node["value"]
+        if in_macro and node.get("kind") == "STRING":
+            yield node["text"]
         node = list(node.values())
     for child in node if isinstance(node, list) else ():
         yield from _names(child, schema, in_macro=in_macro)
