@@ -26,13 +26,8 @@ panels as (
 ),
 
 marks as (
-    select
-        suite, model, judge, item_id, round, task, verdicts.score,
-        if(personas > 1, persona_id, item_id) as unit
-    from panel_verdicts('verdicts', 'second_opinions') as verdicts
-    join reply_scores using (run, suite, model, item_id, round, task, persona_id)
-    join suites using (run, suite)
-    where counted and reply_scores.score is not null and suite in (select suite from contests)
+    from panel_verdicts('verdicts', 'second_opinions', 'reply_scores', 'suites')
+    where counted and suite in (select suite from contests)
 ),
 
 pairs as (

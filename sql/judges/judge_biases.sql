@@ -3,13 +3,12 @@
 -- within one model and task; longer replies may also be better, which the padded control rules out.
 with marks as (
     select
-        run, suite, judge, verdicts.score,
-        verdicts.score - panel_score as above_panel,
-        verdicts.score - avg(verdicts.score) over alike as score_offset,
+        run, suite, judge, score,
+        score - panel_score as above_panel,
+        score - avg(score) over alike as score_offset,
         log2(characters) - avg(log2(characters)) over alike as length_offset
-    from panel_verdicts('verdicts', 'second_opinions') as verdicts
-    join reply_scores using (run, suite, model, item_id, round, task)
-    where common and reply_scores.score is not null
+    from panel_verdicts('verdicts', 'second_opinions', 'reply_scores', 'suites')
+    where common
     window alike as (partition by suite, judge, model, task)
 )
 

@@ -1,9 +1,8 @@
 -- One row per suite, judge and model: the leaderboard by that judge alone, on the same replies.
 with marks as (
-    select (run, suite, judge, model) as key, task, persona_id as unit, verdicts.score as value
-    from panel_verdicts('verdicts', 'second_opinions') as verdicts
-    join reply_scores using (run, suite, model, item_id, round, task, persona_id)
-    where common and counted and reply_scores.score is not null
+    select (run, suite, judge, model) as key, task, persona_id as unit, score as value
+    from panel_verdicts('verdicts', 'second_opinions', 'reply_scores', 'suites')
+    where common and counted
 ),
 
 means as (

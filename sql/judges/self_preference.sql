@@ -2,13 +2,8 @@
 -- judge puts that model above its rivals than the other judges do, on the same questions. So a
 -- judge that is lenient to all has none. A judge that is the rival is no yardstick, and is left out.
 with marks as (
-    select
-        suite, model, judge, item_id, round, task, verdicts.score,
-        if(personas > 1, persona_id, item_id) as unit
-    from panel_verdicts('verdicts', 'second_opinions') as verdicts
-    join reply_scores using (run, suite, model, item_id, round, task, persona_id)
-    join suites using (run, suite)
-    where counted and reply_scores.score is not null and suite in (select suite from own_judges)
+    from panel_verdicts('verdicts', 'second_opinions', 'reply_scores', 'suites')
+    where counted and suite in (select suite from own_judges)
 ),
 
 owners as (
