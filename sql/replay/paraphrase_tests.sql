@@ -21,20 +21,10 @@ distances as (
     group by all
 ),
 
-scaled as (
-    select
-        *,
-        p_value * count(*) over (partition by suite)
-            / count(*) over (partition by suite order by p_value) as bound
+could_pass as (
+    select suite, model, symbol, injection, p_value, least_p, suite as family
     from wording_shuffles
-    where least_p <= 0.05 and p_value is not null
-),
-
-tests as (
-    select
-        suite, model, symbol, injection, p_value, least_p,
-        min(bound) over (partition by suite order by p_value desc) as q_value
-    from scaled
+    where least_p <= 0.05
 ),
 
 explained as (
@@ -53,7 +43,7 @@ explained as (
         end as reason
     from cells
     left join distances using (suite, model, symbol, injection)
-    left join tests using (suite, model, symbol, injection)
+    left join benjamini_hochberg('could_pass') using (suite, model, symbol, injection)
 )
 
 select
