@@ -9,7 +9,7 @@ from rolecall.cli.terminal import say
 from rolecall.reporting.wording import percent
 from rolecall.spec.lapses import KINDS
 from rolecall.tables.queries import queries_in
-from rolecall.tables.reading import has_table, rows_of
+from rolecall.tables.reading import rows_of
 
 MOST_PERSONAS = 8
 MOST_KINDS = 3
@@ -18,8 +18,6 @@ FEWEST_VOICE_REPLIES = 30
 
 
 def print_lapses(connection: DuckDBPyConnection, suite: dict[str, Any]) -> None:
-    if not has_table(connection, "lapse_rates"):
-        return
     name = suite["suite"]
     query = "from lapse_rates where suite = ? and persona_id is null order by model, kind"
     if not (totals := rows_of(connection, query, name)):

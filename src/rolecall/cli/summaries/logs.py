@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 from rolecall.cli.terminal import print_table, say
 from rolecall.reporting.wording import MISSING, Scale, percent
 from rolecall.tables.queries import queries_in
-from rolecall.tables.reading import has_table, rows_of
+from rolecall.tables.reading import rows_of
 
 Row = dict[str, Any]
 MOST_ATTRIBUTES = 5
@@ -17,9 +17,6 @@ MOST_VALUES = 8
 
 
 def print_logs(connection: DuckDBPyConnection, suite: Row) -> None:
-    if not has_table(connection, "attributes"):
-        return
-
     def rows(source: str, rest: str = "") -> list[Row]:
         return rows_of(connection, f"from {source} where suite = ? {rest}", suite["suite"])
 

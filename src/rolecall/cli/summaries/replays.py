@@ -34,8 +34,6 @@ In the table `decisions`, `status` says why a day was not read."""
 
 
 def print_replays(connection: DuckDBPyConnection) -> None:
-    # A run of an earlier version lacks the newer tables.
-    built = {row["name"] for row in rows_of(connection, "show tables")}
     for suite in rows_of(connection, "from replays"):
 
         def rows(source: str, order: str, suite: Row = suite) -> list[Row]:
@@ -44,13 +42,11 @@ def print_replays(connection: DuckDBPyConnection) -> None:
 
         cell = "model, symbol, injection"
         say(f"\n{suite['title']}", "bold")
-        if "persona_persistence" in built:
-            _print_persistence(rows("persona_persistence", f"{cell}, persona, wording"))
+        _print_persistence(rows("persona_persistence", f"{cell}, persona, wording"))
         _print_personas(rows(_PERSONAS, f"{cell}, persona = 'baseline', persona"))
         _print_separability(rows("persona_separability", cell))
         _print_paraphrases(rows("paraphrase_control", cell))
-        if "paraphrase_tests" in built:
-            _print_paraphrase_tests(rows("paraphrase_tests", cell))
+        _print_paraphrase_tests(rows("paraphrase_tests", cell))
         _print_injections(rows("injection_comparison", "model, injection"))
         _print_coverage(rows("decision_coverage", "model"))
 
