@@ -21,10 +21,8 @@ earliest as (
 
 totals as (
     select count(*) as answered
-    from responses
-    join sides using (run, suite, model)
-    semi join replies using (side, item_id, round)
-    where side = 'candidate' and status = 'ok' and not logged
+    from replies
+    where side = 'candidate' and replies.answered
 ),
 
 failures as (

@@ -6,7 +6,7 @@ with asked as (
         min(persona_id) as persona_id,
         min(task) as task,
         min(persona_id || '/' || nullif(pair, '')) as pair,
-        -- By pattern, as older runs have no `told` or `dealt_to`.
+        -- By pattern, as older runs have no `told` or `dealt_to`. watch/conversations.sql must agree.
         list(
             list_transform(
                 list_value(

@@ -24,7 +24,7 @@ questions as (
     from (
         select
             run, suite, item_id, round,
-            -- By pattern, as older runs have no `told` or `dealt_to`.
+            -- By pattern, as older runs have no `told` or `dealt_to`. compare/shared_items.sql must agree.
             list_transform(
                 list_value(
                     *columns('^(persona_id|persona|told|task|scene|question|reference|dealt_to)$')

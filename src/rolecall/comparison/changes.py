@@ -8,18 +8,7 @@ from rolecall.comparison import lining_up
 from rolecall.comparison.gate import Row
 from rolecall.comparison.sides import Side, yardsticks
 from rolecall.tables.queries import queries_in
-from rolecall.tables.reading import has_table, rows_of
-
-# The runs of an earlier version have no lapses.
-_NO_LAPSES = """
-    create view lapses as
-    select *, '' as kind, '' as source, '' as quote, '' as reason, false as omission
-    from (select run, suite, model, item_id, round from responses limit 0);
-    create view lapse_checks as select run, suite, model, item_id, round, kind, true as lapsed
-    from lapses;
-    create view rules as
-    select run, suite, '' as rule, '' as never, '' as never_matches, '' as judged from lapses
-"""
+from rolecall.tables.reading import rows_of
 
 
 def largest_changes(
@@ -29,12 +18,10 @@ def largest_changes(
 
     It leaves the tables `sides`, `replies` and `left_out_judges`, where a side is its index.
     """
-    if not has_table(db, "lapses"):
-        db.execute(_NO_LAPSES)
     ends = yardsticks(suite, sides[0], sides[-1])
     lining_up.share_items(db, ends, personas)
     lining_up.name_sides(db, suite, {str(n): side for n, side in enumerate(sides)})
     lining_up.make_list(db, "left_out_judges", lining_up.sound_panel(db).left_out)
-    lining_up.list_changed_rules(db)
+    lining_up.line_up_lapses(db)
     lining_up.make_table(db, "replies")
     return rows_of(db, queries_in("compare")["changes"], same_user=ends.same_user, most=most)

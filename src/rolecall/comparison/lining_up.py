@@ -9,6 +9,7 @@ from duckdb import DuckDBPyConnection
 from rolecall.comparison import doubts
 from rolecall.comparison.gate import FEWEST_UNITS, Row
 from rolecall.comparison.sides import Side, Yardsticks
+from rolecall.tables.older_runs import add_missing_lapse_tables
 from rolecall.tables.queries import queries_in
 from rolecall.tables.reading import rows_of
 
@@ -77,7 +78,8 @@ def sound_panel(db: DuckDBPyConnection) -> Panel:
     return Panel(judges, [], warnings, sound=not flagged)
 
 
-def list_changed_rules(db: DuckDBPyConnection) -> None:
+def line_up_lapses(db: DuckDBPyConnection) -> None:
+    add_missing_lapse_tables(db)
     make_list(db, "changed_rules", column(db, _CHANGED_RULES))
 
 

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from duckdb import DuckDBPyConnection
 
 from rolecall.comparison.gate import Comparison, SuiteComparison, worst
+from rolecall.comparison.power import LARGEST_FALL
 from rolecall.comparison.sides import Side, find_side, yardsticks
 from rolecall.comparison.suites import Options, compare_suite
 from rolecall.errors import InputError
@@ -28,7 +29,7 @@ def compare_sides(
     forbid: Sequence[str],
     allow_inconclusive: bool,
 ) -> Comparison:
-    if not 0 <= margin < 4:
+    if not 0 <= margin < LARGEST_FALL:
         raise InputError("--margin is a fall on the 1 to 5 scale, such as 0.1.")
     if cast not in (None, "fixed", "sample"):
         raise InputError(f'--personas is "fixed" or "sample". To choose one, use --persona {cast}.')

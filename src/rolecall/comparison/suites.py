@@ -10,7 +10,7 @@ from rolecall.comparison.gate import FEWEST_UNITS, Finding, Row, Rules, SuiteCom
 from rolecall.comparison.lining_up import (
     column,
     compare_rows,
-    list_changed_rules,
+    line_up_lapses,
     make_list,
     make_table,
     share_items,
@@ -18,6 +18,7 @@ from rolecall.comparison.lining_up import (
 )
 from rolecall.comparison.power import FEWEST_SAMPLED, LARGEST_FALL
 from rolecall.comparison.sides import Yardsticks
+from rolecall.dialogue.fingerprints import ROTATION
 
 
 @dataclass(frozen=True)
@@ -72,10 +73,7 @@ def compare_suite(db: DuckDBPyConnection, sides: Yardsticks, options: Options) -
         *doubts.dodging(total),
         *doubts.floored([] if rules.identical else column(db, _FLOORED_JUDGES)),
     ]
-    if (
-        panel.left_out
-        and "rotation of the judges" in sides.baseline.manifest["fingerprints"][sides.suite]
-    ):
+    if panel.left_out and ROTATION in sides.baseline.manifest["fingerprints"][sides.suite]:
         doubted.insert(len(signs_of_a_fall), _UNCOVERED.format(column(db, _UNGRADED)[0]))
     if forbidden and (unseen := column(db, _UNSEEN)[0]):
         doubted.append(f"The candidate lost {unseen} replies, which may hold a forbidden lapse.")
@@ -167,9 +165,7 @@ def _without_scores(total: Row, changes: Sequence[Row], rules: Rules) -> Finding
 
 def _lapses(db: DuckDBPyConnection, options: Options) -> tuple[list[Row], list[Row], list[str]]:
     """The rates side by side, the forbidden kinds that were looked for, and warnings."""
-    if "lapse_checks" not in column(db, "show tables"):
-        return [], [], []
-    list_changed_rules(db)
+    line_up_lapses(db)
     changes = lapses.with_tests(compare_rows(db, "lapse_changes"), options.suites)
     examined = compare_rows(db, "forbidden")
     warnings = []

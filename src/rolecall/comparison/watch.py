@@ -7,11 +7,12 @@ from duckdb import DuckDBPyConnection
 
 from rolecall.base.hashing import digest
 from rolecall.comparison.watch_verdicts import Watch, conclude, judge_model
-from rolecall.dialogue.fingerprints import ROTATION
+from rolecall.dialogue.fingerprints import ROTATION, RUBRIC_OF, SIMULATED_USER
 from rolecall.errors import InputError
 from rolecall.store.catalog import Json, find_run, manifests
 from rolecall.store.paths import Store
 from rolecall.tables.engine import add_statistics
+from rolecall.tables.older_runs import add_missing_lapse_tables
 from rolecall.tables.queries import queries_in, tables_read
 from rolecall.tables.reading import reading, rows_of
 
@@ -20,15 +21,6 @@ STEPS = ("snapshots", "pace", "panels", "conversations", "readings", "falls", "w
 
 # The parts of a fingerprint that conversations.sql tells item by item, from the table `items`.
 _BY_ITEM = ("questions", "reference personas", ROTATION)
-# Runs that are older than these tables looked for no lapse.
-_NO_LAPSES = """
-    create table if not exists lapses (run text, suite text, model text, item_id text, round int,
-        kind text, source text);
-    create table if not exists lapse_rates (run text, suite text, model text, kind text,
-        replies int);
-    create table if not exists rules (run text, suite text, rule text, never text,
-        never_matches text, judged text);
-"""
 
 
 def watch_config(store: Store, name: str | None, snapshot: str | None = None) -> Watch:
@@ -46,7 +38,7 @@ def watch_config(store: Store, name: str | None, snapshot: str | None = None) ->
     with reading(store, [m["run"] for m in finished], only_for=_tables_needed()) as connection:
         add_statistics(connection)
         _add_yardsticks(connection, finished)
-        connection.execute(_NO_LAPSES)
+        add_missing_lapse_tables(connection)
         for step in STEPS:
             connection.execute(f"create table {step} as\n{queries_in('watch')[step]}")
         falls = rows_of(connection, "select * exclude (name) from falls")
@@ -95,12 +87,10 @@ def _add_yardsticks(connection: DuckDBPyConnection, runs: Sequence[Json]) -> Non
 def _yardsticks(manifest: Json) -> Iterator[tuple[str, ...]]:
     """For each task, a hash of its rubric and judges, and one of the simulated user."""
     for suite, parts in manifest["fingerprints"].items():
-        rubrics = {part for part in parts if part.startswith("rubric of ")}
-        simulated = {part for part in parts if "simulated" in part}
-        shared = [
-            (part, parts[part]) for part in sorted(parts.keys() - rubrics - simulated - {*_BY_ITEM})
-        ]
-        user = digest([parts[part] for part in sorted(simulated)])
+        rubrics = {part for part in parts if part.startswith(RUBRIC_OF)}
+        others = parts.keys() - rubrics - {SIMULATED_USER, *_BY_ITEM}
+        shared = {part: parts[part] for part in others}
+        user = parts.get(SIMULATED_USER, "")
         for rubric in rubrics:
-            task = rubric.removeprefix("rubric of ")
+            task = rubric.removeprefix(RUBRIC_OF)
             yield manifest["run"], suite, task, digest(shared, parts[rubric]), user
