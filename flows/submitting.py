@@ -22,6 +22,7 @@ from rolecall.flows.graph import Graph, Step
 from rolecall.spec.models import Model
 from rolecall.store.manifests import Entry
 from rolecall.store.run_context import RunContext
+from rolecall.store.shards import Shard
 from rolecall.tasks.stage import Incomplete, Work, shard_of
 
 # One batch is being judged, one is being answered, and one is ready behind it.
@@ -39,11 +40,11 @@ class Submitter:
         self._futures: dict[Step, PrefectFuture[Any]] = {}
         self._pending: dict[PrefectFuture[Any], Step] = {}
         self._ended: SimpleQueue[PrefectFuture[Any]] = SimpleQueue()
-        self._entries: list[Entry] = []
+        self._shards: dict[Step, Shard] = {}
         self.stops: set[str] = set()
 
     def run(self, graph: Graph) -> list[Entry]:
-        """Run every step. The order of the entries does not depend on their timing."""
+        """Run every step. Each owner's entries are in the graph's order, whatever their timing."""
         _announce(graph.steps)
         for _, grouped in groupby(graph.steps, lambda step: step.owner.suite):
             steps = list(grouped)
@@ -52,16 +53,12 @@ class Submitter:
                 self._submit(step)
         while self._pending:
             self._collect_one()
-        return sorted(self._entries, key=_order)
+        entries = [Entry(owner=step.owner, shard=self._shards[step]) for step in graph.steps]
+        return sorted(entries, key=_stage_and_owner)
 
     def last_task_runs(self) -> list[UUID]:
         """Those of the steps that no other step reads."""
-        read = {
-            each
-            for step in self._futures
-            for value in step.upstream.values()
-            for each in (value if isinstance(value, list) else [value])
-        }
+        read = {need for step in self._futures for need in step.needs}
         return [future.task_run_id for step, future in self._futures.items() if step not in read]
 
     def _submit(self, step: Step) -> PrefectFuture[Any]:
@@ -113,7 +110,7 @@ class Submitter:
             raise RunError(f"The stage {step.stage.name} did not run, as one before it crashed.")
         if isinstance(outcome, Incomplete):
             self.stops.update(outcome.stops)
-        self._entries.append(Entry(owner=step.owner, shard=shard_of(outcome)))
+        self._shards[step] = shard_of(outcome)
         watcher().advanced(step.stage.name, repr(step.owner), step.owner.units)
 
 
@@ -133,7 +130,6 @@ def _announce(steps: Sequence[Step]) -> None:
         watcher().planned(stage, count)
 
 
-def _order(entry: Entry) -> tuple[object, ...]:
+def _stage_and_owner(entry: Entry) -> tuple[str, ...]:
     owner = entry.owner
-    names = (entry.shard.stage, owner.suite, owner.model or "", owner.judge or "")
-    return (*names, len(owner.part), owner.part)
+    return entry.shard.stage, owner.suite, owner.model or "", owner.judge or ""

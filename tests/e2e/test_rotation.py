@@ -37,7 +37,12 @@ def test_the_shared_sample_is_small_and_spread_over_personas():
 
 @pytest.mark.data_checks
 @pytest.mark.report
-def test_a_rotating_run_scores_as_the_panel_and_still_measures_its_judges(project, provider):
+def test_a_rotating_run_scores_as_the_panel_and_still_measures_its_judges(
+    project, provider, monkeypatch
+):
+    # Batches of three personas, and a last one of only one.
+    monkeypatch.setattr("rolecall.spec.runs.FEWEST_CALLS_A_SHARD", 6)
+
     def judge(request):
         own = request.model == "alpha" and "alpha answers" in request.graded
         return verdict(request, {"alpha": 4, "harsh": 2}[request.model] + own)
@@ -50,6 +55,11 @@ def test_a_rotating_run_scores_as_the_panel_and_still_measures_its_judges(projec
     project.save(models=models, judges=judges, panel="rotate", suites={"personagym": suite})
     planned = project.cli("plan", "rolecall.yaml", "--format", "csv").stdout
     result = project.run()
+
+    # The deal follows the personas' order, so exported questions must keep it.
+    project.cli("export", "questions", "--out", "questions.json")
+    exported = json.loads((project.folder / "questions.json").read_text())
+    assert list(dict.fromkeys(item["persona"] for item in exported)) == people
 
     # Two models in 20 conversations, of which 5 go to the other judge too.
     asked = Counter(request.model for request in provider.sent("judgments"))
