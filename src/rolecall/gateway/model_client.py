@@ -9,7 +9,7 @@ from tenacity import AsyncRetrying, RetryCallState, retry_if_exception
 
 from rolecall.base.progress import watcher
 from rolecall.gateway.calls import Call, Reply
-from rolecall.gateway.failures.faults import Fault, Kind
+from rolecall.gateway.failures.faults import FINAL, TEMPORARY, Fault, Kind
 from rolecall.gateway.failures.outages import Outages
 from rolecall.gateway.ledger import Ledger
 from rolecall.gateway.limits import Connections, Rate, Turns
@@ -26,7 +26,6 @@ LONGEST_WAIT = 60.0
 EXTRA_RETRIES_WHEN_BUSY = 5
 # A prompt that itself brings the server down must not be sent for ever.
 OUTAGES_A_CALL = 3
-_RETRIED = (Kind.BUSY, Kind.PASSING, Kind.LOST, Kind.UNREACHABLE)
 
 
 class Stopped(Exception):
@@ -81,7 +80,7 @@ class ModelClient:
             try:
                 return await self._send_with_retries(call)
             except Fault as fault:
-                if fault.kind not in _RETRIED or not self._outages.check():
+                if fault.kind not in TEMPORARY or not self._outages.check():
                     raise
                 await self._outages.over()
                 # With no outage to blame, it is this call that fails.
@@ -91,7 +90,7 @@ class ModelClient:
 
     async def _send_with_retries(self, call: Call) -> Reply:
         retrying = AsyncRetrying(
-            retry=retry_if_exception(lambda e: isinstance(e, Fault) and e.kind in _RETRIED),
+            retry=retry_if_exception(lambda e: isinstance(e, Fault) and e.kind in TEMPORARY),
             stop=self._has_tried_enough,
             wait=_wait,
             reraise=True,
@@ -105,7 +104,7 @@ class ModelClient:
         try:
             await self._send_in_dialect(call, probing=True)
         except Fault as fault:
-            if fault.kind in _RETRIED:
+            if fault.kind in TEMPORARY:
                 return fault
             if fault.kind is Kind.DENIED:
                 self.stop(str(fault), fault.fix)
@@ -160,12 +159,11 @@ class ModelClient:
                 self._ledger.end(hold, call, maybe_billed=fault.kind is Kind.LOST)
                 if fault.kind is Kind.BUSY:
                     self._connections.cut(ticket)
-                elif fault.kind in _RETRIED:
+                elif fault.kind in TEMPORARY:
                     self._outages.failed()
-                if fault.kind not in (Kind.FILTERED, Kind.TOO_LONG):
+                if fault.kind not in FINAL:
                     raise
-                finish = "content_filter" if fault.kind is Kind.FILTERED else "too_long"
-                reply = Reply(finish=finish, detail=str(fault), sent=request.summary)
+                reply = Reply(finish=FINAL[fault.kind], detail=str(fault), sent=request.summary)
             else:
                 self._ledger.pay(hold, call, reply)
                 self._connections.grow()

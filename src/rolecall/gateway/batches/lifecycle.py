@@ -14,7 +14,7 @@ from typing import Any
 from rolecall.gateway.batches.apis import BatchApi, Outcome, Remote, api_of
 from rolecall.gateway.batches.records import Record, Records
 from rolecall.gateway.calls import Reply
-from rolecall.gateway.failures.faults import Fault, Kind
+from rolecall.gateway.failures.faults import FINAL, Fault, Kind
 from rolecall.gateway.ledger import Ledger
 from rolecall.gateway.parsing.completions import read_completion
 from rolecall.gateway.stored.reply_store import ReplyStore
@@ -24,7 +24,6 @@ from rolecall.store.paths import Store
 # How long a create that got no answer is given to show up in the account's list.
 SEARCH_SECONDS = 180.0
 _REFUSALS = (Kind.BUSY, Kind.DENIED, Kind.REJECTED, Kind.TOO_LONG, Kind.FILTERED)
-_FINAL = {Kind.FILTERED: "content_filter", Kind.TOO_LONG: "too_long"}
 
 
 @dataclass
@@ -173,8 +172,8 @@ def _reply(outcome: Outcome, sent: str, key: str) -> Reply | Fault:
             raise outcome.with_traceback(None)
         return read_completion(outcome, sent, key)
     except Fault as fault:
-        if fault.kind in _FINAL:
-            return Reply(finish=_FINAL[fault.kind], detail=str(fault), sent=sent)
+        if fault.kind in FINAL:
+            return Reply(finish=FINAL[fault.kind], detail=str(fault), sent=sent)
         return fault
 
 

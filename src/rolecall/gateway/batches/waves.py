@@ -9,7 +9,7 @@ from rolecall.base.environment import WAKE_SECONDS
 from rolecall.gateway.batches.gathering import GatheringGateway, Pile
 from rolecall.gateway.batches.lifecycle import Batches, News
 from rolecall.gateway.batches.records import Line, Record
-from rolecall.gateway.failures.faults import Fault, Kind
+from rolecall.gateway.failures.faults import TEMPORARY, Fault, Kind
 from rolecall.gateway.sending.dropped_params import rewritten
 from rolecall.spec.models import Model
 
@@ -23,7 +23,6 @@ FIRST_POLL_SECONDS = 2.0
 LONGEST_POLL_SECONDS = 60.0
 # A batch that has not changed is mentioned again after so long.
 REMIND_SECONDS = 1800
-_PASSING = (Kind.BUSY, Kind.PASSING, Kind.LOST, Kind.UNREACHABLE)
 _AGAIN = "Run again later, or remove `batch: true` to pay the full price."
 
 Packed = tuple[Record, list[tuple[str, bytes]], dict[str, str]]
@@ -110,7 +109,7 @@ class Waves:
         """No batch was created. An outage is waited out, as it is for direct calls."""
         model, now = pile.model, time.monotonic()
         waited = now - self._down_since.setdefault(model.name, now)
-        if fault.kind in _PASSING and waited < model.outage_wait:
+        if fault.kind in TEMPORARY and waited < model.outage_wait:
             self._say(f'A batch for "{model.name}" could not be sent ({fault}). Trying again.')
             _sleep(min(max(fault.wait or waited, FIRST_POLL_SECONDS), LONGEST_POLL_SECONDS))
         else:

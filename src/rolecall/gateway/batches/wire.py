@@ -53,4 +53,4 @@ def completion_of(message: dict[str, Any]) -> dict[str, Any]:
     response = litellm.AnthropicConfig().transform_parsed_response(
         message, httpx.Response(200), ModelResponse(), json_mode=True
     )
-    return through_litellm._as_sent(response)
+    return through_litellm.as_completion(response)

@@ -24,6 +24,11 @@ class Kind(Enum):
     TOO_LONG = auto()
 
 
+TEMPORARY = (Kind.BUSY, Kind.PASSING, Kind.LOST, Kind.UNREACHABLE)
+FINAL = {Kind.FILTERED: "content_filter", Kind.TOO_LONG: "too_long"}
+"""These are stored as replies, each with this `finish`, and are not asked again."""
+
+
 class Fault(Exception):
     """A failed request. Its message holds no key."""
 

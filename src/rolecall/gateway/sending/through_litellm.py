@@ -140,7 +140,7 @@ class LiteLLMSender:
                     timeout=timeout,
                     litellm_logging_obj=log,
                 )
-            body = _as_sent(response)
+            body = as_completion(response)
         except Exception as error:
             fault = _refusal_of(changed, request) or _fault_of(error, address, timeout, request)
             # We read some answers that LiteLLM cannot, such as content in parts.
@@ -190,7 +190,7 @@ def _completion_in(received: Any) -> Any:
     return None
 
 
-def _as_sent(response: Any) -> dict[str, Any]:
+def as_completion(response: Any) -> dict[str, Any]:
     """LiteLLM's response, with the fields that it set aside put back."""
     body: dict[str, Any] = response.model_dump(include={"choices", "usage"}, warnings=False)
     for choice in body["choices"]:
