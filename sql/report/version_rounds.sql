@@ -22,7 +22,9 @@ marks as (
 
 -- A lapse that several judges found is shown once.
 quotes as (
-    select side, item_id, round, kind, quote, omission, arg_min(reason, source) as reason
+    select
+        side, item_id, round, kind, quote, omission,
+        arg_min(reason, source) as reason, min(source) = 'check' as checked
     from lapses
     join chosen using (run, suite, model, item_id)
     where source not in (from left_out_judges)
@@ -32,8 +34,10 @@ quotes as (
 found as (
     select
         side, item_id, round,
-        list({kind: kind, quote: quote, reason: reason, omission: omission} order by kind, quote)
-            as lapses
+        list(
+            {kind: kind, quote: quote, reason: reason, omission: omission, checked: checked}
+            order by kind, quote
+        ) as lapses
     from quotes
     group by side, item_id, round
 ),

@@ -212,6 +212,21 @@ def test_a_damaged_earlier_snapshot_is_left_out_and_named(made, tmp_path):
     assert listed(data_of(page)[0], "0 1 falls") == FALLS
 
 
+def test_a_third_run_has_no_say_in_a_verdict(made, tmp_path):
+    store = shutil.copytree(made.store, tmp_path / "results")
+    gates = store / "runs" / made.w2 / "tables/gates.parquet"
+    failed = pl.DataFrame({"run": [made.w2], "passed": [False], "table_name": "x"})
+    failed = failed.with_columns(expectation=pl.lit("x"), unexpected=1, checked=1)
+    empty = pl.read_parquet(gates.read_bytes())
+    pl.concat([empty, failed], how="diagonal_relaxed").write_parquet(gates)
+    page = rolecall.report(store=store, run=made.w2).read_text("utf-8")
+    [alone] = rolecall.compare("old", "new", store=store, run=made.w1).suites
+    shown = dict(re.findall(r'data-pair="0 (. .)".*?</span>\s*(.*?)\s*</p>', page, re.DOTALL))
+    assert "data check" not in shown["0 1"]
+    assert shown["0 1"].startswith(alone.reason[:30])
+    assert shown["0 2"] == f"A data check of {made.w2} failed."
+
+
 def test_a_lapse_is_new_only_where_the_baseline_was_examined_for_it(made, tmp_path):
     store = shutil.copytree(made.store, tmp_path / "results")
     checks = store / "runs" / made.w1 / "tables/lapse_checks.parquet"

@@ -63,6 +63,15 @@ def test_what_the_tables_say_in_english_has_its_chinese():
         (ENGLISH("page.range", low=Markup("<i>1</i>"), high="<b>"), "<i>1</i> to &lt;b&gt;"),
         (CHINESE.joined([Markup("<i>好。</i>"), "", "<b>"]), "<i>好。</i>&lt;b&gt;"),
         (CHINESE.stored("Language style"), "语言风格"),
+        (ENGLISH.stored("场景应用"), "Application"),
+        (CHINESE.stored("The life of a spy"), "The life of a spy"),
+        (
+            CHINESE.stored(
+                'Coverage of "m" in s is under min_coverage (95%): a 1 of 8, r 2 of 9 by j, '
+                "b 3 of 8 and 2 more."
+            ),
+            "m 在 s 中的覆盖率低于 min_coverage（95%）：a 1 / 8，r 2 / 9（评审 j），b 3 / 8，另有 2 项。",
+        ),
         (CHINESE.stored("A user's own. Title"), "A user's own. Title"),
         (
             CHINESE.stored("It needs 10 rated replies, and has 3. Add items."),

@@ -45,10 +45,12 @@ class Messages:
     def stored(self, text: str | None, *also: str) -> str:
         """Words or sentences that the tables hold in English. Unknown ones are kept as they are.
 
-        `also` names further files that are like stored.yaml.
+        Titles are held in their suite's language. `also` names further files like stored.yaml.
         """
-        if not text or self.language == "en":
-            return text or ""
+        if not text:
+            return ""
+        if self.language == "en":
+            return text if text.isascii() else _english_titles().get(text, text)
         if text in (known := _stored(self.language, *also)):
             return known[text]
         for pattern, translation in _stored_patterns(self.language, *also):
@@ -117,11 +119,20 @@ def _read(path: Path) -> Any:
 
 @cache
 def _stored(language: str, *also: str) -> dict[str, str]:
-    """Translations by their English. Shipped suites give most of their titles in both languages."""
+    """Translations by their English."""
+    pairs = [pair for name in (*also, "stored") for pair in section(name).values()]
+    return {pair["en"]: pair[language] for pair in (*_shipped_titles(), *pairs)}
+
+
+@cache
+def _english_titles() -> dict[str, str]:
+    return {pair["zh"]: pair["en"] for pair in _shipped_titles()}
+
+
+def _shipped_titles() -> list[dict[str, str]]:
+    """Shipped suites give most of their titles in both languages."""
     suites = [shipped_suite(path.stem) for path in sorted((DATA / "suites").glob("*.yaml"))]
-    pairs = [title for suite in suites for title in _titles(suite)]
-    pairs += [pair for name in (*also, "stored") for pair in section(name).values()]
-    return {pair["en"]: pair[language] for pair in pairs}
+    return [title for suite in suites for title in _titles(suite)]
 
 
 def _titles(part: Any) -> Iterator[dict[str, str]]:
@@ -132,8 +143,13 @@ def _titles(part: Any) -> Iterator[dict[str, str]]:
 @cache
 def _stored_patterns(language: str, *also: str) -> list[tuple[re.Pattern[str], str]]:
     """The translations that have placeholders. A value never spans two sentences."""
+
+    def group(found: re.Match[str]) -> str:
+        value = r"\d+" if found[1].endswith("_number") else r"(?:(?!\. ).)+?"
+        return f"(?P<{found[1]}>{value})"
+
     return [
-        (re.compile(re.sub(r"\\\{(\w+)\\\}", r"(?P<\1>(?:(?!\\. ).)+?)", re.escape(english))), text)
+        (re.compile(re.sub(r"\\\{(\w+)\\\}", group, re.escape(english))), text)
         for english, text in _stored(language, *also).items()
         if PLACEHOLDER.search(english)
     ]

@@ -22,7 +22,7 @@ SHORTEST_QUOTE = 150
 _CONVERSATION = ("suite", "item_id", "model", "persona_id", "task", "scene", "variant")
 _ROUND = (
     *("round", "question", "reference", "text", "status", "detail", "cut_off", "graded", "logged"),
-    *("score", "shown", "refused", "counted", "not_applicable", "marks", "lapses"),
+    *("score", "shown", "refused", "counted", "not_applicable", "marks", "lapses", "translated"),
 )
 _LONG_TEXTS = ("scene", "question", "reference", "text", "detail", "expected", "reason")
 # The first two turns of the queue are held whatever their size, so every model and task has some.
@@ -97,6 +97,8 @@ def _rounds(figures: Figures, t: Messages, source: str, **parameters: Any) -> Ro
     for row in rows:
         row["shown"] = row["score"] and scales[row["suite"]].score(row["score"])
         row["lapses"] = lapses[_reply(row)]
+        # The search reads the detail as it is stored.
+        row["translated"] = row["status"] == "unasked" and t.stored(row["detail"])
         row["marks"] = row["marks"] or []
         for mark in row["marks"]:
             mark["judge"] = figures.privacy.name(mark["judge"])

@@ -4,6 +4,7 @@ from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from rolecall.base import costs
 from rolecall.reporting.catalogue import ENGLISH, Messages
 from rolecall.spec.lapses import KINDS
 
@@ -59,6 +60,17 @@ def percent(share: float | None) -> str:
         return MISSING
     # Rounding must not turn a gap into 100%, or a few refusals into none.
     return f"{share:.0%}" if share in (0, 1) else f"{min(max(share, 0.001), 0.999):.1%}"
+
+
+def spent(rows: costs.Rows, t: Messages) -> str:
+    """In large print, "at least $0.00" would read as free."""
+    known = any(row["cost_usd"] or row.get("known_cost_usd") for row in rows)
+    return t.stored(costs.spent(rows)) if known or not costs.left_out(rows) else t("page.unknown")
+
+
+def titled(row: Mapping[str, Any], t: Messages) -> dict[str, Any]:
+    """The row with its titles in the page's language."""
+    return {name: t.stored(v) if name.endswith("title") and v else v for name, v in row.items()}
 
 
 def broke_range(row: Mapping[str, Any], t: Messages = ENGLISH) -> str:

@@ -38,9 +38,9 @@ function settingBlocks(talk, light) {
 }
 
 function replyBlock(talk, turn, light, label = t("transcripts.reply")) {
-  const { text, lapses = [], status, detail } = turn;
+  const { text, lapses = [], status, detail, translated } = turn;
   if (text) return saidBlock(talk, label, withQuotes(text, lapses, light.inReply(text)), "answer");
-  const cause = [t.stored(status), detail].filter(Boolean).join(": ");
+  const cause = [t.stored(status), translated ?? detail].filter(Boolean).join(": ");
   return saidBlock(talk, t("transcripts.no_reply"), light.other(cause));
 }
 
@@ -69,7 +69,7 @@ function lapseBlock(talk, turn, { kind, judge, quote, reason, omission }, light)
 
 function markBlock(talk, mark, light) {
   const same = ({ task, criterion }) => task === talk.task && criterion === mark.criterion;
-  const criterion = t.stored(ofSuite(data.criteria, talk.suite).find(same)?.title ?? mark.criterion);
+  const criterion = ofSuite(data.criteria, talk.suite).find(same)?.title ?? mark.criterion;
   const tags = [
     mark.apart && make("span", "tag", t("transcripts.apart")),
     mark.idle && make("span", "tag", t("transcripts.idle")),
@@ -99,7 +99,7 @@ function roundHeader(talk, turn, ...names) {
   const lost = SHOWS.unscored.test({ turn }) && t("transcripts.unscored");
   const score = turn.shown ? t("transcripts.score", { score: turn.shown, top: suite.scale }) : lost;
   const tags = [
-    ofSuite(data.tasks, talk.suite)[1] && t.stored(ofSuite(data.tasks, talk.suite).find(({ task }) => task === talk.task).title),
+    ofSuite(data.tasks, talk.suite)[1] && ofSuite(data.tasks, talk.suite).find(({ task }) => task === talk.task).title,
     suite.rounds > 1 && t("transcripts.round", { round: turn.round }),
     talk.variant && t.stored(talk.variant),
     turn.logged && t("transcripts.logged"),

@@ -60,15 +60,15 @@ function startTranscripts(dialog) {
       .filter((task) => task.dimension)
       .map(({ dimension, dimension_title }) => [
         `dimension:${dimension}`,
-        t("transcripts.dimension", { title: t.stored(dimension_title) }),
+        t("transcripts.dimension", { title: dimension_title }),
       ]);
     const people = ofSuite(data.transcripts.personas, state.suite);
     const shows = Object.keys(SHOWS).filter((name) => own.some(SHOWS[name].test));
     const kinds = own.flatMap(({ turn }) => turn.lapses ?? []).map(({ kind }) => kind);
     const anyKind = kinds.length ? [[ANY_KIND, t("transcripts.any_kind")]] : [];
-    offer("suite", data.suites.map(({ suite, title }) => [suite, t.stored(title || suite)]), state.suite);
+    offer("suite", data.suites.map(({ suite, title }) => [suite, title || suite]), state.suite);
     offer("model", named(own.map(({ talk }) => talk.model).sort()), state.model);
-    offer("task", [...tasks.map(({ task, title }) => [task, t.stored(title)]), ...dimensions], state.task);
+    offer("task", [...tasks.map(({ task, title }) => [task, title]), ...dimensions], state.task);
     offer("persona", people.map(({ persona_id: id, name }) => [id, name ?? id]), state.persona);
     offer("round", named(own.map(({ turn }) => turn.round).sort((a, b) => a - b)), state.round);
     offer("show", named(shows, showName), state.show, showName(state.show));

@@ -142,7 +142,7 @@ if (document.getElementById("versions-data")) {
       lost[1] && make("span", "tag unsure", t("versions.candidate_lost", { count: lost[1] })),
     ];
     const task = choice.suite.tasks[1] && lookUp(choice.suite.tasks, entry.task);
-    const name = make("span", "name", make("b", "", entry.persona), make("small", "", [task, item].filter(Boolean).join(" · ")));
+    const name = make("span", "name", make("b", "", lookUp(choice.suite.names, entry.persona) ?? entry.persona), make("small", "", [task, item].filter(Boolean).join(" · ")));
     const state = { ...choice.plain, all: choice.all, item: open ? "" : item };
     const opener = link(`item ${item}`, state, "entry", name, make("span", "figures", figures));
     opener.setAttribute("aria-expanded", open);
@@ -182,6 +182,7 @@ if (document.getElementById("versions-data")) {
       !gated && make("p", "alert", t("versions.not_gated"), compare.cloneNode(true)),
       make("div", "tabs", tabs),
       make("p", "how", total ? t(`versions.order_${order}`) : t("versions.none")),
+      suite.without.length && make("p", "how", t("versions.without", { judges: t.listed(suite.without) })),
       make("ol", "", shown.map((entry) => entryRow(choice, entry))),
       shown.length < entries.length &&
         link(`item ${entries[shown.length].item}`, { ...plain, item: choice.item, all: "1" }, "more", t("versions.more", { count: entries.length })),

@@ -24,8 +24,8 @@ planted:
   en: "{suite}: planted replies"
   zh: "{suite}：用改动过的回复检查评审"
 planted_how:
-  en: Each judge also graded altered copies of real replies, out of {top}. A copy that scores higher than the real reply gives a figure below zero. A second grading should be near zero. A verdict needs 30 copies.
-  zh: 每位评审还给真实回复的改动版打了分（满分 {top}）。改动版得分高于原回复时，差值为负；重评的差值应接近 0。至少 30 条改动版才能下结论。
+  en: Each judge also graded altered copies of real replies, out of {top}. A copy that scores higher than the real reply gives a figure below zero. A second grading should be near zero. A verdict needs 30 copies. “Lower” means by {least} on average, and “higher” by that much and beyond chance.
+  zh: 每位评审还给真实回复的改动版打了分（满分 {top}）。改动版得分高于原回复时，差值为负；重评的差值应接近 0。至少 30 条改动版才能下结论。“更低”指平均至少低 {least} 分；“加分”指平均至少高这么多，且超出随机波动。
 check:
   en: Check
   zh: 检查项
@@ -144,8 +144,8 @@ rated:
   en: Rated replies
   zh: 人工已评回复
 uncorrected:
-  en: "{model} has no corrected score. {cause}"
-  zh: "{model} 没有校准后得分。{cause}"
+  en: No corrected score for {models}. {cause}
+  zh: "{models} 没有校准后得分。{cause}"
 few_personas:
   en: With fewer than 10 personas, an interval holds for those personas alone.
   zh: 角色少于 10 个时，置信区间只适用于这些角色。

@@ -45,8 +45,8 @@ not_examined:
   en: not examined
   zh: 未检查
 how:
-  en: Each cell has a rate, its count among the replies that were examined for that kind, and its 95% interval. The most replies with a lapse come first, but where intervals overlap the order may be chance. A persona with no lapse has no row.
-  zh: 每格依次是失误率、失误数与受检回复数，以及 95% 置信区间。有失误的回复越多，排得越靠前；区间重叠时，先后可能只是随机波动。没有失误的角色不列出。
+  en: Each cell has a rate, its count among the replies that were examined for that kind, and its 95% interval, which is wide when there are few conversations. The most replies with a lapse come first, but where intervals overlap the order may be chance. A persona with no lapse has no row.
+  zh: 每格依次是失误率、失误数与受检回复数，以及 95% 置信区间（对话越少，区间越宽）。有失误的回复越多，排得越靠前；区间重叠时，先后可能只是随机波动。没有失误的角色不列出。
 click:
   en: Click a rate to read its quotes.
   zh: 点击失误率可查看原文。

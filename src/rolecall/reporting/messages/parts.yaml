@@ -59,6 +59,9 @@ better:
 model:
   en: Model
   zh: 模型
+overlap:
+  en: Models with the same figure hide each other in the chart. The table has them all.
+  zh: 数值相同的模型在图中会相互遮挡，完整数据见下表。
 figures:
   en: The curve's figures
   zh: 曲线对应的数据

@@ -110,3 +110,6 @@ output_tokens:
 cost:
   en: Cost
   zh: 费用
+probe:
+  en: probe
+  zh: 连接测试

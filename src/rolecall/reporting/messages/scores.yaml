@@ -12,8 +12,11 @@ by_task_how:
   en: The mean over personas, above its 95% interval and the personas' standard deviation (SD) and number (n). Darker is better.
   zh: 各角色得分的均值，下方依次是 95% 置信区间、角色间的标准差（SD）和角色数（n）。颜色越深越好。
 deviation:
-  en: SD {sd}, n {count}
-  zh: SD {sd}，n {count}
+  en: "SD\_{sd}, n\_{count}"
+  zh: "SD\_{sd}，n\_{count}"
+count:
+  en: n {count}
+  zh: n {count}
 scored:
   en: "{share} scored"
   zh: 已评分 {share}

@@ -33,7 +33,7 @@ complete:
   zh: 已完成
 incomplete:
   en: incomplete
-  zh: 未完成
+  zh: 不完整
 environments:
   en: environments
   zh: 选择场景
@@ -668,8 +668,49 @@ the_user_said_this_in_round:
 
 # Why a run is incomplete.
 coverage_of_in_is_under_min:
-  en: "Coverage of \"{model}\" in {suite} is under min_coverage ({least}): {gaps}."
-  zh: "{model} 在 {suite} 中的覆盖率低于 min_coverage（{least}）：{gaps}。"
+  en: "Coverage of \"{model}\" in {suite} is under min_coverage ({least}): {gaps_words}."
+  zh: "{model} 在 {suite} 中的覆盖率低于 min_coverage（{least}）：{gaps_words}。"
+more_gaps:
+  en: "{gaps_words} and {more_number} more"
+  zh: "{gaps_words}，另有 {more_number} 项"
+gaps:
+  en: "{task} {had_number} of {planned_number}, {rest_words}"
+  zh: "{task} {had_number} / {planned_number}，{rest_words}"
+gaps_of_rules:
+  en: "{rule} {had_number} of {planned_number} by {judge}, {rest_words}"
+  zh: "{rule} {had_number} / {planned_number}（评审 {judge}），{rest_words}"
+gap_of_a_rule:
+  en: "{rule} {had_number} of {planned_number} by {judge}"
+  zh: "{rule} {had_number} / {planned_number}（评审 {judge}）"
+gap:
+  en: "{task} {had_number} of {planned_number}"
+  zh: "{task} {had_number} / {planned_number}"
+gap_of_decisions:
+  en: "{had_number} of {planned_number} decisions were read in whole rollouts"
+  zh: "{planned_number} 次决策中，只有 {had_number} 次得到解析且属于完整的模拟交易"
+
+# Why a call was not made.
+no_usable_reply:
+  en: round {round_number} got no usable reply
+  zh: 第 {round_number} 轮没有得到可用的回复
+day_without_reply:
+  en: day {day_number} got no reply
+  zh: 第 {day_number} 天没有得到回复
+day_lacking:
+  en: "{file} lacks this day"
+  zh: "{file} 缺少这一天"
+no_question:
+  en: its question could not be written
+  zh: 未能生成题目
+no_exemplars:
+  en: its exemplars could not be written
+  zh: 未能生成范例
+no_environments:
+  en: no environments were picked for this persona
+  zh: 未能为该角色选出场景
+unfounded_claim:
+  en: The judge claimed a lapse, but its quote is not in the reply. It is left out.
+  zh: 评审声称有失误，但所引原文不在回复里，因此不予计入。
 
 # More words of replays.
 unusable:

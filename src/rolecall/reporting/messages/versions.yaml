@@ -42,11 +42,11 @@ verdict_inconclusive:
   en: Inconclusive
   zh: 尚无定论
 overall:
-  en: "The score went from {before} to {after}: {difference}, with a 95% interval of {interval}. The gate allows a fall of {margin}."
-  zh: 得分从 {before} 变为 {after}，相差 {difference}，95% 置信区间为 {interval}。门禁的容差是 {margin}。
+  en: "On the replies that both have a score for, it went from {before} to {after}: {difference}, with a 95% interval of {interval}. The gate allows a fall of {margin}."
+  zh: 在双方都有得分的回复上，得分从 {before} 变为 {after}，相差 {difference}，95% 置信区间为 {interval}。门禁的容差是 {margin}。
 overall_alone:
-  en: "The score went from {before} to {after}: {difference}, with no interval. The gate allows a fall of {margin}."
-  zh: 得分从 {before} 变为 {after}，相差 {difference}，无法给出置信区间。门禁的容差是 {margin}。
+  en: "On the replies that both have a score for, it went from {before} to {after}: {difference}, with no interval. The gate allows a fall of {margin}."
+  zh: 在双方都有得分的回复上，得分从 {before} 变为 {after}，相差 {difference}，无法给出置信区间。门禁的容差是 {margin}。
 forbidden:
   en: "Forbidden: {kind}, in {count} of the candidate's {replies} {replies|reply|replies} examined."
   zh: 禁止出现的失误“{kind}”：候选版本受检的 {replies} 条回复中有 {count} 条。
@@ -125,6 +125,9 @@ order_lapses:
 order_lost:
   en: In these, only one version lost a reply, or a judge's verdict on it. A lost reply has no score, and counts as neither a fall nor a gain.
   zh: 这些对话里，只有一方缺了回复或评审结论。缺失的回复没有得分，既不算退步，也不算进步。
+without:
+  en: These lists leave out the scores and lapses by {judges}, which failed a judge check in one of these runs.
+  zh: 以下列表不采用 {judges} 给出的得分和失误，因为它在其中一次运行里没有通过评审检查。
 none:
   en: There is no such conversation.
   zh: 没有这样的对话。

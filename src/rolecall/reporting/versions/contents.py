@@ -29,6 +29,7 @@ USUAL_DEPTH = 5
 LISTS_SHARE = 0.25
 ENTRY_BYTES = 60
 _FIGURES = ("before", "after", "added", "dropped", "lost_before", "lost_after")
+_LEFT_OUT_JUDGES = "select id as judge from left_out_judges order by id"
 
 # A side's number and an item's id.
 Talk = tuple[int, str]
@@ -60,6 +61,14 @@ def suite_contents(
     listed = list(_while_room(changes, room.bytes * LISTS_SHARE))
     sizes = _fetch(figures, "version_sizes", _talks(listed), longest=LONGEST_TEXT)
     places = {row["item_id"]: [row["persona_id"], row["task"]] for row in sizes}
+    names = figures.fetch(
+        "select persona_id, left(name, 60) as name from personas where run = $run "
+        "and suite = $suite and name <> '' and persona_id in (select unnest($ids::text[])) "
+        "order by persona_id",
+        run=sides[-1].run,
+        suite=suite,
+        ids=[persona for persona, _ in places.values()],
+    )
     items = {item: number for number, item in enumerate(sorted(places))}
     for row in listed:
         shown = [row[name] and round(row[name], 2) for name in _FIGURES]
@@ -69,7 +78,9 @@ def suite_contents(
         "versions": [_version(figures, side, sides) for side in sides],
         "quoted": quote(suite),
         "first": usual[0],
+        "without": [row["judge"] for row in figures.fetch(_LEFT_OUT_JUDGES)],
         "lists": lists,
+        "names": [[row["persona_id"], row["name"]] for row in names],
         "items": [[item, *places[item], quote(item)] for item in items],
     } | _titles(figures, t, suite, sides[-1].run)
     texts = _persona_texts(figures, t, suite, sides[-1].run)
@@ -141,6 +152,11 @@ def _fetch(figures: Figures, query: str, wanted: Sequence[Talk], **parameters: A
 def _conversations(figures: Figures, t: Messages, wanted: Sequence[Talk]) -> dict[Talk, Rows]:
     rounds = _fetch(figures, "version_rounds", wanted)
     for row in rounds:
+        if row["status"] == "unasked":
+            row["detail"] = t.stored(row["detail"])
+        for lapse in row["lapses"] or ():
+            if lapse.pop("checked"):
+                lapse["reason"] = t.stored(lapse["reason"])
         for mark in row["marks"] or ():
             mark["judge"] = figures.privacy.name(mark["judge"])
     return {
