@@ -120,7 +120,6 @@ function startTranscripts(dialog) {
     (opened ?? place.firstChild).focus({ preventScroll: true });
   }
 
-  byId("choices").open = matchMedia("(min-width: 641px)").matches;
   document.addEventListener("click", ({ target }) => {
     const opener = target.closest(".opens[data-filter]");
     if (opener) view.open(JSON.parse(opener.dataset.filter), opener);

@@ -58,3 +58,8 @@ function linkedDialog(dialog, show) {
     },
   };
 }
+
+// What would fill a phone's screen many times over starts folded there.
+for (const details of document.querySelectorAll(".at-a-desk")) {
+  details.open = matchMedia("(min-width: 641px)").matches;
+}

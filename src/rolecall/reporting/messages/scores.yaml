@@ -59,6 +59,9 @@ pairs:
 pairs_how:
   en: One model minus another on the same questions, above its 95% interval. Coloured gaps are beyond chance, allowing for every pair compared (Holm), which the intervals do not.
   zh: 同一批题目上两个模型的分差，下方是 95% 置信区间。着色的分差经多重比较校正（Holm）后仍超出随机波动；置信区间未作此校正。
+every_pair:
+  en: Every pair
+  zh: 全部两两分差
 minus:
   en: minus {model}
   zh: 减 {model}

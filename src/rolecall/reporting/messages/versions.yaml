@@ -42,10 +42,10 @@ verdict_inconclusive:
   en: Inconclusive
   zh: 尚无定论
 overall:
-  en: "On the replies that both have a score for, it went from {before} to {after}: {difference}, with a 95% interval of {interval}. The gate allows a fall of {margin}."
+  en: "Over the replies that are scored on both sides, the score went from {before} to {after}: {difference}, with a 95% interval of {interval}. The gate allows a fall of {margin}."
   zh: 在双方都有得分的回复上，得分从 {before} 变为 {after}，相差 {difference}，95% 置信区间为 {interval}。门禁的容差是 {margin}。
 overall_alone:
-  en: "On the replies that both have a score for, it went from {before} to {after}: {difference}, with no interval. The gate allows a fall of {margin}."
+  en: "Over the replies that are scored on both sides, the score went from {before} to {after}: {difference}, with no interval. The gate allows a fall of {margin}."
   zh: 在双方都有得分的回复上，得分从 {before} 变为 {after}，相差 {difference}，无法给出置信区间。门禁的容差是 {margin}。
 forbidden:
   en: "Forbidden: {kind}, in {count} of the candidate's {replies} {replies|reply|replies} examined."
