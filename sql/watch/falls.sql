@@ -75,6 +75,7 @@ levels as (
 tested as (
     select
         totals.*,
+        coalesce(kind, '') as subject,
         normal_score(excess, second, third) as z,
         -- These shares of the level add up to 1 over all spans.
         normal_quantile(level / (span * (span + 1))) as needed,
@@ -89,24 +90,25 @@ tested as (
 -- The variation that is left without the change that all items share, if there is one.
 noises as (
     select
-        name, suite, model, family, items, n, needed,
+        name, suite, model, family, subject, items, n, needed,
         greatest(0, second - excess ^ 2 / (items * (n - 1))) as second,
         greatest(0, third - greatest(0, excess) ^ 3 * (n - 2) / (items * (n - 1)) ^ 2) as third
     from tested
-    where span = 1 and family = 'score'
+    where span = 1 and family in ('score', 'lapse')
 ),
 
 -- The least fall that the latest snapshot alone would show four times in five, if it came as
 -- replies that each lose a point. Such a fall adds to the variance that it is measured against.
+-- For a lapse, it is the share of items that would have to gain one.
 sights as (
-    select name, suite, model, family, min(fall) as smallest_fall
+    select name, suite, model, family, subject, min(fall) as smallest_fall
     from noises, (select range / 100 as fall from range(5, 401))
-    where needed < normal_score(
+    where (family = 'score' or fall <= 1) and needed < normal_score(
         items * (n - 1) / n * fall - 0.84 * sqrt(second),
         second + items * (n - 1) / n ^ 2 * greatest(fall, fall ^ 2),
         third + items * (n - 1) * (n - 2) / n ^ 3 * greatest(fall, fall ^ 3)
     )
-    group by name, suite, model, family
+    group by name, suite, model, family, subject
 )
 
 select
@@ -114,7 +116,7 @@ select
     abs(before) as before, abs(after) as after, abs(latest) as latest,
     z, needed, alarm, smallest_fall
 from tested
-left join sights using (name, suite, model, family)
+left join sights using (name, suite, model, family, subject)
 qualify row_number() over (
     partition by name, suite, model, family, kind, task, persona_id
     order by if(alarm, z - needed, null) desc nulls last, span

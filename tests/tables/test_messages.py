@@ -70,7 +70,10 @@ def test_what_the_tables_say_in_english_has_its_chinese():
                 'Coverage of "m" in s is under min_coverage (95%): a 1 of 8, r 2 of 9 by j, '
                 "b 3 of 8 and 2 more."
             ),
-            "m 在 s 中的覆盖率低于 min_coverage（95%）：a 1 / 8，r 2 / 9（评审 j），b 3 / 8，另有 2 项。",
+            (
+                "m 在 s 中的覆盖率低于 min_coverage（95%）："
+                "a 1 / 8，r 2 / 9（评审 j），b 3 / 8，另有 2 项。"
+            ),
         ),
         (CHINESE.stored("A user's own. Title"), "A user's own. Title"),
         (

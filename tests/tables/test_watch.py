@@ -241,6 +241,33 @@ def test_a_lapse_alarms_only_against_runs_that_looked_for_it(weeks):
 
 
 @pytest.mark.parametrize(
+    ("items", "lapsed", "verdict", "said"),
+    [
+        # This is the sign test at 5% / 52 weeks / 2 measures / 2, which takes a z of 3.49.
+        (100, 0, "no alarm", "spread to about 13% more of the items"),
+        (100, 13, "alarm", "rose from 0.0% to 13.0%"),
+        (8, 8, "not tested", "so few items (8) and earlier snapshots (1)"),
+    ],
+)
+def test_without_judges_it_says_what_rise_could_show(
+    weeks, monkeypatch, items, lapsed, verdict, said
+):
+    monkeypatch.setitem(globals(), "ITEMS", range(items))
+    nobody = {"judge": "none", "kind": "", "verdict": "", "score": 0.0, "status": ""}
+    for count in (0, lapsed):
+        lapse = {"round": 1, "kind": "forgets", "source": "check"}
+        tables = {
+            "lapses": [lapse | {"item_id": str(i)} for i in ["unasked", *range(count)]],
+            "lapse_rates": [{"kind": "forgets", "replies": items}],
+            "verdicts": [nobody | {"item_id": "", "round": 1}],
+            "judge_checks": [nobody],
+        }
+        weeks.add(tables=tables)
+    model = weeks.model()
+    assert (model.verdict, said in model.reason) == (verdict, True), model.reason
+
+
+@pytest.mark.parametrize(
     ("items", "chance", "hits"), [(100, 0.02, 8), (5, 0.1, 4), (1, 1 / 365, 1)]
 )
 def test_the_skewed_tail_is_close_to_the_exact_one(items, chance, hits):

@@ -75,7 +75,11 @@ def judge_model(watched: Row, falls: Sequence[Row]) -> WatchedModel:
     elif smallest:
         reason = f"No fall is clear. One snapshot would show a fall of {smallest:.2f} or more."
     else:
-        reason = "No rise in lapses or lost replies is clear. With no judges, there is no score."
+        reason = (
+            "No rise in lapses or lost replies is clear. To show in one snapshot, even the "
+            f"steadiest kind of lapse needs to spread to about {min(_rises_seen(falls)):.0%} "
+            "more of the items. With no judges, there is no score."
+        )
     suite, model, run = watched["suite"], watched["model"], watched["run"]
     notes = list(_notes(watched, alarms))
     return WatchedModel(suite, model, run, verdict, reason, smallest, score, alarms, notes)
@@ -104,7 +108,18 @@ def _why_untested(watched: Row, score: Row | None, falls: Sequence[Row]) -> str 
             f"No fall could show with so few scored items ({items}) and earlier snapshots "
             f"({snapshots}). Add questions, or wait for more snapshots."
         )
+    if not watched["judged"] and not _rises_seen(falls):
+        items, snapshots = (max(row[count] for row in falls) for count in ("items", "snapshots"))
+        return (
+            f"No rise in lapses could show with so few items ({items}) and earlier snapshots "
+            f"({snapshots}). Add conversations, or wait for more snapshots."
+        )
     return None
+
+
+def _rises_seen(falls: Sequence[Row]) -> list[float]:
+    """For each kind of lapse, the least share of items to which it could be seen to spread."""
+    return [row["smallest_fall"] for row in falls if row["kind"] and row["smallest_fall"]]
 
 
 def _tell_alarms(alarms: Sequence[Row]) -> str:
