@@ -49,7 +49,8 @@ def held_transcripts(figures: Figures, t: Messages) -> Row:
         from conversations
     """)
     excerpts = _excerpts(figures, t)
-    budget = TRANSCRIPT_BYTES - (_size(excerpts) if queue["bytes"] > TRANSCRIPT_BYTES else 0)
+    room = TRANSCRIPT_BYTES - _size(excerpts)
+    budget = room if queue["bytes"] > TRANSCRIPT_BYTES else TRANSCRIPT_BYTES
     # Lengths that are sure not to fit are not tried.
     for longest in LONGEST_TEXTS[2:] if queue["least"] > 4 * budget else LONGEST_TEXTS:
         whole = _conversations(_rounds(figures, t, _WHOLE, budget=budget), longest, t)
@@ -63,7 +64,7 @@ def held_transcripts(figures: Figures, t: Messages) -> Row:
         if (size := _size(held)) <= TRANSCRIPT_BYTES * 1.1:
             break
         # Escapes make a text larger on the page than in the table.
-        budget = budget * TRANSCRIPT_BYTES // size
+        budget = min(budget, queue["bytes"]) * room // (size - _size(parts))
     return held | {
         "total": queue["total"],
         "sampled": len(whole) < queue["total"],
