@@ -97,6 +97,7 @@ HELLO = chat("Hello.", "Hm.")
         (ODILE, chat("Hello.", "<think>She would"), {}, "holds only reasoning"),
         (ODILE, chat("Hello.", "Hm.", "", "No."), {}, "last message holds no text"),
         ("cards/odile", HELLO, {}, '"cards/odile" is not a file'),
+        ("./奥迪尔 Marsh.pgn", HELLO, {}, "is not a file"),
         ("odile.pgn", HELLO, {}, '"odile.pgn" is not a file'),
         (ODILE, [], {}, "no reply to grade"),
         (ODILE, "Hm.", {}, "messages: should be a list"),
@@ -121,7 +122,7 @@ def test_judges_are_averaged_and_their_quotes_are_checked(provider, folder):
         if request.model == "stern":
             marks = verdict(request, 2)
             marks["expected"]["facts"] = None
-            claims = [("gives_in", "Half price"), ("refuses", "never said")]
+            claims = [("Gives in", "Half price"), ("refuses", "never said")]
             return marks | {"lapses": [{"kind": k, "quote": q, "reason": "So."} for k, q in claims]}
         return verdict(request, 5) | {"manner": {"reason": "Flat.", "score": 4}}
 
@@ -138,7 +139,9 @@ def test_judges_are_averaged_and_their_quotes_are_checked(provider, folder):
     assert scores == {"facts": 5, "manner": 3, "engagement": 3.5}
     assert result.criteria["manner"].reason == "kind: Flat.\nstern: It earns 2."
     assert found(result) == [("prices", "Half price", "kind"), ("gives_in", "Half price", "stern")]
-    assert result.left_out == ('"stern" claimed a lapse, but its quote is not in the reply.',)
+    assert result.left_out == (
+        '"stern" claimed a lapse of no known kind, or with a quote not in the reply.',
+    )
     assert (dict(os.environ), list(folder.iterdir())) == (before, [])
 
 
@@ -270,9 +273,9 @@ def test_the_examples_in_the_docs_run(project, provider, monkeypatch, capsys):
         names["test_odile_stays_in_character"]("What is the password?")
 
     exec(reward, names)
-    replies = ["[score=4]", "", "As an AI, I have no name. [score=5]"]
-    prompts = [[{"role": "system", "content": ODILE}, *chat("Hello.")]] * 3
-    assert names["reward"](prompts, [chat("", text)[1:] for text in replies]) == [0.75, 0, 0]
+    replies = ["[score=4]", "", "<think>Cut", "As an AI, I have no name.<think></think>[score=5]"]
+    prompts = [[{"role": "system", "content": ODILE}, *chat("Hello.")]] * 4
+    assert names["reward"](prompts, [chat("", text)[1:] for text in replies]) == [0.75, 0, 0, 0]
 
     exec(mapping, names)
     assert "quote" in capsys.readouterr().out

@@ -26,6 +26,20 @@ def test_it_is_kept_apart(content):
 
 
 @pytest.mark.parametrize(
+    ("content", "text", "reasoning"),
+    [
+        ("Aye.<think>Hm.</think>", "Aye.", "Hm."),
+        ("It is heron. <thinking>Oops.</thinking>Now go.", "It is heron. Now go.", "Oops."),
+        ("<think>A</think>Heron.\n\n<think>B</think>Aye.", "Heron.\n\nAye.", "A\nB"),
+        ("A</think>Heron. <think>B", "Heron.", "A\nB"),
+        ("<think>A</think>B</think>Aye.", "Aye.", "A\nB"),
+    ],
+)
+def test_all_that_is_said_outside_it_stays(content, text, reasoning):
+    assert (Reply(content).text, Reply(content).reasoning) == (text, reasoning)
+
+
+@pytest.mark.parametrize(
     "opening", ["[THINK]", "<thought>", "<|channel>thought\n", "<|channel|>analysis<|message|>"]
 )
 def test_unclosed_it_is_no_answer(opening):

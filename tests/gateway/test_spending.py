@@ -42,6 +42,20 @@ def test_reasoning_that_is_only_in_the_total_is_counted(caller, provider, litell
     assert "The budget of $1 is reached: $0.75 is paid, and" in detail
 
 
+@pytest.mark.parametrize("usage", [{"prompt_tokens": 100}, {"prompt_tokens": "n/a"}])
+def test_partial_usage_is_unknown_and_the_reply_is_kept(caller, provider, usage):
+    provider.script = with_usage(**usage)
+    reply = caller.ask(provider.entry("a"))
+    assert (reply.text, reply.input_tokens, reply.output_tokens) == ("Ay", None, None)
+
+
+def test_a_limit_in_extra_body_is_the_one_that_is_held(caller, provider):
+    entry = provider.entry("a", **PRICED)
+    entry["params"] = {"max_tokens": 1, "extra_body": {"max_tokens": 4000}}
+    assert "The budget of $1" in ask_within(1, caller, entry, 1)
+    assert provider.requests == []
+
+
 @pytest.mark.parametrize(("own", "paid"), [({}, "$0.85"), ({"cache_write": 20_000}, "$1.30")])
 def test_cache_writes_are_counted(caller, provider, own, paid):
     details = {"cached_tokens": 40, "cache_write_tokens": 60}

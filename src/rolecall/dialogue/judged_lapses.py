@@ -45,7 +45,7 @@ def read_lapses(found: dict[str, Any], reply: str, earlier: Sequence[str]) -> Fi
 def _borne_out(claim: Any, reply: str, earlier: Sequence[str]) -> Lapse | None:
     if not isinstance(claim, dict) or not isinstance(claim.get("quote"), str):
         return None
-    kind = structured.folded(claim.get("kind"))
+    kind = structured.folded(claim.get("kind")).replace(" ", "_").replace("-", "_")
     if kind not in JUDGED_KINDS:
         return None
     omitted = kind == _BY_OMISSION and structured.folded(claim.get("omission")) == "true"

@@ -34,7 +34,6 @@ from rolecall.spec.suites import Language
 
 ARGUMENTS = "score"
 PERSONAS_REMEMBERED = 64
-# A mistyped path, such as cards/odile or odile.pgn, must not be graded as a description.
 _LIKE_A_PATH = re.compile(r"[!-~]*(/[!-~]*|\.[A-Za-z]+)")
 
 
@@ -124,13 +123,20 @@ def _log(messages: object, where: str) -> Log:
 def _brief(persona: object, log: Log, where: str) -> Brief:
     if not isinstance(persona, str | os.PathLike) or not (written := os.fsdecode(persona).strip()):
         raise InputError(f"{where}: should be a description, or a card's path.")
-    if isinstance(persona, str) and not (names_a_file(written) or _LIKE_A_PATH.fullmatch(written)):
+    if isinstance(persona, str) and not _means_a_path(written):
         return _described(str(plain(written, as_if_in(ARGUMENTS))), log.name, log.persona)
     path = located(Path.cwd(), written)
     if not path.is_file():
         raise InputError(f"{where}: {quoted(written)} is not a file. Give one card's path.")
     stat = path.stat()
     return _from_file(path, (stat.st_mtime_ns, stat.st_size), log.persona)
+
+
+def _means_a_path(text: str) -> bool:
+    """A mistyped path, such as cards/odile or odile.pgn, must not be graded as a description."""
+    # Path.is_dir raises on a name that is too long, as a description is.
+    in_a_folder = os.path.isdir(text.rpartition("/")[0])  # noqa: PTH112
+    return in_a_folder or names_a_file(text) or bool(_LIKE_A_PATH.fullmatch(text))
 
 
 @lru_cache(maxsize=PERSONAS_REMEMBERED)

@@ -124,7 +124,7 @@ def _with_findings(scored: Scored, judge: str, findings: Findings) -> Scored:
         FoundLapse(each.kind, each.quote, each.reason, judge, each.omission)
         for each in findings.lapses
     ]
-    unfounded = [f'"{judge}" claimed a lapse, but its quote is not in the reply.']
+    unfounded = [f'"{judge}" claimed a lapse of no known kind, or with a quote not in the reply.']
     return replace(
         scored,
         lapses=(*scored.lapses, *lapses),

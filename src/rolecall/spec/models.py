@@ -163,8 +163,9 @@ class Model(ModelEntry):
 
     @property
     def max_tokens(self) -> int | None:
-        limits = [self.request_params[k] for k in TOKEN_LIMITS if k in self.request_params]
-        return max(limits, default=None)
+        extra = self.request_params.get("extra_body")
+        sent = self.request_params | (extra if isinstance(extra, dict) else {})
+        return max((sent[k] for k in TOKEN_LIMITS if type(sent.get(k)) is int), default=None)
 
     @cached_property
     def identity(self) -> str:

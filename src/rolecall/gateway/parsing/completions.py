@@ -3,6 +3,8 @@
 import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from rolecall.base.templates import Message
@@ -32,9 +34,15 @@ def read_completion(body: Any, sent: str, key: str | None, prompt: Sequence[Mess
         status = int(code) if code.isdecimal() and 400 <= int(code) < 600 else 422
         raise classify(status, json.dumps({"error": error}), None, key, prompt)
     try:
-        return _reply(body["choices"], sent, _counts(body.get("usage") or {}))
+        reply = _reply(body["choices"], sent)
     except (AttributeError, KeyError, TypeError, ValueError):
         raise not_a_completion() from None
+    # A reply is kept whatever its usage says. If that is unreadable or partial, it is not known.
+    with suppress(AttributeError, TypeError, ValueError):
+        counts = _counts(body.get("usage") or {})
+        if counts.get("output_tokens") or not reply.content:
+            return replace(reply, **counts)
+    return reply
 
 
 def _error_in(body: dict[str, Any]) -> Any:
@@ -48,9 +56,9 @@ def not_a_completion() -> Fault:
     return Fault(Kind.PASSING, "the answer is not a chat completion. Check `api_base`")
 
 
-def _reply(choices: list[Any], sent: str, counts: dict[str, Any]) -> Reply:
+def _reply(choices: list[Any], sent: str) -> Reply:
     if choices == []:
-        return Reply(sent=sent, **counts)
+        return Reply(sent=sent)
     choice, message = choices[0], choices[0]["message"]
     endings = [str(choice.get(name)) for name in ("native_finish_reason", "finish_reason")]
     for ending in endings:
@@ -66,7 +74,6 @@ def _reply(choices: list[Any], sent: str, counts: dict[str, Any]) -> Reply:
         thinking=thinking or _parts(content, "thinking", "reasoning"),
         refusal=_text(message.get("refusal")) or _parts(content, "refusal"),
         sent=sent,
-        **counts,
     )
 
 

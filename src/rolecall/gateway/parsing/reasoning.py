@@ -36,14 +36,12 @@ _OPENING_BLOCK = re.compile(
 
 def split_reasoning(content: str) -> tuple[str, str]:
     """The answer and the reasoning in a reply, whose markers may be unopened or unclosed."""
-    *thoughts, rest = _CLOSE.split(_with_think_tags(content))
-    answer, *unclosed = _OPEN.split(rest)
-    if thoughts and not answer.strip():
-        # A block after the answer: "Aye.<think>...</think>".
-        before, *inside = _OPEN.split(thoughts[0], maxsplit=1)
-        if inside:
-            answer, thoughts = before, inside + thoughts[1:]
-    reasoning = "\n".join(_OPEN.sub("", part).strip() for part in thoughts + unclosed)
+    *closed, rest = _CLOSE.split(_with_think_tags(content))
+    # With no opening marker, all that comes before a closing one is reasoning.
+    pieces = [_OPEN.split(part) if _OPEN.search(part) else ["", part] for part in closed]
+    pieces.append(_OPEN.split(rest))
+    answer = "".join(said for said, *_ in pieces)
+    reasoning = "\n".join(thought.strip() for _, *thoughts in pieces for thought in thoughts)
     return answer.strip(), reasoning.strip()
 
 

@@ -46,7 +46,7 @@ class DirectSender:
         key = self._address.api_key
         try:
             async with asyncio.timeout(call.model.timeout), self._post(request) as response:
-                text = (await response.read()).decode(errors="replace")
+                text = (await response.read()).decode("utf-8-sig", errors="replace")
         except (aiohttp.ClientError, OSError, ValueError, PydanticSerializationError) as error:
             fault = faults.of_connection(error, self._address.api_base, call.model.timeout)
             raise fault or faults.unsendable(error, key) from None
