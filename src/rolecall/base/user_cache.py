@@ -1,4 +1,4 @@
-"""The user's cache folder, which holds converted weights and small notes about them."""
+"""The user's cache folder, which holds converted weights, and notes that save a run some time."""
 
 import contextlib
 import hashlib
@@ -40,4 +40,4 @@ def remember(key: str, value: str) -> None:
 
 
 def _note(key: str) -> Path:
-    return folder() / "notes" / hashlib.sha256(os.fsencode(key)).hexdigest()
+    return folder() / "notes" / hashlib.sha256(key.encode(errors="surrogateescape")).hexdigest()

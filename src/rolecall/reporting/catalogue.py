@@ -4,6 +4,7 @@ A message is plain text. `{name}` takes a value, and `{name|reply|replies}` pick
 that value is 1. assets/messages.js fills messages in the same way.
 """
 
+import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from typing import Any, Literal, get_args
 from markupsafe import Markup, escape
 from ruamel.yaml import YAML
 
+from rolecall.base import user_cache
 from rolecall.base.resources import DATA
 from rolecall.errors import InputError
 
@@ -113,8 +115,13 @@ def shipped_suite(name: str) -> Any:
 
 
 def _read(path: Path) -> Any:
-    yaml: Any = YAML(typ="base", pure=True)
-    return yaml.load(path)
+    """Parsing all the files takes half a second, so the user's cache keeps each as JSON."""
+    text = path.read_text(encoding="utf-8")
+    if not (parsed := user_cache.recall(key := f"YAML {text}")):
+        yaml: Any = YAML(typ="base", pure=True)
+        parsed = json.dumps(yaml.load(text))
+        user_cache.remember(key, parsed)
+    return json.loads(parsed)
 
 
 @cache
