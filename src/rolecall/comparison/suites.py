@@ -67,7 +67,7 @@ def compare_suite(db: DuckDBPyConnection, sides: Yardsticks, options: Options) -
         signs_of_a_fall += doubts.collapsed(compare_rows(db, "differences"), options.margin)
     doubted = [
         *signs_of_a_fall,
-        *column(db, "select 'A data check of ' || run || ' failed.' from gates where not passed"),
+        *column(db, _FAILED_CHECKS),
         *doubts.thin_coverage(losses, least, cast == "fixed"),
         *(f"No reply in {task} is scored on both sides." for task in unscored),
         *doubts.dodging(total),
@@ -129,6 +129,10 @@ def compare_suite(db: DuckDBPyConnection, sides: Yardsticks, options: Options) -
 _UNSCORED_TASKS = """
     select task from pairs where counted and graded group by task
     having count(baseline + candidate) = 0 and bool_or(baseline_lost or candidate_lost) order by 1
+"""
+_FAILED_CHECKS = """
+    select 'A data check of ' || run || ' failed.' from gates semi join sides using (run)
+    where not passed
 """
 _FLOORED_JUDGES = """
     select judge from verdicts semi join sides using (run, suite, model)
