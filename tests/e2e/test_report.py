@@ -112,7 +112,7 @@ def test_the_first_screen_says_who_leads_and_what_to_doubt(tab):
 def test_charts_are_drawn_and_what_the_run_lacks_is_left_out(tab):
     expect(tab.locator(".lead").first.locator(".mark-symbol path")).to_have_count(3)
     expect(tab.locator(".quadrant")).to_contain_text(ODD)
-    expect(tab.locator(".quadrant")).to_contain_text("场景应用")
+    expect(tab.locator(".quadrant")).to_contain_text("Application")
     assert "Quadrant" not in tab.locator("#suite-1").inner_text()
     assert tab.locator("#history").count() == 0
     assert "False premises" not in tab.locator("main").inner_text()

@@ -59,7 +59,9 @@ def test_a_limit_in_extra_body_is_the_one_that_is_held(caller, provider):
 @pytest.mark.parametrize(("own", "paid"), [({}, "$0.85"), ({"cache_write": 20_000}, "$1.30")])
 def test_cache_writes_are_counted(caller, provider, own, paid):
     details = {"cached_tokens": 40, "cache_write_tokens": 60}
-    provider.script = with_usage(prompt_tokens=106, prompt_tokens_details=details)
+    provider.script = with_usage(
+        prompt_tokens=106, completion_tokens=1, prompt_tokens_details=details
+    )
     price = {"input": 10_000, "output": 0, "cached_input": 1_000} | own
     # 6 plain tokens at a cent, 40 read at a tenth of one, and 60 written at 1.25 or 2 cents.
     assert f"{paid} is paid" in ask_within(0.9, caller, provider.entry("a", price=price), 2)
