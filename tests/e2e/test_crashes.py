@@ -10,8 +10,10 @@ import time
 from collections import Counter
 
 import pytest
+from prefect import task
 from prefect.client.orchestration import get_client
-from prefect.client.schemas.filters import FlowRunFilter
+from prefect.client.schemas.filters import FlowRunFilter, TaskRunFilter
+from prefect.runtime import task_run
 
 from processes import assert_all_end, descendants, result_tables, wait_for
 from scripted import DROP, Http, error, mark, reply
@@ -45,6 +47,13 @@ def repeats(requests):
     return sum(n - 1 for n in Counter((r.model, r.text) for r in requests).values())
 
 
+def wait_for_task_states():
+    """The tests' server outlives a killed run, and writes its tasks in order but seconds late."""
+    last = TaskRunFilter(id={"any_": [task(lambda: task_run.id, persist_result=False)()]})
+    with get_client(sync_client=True) as client:
+        wait_for(lambda: client.read_task_runs(task_run_filter=last), every=0.2)
+
+
 @pytest.mark.data_checks
 def test_failures_and_kills_change_nothing(busy, provider):
     busy.run("--store", "clean")
@@ -69,12 +78,13 @@ def test_failures_and_kills_change_nothing(busy, provider):
         process.communicate()
         assert_all_end(children)
     killed = next((busy.store / "locks").glob("*.flow-run")).read_text()
+    wait_for_task_states()
     busy.run()
 
     with get_client(sync_client=True) as client:
         assert client.read_flow_run(killed).state.name == "Crashed"
         tasks = client.read_task_runs(flow_run_filter=FlowRunFilter(id={"any_": [killed]}))
-    assert [task.name for task in tasks if not task.state.is_final()] == []
+    assert [each.name for each in tasks if not each.state.is_final()] == []
 
     assert result_tables(busy, "results") == result_tables(busy, "clean")
     assert repeats(answered) <= 3 * 4 * CONNECTIONS
