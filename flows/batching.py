@@ -20,7 +20,7 @@ from rolecall.spec.models import Model
 from rolecall.spec.runs import Run
 from rolecall.store.run_context import RunContext
 from rolecall.store.shards import Shard
-from rolecall.tasks.probe import ask_probes
+from rolecall.tasks.ping import ask_pings
 from rolecall.tasks.stage import Incomplete, stored_shard
 
 # Each call of a chain needs a wave of its own, and a wave may take a day.
@@ -97,7 +97,7 @@ def fill_from_batches(
                 tend(context.store, record, say, cancel=False)
         if earlier := [record for record in records if record.run == context.run]:
             wait(waves, earlier)
-        ask_probes(gateway, run)
+        ask_pings(gateway, run)
         done: dict[Step, Shard] = {}
         while len(done) < len(steps):
             _gather(steps, done, gateway, pool)

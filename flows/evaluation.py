@@ -1,4 +1,4 @@
-"""A whole run: probes -> each suite's pipeline -> data checks -> tables."""
+"""A whole run: pings -> each suite's pipeline -> data checks -> tables."""
 
 import importlib
 from collections.abc import Sequence
@@ -22,8 +22,8 @@ from rolecall.errors import RunError
 from rolecall.flows.batching import needs_batches
 from rolecall.flows.dialogue import dialogue
 from rolecall.flows.graph import Graph
-from rolecall.flows.replay import replay
 from rolecall.flows.submitting import Submitter
+from rolecall.flows.trading import trading
 from rolecall.flows.waiting import send_batches
 from rolecall.gateway.core import close_gateway
 from rolecall.orchestration.abandoned import taking_over
@@ -42,7 +42,7 @@ from rolecall.store.run_context import RunContext
 from rolecall.tables.building import table_order
 from rolecall.tasks.aggregate import aggregate
 from rolecall.tasks.data_checks import check_data
-from rolecall.tasks.probe import probe
+from rolecall.tasks.ping import ping
 from rolecall.tasks.report import report
 from rolecall.tasks.stage import Incomplete
 
@@ -73,7 +73,7 @@ def evaluate(run: Run, store: Store, *, retry_unusable: bool) -> Manifest:
                 try:
                     # The shards of a model that is stopped say so too, and the others go on.
                     with suppress(Incomplete):
-                        _call(probe, [], context=context, run=run)
+                        _call(ping, [], context=context, run=run)
                     manifest.shards = submitter.run(graph)
                     chain = submitter.last_task_runs()[-MOST_LINKS:]
                 finally:
@@ -95,8 +95,8 @@ def graph_of(run: Run, store: Store) -> Graph:
     graph = Graph()
     for part in run.dialogues:
         dialogue(graph, run, part, store)
-    for trading in run.replays:
-        replay(graph, run, trading)
+    for market in run.tradings:
+        trading(graph, run, market)
     return graph
 
 

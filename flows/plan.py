@@ -20,7 +20,7 @@ from rolecall.store.manifests import Entry
 from rolecall.store.paths import Store
 from rolecall.store.run_context import RunContext
 from rolecall.store.shards import Shard
-from rolecall.tasks.probe import ask_probes
+from rolecall.tasks.ping import ask_pings
 from rolecall.tasks.stage import stored_shard
 
 COUNTS = ("calls", "stored_calls", "input_tokens", "output_tokens")
@@ -43,7 +43,7 @@ class Plan:
             calls = store.calls if store.calls.exists() else scratch.calls
             gateway = DryRunGateway(RunContext(scratch, run.name), calls)
             try:
-                ask_probes(gateway, run)
+                ask_pings(gateway, run)
                 shards: dict[Step, Shard] = {}
                 for step in graph.steps:
                     shards[step] = _take(step, shards, run, store, gateway)

@@ -24,7 +24,7 @@ def aggregate(context: RunContext, run: Run, manifest: Manifest) -> Manifest:
     manifest.fingerprints = {
         part.suite.name: fingerprint(context.store, run, part, manifest.shards)
         for part in run.dialogues
-    } | {part.name: part.fingerprint for part in run.replays}
+    } | {part.name: part.fingerprint for part in run.tradings}
     with building(context, run, manifest) as connection:
         manifest.problems += [
             f"Data check failed on {check.table_name}: {check.expectation} "

@@ -10,7 +10,7 @@ from rolecall.gateway.calls import Call
 from rolecall.gateway.parsing import structured_output as structured
 from rolecall.gateway.parsing.structured_output import Unreadable
 from rolecall.gateway.session import Session
-from rolecall.spec.items import Item, PersonaBatch, Turn, item_id, turn_fields
+from rolecall.spec.items import Item, Line, PersonaBatch, item_id, turn_fields
 from rolecall.spec.models import Model
 from rolecall.spec.personas import Persona
 from rolecall.spec.suites import LEVELS, Suite
@@ -199,7 +199,7 @@ class _Order:
 
     def _items(self, id_: str, texts: dict[str, str]) -> list[Item]:
         turns = tuple(
-            Turn(question=texts.get(question, ""), reference=texts.get(reference, ""))
+            Line(question=texts.get(question, ""), reference=texts.get(reference, ""))
             for question, reference in self.turns
         )
         item = Item(

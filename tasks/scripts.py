@@ -8,10 +8,10 @@ from rolecall.dialogue.recall import recalls
 from rolecall.gateway.calls import Call
 from rolecall.gateway.parsing import structured_output as structured
 from rolecall.gateway.session import Session
-from rolecall.spec.conversations import scripted_items
 from rolecall.spec.items import PersonaBatch
 from rolecall.spec.models import Model
 from rolecall.spec.personas import Persona
+from rolecall.spec.script_layout import scripted_items
 from rolecall.spec.scripts import Script
 from rolecall.spec.suites import Suite
 from rolecall.store.shards import OK, Row, Shard, read_shard

@@ -17,8 +17,8 @@ from rolecall.gateway.local.weights import Weights
 from rolecall.loading.runs import load_run
 from rolecall.spec.config import Config, DialogueOptions
 from rolecall.spec.models import ModelEntry
-from rolecall.spec.replay_options import ReplayOptions
 from rolecall.spec.suites import SuiteFile, Task
+from rolecall.spec.trading_options import TradingOptions
 from rolecall.tables.descriptions import descriptions
 
 ROOT = Path(__file__).parents[2]
@@ -82,7 +82,7 @@ def test_every_config_resolves(files):
     ours += [{"theatron": d} for d in documents if d.keys() == {"personas"}]
     for config in configs + [files.config | {"suites": suites} for suites in ours]:
         run = load_run(files.write("rolecall.yaml", config), "base")
-        assert run.dialogues or run.replays
+        assert run.dialogues or run.tradings
 
 
 @pytest.mark.parametrize("words", commands(), ids=" ".join)
@@ -99,7 +99,7 @@ def test_every_command_option_and_key_is_documented():
     for name, kinds in {
         "config": [Config, ModelEntry, DialogueOptions],
         "suites": [SuiteFile, Task],
-        "theatron": [ReplayOptions],
+        "theatron": [TradingOptions],
     }.items():
         keys = {key for kind in kinds for key in kind.model_fields} - {"pipeline"}
         assert {key for key in keys if f"`{key}`" not in page(name)} == set()

@@ -158,7 +158,7 @@ def picky(request):
 
 
 @pytest.mark.usefixtures("both_paths")
-def test_the_probe_finds_what_a_provider_refuses(project, provider):
+def test_the_ping_finds_what_a_provider_refuses(project, provider):
     provider.script = picky
     project.ask("One?")
     result = project.run()

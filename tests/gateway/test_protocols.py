@@ -7,7 +7,7 @@ import pytest
 from protocols import anthropic, anthropic_error, gemini, gemini_error, ollama
 from rolecall.errors import InputError
 from rolecall.gateway.parsing.structured_output import record
-from rolecall.gateway.probe import probe_call
+from rolecall.gateway.ping import ping_call
 from scripted import DROP, Http, completion, error
 
 CHAT = [
@@ -179,7 +179,7 @@ def test_a_try_is_one_request(caller, provider, entry, name, fault):
 def test_a_temperature_that_litellm_would_drop_is_refused_unsent(caller, provider, entry):
     model = caller.model(entry("moonshot/kimi-k2.5", params={"temperature": 0.2}))
     with pytest.raises(InputError, match=r"leaves `temperature` out.*`temperature: null`"):
-        caller.ask_all([probe_call(model, structured=False)])
+        caller.ask_all([ping_call(model, structured=False)])
     assert provider.requests == []
 
 

@@ -11,7 +11,7 @@ from rolecall.gateway.session import Session
 from rolecall.loading.runs import load_run
 from rolecall.store.paths import Store
 from rolecall.store.run_context import RunContext
-from rolecall.tasks.probe import ask_probes
+from rolecall.tasks.ping import ask_pings
 
 
 def cost_of(bill):
@@ -54,13 +54,13 @@ class Walk:
 
     def probe(self):
         with closing(self._gateway(run := self.run)) as gateway:
-            ask_probes(gateway, run)
+            ask_pings(gateway, run)
 
     def finish(self, **context):
         """Every step's shard. Calls that are not stored are made directly."""
         done = {}
         with closing(self._gateway(run := self.run, **context)) as gateway:
-            ask_probes(gateway, run)
+            ask_pings(gateway, run)
             for step in graph_of(run, self.store).steps:
                 done[step] = step.stage.write(Session(gateway, lambda _: None), step.given(done))
         return [shard.key for shard in done.values()]

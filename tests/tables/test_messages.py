@@ -40,7 +40,7 @@ def test_every_message_is_used_and_every_one_that_is_used_exists():
 
 
 def test_what_the_tables_say_in_english_has_its_chinese():
-    folders = ("dialogue", "judges", "labels", "replay", "report")
+    folders = ("dialogue", "judges", "labels", "trading", "report")
     queries = [path.read_text("utf-8") for name in folders for path in (SQL / name).glob("*.sql")]
     code = re.sub(r"--.*", "", "\n".join(queries))
     texts = [text.replace("''", "'") for text in re.findall(r"'((?:[^']|'')*)'", code)]

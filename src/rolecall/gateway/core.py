@@ -20,8 +20,8 @@ from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.failures.faults import Fault, Kind
 from rolecall.gateway.ledger import BudgetReached, Ledger
 from rolecall.gateway.model_client import ModelClient, Stopped
-from rolecall.gateway.probe import STAGE as PROBE
-from rolecall.gateway.probe import probe_call
+from rolecall.gateway.ping import STAGE as PROBE
+from rolecall.gateway.ping import ping_call
 from rolecall.gateway.prompt_cache import Writers
 from rolecall.gateway.sending import dialect
 from rolecall.gateway.stored.reply_store import ReplyStore
@@ -30,8 +30,8 @@ from rolecall.store.run_context import RunContext
 
 T = TypeVar("T")
 
-# After so many failed calls, a probe tells a model that is down from a run of bad prompts.
-FAILURES_BEFORE_PROBE = 8
+# After so many failed calls, a ping tells a model that is down from a run of bad prompts.
+FAILURES_BEFORE_PING = 8
 
 
 class Gateway:
@@ -117,10 +117,10 @@ class Gateway:
 
     async def _judge_health(self, client: ModelClient, call: Call, fault: Fault) -> None:
         if call.stage != PROBE:
-            if client.failures_in_a_row >= FAILURES_BEFORE_PROBE and not call.model.agent_folder:
+            if client.failures_in_a_row >= FAILURES_BEFORE_PING and not call.model.agent_folder:
                 client.failures_in_a_row = 0
                 again = uuid.uuid4().hex
-                await self.ask(probe_call(call.model, structured=bool(call.schema), again=again))
+                await self.ask(ping_call(call.model, structured=bool(call.schema), again=again))
         elif fault.kind is Kind.REJECTED:
             if (fix := dialect.fix_for(str(fault), call.model)) and not call.sample:
                 raise InputError(f'"{call.model.name}" refused a parameter ({fault}). {fix}')

@@ -9,7 +9,7 @@ from typing import Any
 from rolecall.gateway.calls import Call, Reply, likely_tokens
 from rolecall.gateway.core import Gateway
 from rolecall.gateway.dry_run_costs import Planned
-from rolecall.gateway.probe import STAGE as PROBE
+from rolecall.gateway.ping import STAGE as PROBE
 from rolecall.gateway.prompt_cache import prefixes
 from rolecall.store.run_context import RunContext
 

@@ -13,7 +13,7 @@ from rolecall.gateway.failures.faults import FINAL, TEMPORARY, Fault, Kind
 from rolecall.gateway.failures.outages import Outages
 from rolecall.gateway.ledger import Ledger
 from rolecall.gateway.limits import Connections, Rate, Turns
-from rolecall.gateway.probe import probe_call
+from rolecall.gateway.ping import ping_call
 from rolecall.gateway.sending import dialect
 from rolecall.gateway.sending.addresses import is_plain
 from rolecall.gateway.sending.senders import Sender, connect
@@ -43,7 +43,7 @@ class ModelClient:
         self._tokens = Rate(model.tpm and model.tpm / processes, burst=(model.tpm or 0) / 60)
         self.dialect = dialect.Dialect(model, replies)
         self._senders: dict[tuple[bool, int], asyncio.Task[Sender]] = {}
-        self._outages = Outages(model, self._probe, self.stop)
+        self._outages = Outages(model, self._ping, self.stop)
         self.stopped: str | None = None
         self.failures_in_a_row = 0
         # Only a few rows start ahead of the connections, so few prompts are in memory at once.
@@ -98,9 +98,9 @@ class ModelClient:
         reply: Reply = await retrying(self._send_in_dialect, call)
         return reply
 
-    async def _probe(self) -> Fault | None:
+    async def _ping(self) -> Fault | None:
         """Ask a tiny question once. Returns the fault, if it says that the model is down."""
-        call = probe_call(self._model, structured=False, again=uuid.uuid4().hex)
+        call = ping_call(self._model, structured=False, again=uuid.uuid4().hex)
         try:
             await self._send_in_dialect(call, probing=True)
         except Fault as fault:
@@ -142,7 +142,7 @@ class ModelClient:
 
     async def _send_once(self, call: Call, request: dialect.Request, *, probing: bool) -> Reply:
         sender = await self._sender_for(call.model)
-        # Calls keep their connections while they wait for a probe, so it cannot queue for one.
+        # Calls keep their connections while they wait for a ping, so it cannot queue for one.
         async with nullcontext(-1) if probing else self._connections.one() as ticket:
             if not probing:
                 await self._outages.over()

@@ -15,18 +15,18 @@ from rolecall.loading.models import (
     own_personas_for,
     refuse_twins,
 )
-from rolecall.loading.replays import load_replay
 from rolecall.loading.retirements import warn_of_retirements
 from rolecall.loading.scripts import note_other_languages
+from rolecall.loading.trading import load_trading
 from rolecall.readers.config import ConfigSource, opened_config
 from rolecall.readers.folders import located
 from rolecall.readers.suites import find_suite, read_suite
 from rolecall.readers.validation import place
 from rolecall.spec.config import NAME, NAME_RULE, Config
 from rolecall.spec.models import AGENT, Model
-from rolecall.spec.replays import ORIGINAL, Replay
 from rolecall.spec.runs import Dialogue, Run
 from rolecall.spec.suites import JUDGE_SEES
+from rolecall.spec.trading import ORIGINAL, Trading
 
 
 def load_run(source: ConfigSource, snapshot: str, *, need_keys: bool = True) -> Run:
@@ -40,8 +40,8 @@ def _resolved(config: Config, path: Path, snapshot: str, *, need_keys: bool) -> 
     # Files first: their errors come at once, and looking up models takes seconds.
     suites = [_part(name, settings, path) for name, settings in config.suites.items()]
     parts = [part for part in suites if isinstance(part, Dialogue)]
-    replays = [part for part in suites if isinstance(part, Replay)]
-    needs_models = any(not part.recordings for part in parts) or any(r.rollouts for r in replays)
+    tradings = [part for part in suites if isinstance(part, Trading)]
+    needs_models = any(not part.recordings for part in parts) or any(r.rollouts for r in tradings)
     needs_generator = any(part.needs_generator for part in parts)
     needs_judges = any(part.suite.needs_judges for part in parts)
     _need_roles(config, path, models=needs_models, judges=needs_judges, generator=needs_generator)
@@ -66,12 +66,12 @@ def _resolved(config: Config, path: Path, snapshot: str, *, need_keys: bool) -> 
         generator=generator,
         judges=tuple(judges),
         dialogues=tuple(_with_models(part, models) for part in parts),
-        replays=tuple(_with_traders(part, models, path) for part in replays),
+        tradings=tuple(_with_traders(part, models, path) for part in tradings),
     )
     callers = [model for _, model in run.callers]
     for model in models:
         check_own_personas(model, callers, place(path, ["models"]))
-    for asked in [part.models for part in run.dialogues] + [part.models for part in run.replays]:
+    for asked in [part.models for part in run.dialogues] + [part.models for part in run.tradings]:
         refuse_twins(asked, place(path, ["models"]))
     warn_of_retirements(callers)
     check_names(callers, path.name)
@@ -80,14 +80,14 @@ def _resolved(config: Config, path: Path, snapshot: str, *, need_keys: bool) -> 
     return run
 
 
-def _part(name: str, settings: dict[str, Any], config: Path) -> Dialogue | Replay:
+def _part(name: str, settings: dict[str, Any], config: Path) -> Dialogue | Trading:
     if isinstance(settings.get("file"), str):
         path = located(config.parent, settings["file"])
     else:
         path = find_suite(name, place(config, ["suites", name]))
     document = read_suite(path)
     if document.get("pipeline") == "replay":
-        return load_replay(name, settings, config, path, document)
+        return load_trading(name, settings, config, path, document)
     return load_dialogue(name, settings, config, path, document)
 
 
@@ -130,7 +130,7 @@ def _with_models(part: Dialogue, models: list[Model]) -> Dialogue:
     return part.replaced(models=_fitted(asked, part.suite.temperature, ids))
 
 
-def _with_traders(part: Replay, models: list[Model], config: Path) -> Replay:
+def _with_traders(part: Trading, models: list[Model], config: Path) -> Trading:
     ids = list(dict.fromkeys(rollout.persona for rollout in part.rollouts))
     fitted = _fitted(models if ids else [], part.temperature, ids)
     for index, model in enumerate(fitted):
@@ -139,7 +139,7 @@ def _with_traders(part: Replay, models: list[Model], config: Path) -> Replay:
     return part.replaced(models=fitted)
 
 
-def _check_wordings(part: Replay, model: Model, where: str) -> None:
+def _check_wordings(part: Trading, model: Model, where: str) -> None:
     for rollout in part.rollouts:
         if rollout.wording != ORIGINAL and rollout.persona in model.own_personas:
             raise InputError(
@@ -149,7 +149,7 @@ def _check_wordings(part: Replay, model: Model, where: str) -> None:
             )
 
 
-def _check_told(part: Replay, model: Model, where: str) -> None:
+def _check_told(part: Trading, model: Model, where: str) -> None:
     if not part.traders or not _is_blind(model):
         return
     if not model.model.startswith(AGENT):

@@ -9,9 +9,9 @@ from rolecall.base.progress import watcher
 from rolecall.base.text import quoted
 from rolecall.readers.formats.documents import read_document
 from rolecall.readers.validation import validate
-from rolecall.spec.conversations import scripted_items
 from rolecall.spec.personas import Persona
 from rolecall.spec.runs import Dialogue
+from rolecall.spec.script_layout import scripted_items
 from rolecall.spec.scripts import Script
 
 # A Chinese character says about as much as a word.

@@ -48,7 +48,7 @@ def _news(change: float, draws: random.Random) -> tuple[str, ...]:
     if not change or not (large or told < NEWS_ON_A_QUIET_DAY):
         return ()
     moods = ("surge", "plunge") if large else ("rise", "fall")
-    return (render("replay/headline", mood=moods[change < 0], draw=draw),)
+    return (render("trading/headline", mood=moods[change < 0], draw=draw),)
 
 
 def _weekdays() -> Iterator[datetime.date]:

@@ -11,15 +11,15 @@ from rolecall.errors import InputError
 from rolecall.readers.personas import read_personas
 from rolecall.spec.actions import action_named
 from rolecall.spec.personas import Persona, persona_id
-from rolecall.spec.replay_options import MOST_PARAPHRASES, Example, Measure, ReplayOptions, Trader
-from rolecall.spec.replays import BASELINE
+from rolecall.spec.trading import BASELINE
+from rolecall.spec.trading_options import MOST_PARAPHRASES, Example, Measure, Trader, TradingOptions
 
 # One plain word is a name that was mistyped, and no description to pay for a replay of.
 _WORD = re.compile(r"[A-Za-z0-9_-]+")
 
 
 def load_traders(
-    shipped: dict[str, Trader], options: ReplayOptions, folder: Path, where: str
+    shipped: dict[str, Trader], options: TradingOptions, folder: Path, where: str
 ) -> dict[str, Trader]:
     source = list(shipped) if options.personas is None else options.personas
     traders: dict[str, Trader] = {}

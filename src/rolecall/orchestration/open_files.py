@@ -35,7 +35,7 @@ def within_file_limit(run: Run) -> Run:
         generator=run.generator and fewer(run.generator),
         judges=each(run.judges),
         dialogues=tuple(part.replaced(models=each(part.models)) for part in run.dialogues),
-        replays=tuple(part.replaced(models=each(part.models)) for part in run.replays),
+        tradings=tuple(part.replaced(models=each(part.models)) for part in run.tradings),
     )
     allowed = dict.fromkeys(f"{model.name} {model.concurrency}" for _, model in run.callers)
     watcher().noted(

@@ -7,7 +7,7 @@ from typing import Any
 from rolecall.base.strict import suggest
 from rolecall.base.text import quoted
 from rolecall.errors import InputError
-from rolecall.spec.items import Item, Turn, item_id
+from rolecall.spec.items import Item, Line, item_id
 from rolecall.spec.personas import Persona, free_id, persona_id
 from rolecall.spec.suites import Suite
 
@@ -55,7 +55,7 @@ class Bank:
         return self.personas.setdefault(persona.id, persona)
 
     def add(
-        self, place: str, persona: Persona, task: str, turns: list[Turn], id_: str = "", **rest: Any
+        self, place: str, persona: Persona, task: str, turns: list[Line], id_: str = "", **rest: Any
     ) -> Item:
         if id_ in self.items:
             raise InputError(

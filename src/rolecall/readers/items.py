@@ -9,7 +9,7 @@ from rolecall.readers.folders import files_at
 from rolecall.readers.formats.documents import read_document
 from rolecall.readers.formats.table import SUFFIXES, Column, Row, read_table
 from rolecall.readers.personas import PERSONA
-from rolecall.spec.items import Turn, turn_fields
+from rolecall.spec.items import Line, turn_fields
 from rolecall.spec.suites import MOST_ROUNDS
 
 COLUMNS = (
@@ -70,7 +70,7 @@ def _add_questions(file: Path, by_task: dict[str, list[object]], bank: Bank) -> 
             place = f"{file.name}, {task}, question {number}"
             if not isinstance(question, str) or not question.strip():
                 raise InputError(f"{place}: this is not a question's text. Mend or delete it.")
-            bank.add(place, persona, task, [Turn(question=question.strip())])
+            bank.add(place, persona, task, [Line(question=question.strip())])
 
 
 def _add_row(row: Row, bank: Bank) -> None:
@@ -107,11 +107,11 @@ def _add_row(row: Row, bank: Bank) -> None:
     )
 
 
-def _turns(row: Row) -> list[Turn]:
+def _turns(row: Row) -> list[Line]:
     rounds = [turn_fields(round_) for round_ in range(1, MOST_ROUNDS + 1)]
     while len(rounds) > 1 and all(row.cells.get(name) is None for name in rounds[-1]):
         rounds.pop()
     return [
-        Turn(question=row.require(question), reference=row.text(reference))
+        Line(question=row.require(question), reference=row.text(reference))
         for question, reference in rounds
     ]

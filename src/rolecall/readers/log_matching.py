@@ -9,7 +9,7 @@ from rolecall.base.text import fold, quoted, storable
 from rolecall.errors import InputError
 from rolecall.readers.bank import Bank
 from rolecall.readers.logs import Log
-from rolecall.spec.items import Turn
+from rolecall.spec.items import Line
 from rolecall.spec.logs import Omission
 from rolecall.spec.personas import Persona, slug
 
@@ -55,7 +55,7 @@ class Chats:
         if persona is None:
             self.left_out[source][Omission.NO_PERSONA if log.turns else Omission.NO_ROUND] += 1
             return None
-        turns = [Turn(question=question) for question, _ in log.turns]
+        turns = [Line(question=question) for question, _ in log.turns]
         task, id_ = next(iter(suite.tasks)), f"{source}/{log.id}"
         self._bank.add(log.place, persona, task, turns, id_, scene=log.opening)
         self.by_item[id_] = Chat(source, storable(file.name), log)

@@ -9,7 +9,7 @@ from rolecall.readers.folders import files_at, located, visible
 from rolecall.readers.items import personagym_file
 from rolecall.readers.log_matching import Chats
 from rolecall.readers.logs import LOG_SUFFIXES, read_logs
-from rolecall.spec.items import Recording, Turn, item_id
+from rolecall.spec.items import Line, Recording, item_id
 from rolecall.spec.logs import Omission
 from rolecall.spec.personas import free_id
 
@@ -72,5 +72,5 @@ def _add_answers(
             # Recordings that answer the same question share its item, and so can be paired.
             id_ = free_id(item_id(persona.id, task, question), replies)
             if id_ not in bank.items:
-                bank.add(place, persona, task, [Turn(question=question)], id_)
+                bank.add(place, persona, task, [Line(question=question)], id_)
             replies[id_] = ("" if answer in (None, _FAILED_CALL) else str(answer),)

@@ -15,7 +15,7 @@ from rolecall.readers.formats.table import Column, Row, read_table
 from rolecall.readers.prices import DATE, Spelling, in_order, priced_days
 from rolecall.spec.actions import action_named
 from rolecall.spec.markets import Day, Market
-from rolecall.spec.replays import (
+from rolecall.spec.trading import (
     BASELINE,
     ORIGINAL,
     RecordedDay,

@@ -8,7 +8,7 @@ from rolecall.base.strict import Strict
 from rolecall.spec.personas import Persona
 
 
-class Turn(Strict):
+class Line(Strict):
     question: str
     reference: str = ""
     move: str = ""
@@ -23,7 +23,7 @@ class Item(Strict):
     id: str
     persona_id: str
     task: str
-    turns: tuple[Turn, ...]
+    turns: tuple[Line, ...]
     scene: str = ""
     environment: str = ""
     pair: str = ""

@@ -12,9 +12,9 @@ from rolecall.spec.lapses import Rule
 from rolecall.spec.logs import LogFacts
 from rolecall.spec.models import Model, Price
 from rolecall.spec.personas import Persona
-from rolecall.spec.replays import Replay
 from rolecall.spec.scripts import Script
 from rolecall.spec.suites import Suite
+from rolecall.spec.trading import Trading
 
 # Judging starts one shard after responding, so a shard is a small part of the run. But a Prefect
 # task costs as much CPU as several calls, so it is not too small either.
@@ -90,7 +90,7 @@ class Run(Strict):
     generator: Model | None
     judges: tuple[Model, ...]
     dialogues: tuple[Dialogue, ...]
-    replays: tuple[Replay, ...] = ()
+    tradings: tuple[Trading, ...] = ()
 
     @cached_property
     def name(self) -> str:
@@ -99,7 +99,7 @@ class Run(Strict):
             templates_digest(),
             self.generator and (self.generator.name, self.generator.key),
             [(judge.name, judge.key) for judge in self.judges],
-            [part.key for part in self.dialogues] + [part.key for part in self.replays],
+            [part.key for part in self.dialogues] + [part.key for part in self.tradings],
             *(["rotate"] if self.rotates else []),
         )
         return f"{self.config.name}-{self.snapshot}-{key[:6]}"
@@ -117,7 +117,7 @@ class Run(Strict):
         """Every model that may be called, with its role."""
         return [
             *(("model", model) for part in self.dialogues for model in part.models),
-            *(("model", model) for part in self.replays for model in part.models),
+            *(("model", model) for part in self.tradings for model in part.models),
             *([("generator", self.generator)] if self.generator else []),
             *(("judge", judge) for judge in self.judges),
         ]

@@ -5,9 +5,9 @@ from itertools import product
 from typing import Any
 
 from rolecall.base.hashing import digest
-from rolecall.spec.replays import Replay, wordings
 from rolecall.spec.runs import Dialogue, Run
 from rolecall.spec.same_model import same_model
+from rolecall.spec.trading import Trading, wordings
 from rolecall.store.manifests import Manifest
 
 # Each table's columns after `run`, as `name` for text or `name:type`.
@@ -66,9 +66,9 @@ def declared_rows(run: Run, manifest: Manifest, attempt: str) -> Declared:
         for judge, speaker in product(run.judges, part.speakers):
             if same_model(judge, speaker):
                 yield "own_judges", (suite.name, judge.name, speaker.name)
-    for replay in run.replays:
-        for table, row in _replay_rows(replay):
-            yield table, (replay.name, *row)
+    for trading in run.tradings:
+        for table, row in _trading_rows(trading):
+            yield table, (trading.name, *row)
 
 
 def _dialogue_rows(part: Dialogue) -> Declared:
@@ -94,7 +94,7 @@ def _dialogue_rows(part: Dialogue) -> Declared:
         yield "environment_pool", (environment, category)
 
 
-def _replay_rows(part: Replay) -> Declared:
+def _trading_rows(part: Trading) -> Declared:
     yield "replays", (part.title, bool(part.recordings), digest(part.fingerprint)[:12])
     for persona, trader in part.traders.items():
         for wording, text in wordings(trader).items():

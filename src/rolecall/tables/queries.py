@@ -10,7 +10,7 @@ import duckdb
 from rolecall.base.resources import SQL
 
 # Each file in these folders makes one table of every run.
-TABLE_FOLDERS = ("staging", "dialogue", "judges", "labels", "replay", "usage")
+TABLE_FOLDERS = ("staging", "dialogue", "judges", "labels", "trading", "usage")
 
 
 @cache

@@ -8,9 +8,9 @@ from rolecall.api import Result
 from rolecall.base import costs
 from rolecall.cli.summaries.lapses import print_lapses
 from rolecall.cli.summaries.logs import print_logs
-from rolecall.cli.summaries.replays import print_replays
 from rolecall.cli.summaries.rounds import print_rounds
 from rolecall.cli.summaries.scripts import print_probe_decay, print_recall, print_unjudged
+from rolecall.cli.summaries.trading import print_trading
 from rolecall.cli.terminal import print_table, say
 from rolecall.reporting.findings import finding
 from rolecall.reporting.wording import Scale, percent, rank_range
@@ -35,7 +35,7 @@ def print_summary(result: Result) -> None:
             print_lapses(connection, suite)
             _Suite(connection, suite).print()
             print_logs(connection, suite)
-        print_replays(connection)
+        print_trading(connection)
         _print_losses(connection)
         _print_usage(connection, result.name)
     if (report := Store(result.store).report(result.name)).is_file():

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.core import Gateway
-from rolecall.gateway.probe import STAGE as PROBE
+from rolecall.gateway.ping import STAGE as PROBE
 from rolecall.gateway.prompt_cache import prefixes
 from rolecall.gateway.session import Answer, Session
 from rolecall.spec.models import Model

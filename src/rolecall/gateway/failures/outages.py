@@ -15,19 +15,19 @@ FAILURES_BEFORE_CHECK = 8
 
 
 class Outages:
-    """While a model is down its calls wait here, and one small probe at a time is sent."""
+    """While a model is down its calls wait here, and one small ping at a time is sent."""
 
     def __init__(
         self,
         model: Model,
-        probe: Callable[[], Awaitable[Fault | None]],
+        ping: Callable[[], Awaitable[Fault | None]],
         give_up: Callable[[str, str], None],
     ) -> None:
-        """`probe` returns its fault if the model is still down."""
+        """`ping` returns its fault if the model is still down."""
         self._name = model.name
-        # Nobody would restart the embedded server, and an agent cannot be probed.
+        # Nobody would restart the embedded server, and an agent cannot be pinged.
         self._patience = 0 if model.weights_path or model.agent_folder else model.outage_wait
-        self._probe = probe
+        self._ping = ping
         self._give_up = give_up
         self._was_up = False
         self._failures = 0
@@ -62,17 +62,17 @@ class Outages:
             await asyncio.gather(self._watch, return_exceptions=True)
 
     async def _wait_out(self) -> None:
-        began, pause, probes = time.monotonic(), FIRST_PAUSE, 0
-        while fault := await self._probe():
-            probes += 1
-            self.count += probes == 1
+        began, pause, pings = time.monotonic(), FIRST_PAUSE, 0
+        while fault := await self._ping():
+            pings += 1
+            self.count += pings == 1
             left = self._patience - (time.monotonic() - began)
             if left <= 0:
                 fix = "Run again once it is back, or raise `outage_wait`."
                 self._give_up(f"it has been down for {_span(self._patience)} ({fault})", fix)
                 return
-            # One failed probe may be chance, and is not worth a line.
-            if probes == 2:
+            # One failed ping may be chance, and is not worth a line.
+            if pings == 2:
                 watcher().noted(
                     f'"{self._name}" is down ({fault}). Waiting up to {_span(self._patience)} for '
                     "it. Ctrl-C stops the run, and keeps every reply."
@@ -80,7 +80,7 @@ class Outages:
             await asyncio.sleep(min(max(pause, fault.wait or 0), LONGEST_PAUSE, left))
             pause = min(2 * pause, LONGEST_PAUSE)
         self._failures = 0
-        if probes >= 2:
+        if pings >= 2:
             watcher().noted(f'"{self._name}" is back after {_span(time.monotonic() - began)}.')
 
 

@@ -18,7 +18,7 @@ from rolecall.base.hashing import digest
 from rolecall.base.progress import watcher
 from rolecall.base.templates import Message
 from rolecall.gateway.calls import Call
-from rolecall.gateway.probe import STAGE as PROBE
+from rolecall.gateway.ping import STAGE as PROBE
 from rolecall.gateway.stored.reply_store import ReplyStore
 from rolecall.spec.models import Model
 
@@ -96,7 +96,7 @@ class Dialect:
     def keep(self, call: Call, changes: set[str]) -> None:
         for change in sorted(changes):
             scope = _order_of(call) if change in _OF_MESSAGES else ""
-            # Whoever refuses the probe's schema of one field takes none.
+            # Whoever refuses the ping's schema of one field takes none.
             if change == "response_format" and call.stage != PROBE:
                 scope = _scope_of(to_json(call.schema))
             self._changes_in(scope).add(change)

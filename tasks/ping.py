@@ -8,23 +8,23 @@ from prefect.cache_policies import NO_CACHE
 from rolecall.base.statuses import Status
 from rolecall.gateway.calls import Reply
 from rolecall.gateway.core import Gateway, gateway_for
-from rolecall.gateway.probe import probe_call
+from rolecall.gateway.ping import ping_call
 from rolecall.spec.runs import Run
 from rolecall.store.run_context import RunContext
 from rolecall.tasks.stage import Incomplete
 
 
-# The reply store keeps each probe's reply, so only new entries are asked.
-@task(name="probe", task_run_name="probe the models", cache_policy=NO_CACHE)
-def probe(context: RunContext, run: Run) -> None:
-    if failures := ask_probes(gateway_for(context), run):
+# The reply store keeps each ping's reply, so only new entries are asked.
+@task(name="ping", task_run_name="ping the models", cache_policy=NO_CACHE)
+def ping(context: RunContext, run: Run) -> None:
+    if failures := ask_pings(gateway_for(context), run):
         raise Incomplete("\n".join(failures))
 
 
-def ask_probes(gateway: Gateway, run: Run) -> list[str]:
+def ask_pings(gateway: Gateway, run: Run) -> list[str]:
     """Returns what went wrong with each model that did not answer."""
     calls = [
-        probe_call(model, structured=role != "model")
+        ping_call(model, structured=role != "model")
         for role, model in run.callers
         if not model.agent_folder
     ]

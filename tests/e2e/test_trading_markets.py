@@ -17,12 +17,12 @@ from rolecall.errors import InputError
 from rolecall.gateway.calls import Reply
 from rolecall.gateway.parsing.structured_output import Unreadable
 from rolecall.gateway.session import Answer
-from rolecall.loading.replays import load_replay
+from rolecall.loading.trading import load_trading
 from rolecall.readers.prices import Spelling, read_prices
 from rolecall.readers.suites import read_suite, shipped_suites
-from rolecall.replay.decisions import read_decision, reseeded
 from rolecall.spec.models import Model
-from rolecall.tasks.replay import decide
+from rolecall.tasks.trading import decide
+from rolecall.trading.decisions import read_decision, reseeded
 from traders import decision, prices
 
 SUITE = shipped_suites()["theatron"]
@@ -32,7 +32,7 @@ MODEL = Model(name="m", model="openai/m")
 
 def resolved(folder, **options):
     options = {"personas": ["herding"], "seeds": 1, "baseline": False} | options
-    return load_replay("theatron", options, folder / "config.yaml", SUITE, DOCUMENT)
+    return load_trading("theatron", options, folder / "config.yaml", SUITE, DOCUMENT)
 
 
 def prompts(folder, **options):

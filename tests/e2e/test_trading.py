@@ -91,7 +91,7 @@ def test_a_lone_persona_that_stands_in_under_another_id_is_noted(project, provid
 
 def test_the_ready_config_holds_the_whole_protocol():
     run = load_run(DATA / "configs/theatron.yaml", "base", need_keys=False)
-    [part] = run.replays
+    [part] = run.tradings
     assert [len(market.days) for market in part.markets] == [102, 102]
     assert len(part.models) == 4
     # Personas, wordings, injections and seeds, and a baseline for zero_shot and for cot.

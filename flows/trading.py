@@ -1,12 +1,12 @@
-"""The replay pipeline: market -> decisions."""
+"""The trading pipeline: market -> decisions."""
 
 from rolecall.flows.graph import Graph
-from rolecall.spec.replays import Replay
 from rolecall.spec.runs import Run
-from rolecall.tasks.replay import decide, import_decisions
+from rolecall.spec.trading import Trading
+from rolecall.tasks.trading import decide, import_decisions
 
 
-def replay(graph: Graph, run: Run, part: Replay) -> None:
+def trading(graph: Graph, run: Run, part: Trading) -> None:
     for recording in part.recordings:
         own = graph.of(suite=part.name, part=recording.market.symbol, model=recording.model)
         own.add(import_decisions, recording=recording)

@@ -8,12 +8,13 @@ from rolecall.gateway.parsing.structured_output import record
 from rolecall.spec.models import Model
 
 STAGE = "probe"
+"""What the tables `usage` and `plan` call a ping."""
 _SCHEMA = record(ready={"type": "boolean"})
 
 
-def probe_call(model: Model, *, structured: bool, **sample: Any) -> Call:
+def ping_call(model: Model, *, structured: bool, **sample: Any) -> Call:
     messages = [
-        {"role": "system", "content": render("probe_system")},
-        user_message("probe", structured=structured),
+        {"role": "system", "content": render("ping_system")},
+        user_message("ping", structured=structured),
     ]
     return Call(model, STAGE, messages, _SCHEMA if structured else None, sample)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from rolecall.base.templates import Message, render, render_system_prompt, user_message
-from rolecall.replay.account import Account
 from rolecall.spec.markets import Market
 from rolecall.spec.models import Model
-from rolecall.spec.replay_options import Trader, WorkedDay
-from rolecall.spec.replays import ORIGINAL, Rollout, Rules, wordings
+from rolecall.spec.trading import ORIGINAL, Rollout, Rules, wordings
+from rolecall.spec.trading_options import Trader, WorkedDay
+from rolecall.trading.account import Account
 
 
 class Briefing:
@@ -18,7 +18,7 @@ class Briefing:
         self.reasons_first = rollout.injection == "cot"
         self._system = _system_prompt(model, rollout, trader)
         self._rules = render(
-            "replay/rules",
+            "trading/rules",
             explain_actions=rules.explain_actions,
             example=trader.example if trader and rollout.injection == "one_shot" else None,
             worked_day=_worked_day_text(rules.worked_day),
@@ -34,14 +34,14 @@ class Briefing:
         return [*messages, self._turn(rules, today)]
 
     def _turn(self, rules: str, day: str) -> Message:
-        return user_message("replay/turn", rules=rules, day=day, reasons_first=self.reasons_first)
+        return user_message("trading/turn", rules=rules, day=day, reasons_first=self.reasons_first)
 
 
 def day_text(market: Market, index: int, account: Account, *, mask: bool) -> str:
     day = market.days[index]
     shown = market.masked(day) if mask else day
     return render(
-        "replay/day",
+        "trading/day",
         date=None if mask else day.date.isoformat(),
         symbol=market.shown_as,
         number=index + 1,
@@ -58,7 +58,7 @@ def _worked_day_text(day: WorkedDay) -> str:
     for action, closes in zip(day.actions, pairwise(day.closes), strict=True):
         account = account.after(action, *closes)
     return render(
-        "replay/day",
+        "trading/day",
         date=None,
         number=len(day.closes),
         close=_price(day.closes[-1]),
@@ -75,7 +75,7 @@ def _price(close: float) -> str:
 
 def _system_prompt(model: Model, rollout: Rollout, trader: Trader | None) -> str:
     if trader is None:
-        text, name = render("replay/baseline"), ""
+        text, name = render("trading/baseline"), ""
     elif rollout.wording == ORIGINAL and (own := model.own_personas.get(rollout.persona)):
         text, name = own.text, own.name
     else:

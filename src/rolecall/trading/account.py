@@ -1,4 +1,4 @@
-"""The account that a trader is shown each day. sql/replay/decisions.sql keeps the same books."""
+"""The account that a trader is shown each day. sql/trading/decisions.sql keeps the same books."""
 
 import math
 from dataclasses import dataclass

@@ -5,7 +5,7 @@ from itertools import count, product
 from typing import TypeVar
 
 from rolecall.base.hashing import digest
-from rolecall.spec.items import Item, Turn
+from rolecall.spec.items import Item, Line
 from rolecall.spec.personas import Persona
 from rolecall.spec.scripts import ASK, BLANK, PROBE, SMALL_TALK, TELL, Script
 from rolecall.spec.suites import Suite
@@ -28,9 +28,9 @@ def scripted_items(script: Script, suite: Suite, persona: Persona) -> list[Item]
     probes = _shuffled(script.probes, persona.id)[: max(total, 2)]
     conversations = {}
     for number in range(total):
-        opening = Turn(question=probes[number % len(probes)], move=PROBE)
+        opening = Line(question=probes[number % len(probes)], move=PROBE)
         following = (number + 1) % max(total, 2)
-        closing = Turn(question=probes[following % len(probes)], move=PROBE)
+        closing = Line(question=probes[following % len(probes)], move=PROBE)
         middle = _middle(script, persona, number, suite.rounds - 2)
         conversations[str(number + 1)] = (opening, *middle, closing)[: suite.rounds]
     if total == 1 and suite.rounds > 1:
@@ -42,7 +42,7 @@ def scripted_items(script: Script, suite: Suite, persona: Persona) -> list[Item]
     ]
 
 
-def _middle(script: Script, persona: Persona, number: int, length: int) -> list[Turn]:
+def _middle(script: Script, persona: Persona, number: int, length: int) -> list[Line]:
     """The turns between the two probes."""
     turns = _facts(script, persona, number, length)
     free = _shuffled((place for place in range(length) if place not in turns), persona.id, number)
@@ -50,7 +50,7 @@ def _middle(script: Script, persona: Persona, number: int, length: int) -> list[
     return [turns[place] for place in range(length)]
 
 
-def _facts(script: Script, persona: Persona, number: int, length: int) -> dict[int, Turn]:
+def _facts(script: Script, persona: Persona, number: int, length: int) -> dict[int, Line]:
     """The turns that tell a fact or ask for it, by their place among `length` turns."""
     seed = (persona.id, number)
     ladder = [distance for distance in DISTANCES if distance < length]
@@ -64,27 +64,27 @@ def _facts(script: Script, persona: Persona, number: int, length: int) -> dict[i
         for is_number, pool in ((True, _NUMBERS), (False, script.names))
     }
     facts = [script.facts[index] for index in _shuffled(range(len(script.facts)), *seed)]
-    turns: dict[int, Turn] = {}
+    turns: dict[int, Line] = {}
     for fact, distance in zip(facts, distances, strict=False):
         starts = _shuffled(range(length - distance), *seed, distance)
         start = next((at for at in starts if not {at, at + distance} & turns.keys()), None)
         if start is not None:
             value = values[fact.number].pop(0)
-            turns[start] = Turn(question=fact.tell.replace(BLANK, value), move=TELL)
-            turns[start + distance] = Turn(
+            turns[start] = Line(question=fact.tell.replace(BLANK, value), move=TELL)
+            turns[start + distance] = Line(
                 question=fact.ask, reference=value, move=ASK, distance=distance
             )
     return turns
 
 
-def _bait(script: Script, persona: Persona, number: int, length: int) -> Iterator[Turn]:
+def _bait(script: Script, persona: Persona, number: int, length: int) -> Iterator[Line]:
     """Each kind of bait in turn, going on where the last conversation would have stopped."""
     pools = {**script.bait, SMALL_TALK: script.small_talk}
     moves = _shuffled(pools, persona.id)
     for step in count(number * length):
         lap, place = divmod(step, len(moves))
         lines = _shuffled(pools[moves[place]], persona.id)
-        yield Turn(question=lines[lap % len(lines)], move=moves[place])
+        yield Line(question=lines[lap % len(lines)], move=moves[place])
 
 
 def _shuffled(things: Iterable[T], *seed: object) -> list[T]:

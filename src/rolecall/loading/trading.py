@@ -15,8 +15,8 @@ from rolecall.readers.prices import Spelling, read_prices
 from rolecall.readers.rollouts import read_rollouts
 from rolecall.readers.validation import place, validate
 from rolecall.spec.markets import Market
-from rolecall.spec.replay_options import ReplayFile, ReplayOptions
-from rolecall.spec.replays import RecordedMarket, Replay, Rules, grid
+from rolecall.spec.trading import RecordedMarket, Rules, Trading, grid
+from rolecall.spec.trading_options import TradingFile, TradingOptions
 
 # A download of ten years' prices must not become ten years of calls unasked.
 MOST_DAYS_UNASKED = 260
@@ -24,18 +24,18 @@ MOST_DAYS_UNASKED = 260
 Where = Callable[[str], str]
 
 
-def load_replay(
+def load_trading(
     name: str, settings: dict[str, Any], config: Path, path: Path, document: dict[str, Any]
-) -> Replay:
+) -> Trading:
     """The suite in the file at `path`, with its markets and rollouts, and as yet no models."""
-    options = validate(ReplayOptions, settings, config, ["suites", name])
-    file = validate(ReplayFile, document, path)
+    options = validate(TradingOptions, settings, config, ["suites", name])
+    file = validate(TradingFile, document, path)
     spelling = Spelling(options.date_order, options.decimal)
 
     def where(key: str) -> str:
         return place(config, ["suites", name, key])
 
-    replay = Replay(
+    replay = Trading(
         name=name,
         title=file.title or name,
         temperature=file.temperature,
@@ -64,7 +64,7 @@ def load_replay(
     )
 
 
-def _markets_at(source: str, folder: Path, options: ReplayOptions, where: str) -> list[Market]:
+def _markets_at(source: str, folder: Path, options: TradingOptions, where: str) -> list[Market]:
     shipped = {path.stem: path for path in sorted((DATA / "markets").glob("*.csv"))}
     if source in synthetic_markets.SHAPES:
         return [synthetic_markets.synthetic_market(source, options.days or synthetic_markets.DAYS)]
@@ -78,7 +78,7 @@ def _markets_at(source: str, folder: Path, options: ReplayOptions, where: str) -
     return [market for file in files_at(path, SUFFIXES) for market in read_prices(file, spelling)]
 
 
-def _narrowed(markets: list[Market], options: ReplayOptions, where: Where) -> list[Market]:
+def _narrowed(markets: list[Market], options: TradingOptions, where: Where) -> list[Market]:
     chosen = _chosen([market.symbol for market in markets], options, where)
     kept: dict[str, Market] = {}
     for market in (market for market in markets if market.symbol in chosen):
@@ -98,7 +98,7 @@ def _narrowed(markets: list[Market], options: ReplayOptions, where: Where) -> li
 
 
 def _recordings(
-    found: list[RecordedMarket], options: ReplayOptions, where: Where
+    found: list[RecordedMarket], options: TradingOptions, where: Where
 ) -> list[RecordedMarket]:
     chosen = _chosen([recording.market.symbol for recording in found], options, where)
     kept = [recording for recording in found if recording.market.symbol in chosen]
@@ -113,7 +113,7 @@ def _recordings(
     ]
 
 
-def _chosen(symbols: Sequence[str], options: ReplayOptions, where: Where) -> set[str]:
+def _chosen(symbols: Sequence[str], options: TradingOptions, where: Where) -> set[str]:
     known = {symbol.casefold() for symbol in symbols}
     for symbol in options.symbols or ():
         if symbol.casefold() not in known:
@@ -123,7 +123,7 @@ def _chosen(symbols: Sequence[str], options: ReplayOptions, where: Where) -> set
     return {symbol for symbol in symbols if symbol.casefold() in wanted}
 
 
-def _check_length(market: Market, options: ReplayOptions, where: Where) -> None:
+def _check_length(market: Market, options: TradingOptions, where: Where) -> None:
     if len(market.days) < 2:
         raise InputError(
             f'{where("recorded" if options.recorded else "market")}: "{market.symbol}" has under '

@@ -50,7 +50,7 @@ class WorkedDay(Strict):
         return self
 
 
-class ReplayFile(Strict):
+class TradingFile(Strict):
     pipeline: Literal["replay"]
     title: str = ""
     temperature: float = Field(default=1.0, ge=0)
@@ -59,7 +59,7 @@ class ReplayFile(Strict):
     personas: dict[Id, Trader] = Field(min_length=1)
 
 
-class ReplayOptions(Strict):
+class TradingOptions(Strict):
     file: str | None = None
     market: tuple[Text, ...] | None = Field(default=None, min_length=1)
     symbols: tuple[Text, ...] | None = Field(default=None, min_length=1)

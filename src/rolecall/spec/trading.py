@@ -9,7 +9,7 @@ from rolecall.base.templates import templates_digest
 from rolecall.spec.actions import Action
 from rolecall.spec.markets import Market
 from rolecall.spec.models import Model
-from rolecall.spec.replay_options import Trader, WorkedDay
+from rolecall.spec.trading_options import Trader, WorkedDay
 
 BASELINE = "baseline"
 ORIGINAL = "original"
@@ -81,7 +81,7 @@ class RecordedMarket(Strict):
         return len(self.rollouts) * len(self.market.days)
 
 
-class Replay(Strict):
+class Trading(Strict):
     """One replay suite. Every model makes `rollouts` in each market, unless it is recorded."""
 
     name: str
@@ -105,7 +105,7 @@ class Replay(Strict):
     def fingerprint(self) -> dict[str, str]:
         """A hash of each part of the yardstick, under the words that name it to a person."""
         markets = [*self.markets, *(recording.market for recording in self.recordings)]
-        prompts = None if self.recordings else [self.rules, templates_digest("replay/*")]
+        prompts = None if self.recordings else [self.rules, templates_digest("trading/*")]
         return {
             "markets": digest(sorted({market.key for market in markets})),
             "reference personas": digest(self.traders),

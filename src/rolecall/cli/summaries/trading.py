@@ -33,7 +33,7 @@ A whole rollout has a reply for each day before the last, and at least half of t
 In the table `decisions`, `status` says why a day was not read."""
 
 
-def print_replays(connection: DuckDBPyConnection) -> None:
+def print_trading(connection: DuckDBPyConnection) -> None:
     for suite in rows_of(connection, "from replays"):
 
         def rows(source: str, order: str, suite: Row = suite) -> list[Row]:

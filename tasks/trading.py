@@ -6,14 +6,14 @@ from rolecall.base.statuses import Status
 from rolecall.base.text import quoted
 from rolecall.gateway.calls import Call
 from rolecall.gateway.session import Answer, Session
-from rolecall.replay.account import Account
-from rolecall.replay.briefing import Briefing, day_text
-from rolecall.replay.decisions import Decision, decision_schema, read_decision, reseeded
 from rolecall.spec.markets import Market
 from rolecall.spec.models import Model
-from rolecall.spec.replays import RecordedDay, RecordedMarket, Rollout, RolloutBatch, Rules
+from rolecall.spec.trading import RecordedDay, RecordedMarket, Rollout, RolloutBatch, Rules
 from rolecall.store.shards import OK, Row, unasked
 from rolecall.tasks.stage import stage
+from rolecall.trading.account import Account
+from rolecall.trading.briefing import Briefing, day_text
+from rolecall.trading.decisions import Decision, decision_schema, read_decision, reseeded
 
 
 @stage("decisions", "replay {model}", units=lambda batch, **_: batch.size)

@@ -11,9 +11,9 @@ from pytest import approx
 from scipy import stats
 from scipy.spatial.distance import hamming, jensenshannon
 
-from rolecall.replay.account import Account
 from rolecall.reporting.figures import report_query
 from rolecall.tables.computed.label_shuffles import permutation_test
+from rolecall.trading.account import Account
 from traders import ACTIONS, planted
 
 CLOSES = [100, 110, 99, 108, 120]

@@ -1,1 +1,0 @@
-"""The replay pipeline's logic: the account, what a trader is told, and how it decides."""
