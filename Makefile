@@ -1,14 +1,21 @@
 # Needs only Python 3.11 or later, with pip. Everything is installed into .venv.
 PYTHON ?= python3
 BIN := .venv/bin
+# uv installs in seconds what takes pip minutes.
+INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python \
+	--constraint constraints.txt --editable
+PYTEST := $(BIN)/pytest -n 2 --dist loadgroup --no-loadscope-reorder
 
-.PHONY: quickstart test lint
+.PHONY: quickstart check test lint
 
 quickstart: .venv/installed
 	$(BIN)/rolecall run
 
+check: lint
+	$(PYTEST) -m "not slow"
+
 test: lint
-	$(BIN)/pytest -n 2 --dist loadgroup --no-loadscope-reorder
+	$(PYTEST)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -16,14 +23,15 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 	$(BIN)/mypy
 
-$(BIN)/python:
+$(BIN)/uv:
 	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet uv
 
-.venv/installed: pyproject.toml constraints.txt | $(BIN)/python
-	@echo "Installing Rolecall into .venv, which takes a minute or two."
-	@$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable .
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/uv
+	@echo "Installing Rolecall into .venv, which takes about a minute."
+	@$(INSTALL) .
 	@touch $@
 
-.venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
+.venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/uv
+	$(INSTALL) ".[dev]"
 	@touch $@ .venv/installed

@@ -23,8 +23,12 @@ PERSONAS = [
 ]
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Start with the tests that run whole processes, so that no core idles at the end."""
+    for item in items:
+        if {"prefect_url", "browser"} & set(item.fixturenames):
+            item.add_marker("slow")
     slow = ["test_quickstart.py", "test_dask.py", "test_serving.py", "test_crashes.py"]
     items.sort(key=lambda item: [*slow, item.path.name].index(item.path.name))
 
