@@ -320,7 +320,7 @@ def test_an_entry_that_would_measure_another_thing_is_refused(
 def test_an_entry_may_replace_a_persona_that_has_no_paraphrases(project, provider):
     options = {"personas": ["disposition", *OWN["personas"]], "paraphrases": 1}
     config = project.save(models=[provider.entry("alpha", **OWN)], suites={"theatron": options})
-    [model] = load_run(config, "now").replays[0].models
+    [model] = load_run(config, "now").tradings[0].models
     assert list(model.own_personas) == ["herding"]
 
 

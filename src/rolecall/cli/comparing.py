@@ -10,6 +10,7 @@ from typing import Annotated, Literal
 import typer
 
 from rolecall import api
+from rolecall.api.comparing import MARGIN
 from rolecall.base.output import markdown_text, to_json, write_markdown
 from rolecall.cli.options import INCOMPLETE, INCONCLUSIVE, RESULTS, RunOption, StoreOption, tell
 from rolecall.comparison.gate import Comparison, Row, SuiteComparison
@@ -51,7 +52,7 @@ def compare(
     suite: Annotated[str | None, typer.Option(metavar="NAME", help="[default: all]")] = None,
     margin: Annotated[
         float, typer.Option(help="The largest fall to accept, in points of a score out of 5.")
-    ] = api.MARGIN,
+    ] = MARGIN,
     personas: Annotated[
         Cast | None,
         typer.Option(help="The whole cast, or a sample of many. [default: fixed under ten]"),

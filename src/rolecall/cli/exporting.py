@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from rolecall import api
+from rolecall.api.reading import QUESTIONS, TABLES
 from rolecall.cli.options import RESULTS, RunOption, StoreOption, explained, tell
 
 app = typer.Typer(help="Write a run's questions or tables as files.", no_args_is_help=True)
@@ -14,7 +15,7 @@ app = typer.Typer(help="Write a run's questions or tables as files.", no_args_is
 @app.command()
 @explained
 def questions(
-    out: Annotated[Path, typer.Option(metavar="FILE", help=".yaml or .json")] = Path(api.QUESTIONS),
+    out: Annotated[Path, typer.Option(metavar="FILE", help=".yaml or .json")] = Path(QUESTIONS),
     suite: Annotated[
         str | None, typer.Option(metavar="NAME", help="If the run has several.")
     ] = None,
@@ -29,7 +30,7 @@ def questions(
 @app.command()
 @explained
 def tables(
-    out: Annotated[Path, typer.Option(metavar="DIR")] = Path(api.TABLES),
+    out: Annotated[Path, typer.Option(metavar="DIR")] = Path(TABLES),
     format_: Annotated[
         str, typer.Option("--format", metavar="[csv|markdown|json|parquet]")
     ] = "csv",

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from rolecall import api
+from rolecall.api.running import PORT, SNAPSHOT, plan_and_notes
 from rolecall.base import costs
 from rolecall.cli.options import INCOMPLETE, RESULTS, SnapshotOption, StoreOption, tell
 from rolecall.cli.reading import Format, FormatOption, print_rows
@@ -40,13 +41,13 @@ def _say_if_quickstart(verb: str, config: Path | None) -> None:
 def plan(
     config: ConfigArgument = None,
     store: StoreOption = RESULTS,
-    snapshot: SnapshotOption = api.SNAPSHOT,
+    snapshot: SnapshotOption = SNAPSHOT,
     format_: FormatOption = Format.TABLE,
 ) -> None:
     """Estimate what a run still has to pay. Asks no model."""
     _say_if_quickstart("plan", config)
     for_people = format_ is Format.TABLE
-    frame, notes = api.plan_and_notes(config, store, snapshot, noted=for_people)
+    frame, notes = plan_and_notes(config, store, snapshot, noted=for_people)
     # The columns after the cost would make a terminal's table wrap.
     shown = frame[:, : frame.columns.index("cost_usd") + 1] if for_people else frame
     print_rows(shown.columns, shown.iter_rows(), format_)
@@ -66,7 +67,7 @@ def serve(
         str | None, typer.Option(help='When to refresh, such as "0 6 * * 1". [default: on demand]')
     ] = None,
     timezone: Annotated[str, typer.Option(help="The time zone of --cron.")] = "UTC",
-    port: Annotated[int, typer.Option(help="The UI's port, on loopback.")] = api.PORT,
+    port: Annotated[int, typer.Option(help="The UI's port, on loopback.")] = PORT,
 ) -> None:
     """Start Prefect's UI, and refresh a config on a schedule."""
     from rolecall.cli.bars import progress_bars
@@ -78,7 +79,7 @@ def serve(
 def run(
     config: ConfigArgument = None,
     store: StoreOption = RESULTS,
-    snapshot: SnapshotOption = api.SNAPSHOT,
+    snapshot: SnapshotOption = SNAPSHOT,
     retry_unusable: Annotated[
         bool,
         typer.Option("--retry-unusable", help="Pay again for replies that could not be used."),
@@ -93,7 +94,7 @@ def run(
     words = ["rolecall", "run", *([str(config)] if config else [])]
     store_words = ["--store", str(store)] if store != RESULTS else []
     words += store_words
-    words += ["--snapshot", snapshot] if snapshot != api.SNAPSHOT else []
+    words += ["--snapshot", snapshot] if snapshot != SNAPSHOT else []
     words += ["--retry-unusable"] if retry_unusable else []
     resume = f"What was paid for is kept. To go on: {shlex.join(words)}"
     try:

@@ -1,0 +1,24 @@
+"""The Python interface: the same verbs as the command line.
+
+Each verb imports what it needs when it is called, as the libraries take seconds to load.
+"""
+
+from rolecall.api.comparing import compare, watch
+from rolecall.api.reading import export_questions, export_tables, query, report, runs, show
+from rolecall.api.running import Result, init, plan, run, serve
+
+__all__ = [
+    "Result",
+    "compare",
+    "export_questions",
+    "export_tables",
+    "init",
+    "plan",
+    "query",
+    "report",
+    "run",
+    "runs",
+    "serve",
+    "show",
+    "watch",
+]

@@ -1,0 +1,96 @@
+"""The verbs that read a store: query, runs, show, report and the exports."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from rolecall.store.paths import STORE, Place, Store
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from rolecall.transcripts import Transcript
+
+QUESTIONS = "questions.yaml"
+TABLES = "tables"
+
+
+def query(sql: str, *, store: Place = STORE, run: str | None = None) -> pl.DataFrame:
+    """Run SQL on the tables of the latest run, the one named, or `all`."""
+    from rolecall.tables.engine import frame_of
+    from rolecall.tables.reading import querying
+
+    with querying(Store.at(store), run, sql) as connection:
+        return frame_of(connection, sql)
+
+
+def runs(*, store: Place = STORE) -> pl.DataFrame:
+    """The store's runs, the latest last."""
+    import polars as pl
+
+    from rolecall.store.catalog import RUN_COLUMNS, run_rows
+
+    return pl.DataFrame(run_rows(Store.at(store)), dict.fromkeys(RUN_COLUMNS, str), orient="row")
+
+
+def show(
+    item: str | None = None,
+    *,
+    store: Place = STORE,
+    run: str | None = None,
+    model: str | None = None,
+) -> Transcript:
+    """One item's questions, replies and verdicts.
+
+    With no item, the one that scored lowest, or with no scores the one with the most lapses.
+    """
+    from rolecall.transcripts import transcript
+
+    return transcript(Store.at(store), run, item, model)
+
+
+def report(
+    out: Place | None = None,
+    *,
+    store: Place = STORE,
+    run: str | None = None,
+    scores_only: bool = False,
+    language: Literal["en", "zh"] = "en",
+) -> Path:
+    """Write a run's report as one HTML file, by default in the run's folder. Returns its path.
+
+    With `scores_only` the file holds figures and no text of the run, so it can be published.
+    """
+    from rolecall.reporting.catalogue import Messages
+    from rolecall.reporting.page import write_report
+    from rolecall.store.catalog import choose_run
+
+    opened = Store.at(store)
+    chosen = choose_run(opened, run)
+    usual = opened.report(chosen, scores_only=scores_only, language=language)
+    path = usual if out is None else Path(out).expanduser()
+    write_report(opened, chosen, path, Messages(language), scores_only=scores_only)
+    return path
+
+
+def export_questions(
+    out: Place = QUESTIONS,
+    *,
+    suite: str | None = None,
+    store: Place = STORE,
+    run: str | None = None,
+) -> int:
+    """Write a run's items as a file that `questions:` reads. Returns how many."""
+    from rolecall.tables import exporting
+
+    return exporting.export_questions(Store.at(store), run, suite, Path(out))
+
+
+def export_tables(
+    out: Place = TABLES, *, format: str = "csv", store: Place = STORE, run: str | None = None
+) -> list[Path]:
+    """Write each table that has rows into a folder, as csv, markdown, json or parquet."""
+    from rolecall.tables import exporting
+
+    return exporting.export_tables(Store.at(store), run, format, Path(out))

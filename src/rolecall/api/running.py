@@ -1,0 +1,143 @@
+"""The verbs that take a config: init, plan, run and serve."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rolecall.api.reading import query
+from rolecall.base.environment import without_telemetry
+from rolecall.base.resources import OWN_CARD, QUICKSTART, QUICKSTART_MECHANICS, STARTER
+from rolecall.errors import InputError
+from rolecall.store.paths import STORE, Place, Store
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+ConfigGiven = Place | Mapping[str, Any] | None
+"""A config's path, the config as a mapping, or None for the quickstart."""
+
+SNAPSHOT = "base"
+PORT = 4200
+
+
+@dataclass(frozen=True)
+class Result:
+    """A run that has its tables. `problems` says why it is not complete, if it is not."""
+
+    name: str
+    store: Path
+    problems: tuple[str, ...]
+
+    @property
+    def complete(self) -> bool:
+        return not self.problems
+
+    def query(self, sql: str) -> pl.DataFrame:
+        return query(sql, store=self.store, run=self.name)
+
+
+@without_telemetry()
+def run(
+    config: ConfigGiven = None,
+    *,
+    store: Place = STORE,
+    snapshot: str = SNAPSHOT,
+    retry_unusable: bool = False,
+) -> Result:
+    """Run a config, or the quickstart, paying only for calls that are not in the store."""
+    from rolecall.orchestration.prefect_server.launch import head_start
+
+    opened = Store.at(store)
+    with head_start(opened) as launch:
+        from rolecall.loading.runs import load_run
+
+        resolved = [load_run(each, snapshot) for each in _configs(config)]
+
+        from rolecall.flows.evaluation import run_in_turn
+
+        manifests = run_in_turn(resolved, opened, retry_unusable=retry_unusable, launch=launch)
+    problems = tuple(problem for manifest in manifests for problem in manifest.problems)
+    return Result(manifests[-1].run, opened.root, problems)
+
+
+def plan(
+    config: ConfigGiven = None, *, store: Place = STORE, snapshot: str = SNAPSHOT
+) -> pl.DataFrame:
+    """The calls, tokens and cost still to pay, by stage and model. Asks no model."""
+    return plan_and_notes(config, store, snapshot, noted=False)[0]
+
+
+@without_telemetry()
+def plan_and_notes(
+    config: ConfigGiven, store: Place, snapshot: str, *, noted: bool
+) -> tuple[pl.DataFrame, list[str]]:
+    """`plan`, what could be saved, and what size of fall `compare` could tell. Not public."""
+    import polars as pl
+
+    from rolecall.comparison.power import reaches
+    from rolecall.loading.runs import load_run
+
+    opened = Store.at(store)
+    resolved = [load_run(each, snapshot, need_keys=False) for each in _configs(config)]
+
+    from rolecall.flows.plan import Plan, savings
+
+    plans = [Plan(each, opened) for each in resolved]
+    notes = [*savings(plans), *map(str, reaches(resolved[-1]))] if noted else []
+    return pl.concat(each.table for each in plans), notes
+
+
+@without_telemetry()
+def serve(
+    config: Place,
+    *,
+    store: Place = STORE,
+    cron: str | None = None,
+    timezone: str = "UTC",
+    port: int = PORT,
+) -> None:
+    """Serve Prefect's UI and a deployment that refreshes `config`, until interrupted."""
+    from rolecall.flows.serving import serve_refreshes
+
+    serve_refreshes(_config_path(config), Store.at(store), cron, timezone, port)
+
+
+def init(path: Place = "rolecall.yaml", *, card: Place | None = None) -> Path:
+    """Write a commented starter config. Given a card, it runs the `character` suite on that."""
+    target = Path(path)
+    target = target / "rolecall.yaml" if target.is_dir() else target
+    if target.exists():
+        raise InputError(f"{target} exists, and is left as it is. Name another file.")
+    text = STARTER.read_text("utf-8") if card is None else _config_for(Path(card), target.parent)
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        target.write_text(text, "utf-8")
+    except OSError as error:
+        raise InputError(f"{target}: {error.strerror}. Name another file.") from None
+    return target
+
+
+def _config_for(card: Path, folder: Path) -> str:
+    from rolecall.readers.personas import read_personas
+
+    card = card.expanduser()
+    read_personas(str(card), Path(), "--card")
+    written = json.dumps(os.path.relpath(card.resolve(), folder.resolve()), ensure_ascii=False)
+    return OWN_CARD.read_text("utf-8").replace("CARD", written)
+
+
+def _configs(config: ConfigGiven) -> list[Path | Mapping[str, Any]]:
+    if config is None:
+        # The run that is worth reading comes last, so that it is the one other commands open.
+        return [QUICKSTART_MECHANICS, QUICKSTART]
+    return [config if isinstance(config, Mapping) else _config_path(config)]
+
+
+def _config_path(config: Place) -> Path:
+    return Path(config).expanduser().absolute()
