@@ -4,6 +4,7 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1]
 DATA = PACKAGE / "data"
+MESSAGES = PACKAGE / "messages"
 PROMPTS = PACKAGE / "prompts"
 SQL = PACKAGE / "sql"
 TABLE_PAGES = (PACKAGE / "docs" / "tables.md", PACKAGE / "docs" / "tables-theatron.md")
