@@ -36,7 +36,7 @@ KEYS = {
     "config": ["Config", "DaskOptions", "DialogueOptions"],
     "models": ["ModelEntry", "Price"],
     "suites": ["SuiteFile", "Task", "Criterion", "Dimension"],
-    "replay.options": ["TradingOptions", "TradingFile", "Trader", "WorkedDay", "Example"],
+    "replay.options": ["ReplayOptions", "ReplayFile", "Trader", "WorkedDay", "Example"],
 }
 
 
