@@ -14,15 +14,20 @@ import polars as pl
 from pydantic import BaseModel
 
 from rolecall.base.hashing import file_digest
+from rolecall.base.notices import Notice, as_json
 from rolecall.base.statuses import Status
 from rolecall.store.paths import Store, replacing
 
 Row = dict[str, Any]
 OK: Row = {"status": Status.OK.value, "detail": None}
+WORDED = ("detail", "reason")
+"""Columns that may hold our own words. If so, `NAME_notice` beside them holds the notice's JSON."""
 
 
 def _columns(text: str, **others: type[pl.DataType]) -> pl.Schema:
-    return pl.Schema(dict.fromkeys([*text.split(), "status", "detail"], pl.String) | others)
+    texts = [*text.split(), "status", "detail"]
+    notices = [f"{name}_notice" for name in WORDED if name in texts]
+    return pl.Schema(dict.fromkeys(texts + notices, pl.String) | others)
 
 
 SCHEMAS = {
@@ -93,11 +98,20 @@ class Shard(BaseModel, frozen=True):
 def write_shard(store: Store, stage: str, rows: Sequence[Row]) -> str:
     """Returns the file's key."""
     content = io.BytesIO()
-    pl.DataFrame(rows, schema=SCHEMAS[stage]).write_parquet(content)
+    pl.DataFrame([row | _notices(row) for row in rows], schema=SCHEMAS[stage]).write_parquet(
+        content
+    )
     key = hashlib.sha256(content.getbuffer()).hexdigest()
     with replacing(store.shard(stage, key)) as scratch:
         scratch.write_bytes(content.getbuffer())
     return key
+
+
+def _notices(row: Row) -> Row:
+    return {
+        f"{name}_notice": as_json(said) if isinstance(said := row.get(name), Notice) else None
+        for name in WORDED
+    }
 
 
 def read_shard(store: Store, shard: Shard, columns: Iterable[str] | None = None) -> pl.DataFrame:
