@@ -30,6 +30,19 @@ class Item(Strict):
     variant: Literal["", "plain", "trap"] = ""
     logged: tuple[str, ...] | None = None
     """If a log's turn is replayed: the log's replies to every turn but the last."""
+    shared: int = 0
+    """How many first rounds of a log's branch are context only, as another item has them too."""
+    unit: str = ""
+    """What items that are not independent have in common: a group chat, a chat with branches, or
+    the log that turns are replayed from. In intervals and tests they count as one."""
+    others: tuple[str, ...] = ()
+    """The other characters of a group chat. Their lines are in the questions, under their names."""
+    persona_text: str = ""
+    """A log's own wording of its persona, which holds the name of its user."""
+
+    def own(self, persona: Persona) -> Persona:
+        """The persona as this conversation has it."""
+        return persona.replaced(text=self.persona_text) if self.persona_text else persona
 
 
 class PersonaBatch(Strict):
