@@ -20,7 +20,7 @@ from rolecall.store.paths import Store, replacing
 
 Row = dict[str, Any]
 OK: Row = {"status": Status.OK.value, "detail": None}
-WORDED = ("detail", "reason")
+WORDED = ("detail", "reason", "caveat")
 """Columns that may hold our own words. If so, `NAME_notice` beside them holds the notice's JSON."""
 
 
@@ -58,8 +58,9 @@ SCHEMAS = {
         refused=pl.Boolean,
     ),
     # One row for each kind that a reply was examined for. With no lapse, `quote` is null.
+    # A `caveat` says why a check did not look, or looked only in part.
     "lapses": _columns(
-        "item_id persona_id task kind quote reason", round=pl.Int32, omission=pl.Boolean
+        "item_id persona_id task kind quote reason caveat", round=pl.Int32, omission=pl.Boolean
     ),
     "phrases": _columns("phrase", personas=pl.Int32),
     "voices": _columns("item_id persona_id guess", round=pl.Int32),
