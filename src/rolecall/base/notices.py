@@ -8,13 +8,14 @@ whether the value is 1. The form is this small because the report's script fills
 import json
 import re
 import tomllib
-from collections.abc import Callable, Iterable, Mapping
-from functools import cache
+from collections.abc import Callable, Mapping
+from functools import cache, partial
 from typing import Any, Literal, Self
 
 from rolecall.base.resources import MESSAGES
 
 Language = Literal["en", "zh"]
+Writer = Callable[[Any], str]
 PLACEHOLDER = re.compile(r"\{(\w+)(?::([^|}]+)|\|([^|}]*)\|([^|}]*))?\}")
 MISSING = "-"
 
@@ -30,7 +31,7 @@ class Notice(str):
     values: dict[str, Any]
 
     def __new__(cls, code: str, /, **values: Any) -> Self:
-        notice = super().__new__(cls, _filled(code, values, "en", str))
+        notice = super().__new__(cls, _filled(code, values, "en"))
         notice.code, notice.values = code, values
         return notice
 
@@ -43,13 +44,17 @@ def sentences(*parts: str | None) -> Notice:
     return Notice("common.sentences", sentences=[part for part in parts if part])
 
 
-def worded(value: Any, language: Language, escape: Callable[[Any], str] = str) -> str:
-    """A value as a reader of `language` sees it. `escape` is applied to all text in it."""
+def worded(value: Any, language: Language, escape: Writer = str, own: Writer | None = None) -> str:
+    """A value as a reader of `language` sees it.
+
+    `escape` is applied to all text in it, except that `own`, if given, takes our messages.
+    """
     match value:
         case Notice():
-            return _filled(value.code, value.values, language, escape)
+            return _filled(value.code, value.values, language, escape, own)
         case list() | tuple():
-            return _joined(value, "common.comma", language, escape)
+            comma = message("common.comma", language)
+            return comma.join(worded(each, language, escape, own) for each in value)
         case None:
             return MISSING
         case int():
@@ -57,6 +62,16 @@ def worded(value: Any, language: Language, escape: Callable[[Any], str] = str) -
         case float():
             return f"{value:g}"
     return escape(value)
+
+
+def rewritten(value: Any, rewrite: Callable[[str], str]) -> Any:
+    """The value with `rewrite` applied to each text in it that is not our own wording."""
+    match value:
+        case Notice():
+            return Notice(value.code, **{k: rewritten(v, rewrite) for k, v in value.values.items()})
+        case list() | tuple():
+            return [rewritten(each, rewrite) for each in value]
+    return rewrite(value) if isinstance(value, str) else value
 
 
 def as_data(value: Any) -> Any:
@@ -92,23 +107,21 @@ def catalogue(language: Language, subject: str) -> dict[str, str]:
 
 
 def _filled(
-    code: str, values: Mapping[str, Any], language: Language, escape: Callable[[Any], str]
+    code: str,
+    values: Mapping[str, Any],
+    language: Language,
+    escape: Writer = str,
+    own: Writer | None = None,
 ) -> str:
+    shown = partial(worded, language=language, escape=escape, own=own)
+
     def fill(found: re.Match[str]) -> str:
         name, form, one, many = found.groups()
         value = values[name]
         if one is not None:
             return one if value == 1 else many
         if form == "sentences":
-            return _joined(value, "common.space", language, escape)
-        return (
-            format(value, form) if form and value is not None else worded(value, language, escape)
-        )
+            return message("common.space", language).join(map(shown, value))
+        return format(value, form) if form and value is not None else shown(value)
 
-    return PLACEHOLDER.sub(fill, escape(message(code, language)))
-
-
-def _joined(
-    values: Iterable[Any], separator: str, language: Language, escape: Callable[[Any], str]
-) -> str:
-    return message(separator, language).join(worded(each, language, escape) for each in values)
+    return PLACEHOLDER.sub(fill, (own or escape)(message(code, language)))

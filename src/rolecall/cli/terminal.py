@@ -10,15 +10,28 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from rolecall.base.documents import Diff, Document, Folded, Heading, Paragraph, Quote, Table
-from rolecall.base.notices import worded
+from rolecall.base.documents import (
+    Choice,
+    Command,
+    Diff,
+    Document,
+    Folded,
+    Heading,
+    Paragraph,
+    Quote,
+    Section,
+    Table,
+    in_one_line,
+    lines_of,
+)
 from rolecall.base.output import Cells, printable, shown
 
 # A pipe or a log file has no width to fit.
 PIPE_WIDTH = 10_000
 # Only cells wider than this are prose, which may wrap. A number or a name never does.
 PROSE_WIDTH = 32
-TONES = {"plain": "", "lead": "bold", "warning": "yellow", "alarm": "bold red"}
+MOST_ACROSS = 4
+TONES = {"plain": "", "note": "", "lead": "bold", "warning": "yellow", "alarm": "bold red"}
 DIFF_STYLES = {"+": "green", "-": "red"}
 
 
@@ -38,21 +51,45 @@ def print_document(document: Document) -> None:
         match block:
             case Heading(text):
                 say(gap + text, "bold")
-            case Paragraph(text, tone):
+            case Paragraph(text, tone) if tone in TONES:
                 say(text, TONES[tone])
             case Quote(text, speaker):
                 say(f"  {speaker}: {text}" if speaker else f"    “{text}”")
-            case Table(columns, rows, labels) if rows:
-                say("")
-                print_table(
-                    columns, [[worded(c, "en") for c in row] for row in rows], labels=labels
-                )
+            case Command(text):
+                say(f"  {text}")
+            case Table(_, rows, _, "list"):
+                _print_list(rows)
+            case Table() if block.rows:
+                _print_figures(block)
             case Diff(lines):
                 for line in lines:
                     say(f"  {line}", DIFF_STYLES.get(line[:1], ""))
-            case Folded(title, blocks):
+            case Folded(title, blocks) | Section(title, blocks):
                 say(gap + title, "bold")
                 print_document(blocks)
+            case Choice(_, _, options):
+                for title, blocks in options:
+                    say(f"\n{title}", "bold")
+                    print_document(blocks)
+
+
+def _print_list(rows: Sequence[Cells]) -> None:
+    say("")
+    for *labels, prose in rows:
+        first, *rest = lines_of(prose)
+        say(f"{' · '.join(map(in_one_line, labels))}: {first}")
+        for line in rest:
+            say(f"    {line}")
+    say("")
+
+
+def _print_figures(table: Table) -> None:
+    lines = [[*map(in_one_line, row)] for row in (table.columns, *table.rows)]
+    # A terminal has more room down than across.
+    if table.form == "grid" and len(table.columns) > max(len(lines), MOST_ACROSS):
+        lines = [list(column) for column in zip(*lines, strict=True)]
+    say("")
+    print_table(lines[0], lines[1:], labels=table.labels)
 
 
 def print_table(columns: Cells, rows: Sequence[Cells], *, labels: int | None = None) -> None:
