@@ -1,0 +1,100 @@
+"""The cards of a run, as its models were told them and as its judges read them.
+
+They are kept because people edit a card in place, and the next comparison needs the old one.
+"""
+
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from rolecall.base.hashing import digest
+from rolecall.spec.models import Model
+from rolecall.spec.personas import Persona
+from rolecall.spec.runs import Dialogue, Run
+from rolecall.store.catalog import Json, manifests
+from rolecall.store.paths import Store, write_text
+
+_STANDS_IN = "stand-in."
+
+
+class Cast(BaseModel):
+    """The personas of one suite, by id."""
+
+    reference: dict[str, Persona]
+    own: dict[str, dict[str, Persona]]
+    """By model, those that its entry has in their place."""
+    entries: dict[str, str]
+    """By model, a hash of all else that shapes its replies."""
+    conversations: int | None
+    """For each persona and task. None if the items come from a file."""
+
+    def told(self, model: str) -> dict[str, Persona]:
+        return self.reference | self.own.get(model, {})
+
+
+class Cards(BaseModel):
+    config: str = ""
+    judges: list[str] = []
+    suites: dict[str, Cast] = {}
+
+
+def cast_of(part: Dialogue) -> Cast:
+    return Cast(
+        reference={persona.id: persona for persona in part.personas},
+        own={model.name: model.own_personas for model in part.models},
+        entries={model.name: _entry(model) for model in part.models},
+        conversations=part.suite.questions_per_task if part.script or not part.items else None,
+    )
+
+
+def cards_of(run: Run) -> Cards:
+    """Recorded replies are left out: no edit of a card changes them."""
+    return Cards(
+        config=run.source,
+        judges=sorted(judge.key for judge in run.judges),
+        suites={part.suite.name: cast_of(part) for part in run.dialogues if part.models},
+    )
+
+
+def keep_cards(store: Store, run: Run) -> None:
+    write_text(_path(store, run.name), cards_of(run).model_dump_json())
+
+
+def kept_cards(store: Store, run: str) -> Cards:
+    """With no suites if the run kept none."""
+    try:
+        return Cards.model_validate_json(_path(store, run).read_bytes())
+    except (FileNotFoundError, ValueError):
+        return Cards()
+
+
+def edited(before: dict[str, Persona], after: dict[str, Persona]) -> list[str]:
+    """The ids that both have, with other words."""
+    return [
+        id_
+        for id_, new in after.items()
+        if (old := before.get(id_)) and (old.text, old.card) != (new.text, new.card)
+    ]
+
+
+def stand_in_name(run: str) -> str:
+    """The config name of the runs that stand in for `run`, which keeps them out of its history."""
+    return f"{_STANDS_IN}{digest(run)[:8]}"
+
+
+def is_stand_in(manifest: Json) -> bool:
+    return str(manifest["name"]).startswith(_STANDS_IN)
+
+
+def run_before(store: Store, name: str, run: str) -> Json | None:
+    """The config's latest finished run other than `run`."""
+    own = [each for each in manifests(store) if each["name"] == name and each["finished"]]
+    return next((each for each in reversed(own) if each["run"] != run), None)
+
+
+def _entry(model: Model) -> str:
+    return model.replaced(own_personas={}).key
+
+
+def _path(store: Store, run: str) -> Path:
+    return store.run_folder(run) / "cards.json"
