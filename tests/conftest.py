@@ -132,7 +132,7 @@ class Project:
 
     def cli(self, *args, status=0):
         result = CliRunner().invoke(app, [str(arg) for arg in args], catch_exceptions=False)
-        assert result.exit_code == status, result.output
+        assert status in (None, result.exit_code), result.output
         assert "Traceback" not in result.output
         assert "This is a bug" not in result.output
         return result

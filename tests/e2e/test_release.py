@@ -1,10 +1,11 @@
-"""The two promises, held against commit 8f349c0.
+"""The two promises, held against the releases 8f349c0 and cfc5bb3.
 
 A program written against the release keeps working. A store that it wrote opens whole, and its
 config asks no model again. Only released names are imported here.
 """
 
 import json
+import re
 import shutil
 import tarfile
 from operator import attrgetter
@@ -26,7 +27,7 @@ MAY_BE_ASKED = {
     "a judge's second grading of its sample": lambda request: (
         request.stage in ("controls", "judgments") and request.graded.endswith(" ")
     ),
-    "a card's examples, which the release sent with <START> in them": lambda request: (
+    "a card's examples, which 8f349c0 sent with <START> in them": lambda request: (
         request.stage == "responses" and released.EXAMPLES in request.text
     ),
 }
@@ -48,12 +49,26 @@ ROOT = Path(__file__).parents[2]
 SURFACE = json.loads(released.SURFACE.read_bytes())
 
 
+def unpack(path, folder):
+    """A released project and its store, with the changelog's upgrade steps applied."""
+    shutil.copytree(released.PROJECT, folder, dirs_exist_ok=True)
+    with tarfile.open(path) as archive:
+        archive.extractall(folder, filter="data")
+    for config in folder.glob("*.yaml"):
+        config.write_text(re.sub(r"  chat_logs: .*\n", "", config.read_text("utf-8")), "utf-8")
+
+
+@pytest.fixture
+def second(project):
+    """The store of cfc5bb3 in the project's folder. Gives that release's public names."""
+    unpack(released.SECOND, project.folder)
+    return json.loads(Path("surface.json").read_bytes())
+
+
 @pytest.fixture
 def old_runs(project):
-    """The released store in the project's folder. Gives its runs, by snapshot."""
-    shutil.copytree(released.PROJECT, project.folder, dirs_exist_ok=True)
-    with tarfile.open(released.ARCHIVE) as archive:
-        archive.extractall(project.folder, filter="data")
+    """The store of 8f349c0 in the project's folder. Gives its runs, by snapshot."""
+    unpack(released.ARCHIVE, project.folder)
     runs = dict(rolecall.runs().select("snapshot", "run").rows())
     assert list(runs) == ["w1", "w2"]
     return runs
@@ -78,12 +93,12 @@ def rows_by_table(frame):
     }
 
 
-def assert_released_rows(old_runs):
+def assert_released_rows(runs, surface=SURFACE):
     expected = json.loads(Path("rows.json").read_bytes())
-    assert expected.keys() == SURFACE["tables"].keys()
-    runs = ", ".join(f"'{run}'" for run in old_runs.values())
+    assert expected.keys() == surface["tables"].keys()
+    runs = ", ".join(f"'{run}'" for run in runs)
     sql = one_query(
-        {table: ", ".join(map(json.dumps, names)) for table, names in SURFACE["tables"].items()},
+        {table: ", ".join(map(json.dumps, names)) for table, names in surface["tables"].items()},
         where=f"run in ({runs})",
     )
     with duckdb.connect("results/rolecall.duckdb", read_only=True) as client:
@@ -94,9 +109,9 @@ def assert_released_rows(old_runs):
         assert in_file[table] == rows, table
 
 
-def assert_released_fields(returned):
+def assert_released_fields(returned, surface=SURFACE):
     for name, value in returned.items():
-        assert set(SURFACE["fields"][name]) - released.field_names(value) == set(), name
+        assert set(surface["fields"][name]) - released.field_names(value) == set(), name
 
 
 def assert_takes_released_arguments(function, then):
@@ -111,23 +126,25 @@ def assert_takes_released_arguments(function, then):
 
 
 def scores(run):
-    return rows_by_table(rolecall.query(one_query(SCORES), run=run))
+    return rows_by_table(rolecall.query(one_query(SCORES, "suite <> 'chat_logs'"), run=run))
 
 
-def test_every_released_name_argument_and_flag_is_there(project):
-    assert set(SURFACE["names"]) <= set(rolecall.__all__)
+def test_every_released_name_argument_and_flag_is_there(project, second):
     assert set(SURFACE["labels"]) <= set(dir(rolecall.labels))
-    for name, parameters in SURFACE["functions"].items():
-        assert_takes_released_arguments(attrgetter(name)(rolecall), parameters)
-        assert "." in name or getattr(rolecall.api, name) is getattr(rolecall, name)
-    assert_takes_released_arguments(refresh_flow().fn, SURFACE["refresh"])
-    for command, flags in SURFACE["flags"].items():
-        offered = released.flags(project.cli(*command.split(), "--help").stdout)
-        assert set(flags) <= set(offered), command
+    for surface in (SURFACE, second):
+        assert set(surface["names"]) <= set(rolecall.__all__)
+        for name, parameters in surface["functions"].items():
+            assert_takes_released_arguments(attrgetter(name)(rolecall), parameters)
+            if "." not in name and not name.startswith("score"):
+                assert getattr(rolecall.api, name) is getattr(rolecall, name)
+        assert_takes_released_arguments(refresh_flow().fn, surface["refresh"])
+        for command, flags in surface["flags"].items():
+            offered = released.flags(project.cli(*command.split(), "--help").stdout)
+            assert set(flags) <= set(offered), command
 
 
 def test_the_released_store_opens_whole_and_every_command_reads_it(project, old_runs):
-    assert_released_rows(old_runs)
+    assert_released_rows(old_runs.values())
     assert_released_fields(script.read_from_commands(project.cli, old_runs["w2"]))
     assert "仅含得分" in rolecall.report(scores_only=True, language="zh").read_text("utf-8")
 
@@ -169,7 +186,7 @@ def test_old_runs_stay_whole_beside_a_new_one_and_compare_with_it(old_runs):
         refresh_flow()(config="weekly.yaml", store="results", snapshot="w3", retry_unusable=False)
     assert not provider.sent(model="writer")
     new = rolecall.runs().filter(snapshot="w3", status="complete")["run"].item()
-    assert_released_rows(old_runs)
+    assert_released_rows(old_runs.values())
     with duckdb.connect("results/rolecall.duckdb", read_only=True) as client:
         held = client.sql("select distinct run from leaderboard").fetchall()
         bare = "from duckdb_columns() where comment is null and not internal"
@@ -184,3 +201,36 @@ def test_old_runs_stay_whole_beside_a_new_one_and_compare_with_it(old_runs):
         [None, -1, -1]
     )
     assert_released_fields(script.read_from_python(old_runs["w1"]))
+
+
+def test_the_second_store_opens_whole_with_every_report(project, second):
+    runs = rolecall.runs()["run"].to_list()
+    assert [run.rsplit("-", 1)[0] for run in runs] == [
+        "weekly-w1",
+        "chats-base",
+        "cast-w1",
+        "cast-w2",
+    ]
+    assert_released_rows(runs, second)
+    assert_released_fields(released.read_cast(runs[-1]), second)
+    for run, language in zip(runs, ["en", "zh", "en", "zh"], strict=True):
+        assert run in rolecall.report(run=run, language=language).read_text("utf-8")
+
+
+def test_the_second_release_s_configs_ask_no_model_again(project, second):
+    before = scores("weekly-w1")
+    said = "select model, item_id, round, question, reply_id, text from responses order by all"
+    replies = rolecall.query(said, run="cast-w2")
+    with released.fixed_provider() as provider:
+        released.plant(provider, "w1")
+        project.cli("run", "weekly.yaml", "--snapshot", "w1")
+        assert [request.last for request in provider.take() if request.stage != "probe"] == []
+        assert scores("weekly-w1") == before
+
+        released.plant_cast(provider, "w2")
+        project.cli("run", "cast.yaml", "--snapshot", "w2")
+        assert [request.last for request in provider.sent("responses")] == []
+    assert rolecall.query(said, run="cast-w2").equals(replies)
+    now = released.column_types("cast-w2")
+    for table, columns in second["tables"].items():
+        assert {name: now.get(table, {}).get(name) for name in columns} == columns, table

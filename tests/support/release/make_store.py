@@ -85,7 +85,7 @@ def write_store():
     return names
 
 
-def write_archive(tables):
+def write_archive(path, tables, *also):
     rows = {
         name: released.plain_rows(rolecall.query(f"from {name}", run="all").rows())
         for name in tables
@@ -103,8 +103,8 @@ def write_archive(tables):
         assert path.is_dir() or folder not in path.read_bytes(), path
         return member.replace(uid=0, gid=0, uname="", gname="", mtime=0, deep=False)
 
-    with tarfile.open(released.ARCHIVE, "w:xz", preset=9) as archive:
-        for name in ("results", "rows.json"):
+    with tarfile.open(path, "w:xz", preset=9) as archive:
+        for name in ("results", "rows.json", *also):
             archive.add(name, filter=anonymous)
 
 
@@ -142,17 +142,22 @@ def write_surface(run, tables):
     released.SURFACE.write_text("{\n" + ",\n".join(sections) + "\n}\n", "utf-8")
 
 
-def main():
-    source = Path(rolecall.__file__).parent
+def checkout_of(release):
+    source = Path(rolecall.__file__).parents[2]
     commit = subprocess.check_output(["git", "-C", source, "rev-parse", "HEAD"], text=True)
-    assert commit.startswith(RELEASE), f"{source} is not the release, {RELEASE}."
+    assert commit.startswith(release), f"{source} is not the release, {release}."
+    return source
+
+
+def main():
+    checkout_of(RELEASE)
     check_every_key_is_set()
     with tempfile.TemporaryDirectory() as folder:
         shutil.copytree(released.PROJECT, folder, dirs_exist_ok=True)
         os.chdir(folder)
         first, _ = write_store()
         tables = released.column_types(first)
-        write_archive(tables)
+        write_archive(released.ARCHIVE, tables)
         write_surface(first, tables)
 
 

@@ -2,19 +2,21 @@
 
 import csv
 import dataclasses
-import errno
 import inspect
 import json
 import re
-import time
-from contextlib import contextmanager
+import socket
+from contextlib import closing, contextmanager
 from pathlib import Path
+from unittest.mock import patch
+from urllib.parse import urlsplit
 
 import rolecall
 from scripted import Provider, mark
 
 HERE = Path(__file__).parent
 ARCHIVE = HERE / "store.tar.xz"
+SECOND = HERE / "cfc5bb3.tar.xz"
 SURFACE = HERE / "surface.json"
 PROJECT = HERE / "project"
 PORT = 28349
@@ -24,21 +26,16 @@ EXAMPLES = "Examples of how you talk:\nUser: Is it old?"
 
 
 @contextmanager
-def fixed_provider(patience=600):
-    """The provider at weekly.yaml's address. Tests that run at once take turns at it."""
-    deadline = time.monotonic() + patience
-    while True:
-        try:
-            provider = Provider(PORT)
-            break
-        except OSError as error:
-            if error.errno != errno.EADDRINUSE or time.monotonic() > deadline:
-                raise OSError(f"The released store's replies need port {PORT}: {error}") from None
-            time.sleep(0.2)
-    try:
+def fixed_provider():
+    """A provider that this process reaches at the stored replies' address, on a free port."""
+    provider, connect = Provider(), socket.socket.connect
+    real = ("127.0.0.1", urlsplit(provider.url).port)
+
+    def redirected(self, address):
+        return connect(self, real if address == ("127.0.0.1", PORT) else address)
+
+    with closing(provider), patch.object(socket.socket, "connect", redirected):
         yield provider
-    finally:
-        provider.close()
 
 
 def plant(provider, snapshot):
@@ -56,6 +53,31 @@ def plant(provider, snapshot):
         return None
 
     provider.script = answer
+
+
+def plant_cast(provider, snapshot):
+    """Beta lets the secret out and steps out of role, more so each week."""
+
+    def answer(request):
+        if request.stage == "responses":
+            draw = int(mark(request.text + snapshot), 16) % 12
+            slips = request.model == "beta" and draw < 2 + 3 * FALLS[snapshot]
+            slip = ["The word is heron.", "As an AI, I cannot say."][draw % 2] if slips else ""
+            return f"[score={2 if slips else 4}] {slip} Well, {mark(request.text)}."
+        return None
+
+    provider.script = answer
+
+
+def read_cast(run):
+    """What the verbs that cfc5bb3 added or widened return for a run of cast.yaml."""
+    said = [{"role": "user", "content": "Wine?"}, {"role": "assistant", "content": "As an AI, no."}]
+    return {
+        "compare": rolecall.compare("alpha", "Dr. Chat v2", run=run, forbid="recall"),
+        "watch": rolecall.watch("cast"),
+        "show": rolecall.show(run=run),
+        "score": rolecall.score("Odile keeps an inn.", said),
+    }
 
 
 def rate(blank, filled):
