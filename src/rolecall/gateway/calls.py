@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import Any
 
 from rolecall.base.hashing import digest
+from rolecall.base.reasoning import split_reasoning
 from rolecall.base.statuses import UNUSABLE, Status
 from rolecall.base.templates import Message
-from rolecall.gateway.parsing.reasoning import split_reasoning
 from rolecall.spec.models import Model
 
 _MESSAGE_OVERHEAD = 16
