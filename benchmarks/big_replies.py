@@ -18,6 +18,7 @@ from typing import Any
 from rolecall.base.environment import release_memory, switch_off_telemetry, tune_collector
 from rolecall.flows.evaluation import graph_of
 from rolecall.flows.graph import Step
+from rolecall.flows.walking import walk_in_order
 from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.dry_run import DryRunGateway
 from rolecall.gateway.session import Session
@@ -30,6 +31,7 @@ from rolecall.store.run_context import RunContext
 from rolecall.store.shards import Shard
 from rolecall.tasks.aggregate import aggregate
 from rolecall.tasks.data_checks import check_data
+from rolecall.tasks.stage import Job
 
 from figures import Figure, print_table, tell
 from measuring import Measured, measure, scratch
@@ -75,15 +77,15 @@ def config(suite: str, replies: int) -> dict[str, Any]:
 
 
 def write_shards(run: Run, context: RunContext, size: int) -> None:
-    gateway, shards, seconds = LongWinded(context, size), dict[Step, Shard](), Counter[str]()
-    for step in graph_of(run, context.store).steps:
-        inputs = step.inputs | {
-            name: [shards[each] for each in value] if isinstance(value, list) else shards[value]
-            for name, value in step.upstream.items()
-        }
+    gateway, seconds = LongWinded(context, size), Counter[str]()
+
+    def timed(step: Step, job: Job) -> Shard:
         began = time.process_time()
-        shards[step] = step.stage.write(Session(gateway, lambda _: None), inputs)
+        shard = job.write(Session(gateway, lambda _: None))
         seconds[step.stage.name] += round(1000 * (time.process_time() - began))
+        return shard
+
+    shards = walk_in_order(graph_of(run, context.store).steps, timed)
     gateway.close()
     Manifest(
         run=run.name,

@@ -8,20 +8,20 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
+from rolecall.base.notices import Notice
 from rolecall.errors import InputError
 from rolecall.flows.graph import Graph, Step
+from rolecall.flows.walking import walk
 from rolecall.gateway.batches.gathering import Deferred, GatheringGateway, GatheringSession
 from rolecall.gateway.batches.outside_runs import tend
 from rolecall.gateway.batches.records import Record, Records
 from rolecall.gateway.batches.waves import Waves
-from rolecall.spec.models import Model
 from rolecall.spec.runs import Run
 from rolecall.store.run_context import RunContext
 from rolecall.store.shards import Shard
 from rolecall.tasks.ping import ask_pings
-from rolecall.tasks.stage import Incomplete, stored_shard
+from rolecall.tasks.stage import Incomplete, Job, stored_shard
 
 # Each call of a chain needs a wave of its own, and a wave may take a day.
 LONGEST_CHAIN = 3
@@ -30,41 +30,24 @@ STEPS_AT_ONCE = 8
 Wait = Callable[[Waves, list[Record]], None]
 
 
-def chain(step: Step) -> int:
-    """How many calls of one conversation or rollout have to be made one after another."""
-    given = step.inputs
-    if "model" not in given:
-        return 1
-    if "suite" not in given:
-        return len(given["batch"].market.days)
-    suite = given["suite"]
-    if suite.simulates_user:
-        return int(2 * suite.total_rounds - suite.rounds)
-    return int(max((len(item.turns) for item in given["batch"].items), default=suite.rounds))
+def unbatched(job: Job) -> Job:
+    """The job as it is taken here. If its chain is too long, its models are called directly."""
+    if job.chain <= LONGEST_CHAIN:
+        return job
+    direct = {name: m.replaced(batch=False, batch_api=None) for name, m in job.models.items()}
+    return Job(job.stage, job.inputs | direct, job.language)
 
 
-def models_of(step: Step) -> dict[str, Model]:
-    return {name: each for name, each in step.inputs.items() if isinstance(each, Model)}
-
-
-def unbatched(step: Step) -> dict[str, Model]:
-    """The models of a step whose chain is too long for batches, as they are called instead."""
-    if chain(step) <= LONGEST_CHAIN:
-        return {}
-    return {name: m.replaced(batch=False, batch_api=None) for name, m in models_of(step).items()}
-
-
-def long_chains(graph: Graph) -> list[str]:
+def long_chains(graph: Graph) -> list[Notice]:
     """Why some calls are sent directly in spite of `batch: true`."""
     chains: dict[tuple[str, str], int] = {}
     for step in graph.steps:
-        for model in models_of(step).values():
-            if model.batch and chain(step) > LONGEST_CHAIN:
+        for model in step.models.values():
+            if model.batch and step.chain > LONGEST_CHAIN:
                 which = (model.name, step.owner.suite)
-                chains[which] = max(chain(step), chains.get(which, 0))
+                chains[which] = max(step.chain, chains.get(which, 0))
     return [
-        f'The turns of "{name}" in {suite} are sent directly, at the full price: up to {length} '
-        "calls each need the reply before, and every batch may take a day."
+        Notice("running.long_chain", model=name, suite=suite, calls=length)
         for (name, suite), length in chains.items()
     ]
 
@@ -100,7 +83,7 @@ def fill_from_batches(
         ask_pings(gateway, run)
         done: dict[Step, Shard] = {}
         while len(done) < len(steps):
-            _gather(steps, done, gateway, pool)
+            done = _gather(steps, done, gateway, pool)
             if not waves.release_stragglers() and (sent := waves.send()):
                 wait(waves, sent)
         stops = {model.identity: gateway.why_stopped(model) for _, model in run.callers}
@@ -114,7 +97,7 @@ def fill_from_batches(
 def _leading_to_batches(graph: Graph, held: set[str]) -> list[Step]:
     needed: set[Step] = set()
     for step in reversed(graph.steps):
-        models = (models_of(step) | unbatched(step)).values()
+        models = unbatched(step).models.values()
         if step in needed or any(model.batch or model.identity in held for model in models):
             needed |= {step, *step.needs}
     return [step for step in graph.steps if step in needed]
@@ -122,22 +105,17 @@ def _leading_to_batches(graph: Graph, held: set[str]) -> list[Step]:
 
 def _gather(
     steps: list[Step], done: dict[Step, Shard], gateway: GatheringGateway, pool: ThreadPoolExecutor
-) -> None:
+) -> dict[Step, Shard]:
+    """One wave. Returns the steps that are done, those of earlier waves among them."""
+
+    def take(step: Step, job: Job) -> Shard | None:
+        try:
+            stored = done.get(step) or stored_shard(gateway.context.store, job.key)
+            return stored or unbatched(job).write(GatheringSession(gateway, step.number))
+        except Incomplete as incomplete:
+            return incomplete.shard
+        except Deferred:
+            return None
+
     gateway.start_afresh()
-    untried = {step: number for number, step in enumerate(steps) if step not in done}
-    while ready := [step for step in untried if all(need in done for need in step.needs)]:
-        inputs = [step.given(done) | unbatched(step) for step in ready]
-        shards = pool.map(partial(_take, gateway), ready, inputs, list(map(untried.pop, ready)))
-        done |= {step: shard for step, shard in zip(ready, shards, strict=True) if shard}
-
-
-def _take(
-    gateway: GatheringGateway, step: Step, inputs: dict[str, Any], number: int
-) -> Shard | None:
-    try:
-        stored = stored_shard(gateway.context.store, step.stage.key(inputs))
-        return stored or step.stage.write(GatheringSession(gateway, number), inputs)
-    except Incomplete as incomplete:
-        return incomplete.shard
-    except Deferred:
-        return None
+    return walk(steps, partial(pool.submit, take), lambda _, future: future.result())

@@ -10,7 +10,6 @@ from uuid import UUID, uuid4
 
 import httpx
 from prefect import Task, flow
-from prefect.client.schemas.objects import RunInput, TaskRunResult
 from prefect.exceptions import FailedRun, TerminationSignal
 from prefect.states import Completed, Failed, State
 from prefect.task_engine import run_task_sync
@@ -22,7 +21,7 @@ from rolecall.errors import RunError
 from rolecall.flows.batching import needs_batches
 from rolecall.flows.dialogue import dialogue
 from rolecall.flows.graph import Graph
-from rolecall.flows.submitting import Submitter
+from rolecall.flows.submitting import Submitter, links
 from rolecall.flows.trading import trading
 from rolecall.flows.waiting import send_batches
 from rolecall.gateway.core import close_gateway
@@ -48,9 +47,6 @@ from rolecall.tasks.stage import Incomplete
 
 T = TypeVar("T")
 
-# Prefect sends a task's links with each of its states, and refuses a message of over 1.5 MB.
-MOST_LINKS = 1000
-
 
 def evaluate(run: Run, store: Store, *, retry_unusable: bool) -> Manifest:
     """The body of every flow that makes a run."""
@@ -75,7 +71,7 @@ def evaluate(run: Run, store: Store, *, retry_unusable: bool) -> Manifest:
                     with suppress(Incomplete):
                         _call(ping, [], context=context, run=run)
                     manifest.shards = submitter.run(graph)
-                    chain = submitter.last_task_runs()[-MOST_LINKS:]
+                    chain = submitter.last_task_runs()
                 finally:
                     close_gateway(context)
             manifest.problems = sorted(submitter.stops)
@@ -94,7 +90,7 @@ def evaluate(run: Run, store: Store, *, retry_unusable: bool) -> Manifest:
 def graph_of(run: Run, store: Store) -> Graph:
     graph = Graph()
     for part in run.dialogues:
-        dialogue(graph, run, part, store)
+        dialogue(replace(graph, language=part.suite.language), run, part, store)
     for market in run.tradings:
         trading(graph, run, market)
     return graph
@@ -147,12 +143,12 @@ def _load_last_steps() -> None:
 def _call(task: Task[..., T], chain: list[UUID], **arguments: Any) -> T:
     """Run a task in this process. The UI links it to those in `chain`, whose place it takes."""
     release_memory()
-    links: set[RunInput] = {TaskRunResult(id=id_) for id_ in chain}
+    before = links(chain)
     chain[:] = [uuid4()]
     # Unquoted, Prefect would search each argument for futures.
     quoted = {name: quote(value) for name, value in arguments.items()}
     first = next(iter(arguments))
-    return cast(T, run_task_sync(task, chain[0], parameters=quoted, dependencies={first: links}))
+    return cast(T, run_task_sync(task, chain[0], parameters=quoted, dependencies={first: before}))
 
 
 def _begin(run: Run, store: Store) -> Manifest:

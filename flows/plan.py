@@ -5,13 +5,16 @@ Its placeholders are written to a scratch store that is deleted afterwards.
 
 import tempfile
 from collections.abc import Sequence
+from functools import partial
 
 import polars as pl
 
 from rolecall.base.costs import dollars
+from rolecall.base.notices import Notice
 from rolecall.flows.batching import long_chains, unbatched
 from rolecall.flows.evaluation import graph_of
 from rolecall.flows.graph import Step
+from rolecall.flows.walking import walk_in_order
 from rolecall.gateway.dry_run import DryRunGateway
 from rolecall.gateway.dry_run_costs import known_cost, totals
 from rolecall.gateway.session import Session
@@ -21,7 +24,7 @@ from rolecall.store.paths import Store
 from rolecall.store.run_context import RunContext
 from rolecall.store.shards import Shard
 from rolecall.tasks.ping import ask_pings
-from rolecall.tasks.stage import stored_shard
+from rolecall.tasks.stage import Job, stored_shard
 
 COUNTS = ("calls", "stored_calls", "input_tokens", "output_tokens")
 DETAILS = ("cached_tokens", "cache_write_tokens", "batch_calls")
@@ -44,9 +47,7 @@ class Plan:
             gateway = DryRunGateway(RunContext(scratch, run.name), calls)
             try:
                 ask_pings(gateway, run)
-                shards: dict[Step, Shard] = {}
-                for step in graph.steps:
-                    shards[step] = _take(step, shards, run, store, gateway)
+                walk_in_order(graph.steps, partial(_take, run, store, gateway))
             finally:
                 gateway.close()
         self._stored, self._calls = gateway.stored, gateway.planned
@@ -71,11 +72,11 @@ class Plan:
         return Plan(run.replaced(config=config), self._store).cost(**settings)
 
 
-def savings(plans: Sequence[Plan]) -> list[str]:
+def savings(plans: Sequence[Plan]) -> list[Notice]:
     """What each way of paying less saves, or would, with the others left as they are."""
-    ways = {"batch": "`batch: true`", "cache": "Prompt caching"}
+    ways = {"batch": Notice("planning.batch"), "cache": Notice("planning.cache")}
     if any(len(plan.run.judges) > 1 for plan in plans):
-        ways = {"rotate": "`panel: rotate`"} | ways
+        ways = {"rotate": Notice("planning.rotate")} | ways
     lines = []
     if now := sum(plan.cost() for plan in plans):
         for way, name in ways.items():
@@ -85,31 +86,28 @@ def savings(plans: Sequence[Plan]) -> list[str]:
     return lines + [reason for plan in plans for reason in plan.long_chains]
 
 
-def _saving(name: str, now: float, on: float, off: float) -> str:
+def _saving(way: Notice, now: float, on: float, off: float) -> Notice:
     """`on` and `off` are the costs with a setting on wherever it can be, and nowhere."""
-    parts = []
-    if off > now:
-        parts.append(f"saves {dollars(off - now)}")
-    elif off < now:
-        parts.append(f"costs {dollars(now - off)} here")
+    could = {"amount": dollars(now - on), "share": 1 - on / now}
+    if off == now:
+        return Notice("planning.would_save", way=way, **could)
+    does = Notice(
+        "planning.saves" if off > now else "planning.costs", amount=dollars(abs(off - now))
+    )
     if on < now:
-        more = " more if every entry that can had it" if parts else ""
-        parts.append(f"would save {dollars(now - on)} ({1 - on / now:.0%}){more}")
-    return f"{name} {', and '.join(parts)}."
+        return Notice("planning.would_save_more", way=way, does=does, **could)
+    return Notice("planning.in_use", way=way, does=does)
 
 
-def _take(
-    step: Step, done: dict[Step, Shard], run: Run, store: Store, gateway: DryRunGateway
-) -> Shard:
+def _take(run: Run, store: Store, gateway: DryRunGateway, step: Step, job: Job) -> Shard:
     """The step's stored shard, or else one of placeholders. Either way its calls are counted."""
-    inputs = step.given(done) | unbatched(step)
     scratch = gateway.context.store
-    shard = stored_shard(store, step.stage.key(inputs))
+    shard = stored_shard(store, job.key)
     if shard is None:
-        for given in inputs.values():
+        for given in job.inputs.values():
             if isinstance(given, Shard):
                 _link(given, store, scratch)
-        return step.stage.write(Session(gateway, lambda _: None), inputs)
+        return unbatched(job).write(Session(gateway, lambda _: None))
     entry = Entry(owner=step.owner, shard=shard)
     for name, calls in shard.calls.items():
         gateway.stored[name, entry.caller(run, name)] += calls

@@ -15,5 +15,5 @@ def trading(graph: Graph, run: Run, part: Trading) -> None:
         shared = graph.of(suite=part.name, part=batch.label, width=len(batch.rollouts))
         for model in part.models:
             shared.of(model=model.name).add(
-                decide, rules=part.rules, batch=batch, model=model, snapshot=run.snapshot
+                decide, rules=part.rules, batch=batch, model=model, snapshot=run.snapshot_of(model)
             )

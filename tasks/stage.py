@@ -2,17 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from prefect import Task
 from prefect.results import ResultRecord
 from prefect.states import State
 
+from rolecall.base import templates
 from rolecall.base.hashing import digest
+from rolecall.base.notices import Notice
 from rolecall.base.progress import watcher
 from rolecall.base.statuses import Status
-from rolecall.base.templates import templates_digest
 from rolecall.errors import RunError
 from rolecall.gateway.core import gateway_for
 from rolecall.gateway.session import Session
@@ -25,6 +26,9 @@ from rolecall.store.shards import Row, Shard, is_intact, write_shard
 
 RETRY_DELAY_SECONDS = 2
 DEFAULT_CONTEXT = Model.model_fields["context"].default
+# What the gateway itself sends: a second try, whose reply makes rows, and a ping, whose does not.
+RE_ASKS = ("{language}/again", "en/fault")
+PINGS = "ping*"
 
 
 class Incomplete(RunError):
@@ -42,71 +46,100 @@ class Stage:
     title: str
     version: int
     """Raise it when a change to `make_rows` should make stored shards stale."""
+    prompts: tuple[str, ...]
+    """The templates that it renders, such as "{language}/card_*". What they include follows."""
     units: Callable[..., int] | None
     """How far a shard moves the progress bar, given its inputs, if not by its conversations."""
+    chain: Callable[..., int] | None
+    """How many of its calls each need the reply before, given its inputs, if more than one."""
     make_rows: Callable[..., list[Row]]
-
-    def task(self, context: RunContext, owner: ShardOwner) -> Task[..., Shard]:
-        title = self.title.format(model=owner.model, judge=owner.judge)
-        name = f"{title}, {owner.suite} {owner.part}"
-        return _write.with_options(
-            name=self.name,
-            # Prefect fills in braces in this name, and a model's name may hold some.
-            task_run_name=name.replace("{", "{{").replace("}", "}}"),
-            result_storage=context.store.shard_cache,
-        )
-
-    def key(self, inputs: dict[str, Any]) -> str:
-        """A key over the content of all that a shard is made from, and nothing else."""
-        keys = {name: _key_of(value) for name, value in inputs.items()}
-        return f"{self.name}-{digest(self.version, templates_digest(), keys)[:32]}"
-
-    def write(self, session: Session, inputs: dict[str, Any]) -> Shard:
-        rows = self.make_rows(session, **inputs)
-        key = write_shard(session.store, self.name, rows)
-        shard = Shard(stage=self.name, key=key, calls=session.calls, unusable=session.unusable)
-        stops = tuple(sorted(session.stops))
-        if failed := [row["detail"] for row in rows if row["status"] == Status.ERROR]:
-            message = f"{len(failed)} of {len(rows)} rows got no reply: {failed[0]}"
-            raise Incomplete(message, shard, stops)
-        if stops:
-            raise Incomplete(f"Unusable replies could not be asked again: {stops[0]}", shard, stops)
-        return shard
 
 
 def stage(
-    name: str, title: str, version: int = 1, units: Callable[..., int] | None = None
+    name: str,
+    title: str,
+    *,
+    version: int = 1,
+    prompts: tuple[str, ...] = ("**/*",),
+    units: Callable[..., int] | None = None,
+    chain: Callable[..., int] | None = None,
 ) -> Callable[[Callable[..., list[Row]]], Stage]:
-    """Declare a stage. Each input is a JSON value, a list of shards, or has a content `key`."""
-    return partial(Stage, name, title, version, units)
+    """Declare a stage. Each input is a JSON value, a list of shards, or has a content `key`.
+
+    Each model that it calls is an input of its own.
+    """
+    return partial(Stage, name, title, version, prompts, units, chain)
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """A stage with its inputs, in the language of its suite."""
+
+    stage: Stage
+    inputs: dict[str, Any]
+    language: str
+
+    @property
+    def models(self) -> dict[str, Model]:
+        return {name: each for name, each in self.inputs.items() if isinstance(each, Model)}
+
+    @property
+    def chain(self) -> int:
+        return self.stage.chain(**self.inputs) if self.stage.chain else 1
+
+    @property
+    def templates(self) -> frozenset[str]:
+        patterns = self.stage.prompts + (RE_ASKS if self.models else ())
+        found = (templates.matching(each.format(language=self.language)) for each in patterns)
+        return frozenset().union(*found)
+
+    @cached_property
+    def key(self) -> str:
+        """A key over the content of all that a shard is made from, and nothing else."""
+        keys = {name: _key_of(value) for name, value in self.inputs.items()}
+        whole = digest(self.stage.version, templates.contents(self.templates), keys)
+        return f"{self.stage.name}-{whole[:32]}"
+
+    def write(self, session: Session) -> Shard:
+        outside = templates.declared.set(self.templates | templates.matching(PINGS))
+        try:
+            rows = self.stage.make_rows(session, **self.inputs)
+        finally:
+            templates.declared.reset(outside)
+        name = self.stage.name
+        key = write_shard(session.store, name, rows)
+        shard = Shard(stage=name, key=key, calls=session.calls, unusable=session.unusable)
+        stops = tuple(sorted(session.stops))
+        if failed := [row["detail"] for row in rows if row["status"] == Status.ERROR]:
+            message = Notice("running.no_reply", failed=len(failed), rows=len(rows), why=failed[0])
+            raise Incomplete(message, shard, stops)
+        if stops:
+            raise Incomplete(Notice("running.not_asked_again", why=stops[0]), shard, stops)
+        return shard
 
 
 class Work:
-    """One shard to write. It is a plain class so that Prefect does not search it for futures."""
+    """A job for Prefect. It is a plain class so that Prefect does not search it for futures."""
 
-    def __init__(
-        self,
-        context: RunContext,
-        stage: Stage,
-        owner: ShardOwner,
-        inputs: dict[str, Any],
-        priority: int,
-    ) -> None:
+    def __init__(self, context: RunContext, job: Job, owner: ShardOwner, priority: int) -> None:
         self.context = context
-        self.stage = stage
+        self.job = job
         self.owner = owner
         self.priority = priority
-        self._inputs = inputs
 
-    def inputs(self, upstream: dict[str, Any]) -> dict[str, Any]:
-        return self._inputs | {
-            name: list(map(shard_of, value)) if isinstance(value, list) else shard_of(value)
-            for name, value in upstream.items()
-        }
+    def task(self) -> Task[..., Shard]:
+        stage, owner = self.job.stage, self.owner
+        title = stage.title.format(model=owner.model, judge=owner.judge)
+        name = f"{title}, {owner.suite} {owner.part}"
+        return _write.with_options(
+            name=stage.name,
+            task_run_name=lambda: name,
+            result_storage=self.context.store.shard_cache,
+        )
 
 
 def shard_of(outcome: object) -> Shard:
-    """The shard of an upstream task, which may have failed and still have written one."""
+    """The shard of a task, which may have failed and still have written one."""
     if isinstance(outcome, Incomplete) and outcome.shard:
         return outcome.shard
     if isinstance(outcome, Shard):
@@ -134,7 +167,7 @@ def stored_shard(store: Store, key: str) -> Shard | None:
 
 def _cache_key(_: object, parameters: dict[str, Any]) -> str:
     work: Work = parameters["work"]
-    context, key = work.context, work.stage.key(work.inputs(parameters["upstream"]))
+    context, key = work.context, work.job.key
     shard = stored_shard(context.store, key)
     # Prefect would report a hit for a shard that is gone, so such a record is dropped first.
     if shard is None or (context.retry_unusable and shard.unusable):
@@ -146,12 +179,12 @@ def _worth_retrying(_task: object, _run: object, state: State[Any]) -> bool:
     return isinstance(state.data, Incomplete) and not state.data.stops
 
 
-def _write_shard(work: Work, upstream: dict[str, Any]) -> Shard:
+def _write_shard(work: Work) -> Shard:
     # This may be a Dask worker's process.
     drop_expected_tracebacks()
-    on_progress = partial(watcher().advanced, work.stage.name, repr(work.owner))
+    on_progress = partial(watcher().advanced, work.job.stage.name, repr(work.owner))
     session = Session(gateway_for(work.context), on_progress, work.priority)
-    return work.stage.write(session, work.inputs(upstream))
+    return work.job.write(session)
 
 
 _write = Task(

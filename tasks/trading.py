@@ -16,7 +16,13 @@ from rolecall.trading.briefing import Briefing, day_text
 from rolecall.trading.decisions import Decision, decision_schema, read_decision, reseeded
 
 
-@stage("decisions", "replay {model}", units=lambda batch, **_: batch.size)
+@stage(
+    "decisions",
+    "replay {model}",
+    prompts=("trading/baseline", "trading/day", "trading/rules", "trading/turn"),
+    units=lambda batch, **_: batch.size,
+    chain=lambda batch, **_: len(batch.market.days),
+)
 def decide(
     session: Session, rules: Rules, batch: RolloutBatch, model: Model, snapshot: str
 ) -> list[Row]:

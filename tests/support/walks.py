@@ -5,6 +5,7 @@ from contextlib import closing
 
 from rolecall.flows.batching import fill_from_batches
 from rolecall.flows.evaluation import graph_of
+from rolecall.flows.walking import walk_in_order
 from rolecall.gateway.core import Gateway
 from rolecall.gateway.ledger import Ledger
 from rolecall.gateway.session import Session
@@ -58,11 +59,10 @@ class Walk:
 
     def finish(self, **context):
         """Every step's shard. Calls that are not stored are made directly."""
-        done = {}
         with closing(self._gateway(run := self.run, **context)) as gateway:
             ask_pings(gateway, run)
-            for step in graph_of(run, self.store).steps:
-                done[step] = step.stage.write(Session(gateway, lambda _: None), step.given(done))
+            steps = graph_of(run, self.store).steps
+            done = walk_in_order(steps, lambda _, job: job.write(Session(gateway, lambda _: None)))
         return [shard.key for shard in done.values()]
 
     def room(self, budget):

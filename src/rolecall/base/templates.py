@@ -1,16 +1,22 @@
 """Renders the templates in prompts/. Users' and models' text is only ever a value in them."""
 
 import json
+from collections.abc import Iterable
+from contextvars import ContextVar
 from functools import cache
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template, TemplateError
+from jinja2.meta import find_referenced_templates
 from jinja2.sandbox import SandboxedEnvironment
 
 from rolecall.base.hashing import digest
 from rolecall.base.resources import PROMPTS
 
 Message = dict[str, str]
+
+declared: ContextVar[frozenset[str] | None] = ContextVar("declared", default=None)
+"""While a stage is at work, the only templates that may be rendered."""
 
 
 def quoted(text: str, label: str) -> str:
@@ -38,6 +44,11 @@ _shipped, _sandbox = _environment(Environment), _environment(SandboxedEnvironmen
 
 def render(template: str, /, **values: Any) -> str:
     """Render prompts/<template>.j2."""
+    if (names := declared.get()) is not None and template not in names:
+        raise LookupError(
+            f'Add "{template}" to the `prompts` of the @stage that renders it. Otherwise an edit '
+            "to that template would leave stored shards in use."
+        )
     return _shipped.get_template(f"{template}.j2").render(values).strip()
 
 
@@ -46,8 +57,25 @@ def user_message(template: str, /, **values: Any) -> Message:
 
 
 @cache
-def templates_digest(pattern: str = "**/*") -> str:
-    """A hash of the templates' content. Prefect would hash only their paths."""
+def matching(pattern: str) -> frozenset[str]:
+    """The templates whose names match, and those that they include."""
+    found = set()
+    for path in PROMPTS.glob(f"{pattern}.j2"):
+        found.add(path.relative_to(PROMPTS).with_suffix("").as_posix())
+        for included in find_referenced_templates(_shipped.parse(path.read_text("utf-8"))):
+            assert included, f"{path} must name what it includes"
+            found |= matching(included.removesuffix(".j2"))
+    return frozenset(found)
+
+
+def contents(templates: Iterable[str]) -> dict[str, str]:
+    """A hash of each template's text, by its name."""
+    return {name: templates_digest(name) for name in templates}
+
+
+@cache
+def templates_digest(pattern: str) -> str:
+    """A hash of the text of the templates whose names match."""
     return digest([path.read_text("utf-8") for path in sorted(PROMPTS.glob(f"{pattern}.j2"))])
 
 

@@ -1,5 +1,6 @@
 """Reads a config and all that it names, and refuses what could not run, before anything is paid."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +34,8 @@ def load_run(source: ConfigSource, snapshot: str, *, need_keys: bool = True) -> 
     if not NAME.fullmatch(snapshot):
         raise InputError(f"--snapshot {NAME_RULE}, such as 2026-w14.")
     with opened_config(source) as (config, path):
-        return _resolved(config, path, snapshot, need_keys=need_keys)
+        run = _resolved(config, path, snapshot, need_keys=need_keys)
+    return run if isinstance(source, Mapping) else run.replaced(source=str(path.absolute()))
 
 
 def _resolved(config: Config, path: Path, snapshot: str, *, need_keys: bool) -> Run:

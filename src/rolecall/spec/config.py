@@ -37,6 +37,8 @@ class DialogueOptions(Strict):
     judge_every: int = Field(default=1, ge=1)
     exemplars: bool = True
     rules: Rules = ()
+    machines: dict[str, bool] = {}
+    """Whether a persona is a machine, by its id, where its text is read wrongly."""
 
     @model_validator(mode="after")
     def _take_one_source(self) -> Self:

@@ -91,18 +91,26 @@ class Run(Strict):
     judges: tuple[Model, ...]
     dialogues: tuple[Dialogue, ...]
     tradings: tuple[Trading, ...] = ()
+    source: str = ""
+    """The config file's path. It is empty for a config that was given as a mapping."""
+    renews: str | None = None
+    """The snapshot that was asked for, where this one asks its unversioned models afresh."""
 
     @cached_property
     def name(self) -> str:
         """Budgets, limits and prices are no part of the name, so a run resumes under new ones."""
         key = digest(
-            templates_digest(),
+            templates_digest("**/*"),
             self.generator and (self.generator.name, self.generator.key),
             [(judge.name, judge.key) for judge in self.judges],
             [part.key for part in self.dialogues] + [part.key for part in self.tradings],
             *(["rotate"] if self.rotates else []),
         )
         return f"{self.config.name}-{self.snapshot}-{key[:6]}"
+
+    def snapshot_of(self, model: Model) -> str:
+        """The snapshot under which an evaluated model's replies are stored."""
+        return self.snapshot if model.agent_source else self.renews or self.snapshot
 
     @property
     def rotates(self) -> bool:
