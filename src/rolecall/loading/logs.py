@@ -20,7 +20,7 @@ from rolecall.readers.turns import read_turns
 from rolecall.spec.config import DialogueOptions
 from rolecall.spec.items import Item
 from rolecall.spec.lapses import Rule
-from rolecall.spec.logs import MOST_LOGGED_ROUNDS, LeftOut, LogFacts, LogRating, Omission
+from rolecall.spec.logs import MOST_LOGGED_ROUNDS, LogFacts, LogRating, Omission
 from rolecall.spec.suites import Suite, SuiteFile
 
 Rounds = dict[str, list[int]]
@@ -161,10 +161,8 @@ def log_facts(chats: Chats, kept: Iterable[Item], suite: Suite, replay: Rounds |
         attributes={id_: log.attributes for id_, log in logs.items() if log.attributes},
         user_names={id_: log.user_name for id_, log in logs.items() if log.user_name},
         ratings=tuple(ratings),
-        left_out=tuple(
-            LeftOut(source, *omission.value, counts[omission])
+        omitted={
+            source: {omission.name: n for omission, n in counts.items() if n}
             for source, counts in left_out.items()
-            for omission in Omission
-            if counts[omission]
-        ),
+        },
     )

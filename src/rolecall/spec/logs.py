@@ -1,37 +1,78 @@
 """What chat logs hold beside their text: metadata, users' ratings, and what was not used."""
 
+from collections.abc import Iterable
 from enum import Enum
 from typing import NamedTuple
 
+from rolecall.base.hashing import GrowingDigest
+from rolecall.base.notices import Notice
 from rolecall.base.strict import Strict
 
 MOST_LOGGED_ROUNDS = 500
 
 
 class Omission(Enum):
-    """Why a part of a log is left out: the unit that is counted, and the cause."""
+    """Why a part of a log is left out: the unit that is counted, and the name of its cause."""
 
-    FILE = ("file", "a folder, or not .json, .jsonl or .ndjson")
-    NO_ROUND = ("conversation", "no user message has a reply")
-    NO_PERSONA = ("conversation", "no match in `personas`, and no system message")
-    OVER_LIMIT = ("conversation", "over `limit` or `conversations`")
-    NOT_REPLAYED = ("conversation", "no turn that `replay_turns` asks for")
-    PAST_ROUNDS = ("round", "past `rounds`")
-    NOT_JUDGED = ("round", "checked, but not judged, because of `judge_every`")
-    UNANSWERED = ("message", "the user's last, with no reply")
-    LATER_SYSTEM = ("message", "a system message after the start")
-    ASIDE = ("message", "a tool's, the narrator's or a note")
-    EMPTY = ("message", "no text")
-    OTHER_REPLY = ("message", "another reply to the same turn, such as `rejected`")
-    NOT_TEXT = ("part", "an image, a tool call or other content that is not text")
-    UNCLEAR_RATING = ("rating", "not clearly a thumb, or a whole number from 1 to 5")
-    STRAY_RATING = ("rating", "not on a reply that is used, or a second one on it")
+    FILE = ("file", "other_file")
+    NOT_A_CALL = ("record", "not_a_call")
+    JOINED = ("record", "joined")
+    NO_ROUND = ("conversation", "no_round")
+    NO_PERSONA = ("conversation", "no_persona")
+    ALL_SHARED = ("conversation", "all_shared")
+    ERASED = ("conversation", "erased")
+    OVER_LIMIT = ("conversation", "over_limit")
+    NOT_REPLAYED = ("conversation", "not_replayed")
+    NO_START = ("history", "no_start")
+    NO_CARD = ("round", "no_card")
+    SHARED = ("round", "shared")
+    PAST_ROUNDS = ("round", "past_rounds")
+    NOT_JUDGED = ("round", "not_judged")
+    UNANSWERED = ("message", "unanswered")
+    LATER_SYSTEM = ("message", "later_system")
+    ASIDE = ("message", "aside")
+    EMPTY = ("message", "empty")
+    FAILED = ("message", "failed")
+    PICTURE = ("message", "picture")
+    NO_SPEAKER = ("message", "no_speaker")
+    OTHER_REPLY = ("message", "other_reply")
+    OTHER_BRANCH = ("message", "other_branch")
+    TOOL_CALL = ("part", "tool_call")
+    NOT_TEXT = ("part", "not_text")
+    UNCLEAR_RATING = ("rating", "unclear_rating")
+    STRAY_RATING = ("rating", "stray_rating")
+
+    @property
+    def unit(self) -> str:
+        return self.value[0]
+
+    @property
+    def cause(self) -> Notice:
+        return Notice(f"left_out.cause_{self.value[1]}")
+
+    def counted(self, n: int) -> Notice:
+        amount = Notice(f"left_out.unit_{self.unit}", n=n)
+        return Notice("left_out.counted", amount=amount, cause=self.cause)
+
+
+def marks(turns: Iterable[tuple[str, str]]) -> list[str]:
+    """A digest of each beginning of a conversation, by which it is known when moved or grown.
+
+    `turns` are (question, reply) pairs, without reasoning. Only a reply's first paragraph counts,
+    because a character's next message would be joined to it.
+    """
+    so_far, found = GrowingDigest(), []
+    for question, reply in turns:
+        if first := reply.strip().partition("\n\n")[0].strip():
+            so_far.append((question.strip(), first))
+            found.append(so_far.digest())
+    return found
 
 
 class LeftOut(NamedTuple):
     source: str
     unit: str
-    cause: str
+    cause: Notice
     n: int
 
 
@@ -51,4 +92,14 @@ class LogFacts(Strict):
     user_names: dict[str, str] = {}
     """What each log calls its user, by item id."""
     ratings: tuple[LogRating, ...] = ()
-    left_out: tuple[LeftOut, ...] = ()
+    omitted: dict[str, dict[str, int]] = {}
+    """By source, and by the name of the `Omission`."""
+
+    @property
+    def left_out(self) -> list[LeftOut]:
+        return [
+            LeftOut(source, omission.unit, omission.cause, n)
+            for source, counts in self.omitted.items()
+            for omission in Omission
+            if (n := counts.get(omission.name))
+        ]
