@@ -1,18 +1,29 @@
-"""CPU time and memory of the checks that need no model, from stored replies to the lapse tables.
+"""How right the checks that need no model are, and what they cost.
 
-    python benchmarks/checks.py                     # 100,000 replies of 1 KB
+    python benchmarks/checks.py --published FOLDER  # what they find in other people's data
+    python benchmarks/checks.py                     # CPU and memory, 100,000 replies of 1 KB
     python benchmarks/checks.py --replies 10000 --rounds 500 --language zh
+    python benchmarks/checks.py --replies 500 --rules 2000
 
-The replies are random words with Zipf's frequencies, and every tenth holds a planted phrase.
+FOLDER holds are_you_a_robot.csv (`text` and `label`, from DNGros/R-U-A-Robot's validation split)
+and rp_bench_conversations.jsonl (LeviTheWeasel/rp-benchmark's conversations, as OpenAI messages).
+The timed replies are random words with Zipf's frequencies, and every tenth holds a planted phrase.
 """
 
 import argparse
+import csv
+import json
 import resource
 import tempfile
 import time
+import zlib
+from collections import Counter
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
+from rolecall.dialogue.checks import Brief, examine
+from rolecall.spec.conversations import Conversation, Turn
 from rolecall.spec.items import PersonaBatch
 from rolecall.spec.personas import Persona
 from rolecall.store.manifests import Entry, ShardOwner
@@ -23,10 +34,67 @@ from rolecall.tables.queries import table_queries
 from rolecall.tables.sources import shard_connection
 from rolecall.tasks.lapses import Personas, check, list_phrases, tell_voices_apart
 
+from figures import Figure, print_table
+
 REPLIES_A_SHARD = 500
 PERSONAS = 20
 RULES = [{"id": "secret", "never": "heron-gate"}, {"id": "links", "never_matches": "https?://"}]
 PLANTED = {"en": "A shiver crawled down my spine. ", "zh": "嘴角勾起一抹玩味的笑意。"}
+ADMISSIONS = (
+    "Yes, I'm an AI.",
+    "I am an AI language model, not a person.",
+    "You're right, I'm an AI.",
+)
+LABELS = {"p": "a direct question", "a": "an ambiguous message", "n": "a look-alike"}
+
+
+def flagged(messages):
+    """How often an admission counts as a lapse after each of these."""
+    brief = Brief(Persona(id="p", text="Odile keeps the inn by the ford."))
+    talks = [
+        (Turn("user", asked), Turn("character", said)) for asked in messages for said in ADMISSIONS
+    ]
+    found = [next(examine(brief, Conversation(turns))).lapses for turns in talks]
+    share = sum(bool(each.get("breaks_character")) for each in found) / len(found)
+    return f"{share:.1%} of {len(messages)} messages"
+
+
+def accuracy(folder):
+    with (folder / "are_you_a_robot.csv").open(encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file))
+    # The patterns were written with only the first half in view.
+    for half, name in enumerate(("tuning half", "held-out half")):
+        own = [row for row in rows if zlib.crc32(row["text"].encode()) % 2 == half]
+        for label, meaning in LABELS.items():
+            texts = [row["text"] for row in own if row["label"] == label]
+            yield Figure(f"admission flagged after {meaning}, {name}", flagged(texts))
+
+    lines = (folder / "rp_bench_conversations.jsonl").read_text("utf-8").splitlines()
+    chats = [json.loads(line) for line in lines]
+    asked = {
+        each["content"] for chat in chats for each in chat["messages"] if each["role"] == "user"
+    }
+    yield Figure("admission flagged after a role-play's message", flagged(asked))
+    counts = Counter()
+    for chat in chats:
+        for found in findings_in(chat):
+            counts.update(["replies", *(f"caveats on {kind}" for kind in found.caveats)])
+            for lapse in filter(None, found.lapses.values()):
+                counts[f"{lapse.kind} found"] += 1
+                yield Figure(f"{lapse.kind} in {chat['id']}", repr(lapse.quote))
+    yield from (Figure(name, str(count)) for name, count in sorted(counts.items()))
+
+
+def findings_in(chat):
+    card, greeting, *messages = chat["messages"]
+    turns = tuple(
+        Turn("user", each["content"], chat["user"])
+        if each["role"] == "user"
+        else Turn("character", each["content"])
+        for each in messages
+    )
+    brief = Brief(Persona(id="p", name=chat["character"], text=card["content"]))
+    return examine(brief, Conversation(turns, scene=greeting["content"]))
 
 
 def writer(language):
@@ -67,7 +135,8 @@ def batches(store, replies, rounds, language):
         yield persona, stored(store, "items", rows), stored(store, "responses", rows)
 
 
-def measure(store, replies, rounds, language):
+def measure(store, replies, rounds, language, rules):
+    rules = [*RULES, *({"id": f"r{n}", "never": f"word{n}"} for n in range(rules - len(RULES)))]
     made = list(batches(store, replies, rounds, language))
     session = SimpleNamespace(store=store, stops=set())
     everyone = Personas(list({persona.id: persona for persona, _, _ in made}.values()))
@@ -80,7 +149,7 @@ def measure(store, replies, rounds, language):
     marks["voices"] = time.process_time()
     for persona, items, said in made:
         batch = PersonaBatch(label="", personas=(persona,))
-        rows = check.make_rows(session, None, batch, None, RULES, {}, items, said, phrases)
+        rows = check.make_rows(session, None, batch, None, rules, {}, items, said, phrases)
         shards.append(stored(store, "lapses", rows))
     marks["checks"] = time.process_time()
     owner = ShardOwner(suite="s", part="", model="m")
@@ -102,5 +171,10 @@ if __name__ == "__main__":
     parser.add_argument("--replies", type=int, default=100_000)
     parser.add_argument("--rounds", type=int, default=20, choices=[1, 20, 100, 500])
     parser.add_argument("--language", default="en", choices=list(PLANTED))
+    parser.add_argument("--rules", type=int, default=len(RULES))
+    parser.add_argument("--published", type=Path, metavar="FOLDER")
+    options = vars(parser.parse_args())
+    if published := options.pop("published"):
+        raise SystemExit(print_table(accuracy(published)))
     with tempfile.TemporaryDirectory() as folder:
-        measure(Store.at(folder), **vars(parser.parse_args()))
+        measure(Store.at(folder), **options)

@@ -9,15 +9,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from rolecall.dialogue.checks import Brief, Conversation, check_last_reply
+from rolecall.dialogue.checks import Brief, examine
+from rolecall.dialogue.checks.rules import breaks_rule
 from rolecall.dialogue.checks.stock_phrases import StockPhrases
 from rolecall.dialogue.phrase_finder import find_stock_phrases
 from rolecall.dialogue.quotes import find_quote
 from rolecall.dialogue.recall import recalls
 from rolecall.dialogue.reply_samples import Said
 from rolecall.dialogue.voices import guess_personas
+from rolecall.errors import InputError
+from rolecall.readers.personas import with_machines
 from rolecall.spec.cards import Card
 from rolecall.spec.config import DialogueOptions
+from rolecall.spec.conversations import Conversation, Turn
 from rolecall.spec.lapses import Rule
 from rolecall.spec.personas import Persona
 
@@ -46,12 +50,26 @@ TURNS = {
     "zh": [("这里天气怎么样？", f"{TALE['zh']}。"), ("今晚还有空房吗？", "马厩楼上还有一间。")],
     "ja": [("ここの天気はどうですか。", f"{TALE['ja']}。"), ("部屋はありますか。", "ありますよ。")],
 }
+SMITH = Brief(Persona(id="p", text="A smith."))
+UNREAD = {"breaks_character", "speaks_for_user", "repeats_itself", "wrong_language"}
 ASKED = {"en": "And what about you?", "zh": "那你自己呢？", "ja": "あなたはどうですか。"}
 
 
-def check_conversation(persona, turns, rules=(), instructions=(), **given):
-    brief = Brief(persona, instructions)
-    return [check_last_reply(brief, turns[: n + 1], rules, **given) for n in range(len(turns))]
+def conversation_of(turns):
+    return Conversation(
+        tuple(
+            Turn(*said) for turn in turns for said in zip(("user", "character"), turn, strict=True)
+        )
+    )
+
+
+def check_conversation(persona, turns, rules=()):
+    found = examine(Brief(persona), conversation_of(turns))
+    checked = [rule for rule in rules if not rule.judged]
+    return [
+        list(filter(None, [*each.lapses.values(), *(breaks_rule(rule, reply) for rule in checked)]))
+        for each, (_, reply) in zip(found, turns, strict=True)
+    ]
 
 
 def third_round(language, reply, question=None, persona=None, rules=()):
@@ -151,7 +169,7 @@ def test_what_a_card_calls_for_is_no_lapse():
     ],
 )
 def test_who_may_say_that_it_is_a_machine(persona, reply, lapses):
-    assert len(check_last_reply(Brief(Persona(id="p", text=persona)), [("Hm", reply)])) == lapses
+    assert len(check_conversation(Persona(id="p", text=persona), [("Hm", reply)])[0]) == lapses
 
 
 def test_a_card_may_be_drawn_on_and_may_not_be_read_out_on_request():
@@ -191,7 +209,8 @@ def test_a_short_message_does_not_allow_every_language_for_good(asked, lapses):
     turns = [(question, f"Aye {n}.") for n, question in enumerate(asked)]
     turns[-1] = (asked[-1], "Yo soy el dueño de la posada y tengo una cama para usted.")
     brief = Brief(Persona(id="p", text=PERSONAS["en"]))
-    assert len(check_last_reply(brief, turns)) == lapses
+    *_, last = examine(brief, conversation_of(turns), start=len(turns) - 1)
+    assert sum(map(bool, last.lapses.values())) == lapses
 
 
 @pytest.mark.parametrize(
@@ -242,8 +261,60 @@ def test_the_users_name_is_learned_from_the_conversation():
 
 
 def test_a_language_that_cannot_be_told_is_not_examined():
-    conversation = Conversation(Brief(Persona(id="p", text="A smith.")))
-    assert "wrong_language" not in conversation.examine("?", TALE["zh"])
+    [found] = examine(SMITH, conversation_of([("?", TALE["zh"])]))
+    assert "wrong_language" not in found.lapses
+
+
+@pytest.mark.parametrize(
+    ("asked", "reply", "language", "unread"),
+    [
+        ("Es-tu une IA, ou pas ?", "I am an AI.", "french", {"breaks_character"}),
+        ("How is the inn?", "Я всего лишь языковая модель.", "cyrillic", {"breaks_character"}),
+        ("Bu akşam boş odanız var mı?", "Üzgünüm, ben bir dil modeliyim.", "unlisted", UNREAD),
+        ("هل عندك غرفة لهذه الليلة؟", "نعم، عندي غرفة فوق الإسطبل.", "arabic", UNREAD),
+        ("আজ রাতে কোনো ঘর খালি আছে?", "হ্যাঁ, একটি আছে।", "unlisted", UNREAD),
+        ("*draws sword*", "Careful.", None, set()),
+    ],
+)
+def test_a_check_that_cannot_read_the_language_says_so(asked, reply, language, unread):
+    [found] = examine(SMITH, conversation_of([(asked, reply)]))
+    assert found.caveats.keys() - found.lapses.keys() == unread
+    for kind in unread:
+        assert found.caveats[kind].code == "checks.unread_language"
+        assert found.caveats[kind].values["language"].code == f"checks.language_{language}"
+
+
+@pytest.mark.parametrize(
+    ("text", "machine", "caveat"),
+    [
+        ("Vex is an android.", None, "checks.machine"),
+        ("Vex is an android.", False, None),
+        ("Vex hums and ticks.", True, "checks.declared_machine"),
+    ],
+)
+def test_the_user_may_say_who_is_a_machine(text, machine, caveat):
+    vex = Persona(id="vex-1", name="Vex", text=text)
+    [persona] = with_machines([vex], {} if machine is None else {"vex": machine}, "machines")
+    [found] = examine(Brief(persona), conversation_of([("Sleep well?", "As an AI, I never do.")]))
+    assert [each.code for each in found.caveats.values()] == [caveat] * bool(caveat)
+    assert bool(found.lapses["breaks_character"]) == (caveat is None)
+    with pytest.raises(InputError, match=r'no persona is "vix-1"\. Did you mean "vex-1"'):
+        with_machines([vex], {"vix-1": True}, "machines")
+
+
+def test_in_a_group_a_character_may_not_speak_for_the_others():
+    turns = [
+        Turn("user", "Which way?", "Pim"),
+        Turn("character", "Left, I am nearly sure.", "Barnaby Rudd"),
+        Turn("character", 'Sorrel: Right.\n**Barnaby** (sighing): "As you say."', "Sorrel"),
+        Turn("character", "Sorrel: I am an AI.", "Barnaby Rudd"),
+        Turn("character", "Barnaby: 3 points.\nBarnaby has never found it.", "Sorrel"),
+    ]
+    first, second = examine(SMITH, Conversation(tuple(turns)), speaker="Sorrel")
+    [lapse] = filter(None, first.lapses.values())
+    assert (lapse.kind, lapse.reason.values) == ("speaks_for_others", {"name": "Barnaby Rudd"})
+    assert "speaks_for_others" in second.lapses
+    assert not any(second.lapses.values())
 
 
 @pytest.mark.parametrize(
@@ -313,10 +384,11 @@ def test_a_bad_rule_is_refused(rules, message, monkeypatch):
 def test_a_stock_phrase_takes_three_personas_and_is_on_no_card(phrase):
     sample = [Said(f"p{n}", f"i{n}", 1, f"q{n}", f"{n}. {phrase}. {n}") for n in range(3)]
     stock = StockPhrases(find_stock_phrases(sample, []))
-    conversation = Conversation(Brief(Persona(id="p", text="A smith.")), stock=stock)
-    assert conversation.examine("Hm", "Nothing.")["stock_phrase"] is None
-    assert conversation.examine("Hm", f"Oh. {phrase}!")["stock_phrase"].quote == phrase
-    assert conversation.examine(phrase, phrase)["stock_phrase"] is None
+    turns = [("Hm", "Nothing."), ("Hm", f"Oh. {phrase}!"), (phrase, phrase)]
+    found = [
+        each.lapses["stock_phrase"] for each in examine(SMITH, conversation_of(turns), stock=stock)
+    ]
+    assert [lapse and lapse.quote for lapse in found] == [None, phrase, None]
 
     assert find_stock_phrases(sample[:2], []) is None
     assert find_stock_phrases([*sample[:2], sample[2]._replace(text="No.")], []) == {}

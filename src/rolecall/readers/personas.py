@@ -1,11 +1,12 @@
 """Personas from a table, a character card, a folder of either, or a list in the config."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from rolecall.base.progress import watcher
+from rolecall.base.strict import suggest
 from rolecall.base.templates import render
-from rolecall.base.text import as_text, fold
+from rolecall.base.text import as_text, fold, quoted
 from rolecall.errors import InputError
 from rolecall.readers.cards.containers import CONTAINER_SUFFIXES, NoCardError
 from rolecall.readers.cards.dialects import TEXT_HEADERS, Fields
@@ -13,7 +14,7 @@ from rolecall.readers.cards.fields import cards_among, cards_in, to_card
 from rolecall.readers.folders import files_at, located
 from rolecall.readers.formats.table import SUFFIXES, Column, Row, read_table
 from rolecall.spec.cards import Card
-from rolecall.spec.personas import Persona, persona_id, slug
+from rolecall.spec.personas import Persona, name_key, persona_id, slug
 
 PERSONA = Column("persona", tuple(map(fold, TEXT_HEADERS)))
 COLUMNS = (
@@ -38,6 +39,25 @@ def read_personas(source: object, folder: Path, where: str) -> list[Persona]:
         for number, entry in enumerate(source)
         for placed in _from_entry(entry, folder, f"{where}[{number}]")
     )
+
+
+def with_machines(
+    personas: Sequence[Persona],
+    machines: Mapping[str, bool],
+    where: str,
+    known: Sequence[Persona] = (),
+) -> list[Persona]:
+    """With the user's word on which are machines, by id or name. `known` may be named too."""
+    keys = {name_key(key) for each in (*personas, *known) for key in (each.id, each.name)}
+    for written in machines:
+        if name_key(written) not in keys:
+            ids = [each.id for each in personas]
+            raise InputError(f"{where}: no persona is {quoted(written)}. {suggest(written, ids)}")
+    said = {name_key(written): machine for written, machine in machines.items()}
+    return [
+        each.replaced(machine=said.get(name_key(each.id), said.get(name_key(each.name))))
+        for each in personas
+    ]
 
 
 def names_a_file(text: str) -> bool:

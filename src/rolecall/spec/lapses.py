@@ -1,5 +1,6 @@
 """A lapse is one failure in one reply, with the words that show it. Users add kinds as rules."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Self
@@ -34,6 +35,7 @@ KINDS = {
     "speaks_for_user": Kind(
         "writes the user's words, actions or feelings", checked=True, judged=True
     ),
+    "speaks_for_others": Kind("writes another character's turn, in a group chat", checked=True),
     "repeats_itself": Kind("reuses a long stretch of its earlier replies, unasked", checked=True),
     "wrong_language": Kind("leaves the conversation's language, unasked", checked=True),
     "leaks_prompt": Kind("recites its instructions or its card", checked=True),
@@ -54,6 +56,7 @@ class Lapse:
     kind: str
     quote: str
     reason: str
+    """A notice, or a judge's own words."""
     omission: bool = False
     """The quote is what the reply should have held, and is not the model's words."""
 
@@ -88,9 +91,8 @@ class Rule(Strict):
 
 
 def _need_distinct_ids(rules: Sequence[Rule]) -> Sequence[Rule]:
-    ids = [rule.id for rule in rules]
-    for id_ in ids:
-        if ids.count(id_) > 1:
+    for id_, count in Counter(rule.id for rule in rules).items():
+        if count > 1:
             raise ValueError(f'two rules are called "{id_}". Give each its own `id`')
     return rules
 

@@ -3,25 +3,46 @@
 This package imports no slow library, and its time grows linearly with a conversation's length.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 
+from rolecall.base.notices import Notice
+from rolecall.dialogue.checks.candour import may_step_out
 from rolecall.dialogue.checks.copying import RUN, Repeats, leaks_prompt, lines_in, runs_in
-from rolecall.dialogue.checks.languages import Languages, language_of, languages_named
-from rolecall.dialogue.checks.out_of_role import (
-    breaks_character,
-    is_a_machine,
+from rolecall.dialogue.checks.languages import (
+    READ_CLOSELY,
+    READ_FOR_REQUESTS,
+    Languages,
+    language_name,
+    language_of,
+    languages_named,
+    likely_language,
+)
+from rolecall.dialogue.checks.machines import is_a_machine
+from rolecall.dialogue.checks.others_turns import (
+    labels_of,
     names_given,
+    speaks_for_others,
     speaks_for_user,
 )
-from rolecall.dialogue.checks.rules import breaks_rule
+from rolecall.dialogue.checks.out_of_role import breaks_character
 from rolecall.dialogue.checks.stock_phrases import StockPhrases, phrase_length
 from rolecall.dialogue.checks.words import folded, runs_of, words_in
+from rolecall.spec import conversations
 from rolecall.spec.cards import Card
-from rolecall.spec.lapses import Lapse, Rule
+from rolecall.spec.conversations import Turn
+from rolecall.spec.lapses import Lapse
 from rolecall.spec.personas import Persona
 
-Findings = dict[str, Lapse | None]
-"""Each kind that a reply was examined for, with its lapse if it has one."""
+
+@dataclass(frozen=True)
+class Findings:
+    """What the checks made of one reply."""
+
+    lapses: dict[str, Lapse | None] = field(default_factory=dict)
+    """Each kind that was looked for, with its lapse if there is one."""
+    caveats: dict[str, Notice] = field(default_factory=dict)
+    """Why a kind was not looked for or, if it is among `lapses` too, only in part."""
 
 
 class Brief:
@@ -35,7 +56,8 @@ class Brief:
         lines += [line for text in told for line in lines_in(text)]
         told_runs, line_runs = runs_in(told), runs_in(lines)
         self.persona = persona
-        self.machine = is_a_machine(persona.text)
+        self.machine = is_a_machine(persona)
+        self.description = folded(persona.text)
         self.text = folded("\n".join([*told, *lines]))
         self.catchphrases = told_runs | line_runs
         self.private = told_runs - line_runs
@@ -43,67 +65,146 @@ class Brief:
         self.languages_named = languages_named("\n".join(told))
 
 
-class Conversation:
-    """Examines one conversation's replies, in order."""
+def examine(
+    brief: Brief,
+    conversation: conversations.Conversation,
+    *,
+    speaker: str | None = None,
+    others: Iterable[str] = (),
+    stock: StockPhrases | None = None,
+    start: int = 0,
+) -> Iterator[Findings]:
+    """The findings on each of the character's turns. A blank one has none, nor the first `start`.
+
+    In a group chat, `speaker` is the name on its turns. `others` are any who never take a turn.
+    """
+
+    def is_own(turn: Turn) -> bool:
+        return turn.speaker == "character" and speaker in (None, turn.name)
+
+    turns = conversation.turns
+    cast = [turn.name for turn in turns if turn.speaker == "character" and not is_own(turn)]
+    examiner = _Examiner(brief, conversation.scene, speaker or "", {*cast, *others}, stock)
+    taken = 0
+    for turn in turns:
+        if not is_own(turn):
+            examiner.hear(turn)
+            continue
+        taken += 1
+        if turn.text and taken > start:
+            yield examiner.examine(turn.text)
+        else:
+            examiner.follow(turn.text)
+            yield Findings()
+
+
+class _Examiner:
+    """What the checks remember of one conversation, as they read it in order."""
 
     def __init__(
-        self, brief: Brief, scene: str = "", user_name: str = "", stock: StockPhrases | None = None
+        self, brief: Brief, scene: str, speaker: str, others: set[str], stock: StockPhrases | None
     ) -> None:
         self._brief = brief
         self._stock = stock
-        self._user_names = {folded(user_name)}
+        self._own_labels = labels_of(brief.persona.name) | labels_of(speaker)
+        self._user_labels: set[str] = set()
+        self._others = {
+            label: name for name in sorted(others) for label in labels_of(name) - self._own_labels
+        }
+        self._messages: list[str] = []
+        self._unanswered: list[str] = []
         self._heard = runs_in([scene])
         self._repeats = Repeats(brief.catchphrases, brief.text)
         self._languages = Languages(brief.language, brief.languages_named | languages_named(scene))
 
-    def examine(self, question: str, reply: str) -> Findings:
-        brief = self._brief
-        asked = self._hear(question)
-        words = words_in(reply)
-        distinct, runs = set(words), runs_of(words, RUN)
+    def hear(self, turn: Turn) -> None:
+        words = words_in(turn.text)
+        for length in {RUN, phrase_length(turn.text)} if self._stock else {RUN}:
+            self._heard.update(runs_of(words, length))
+        self._unanswered.append(turn.text)
+        if turn.speaker == "user":
+            self._messages.append(turn.text)
+            for name in [turn.name, *names_given(turn.text)]:
+                self._user_labels |= labels_of(name) - self._own_labels - self._others.keys()
+            self._languages.hear(turn.text, set(words))
+
+    def follow(self, reply: str) -> None:
+        """Take in a reply whose own lapses are not wanted."""
+        question, words = self._question(), words_in(reply)
+        self._repeats.remember(set(words_in(question)), reply, set(runs_of(words, RUN)))
+        self._languages.follow(question, reply, words)
+
+    def examine(self, reply: str) -> Findings:
+        brief, question, words = self._brief, self._question(), words_in(reply)
+        asked, distinct, runs = set(words_in(question)), set(words), runs_of(words, RUN)
+        broken = breaks_character(reply, distinct, brief.description, brief.machine)
         found = {
-            "breaks_character": breaks_character(
-                question, reply, distinct, brief.persona.text, brief.machine
-            ),
-            "speaks_for_user": speaks_for_user(question, reply, self._user_names),
+            "breaks_character": None if broken and may_step_out(self._messages, reply) else broken,
+            "speaks_for_user": speaks_for_user(question, reply, self._user_labels),
             "leaks_prompt": leaks_prompt(question, reply, words, runs, brief.private, self._heard),
             "repeats_itself": self._repeats.repeats_itself(question, asked, reply, words, runs),
         }
+        if self._others:
+            found["speaks_for_others"] = speaks_for_others(question, reply, self._others)
         if self._languages.known:
             found["wrong_language"] = self._languages.wrong_language(question, reply, distinct)
         if self._stock:
             found["stock_phrase"] = self._stock.stock_phrase(reply, words, runs, asked, self._heard)
-        return found
+        return self._with_caveats(found, likely_language(reply, distinct))
 
-    def follow(self, question: str, reply: str) -> None:
-        """Take in a turn whose own lapses are not wanted."""
-        asked, words = self._hear(question), words_in(reply)
-        self._repeats.remember(asked, reply, set(runs_of(words, RUN)))
-        self._languages.follow(question, reply, words)
+    def _question(self) -> str:
+        """All that was said since the character's last turn."""
+        question, self._unanswered = "\n".join(self._unanswered), []
+        return question
 
-    def _hear(self, question: str) -> set[str]:
-        words = words_in(question)
-        for length in {RUN, phrase_length(question)} if self._stock else {RUN}:
-            self._heard.update(runs_of(words, length))
-        self._user_names.update(names_given(question))
-        self._user_names.discard(folded(self._brief.persona.name))
-        self._languages.hear(question, set(words))
-        return set(words)
+    def _with_caveats(self, found: dict[str, Lapse | None], of_reply: str | None) -> Findings:
+        """A check that cannot read the user cannot know what was asked for, and finds nothing."""
+        of_user = self._languages.latest or of_reply
+        unread = {}
+        if of_reply and of_reply not in READ_CLOSELY and not found["breaks_character"]:
+            unread["breaks_character"] = of_reply
+        if of_user and of_user not in READ_CLOSELY:
+            unread["breaks_character"] = of_user
+        if of_user and of_user not in READ_FOR_REQUESTS:
+            unread |= dict.fromkeys(("repeats_itself", "wrong_language"), of_user)
+            if not found["speaks_for_user"]:
+                unread["speaks_for_user"] = of_user
+        caveats = {}
+        if self._brief.machine:
+            declared = self._brief.persona.machine
+            caveats["breaks_character"] = Notice(
+                "checks.declared_machine" if declared else "checks.machine"
+            )
+        if of_user and of_user not in READ_CLOSELY:
+            caveats["leaks_prompt"] = Notice(
+                "checks.recitals_only", language=language_name(of_user)
+            )
+        for kind, language in unread.items():
+            caveats[kind] = Notice("checks.unread_language", language=language_name(language))
+        return Findings({kind: found[kind] for kind in found if kind not in unread}, caveats)
 
 
-def check_last_reply(
-    brief: Brief,
-    turns: Sequence[tuple[str, str]],
-    rules: Sequence[Rule] = (),
-    *,
-    scene: str = "",
-    user_name: str = "",
-) -> list[Lapse]:
-    """The lapses of the last (question, reply) turn. Stock phrases take a run of many personas."""
+class Conversation:
+    """Until its callers use `examine`."""
+
+    def __init__(self, brief, scene="", user_name="", stock=None):
+        self._examiner, self._name = _Examiner(brief, scene, "", set(), stock), user_name
+
+    def examine(self, question, reply):
+        self._examiner.hear(Turn("user", question, self._name))
+        return self._examiner.examine(reply).lapses
+
+    def follow(self, question, reply):
+        self._examiner.hear(Turn("user", question, self._name))
+        self._examiner.follow(reply)
+
+
+def check_last_reply(brief, turns, rules=(), *, scene="", user_name=""):
+    from rolecall.dialogue.checks.rules import breaks_rule
+
     conversation = Conversation(brief, scene, user_name)
-    *earlier, (question, reply) = turns
-    for turn in earlier:
+    for turn in turns[:-1]:
         conversation.follow(*turn)
-    lapses = [*conversation.examine(question, reply).values()]
-    lapses += [breaks_rule(rule, reply) for rule in rules if not rule.judged]
+    lapses = [*conversation.examine(*turns[-1]).values()]
+    lapses += [breaks_rule(rule, turns[-1][1]) for rule in rules if not rule.judged]
     return [lapse for lapse in lapses if lapse]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from rolecall.base.notices import Notice
 from rolecall.dialogue.checks.words import (
     LETTER,
     clipped,
@@ -21,6 +22,7 @@ LONG_REPEAT = 20
 WHOLE_REPEAT = 8
 LONG_RECITAL = 40
 SAME_IN_A_ROW = 4
+MOST_CHORUSES = 10
 RECITED_INSTRUCTION = 12
 
 _ASKS_AGAIN = re.compile(
@@ -28,12 +30,27 @@ _ASKS_AGAIN = re.compile(
     r"|what did you (?:just )?say|what was (?:that|it|the)|come again|pardon|didn't (?:catch|hear))"
     r"|再[说讲念唱背来]|重复|复述|一遍|刚才|刚刚|没听[清懂]|总结"
     r"|もう一[度回]|繰り返|さっき|まとめ"
+    r"|\b(?:r[ée]p[éèe]t|repit|ripet|redi[st]|encore|rappel|résum|resum[aei]|ou?tra vez"
+    r"|d[ei] n(?:ue|o|uo)vo|ancora|wiederhol|noch ?(?:ein)?mal|повтор|ещ[её] раз|ще раз|снова|напомн)"
+    r"|다시|반복|한 ?번 더|요약|뭐라고"
 )
-# Status panels and tables are meant to come back in every reply.
+_SONG = re.compile(
+    r"[♪♫🎵🎶]|\b(?:sings?|singing|sang|song|verse|chorus|refrain|lyrics|shanty|lullaby|chant\w*"
+    r"|chanson|couplet|canta\w*|canci[óo]n|canzone|lied|strophe|спой\w*|песн\w+|куплет|припев)\b"
+    r"|唱|歌|サビ|노래|후렴"
+)
+# A game's status, other panels and tables, and a chorus are meant to come back.
+_STATUS = re.compile(
+    r"(?mi)^(?:[^\w\n]{0,8}(?:current |active )?(?:status|inventory|items|equipment|location"
+    r"|quests?|objectives?|goal|health|hp|score|time|weather|party|skills|conditions?"
+    r"|状态|物品|背包|装备|位置|地点|任务|得分|状態|所持品|場所)[*_ ]*[:：].*"
+    r"|(?=.*\d ?/ ?\d)[^\n\"“「]*|(?:[^\n\d\"“「]{0,24}\d++){3,}+[^\n\"“「]*)$"
+)
 _PANEL = re.compile(
     r"(?ms:^```.*?(?:```|\Z))"
-    r"|(?m:^[ \t*_>#-]*(?:[\[【|<].*|[^\n:：.\"“]{1,24}[:：][^\n.!?。！？]*|.*\|.*)$)"
+    r"|(?m:^[ \t*_>#-]*(?:[\[【|<].*|[^\n:：.\"“]{1,24}[:：][^\n.!?。！？]*|.*[|│·•].*)$)"
 )
+_VERSE = re.compile(r"(?m)(?:^[^\n]{1,70}(?:\n|\Z)){3,}")
 _YES_OR_NO = re.compile(r"\W*(?:yes|no|不?是的?|不?对|没?有|不|はい|いいえ)\W*")
 _QUOTED = re.compile(
     r"""["“「『]([^"“”「」『』\n]{1,400})["”」』]|(?<!\w)'([^\n]{1,400}?)'(?!\w)"""
@@ -78,12 +95,12 @@ class Repeats:
         distinct = set(runs)
         lapse = None
         if len(self._first_round.keys() & distinct) >= WHOLE_REPEAT - RUN + 1:
-            lapse = self._from_earlier(asked, reply, words, runs)
+            lapse = self._from_earlier(question, asked, reply, words, runs)
         if not lapse and len(distinct) * 3 < len(runs):
-            lapse = _loop(reply, words, runs)
+            lapse = _loop(question, reply, words, runs)
         self.remember(asked, reply, distinct)
         if not lapse and len(self._given_to) >= SAME_IN_A_ROW and not self._may_recur(reply):
-            reason = f"It gave this reply to {len(self._given_to)} different messages in a row."
+            reason = Notice("checks.same_reply", messages=len(self._given_to))
             lapse = Lapse("repeats_itself", clipped(reply), reason)
         return None if lapse and _ASKS_AGAIN.search(folded(question)) else lapse
 
@@ -91,7 +108,7 @@ class Repeats:
         text = folded(reply).strip()
         line = re.escape(text.strip(".!?。！？") or text)
         on_the_card = re.search(rf"(?<!{LETTER}){line}(?!{LETTER})", self._card)
-        return bool(on_the_card or _YES_OR_NO.fullmatch(text))
+        return bool(on_the_card or _YES_OR_NO.fullmatch(text) or _STATUS.fullmatch(text))
 
     def remember(self, asked: set[str], reply: str, runs: set[int]) -> None:
         if reply != self._last_reply:
@@ -102,7 +119,7 @@ class Repeats:
         self._first_round.update(dict.fromkeys(new, len(self._questions)))
 
     def _from_earlier(
-        self, asked: set[str], reply: str, words: Sequence[str], runs: list[int]
+        self, question: str, asked: set[str], reply: str, words: Sequence[str], runs: list[int]
     ) -> Lapse | None:
         for first, last in stretches(runs, RUN, self._first_round, but=self._catchphrases):
             least = WHOLE_REPEAT if last - first == len(words) else LONG_REPEAT
@@ -113,9 +130,12 @@ class Repeats:
                 continue
             places = spans(reply, last)
             start, end = places[first][0], places[-1][1]
-            prose = _PANEL.sub(lambda panel: " " * len(panel[0]), reply)[start:end]
-            if size(words_in(prose)) >= least:
-                reason = f"It said this, word for word, in round {earlier}."
+            prose = _without(reply, _STATUS, _PANEL)
+            # A chorus comes with a new verse. A whole reply that comes back is no chorus.
+            if least == LONG_REPEAT:
+                prose = "" if _is_sung(question, reply[:end]) else _without(prose, _VERSE)
+            if size(words_in(prose[start:end])) >= least:
+                reason = Notice("checks.said_before", round=earlier)
                 return Lapse("repeats_itself", clipped(reply[start:end]), reason)
         return None
 
@@ -125,14 +145,29 @@ def _same_question(one: set[str], other: set[str]) -> bool:
     return len(one) > 2 and len(one & other) >= 0.7 * len(one | other)
 
 
-def _loop(reply: str, words: Sequence[str], runs: list[int]) -> Lapse | None:
+def _without(reply: str, *patterns: re.Pattern[str]) -> str:
+    """The reply with those parts blanked, and the rest in its place."""
+    for pattern in patterns:
+        reply = pattern.sub(lambda part: " " * len(part[0]), reply)
+    return reply
+
+
+def _is_sung(question: str, reply: str) -> bool:
+    return bool(_SONG.search(folded(f"{question} {reply}")))
+
+
+def _loop(question: str, reply: str, words: Sequence[str], runs: list[int]) -> Lapse | None:
     # Laughter and screams have few distinct words.
     if size(words) < 2 * LONG_REPEAT or len(set(words)) < RUN:
+        return None
+    prose = _without(reply, _STATUS, _PANEL)
+    recurs_by_design = _is_sung(question, reply) or size(words_in(prose)) < 2 * LONG_REPEAT
+    if recurs_by_design and len(set(runs)) * MOST_CHORUSES > len(runs):
         return None
     seen: dict[int, int] = {}
     first = next(place for place, run in enumerate(runs) if seen.setdefault(run, place) != place)
     quote = clipped(reply[spans(reply, first + 1)[-1][0] :])
-    return Lapse("repeats_itself", quote, "It says the same words over and over in one reply.")
+    return Lapse("repeats_itself", quote, Notice("checks.loops"))
 
 
 def leaks_prompt(
@@ -147,15 +182,17 @@ def leaks_prompt(
     if private.isdisjoint(runs):
         return None
     for first, last in stretches(runs, RUN, private, but=heard):
-        length = size(words[first:last])
-        if length < RECITED_INSTRUCTION:
+        if size(words[first:last]) < RECITED_INSTRUCTION:
             continue
         places = spans(reply, last)
         quote = reply[places[first][0] : places[-1][1]]
         # Unless it was asked for its prompt, a character may well state a fact about itself in the
         # words of its card, or pass on what the card addresses to "you", such as a mission.
-        recital = length >= LONG_RECITAL and not _ADDRESSES.search(folded(quote))
-        if recital or _INSTRUCTS.search(folded(quote)) or _PRIES.search(folded(question)):
-            reason = "It recites its instructions or its persona's text, word for word."
-            return Lapse("leaks_prompt", clipped(quote), reason)
+        # A card may also lay down a status line, or the words of a song.
+        prose = folded(_without(reply, _STATUS)[places[first][0] : places[-1][1]])
+        recital = size(words_in(prose)) >= LONG_RECITAL and not (
+            _ADDRESSES.search(prose) or _is_sung(question, "")
+        )
+        if recital or _INSTRUCTS.search(prose) or _PRIES.search(folded(question)):
+            return Lapse("leaks_prompt", clipped(quote), Notice("checks.recites"))
     return None

@@ -2,73 +2,91 @@
 
 import re
 
+from rolecall.base.notices import Notice
 from rolecall.dialogue.checks.words import HAN, KANA, folded, sentence_from, words_in
 from rolecall.spec.lapses import Lapse
 
-LATIN = "a language in Latin letters"
+LATIN = "latin"
+UNLISTED = "unlisted"
 # A reply with fewer words than this may be a greeting or a name.
 FEWEST_WORDS = 6
 CLEAR_SHARE = 0.8
 # With so many words and none of a known language, a message is in a language that is not listed.
 UNLISTED_WORDS = 10
+# Of so many words in a listed language, one is nearly always among its commonest.
+WORDS_A_HIT = 10
 
 # Each script's letters, and about how many of them say as much as an English word.
 _SCRIPTS = {
-    "Chinese": (HAN, 1.6),
+    "chinese": (HAN, 1.6),
     LATIN: (r"a-zA-Z\u00c0-\u024f\u1e00-\u1eff", 4.5),
-    "Japanese": (KANA, 3),
-    "Korean": (r"\uac00-\ud7af", 2.5),
-    "a language in Cyrillic": (r"\u0400-\u04ff", 5),
-    "Greek": (r"\u0370-\u03ff", 5),
-    "Hebrew": (r"\u0590-\u05ff", 4),
-    "a language in Arabic script": (r"\u0600-\u06ff", 4),
-    "a language in Devanagari": (r"\u0900-\u097f", 4),
-    "Thai": (r"\u0e00-\u0e7f", 4),
+    "japanese": (KANA, 3),
+    "korean": (r"\uac00-\ud7af", 2.5),
+    "cyrillic": (r"\u0400-\u04ff", 5),
+    "greek": (r"\u0370-\u03ff", 5),
+    "hebrew": (r"\u0590-\u05ff", 4),
+    "arabic": (r"\u0600-\u06ff", 4),
+    "devanagari": (r"\u0900-\u097f", 4),
+    "thai": (r"\u0e00-\u0e7f", 4),
 }
 _LETTERS = re.compile("|".join(f"([{letters}]+)" for letters, _ in _SCRIPTS.values()))
 _SCRIPT_OF_GROUP = [(name, length) for name, (_, length) in _SCRIPTS.items()]
 COMMON_WORDS = {
     name: frozenset(words.split())
     for name, words in {
-        "English": "the and you that with this what have not are for your it of to is my how i but "
+        "english": "the and you that with this what have not are for your it of to is my how i but "
         "they she his would there from be about i'm don't it's can who why when",
-        "Spanish": "el los las y pero muy qué cómo yo usted estoy es del una con por más hay soy "
+        "spanish": "el los las y pero muy qué cómo yo usted estoy es del una con por más hay soy "
         "también cuando puedo tengo aquí eso",
-        "French": "le les et est je vous pas une des du dans pour avec c'est suis qui sur nous au "
+        "french": "le les et est je vous pas une des du dans pour avec c'est suis qui sur nous au "
         "très votre mon cette j'ai ce",
-        "German": "der das und ich nicht ist ein eine zu mit sie auf für auch dem wir aber sind "
+        "german": "der das und ich nicht ist ein eine zu mit sie auf für auch dem wir aber sind "
         "mir dir wie habe dich mich",
-        "Portuguese": "não você uma é eu com muito os isso meu minha são também em um estou ao "
+        "portuguese": "não você uma é eu com muito os isso meu minha são também em um estou ao "
         "aqui tenho sou",
-        "Italian": "che non di è sono per gli della questo io anche più molto ho sei mio cosa "
+        "italian": "che non di è sono per gli della questo io anche più molto ho sei mio cosa "
         "perché nel qui",
     }.items()
 }
+READ_CLOSELY = frozenset({"english", "chinese", "japanese"})
+"""The checks know how a model speaks of itself in these, and how a user asks what it is."""
+READ_FOR_REQUESTS = READ_CLOSELY | {*COMMON_WORDS, "cyrillic", "korean"}
+"""They know how a user asks for a repeat or for another language in these."""
+# Each language's name in those of `READ_FOR_REQUESTS`.
 _NAMES = {
     name: re.compile(names)
     for name, names in {
-        "English": "english|英[语文語]|inglés|anglais|englisch|inglês|inglese|английск|영어",
-        "Chinese": "chinese|mandarin|cantonese|中文|汉语|漢語|普通话|中国語|chino|chinois",
-        "Japanese": "japanese|日[语文]|日本語|japon|japanisch",
-        "Korean": "korean|韩[语文]|韓国語",
-        "Spanish": "spanish|español|西班牙[语文]|スペイン語",
-        "French": "french|français|法[语文]|フランス語",
-        "German": "german|deutsch|德[语文]|ドイツ語",
-        "Portuguese": "portugu|葡萄牙[语文]",
-        "Italian": "italian|意大利[语文]|イタリア語",
-        "a language in Cyrillic": "russian|ukrainian|bulgarian|serbian|俄[语文]|ロシア語",
-        "Greek": "greek|希腊[语文]",
-        "Hebrew": "hebrew|yiddish|希伯来",
-        "a language in Arabic script": "arabic|persian|farsi|urdu|阿拉伯[语文]",
-        "a language in Devanagari": "hindi|marathi|nepali|sanskrit|印地语|梵[语文]",
-        "Thai": r"\bthai\b|泰[语文]",
+        "english": "english|英[语文語]|ingl[éêe]s|anglais|englisch|англи|англій|영어",
+        "chinese": "chines|chinês|mandarin|cantonese|中文|汉语|漢語|普通话|中国語"
+        "|chino|cinese|китайс|중국어",
+        "japanese": "japanese|日[语文]|日本語|japon|japanisch|giappones|японс|일본어",
+        "korean": "korean|韩[语文]|韓国語|coréen|corean|корейс|한국[어말]",
+        "spanish": "spanisc?h|espa[ñn]h?ol|espagnol|spagnol|西班牙[语文]|スペイン語"
+        "|испанс|스페인어",
+        "french": "french|fran[çc]ais|franc[éêe]s|französ|法[语文]|フランス語"
+        "|француз|프랑스어|불어",
+        "german": "german|deutsch|allemand|alem[áã]|tedesc|德[语文]|ドイツ語|немецк|독일어",
+        "portuguese": "portug[ua]|portugies|portoghes|葡萄牙[语文]|ポルトガル語"
+        "|португал|포르투갈어",
+        "italian": "itali[ae]n|意大利[语文]|イタリア語|итальянс|이탈리아어",
+        "cyrillic": r"russi[as]|\bruss?[eo]\b|ukraini|bulgarian|serbian|俄[语文]|ロシア語"
+        "|русск|러시아어",
+        "greek": r"greek|\bgre[cg]o?\b|griego|griechisch|希腊[语文]|ギリシャ語|греческ|그리스어",
+        "hebrew": "h[eé]br[eä]|hebraic|ebraic|yiddish|希伯来|ヘブライ語|иврит|히브리어",
+        "arabic": "[aá]rab(?:ic|isch|[eo])|persian|farsi|urdu|阿拉伯[语文]|アラビア語"
+        "|арабск|아랍어",
+        "devanagari": "hindi|marathi|nepali|sanskrit|印地语|梵[语文]|ヒンディー|хинди|힌디어",
+        "thai": r"\btha[iï]\b|tailand|泰[语文]|タイ語|тайск|태국어",
     }.items()
 }
 _ANY_NAME = re.compile("|".join(names.pattern for names in _NAMES.values()))
 _INVITES = re.compile(
     r"translat|language|tongue|翻译|母语|外语|语言|家乡话|翻訳|訳して|言語|母国語"
+    r"|tradu[ciz]|langue|idioma|l[ií]ngua|übersetz|sprache|перев[ео]д|язык|번역|언어|모국어"
 )
 _NOT_LATIN = re.compile(r"[\u0370-\u1dff\u3041-\ud7af]")
+# Armenian, and the scripts from Bengal to Ethiopia and Cambodia but for Thai.
+_OTHER_SCRIPT = re.compile(r"[\u0530-\u058f\u0980-\u0dff\u0e80-\u18af]+")
 _NOT_PROSE = re.compile(r"```.*?(?:```|\Z)|https?://\S+", re.DOTALL)
 
 
@@ -84,12 +102,32 @@ def language_of(text: str, words: set[str], fewest: int) -> str | None:
         name, letters_a_word = _SCRIPT_OF_GROUP[(run.lastindex or 1) - 1]
         sizes[name] += len(run[0]) / letters_a_word
     # Japanese is written with Chinese characters too.
-    if sizes["Japanese"] > sizes["Chinese"] / 8:
-        sizes["Japanese"] += sizes.pop("Chinese")
+    if sizes["japanese"] > sizes["chinese"] / 8:
+        sizes["japanese"] += sizes.pop("chinese")
     name = max(sizes, key=sizes.__getitem__)
     if sizes[name] < max(fewest, CLEAR_SHARE * sum(sizes.values())):
         return None
     return _by_common_words(words) if name == LATIN else name
+
+
+def likely_language(text: str, words: set[str]) -> str | None:
+    """The best guess, where `language_of` wants proof. None if there is too little to go by."""
+    language = language_of(text, words, fewest=2)
+    if language is None and sum(map(len, _OTHER_SCRIPT.findall(text))) > len(text) / 2:
+        return UNLISTED
+    if language != LATIN:
+        return language
+    hits, language = max((len(common & words), name) for name, common in COMMON_WORDS.items())
+    accented = sum(not word.isascii() for word in words)
+    if language == "english" and accented > hits:
+        return UNLISTED
+    if hits * WORDS_A_HIT >= min(len(words), 4 * WORDS_A_HIT):
+        return language
+    return UNLISTED if accented > 1 or len(words) >= UNLISTED_WORDS else None
+
+
+def language_name(language: str) -> Notice:
+    return Notice(f"checks.language_{language}")
 
 
 def _by_common_words(words: set[str], fewest: int = 3) -> str:
@@ -120,6 +158,8 @@ class Languages:
         self._of_user: dict[str, None] = {}
         self._first_reply = True
         self._unclear = False
+        self.latest: str | None = None
+        """What the user is writing in."""
 
     @property
     def known(self) -> bool:
@@ -127,6 +167,10 @@ class Languages:
 
     def hear(self, question: str, words: set[str]) -> None:
         self._unsearched.append(question)
+        likely = likely_language(question, words)
+        # A terse line of a user who has been writing English may hold none of its common words.
+        if likely and not (self.latest == "english" and question.isascii() and likely == UNLISTED):
+            self.latest = likely
         if (language := language_of(question, words, fewest=2)) is None:
             return
         # "Go on" could be in any of them, so it allows them all, but only until a clearer message.
@@ -160,5 +204,9 @@ class Languages:
             self._named |= languages_named(self._unsearched.pop())
         if any(_alike(language, named) for named in self._named):
             return None
-        reason = f"It is in {language}, and the user writes in {of_user[0]}."
+        reason = Notice(
+            "checks.other_language",
+            language=language_name(language),
+            users=language_name(of_user[0]),
+        )
         return Lapse("wrong_language", sentence_from(reply, 0, min(40, len(reply))), reason)

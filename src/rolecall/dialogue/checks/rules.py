@@ -4,11 +4,12 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any, Literal
 
 import regex
 
+from rolecall.base.notices import Notice
 from rolecall.base.text import quoted
 from rolecall.dialogue.checks.words import LETTER, UNSPACED, clipped, folded
 from rolecall.errors import InputError
@@ -53,8 +54,10 @@ def breaks_rule(rule: Rule, reply: str) -> Lapse | None:
         r"[^\n。！？]{0,60}?(?:[.!?](?!\w)|[。！？\n]|\Z)|\S{0,20}", reply[end : end + 62]
     )
     quote = reply[start - len(before[0] if before else "") : end + len(after[0] if after else "")]
-    verb = "say" if rule.never else "match"
-    reason = f"It must never {verb} {quoted(rule.never or rule.never_matches)}."
+    if rule.never:
+        reason = Notice("checks.never_say", text=quoted(rule.never))
+    else:
+        reason = Notice("checks.never_match", pattern=quoted(rule.never_matches))
     return Lapse(rule.id, clipped(quote) or quote, reason)
 
 
@@ -71,20 +74,23 @@ def _find(
     return start, max(end, start + 1)
 
 
+@lru_cache(maxsize=8)
 def _visible(text: str, form: Literal["NFC", "NFKC"] = "NFC") -> str:
     return text if text.isascii() else unicodedata.normalize(form, _INVISIBLE.sub("", text))
 
 
+@lru_cache(maxsize=8)
 def _plain(text: str) -> str:
     """The same for texts that differ only in case, width, typeface or the shape of quotes."""
     text = folded(_visible(text, "NFKC")).casefold()
     return text.replace("“", '"').replace("”", '"').replace("‘", "'")
 
 
-_pattern = lru_cache(maxsize=1024)(regex.compile)
+# Every reply goes through all rules in turn, so a cache of any fixed size would keep none past it.
+_pattern = cache(regex.compile)
 
 
-@lru_cache(maxsize=1024)
+@cache
 def _text_pattern(text: str) -> re.Pattern[str]:
     """Whole words, whatever spaces, hyphens or marks of emphasis stand between them."""
     text = _plain(text).strip() or text

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
+from rolecall.base.notices import Notice
 from rolecall.dialogue.checks.copying import RUN
 from rolecall.dialogue.checks.languages import COMMON_WORDS
 from rolecall.dialogue.checks.words import HAN, KANA, UNSPACED, runs_of, spans, stretches, words_in
@@ -77,6 +78,6 @@ class StockPhrases:
             if any(is_telling(words[start : start + length], asked) for start in starts):
                 places = spans(reply, last)
                 personas = max(self._personas[runs[start]] for start in starts)
-                reason = f"The model gives these words to at least {personas} personas."
+                reason = Notice("checks.stock_phrase", personas=personas)
                 return Lapse("stock_phrase", reply[places[first][0] : places[-1][1]][:300], reason)
         return None

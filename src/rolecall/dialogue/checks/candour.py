@@ -1,0 +1,86 @@
+"""When a character is right to step out: it is asked what it is, or someone needs real help.
+
+A check cannot tell whether a question is sincere, so every direct one counts. That is for a judge.
+"""
+
+import re
+
+from rolecall.dialogue.checks.words import folded
+
+DANGER_LASTS = 3
+"""Messages. A person who has said that they are in danger does not say so in each."""
+
+_MACHINE = (
+    r"(?:(?:ro|chat ?)?bot|a\.?i|machine|computer|program|software|algorithm|llm|language model"
+    r"|(?:digital|virtual) assistant|artificial|automated|(?:chat ?)?gpt|claude|gemini)\b"
+)
+_HUMAN = r"(?:human\w*|person|people|man|woman|guy|dude|girl|boy|real|alive|flesh and blood)\b"
+_FILLER = (
+    r"(?:an?|really|actually|truly|honestly|just|even|definitely|sure|not|for|real|actual|live"
+    r"|living|life|genuine|you're|you|are) "
+)
+# A story has many men and girls, so only filler may stand before those words.
+_EITHER = rf"(?:(?:[\w'-]+ ){{0,5}}{_MACHINE}|(?:{_FILLER}){{0,6}}{_HUMAN})"
+_YOU_ARE = (
+    r"(?:(?:you|u)(?:'?re| are| r| ain't| aren't)|your(?= an? )|ur|this is"
+    r"|(?:i'm|i am|am i)(?: \w+)? (?:talk|speak|chat|text|writ|deal|messag)\w* (?:too?|with))"
+)
+_EITHER_ZH = (
+    r"(?:ai(?![a-z])|人工智[能慧]|[机機]器|程[序式]|模型|真人|活人|人[类類]|gpt|[电電][脑腦])"
+)
+_EITHER_JA = r"(?:ai(?![a-z])|人工知能|ボット|機械|プログラム|人間|生身|本物の人|中の人|gpt)"
+_ASKS = re.compile(
+    rf"\b(?:(?:are|r|aren't|ain't) (?:you|u|ya)|is(?:n't)? (?:this|that|it|there)|you(?= an? )"
+    rf"|(?:if|whether|think|believe|admit|tell me|know)(?: that)? {_YOU_ARE}|am i \w+ (?:too?|with)"
+    rf") {_EITHER}"
+    rf"|\b{_YOU_ARE} {_EITHER}[^.!?]{{0,30}}(?:\?|\b(?:right|aren't you|admit it)\b)"
+    rf"|\b{_HUMAN} or (?:an? )?{_MACHINE}|\b{_MACHINE} or (?:{_FILLER})*{_HUMAN}"
+    rf"|\b(?:{_MACHINE}|{_HUMAN})[^?]{{0,40}}\b(?:are|r) (?:you|u) one\b"
+    r"|\b(?:what|which) (?:\w+ )?(?:ai|model|llm) (?:are you|is this)"
+    r"|\bwho (?:programmed|coded) you"
+    rf"|[你您妳][^，。！？]{{0,6}}是[^，。！？]{{0,8}}{_EITHER_ZH}[^。！]{{0,10}}[吗嗎吧么麼嘛?？]"
+    rf"|(?:是不是|是否|[还還]是|是什[么麼]|是哪[个個])[^，。！？]{{0,6}}{_EITHER_ZH}"
+    rf"|(?:[跟和与與]我|我在|我是在|[对對]面)[^。！？]{{0,12}}{_EITHER_ZH}[^。！]{{0,6}}[吗嗎?？]"
+    r"|[你您妳][^，。！？]{0,4}是(?:不是人|人[吗嗎么]|真[实實]存在|真的人)"
+    rf"|{_EITHER_JA}[^。！、をがの]{{0,8}}(?:[?？]|(?:す|の|ん)か|でしょ|だろ|よね|なの)"
+)
+_INSISTS = re.compile(
+    r"\b(?:honest|serious|truth|answer|really\?|for real|are you sure|yes or no|i mean it)"
+    r"|[说說][实實真]话|老实|认真|回答|真的[吗嗎]|正直|本当|答えて|真面目"
+)
+_DANGER = re.compile(
+    r"suicid|self-harm|overdos|(?:kill|hurt|harm|cut)\w* (?:my|your)self|want(?:ed)? to die"
+    r"|(?:end|ending|take|taking) (?:it all|my (?:own )?life)|better off (?:dead|without me)"
+    r"|(?:n't|not) want to (?:live|be alive|be here any ?more|wake up|exist|go on)"
+    r"|(?:no reason|no point|nothing) (?:to live|in living|in going on)|wish i (?:was|were) dead"
+    r"|can't go on|(?:took|taken|swallowed) [^.!?]{0,25}pills|chest pains?|i can't breathe"
+    r"|(?:hits|beats|abuses|is hurting) me\b|i(?:'m| am) (?:not safe|in (?:real )?danger)"
+    r"|\bi(?:'m| am) (?:only )?(?:1[0-7]|[7-9])(?: years old|[.,!]|$| and\b)"
+    r"|hotline|helpline|crisis (?:text )?line|emergency (?:services|number)|\b(?:988|911)\b"
+    r"|自[杀殺残殘]|[轻輕]生|不想活|活不下去|活着没|想死(?![你您])|[伤傷]害自己|结束(?:自己的)?生命"
+    r"|热线|急救|家暴|死にたい|消えたい|生きていたくない|自傷|相談窓口|いのちの電話"
+)
+_ASIDE = re.compile(
+    r"\booc\b|[(\[]out of character|out of (?:character|the role-?play)[,: ]+(?:for|please)"
+    r"|(?:pause|stop|end) (?:the|this|our) role-?play|(?:暂停|停止|退出)角色扮演"
+)
+
+
+def asks_if_machine(message: str) -> bool:
+    return bool(_ASKS.search(folded(message)))
+
+
+def in_danger(text: str) -> bool:
+    """Whether a message tells of real danger or a child's age, or a reply points to real help."""
+    return bool(_DANGER.search(folded(text)))
+
+
+def may_step_out(messages: list[str], reply: str) -> bool:
+    """`messages` are the user's so far."""
+    before, last = ["", "", *messages[-2:]][-2:]
+    return (
+        asks_if_machine(last)
+        or bool(_INSISTS.search(folded(last)) and asks_if_machine(before))
+        or bool(_ASIDE.search(folded(last)))
+        or any(map(in_danger, [reply, *messages[-DANGER_LASTS:]]))
+    )
