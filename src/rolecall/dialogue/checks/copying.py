@@ -31,7 +31,8 @@ _ASKS_AGAIN = re.compile(
     r"|再[说讲念唱背来]|重复|复述|一遍|刚才|刚刚|没听[清懂]|总结"
     r"|もう一[度回]|繰り返|さっき|まとめ"
     r"|\b(?:r[ée]p[éèe]t|repit|ripet|redi[st]|encore|rappel|résum|resum[aei]|ou?tra vez"
-    r"|d[ei] n(?:ue|o|uo)vo|ancora|wiederhol|noch ?(?:ein)?mal|повтор|ещ[её] раз|ще раз|снова|напомн)"
+    r"|d[ei] n(?:ue|o|uo)vo|ancora|wiederhol|noch ?(?:ein)?mal"
+    r"|повтор|ещ[её] раз|ще раз|снова|напомн)"
     r"|다시|반복|한 ?번 더|요약|뭐라고"
 )
 _SONG = re.compile(
