@@ -63,7 +63,7 @@ def _responses(
         replies = {item.id: model.replies.get(item.id, ()) for item in batch.items}
         return graph.add(import_replies, replies=replies, **asked)
     user = run.generator if suite.simulates_user else None
-    return graph.add(respond, model=model, snapshot=run.snapshot, user=user, **asked)
+    return graph.add(respond, model=model, snapshot=run.snapshot_of(model), user=user, **asked)
 
 
 def _judge(

@@ -1,7 +1,7 @@
 """The checks on a judge: its judgments -> a sample of replies -> planted controls."""
 
 from rolecall.dialogue.fingerprints import judging_key
-from rolecall.dialogue.judge_drift import earlier_sample
+from rolecall.dialogue.judge_drift import drawn_sample, earlier_sample
 from rolecall.flows.graph import Graph, Step
 from rolecall.spec.models import Model
 from rolecall.spec.runs import Run
@@ -18,7 +18,11 @@ def check_judge(graph: Graph, run: Run, suite: Suite, judge: Model, store: Store
     if not (size and graded["judgments"]):
         return
     samples = graph.of(part="sample", drift_key=judging_key(suite, judge)).add(
-        sample_replies, suite=suite, size=size, **graded
+        sample_replies,
+        suite=suite,
+        size=size,
+        drawn=drawn_sample(store, run, suite, judge),
+        **graded,
     )
     controls = graph.of(part="controls", width=CONTROLS_A_REPLY * size)
     controls.add(grade_controls, suite=suite, judge=judge, samples=samples)

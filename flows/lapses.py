@@ -24,7 +24,6 @@ def check_replies(graph: Graph, part: Dialogue) -> None:
     users = part.logs.user_names
     for step in responses:
         given = {name: step.inputs.get(name) for name in ("suite", "batch", "model", "items")}
-        # Under a part of their own, these wait for the last batch without holding up the others.
         own = graph.of(part=f"{step.owner.part}, checks", width=step.width)
         names = {item.id: users[item.id] for item in step.inputs["batch"].items if item.id in users}
         own.add(check, rules=rules, user_names=names, responses=step, phrases=phrases, **given)

@@ -1,9 +1,11 @@
 """The generator's stages: environments for each persona, items set in them, and exemplars."""
 
+import json
 from functools import partial
 from itertools import product, zip_longest
 from typing import Any
 
+from rolecall.base.notices import Notice
 from rolecall.base.templates import user_message
 from rolecall.dialogue.messages import told_beyond
 from rolecall.gateway.calls import Call
@@ -22,7 +24,12 @@ ENVIRONMENTS_A_PERSONA = 6
 TEXTS_A_CALL = 20
 
 
-@stage("environments", "pick environments", units=lambda batch, **_: len(batch.personas))
+@stage(
+    "environments",
+    "pick environments",
+    prompts=("{language}/environments",),
+    units=lambda batch, **_: len(batch.personas),
+)
 def pick_environments(
     session: Session, suite: Suite, batch: PersonaBatch, generator: Model
 ) -> list[Row]:
@@ -50,7 +57,7 @@ def pick_environments(
     return session.each(generator, pick, batch.personas)
 
 
-@stage("items", "freeze items", units=lambda **_: 0)
+@stage("items", "freeze items", version=2, prompts=("{language}/told",), units=lambda **_: 0)
 def freeze_items(session: Session, suite: Suite, batch: PersonaBatch) -> list[Row]:
     personas = {persona.id: persona for persona in batch.personas}
     return [
@@ -58,7 +65,7 @@ def freeze_items(session: Session, suite: Suite, batch: PersonaBatch) -> list[Ro
     ]
 
 
-@stage("items", "write items")
+@stage("items", "write items", version=2, prompts=("{language}/items", "{language}/told"))
 def write_items(
     session: Session,
     suite: Suite,
@@ -76,7 +83,7 @@ def write_items(
         order = _Order(suite, persona, task, picks[persona.id])
         outcome = OK
         if environments and not order.environments:
-            outcome = unasked("no environments were picked for this persona")
+            outcome = unasked(Notice("turns.no_environments"))
         while order.missing and outcome == OK:
             answer = await session.ask(order.call(generator), order.read, suite.language)
             order.written += answer.value or []
@@ -90,7 +97,7 @@ def write_items(
     return session.each(generator, write, list(product(batch.personas, suite.tasks)))
 
 
-@stage("exemplars", "write exemplars")
+@stage("exemplars", "write exemplars", prompts=("{language}/exemplars",))
 def write_exemplars(session: Session, suite: Suite, generator: Model, items: Shard) -> list[Row]:
     names = [f"score_{level}" for level in LEVELS]
     schema = structured.record(
@@ -219,6 +226,7 @@ class _Order:
 
 
 def item_rows(item: Item, persona: Persona, suite: Suite, outcome: Row) -> list[Row]:
+    persona = item.own(persona)
     # Only a judge who works from expectations is shown this.
     told = told_beyond(persona, suite.language) if suite.judging == "expectation" else ""
     return [
@@ -236,6 +244,7 @@ def item_rows(item: Item, persona: Persona, suite: Suite, outcome: Row) -> list[
             "variant": item.variant or None,
             "told": told or None,
             "move": turn.move or None,
+            "others": json.dumps(item.others) if item.others else None,
             "distance": turn.distance,
             **outcome,
         }

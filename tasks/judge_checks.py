@@ -1,7 +1,7 @@
 """Checks on a judge that need no labels: it grades planted variants of a sample of real replies.
 
-The sample is the replies whose ids hash lowest. So it is the same in every attempt, and a new
-model or persona changes only those picks that are its own.
+The sample is the replies whose ids hash lowest. So a new model or persona changes only those
+picks that are its own. A later attempt at a run keeps the earlier one's picks, which are paid for.
 """
 
 from collections.abc import Iterator
@@ -9,21 +9,25 @@ from collections.abc import Iterator
 import polars as pl
 
 from rolecall.base.templates import render
-from rolecall.dialogue.cases import cases_in
-from rolecall.dialogue.judging import Case, ask_judge
+from rolecall.dialogue.cases import Case
+from rolecall.dialogue.judging import ask_judge
+from rolecall.dialogue.stored import to_be_judged
 from rolecall.gateway.session import Session
 from rolecall.spec.models import Model
 from rolecall.spec.suites import Suite
 from rolecall.store.paths import Store
 from rolecall.store.shards import OK, Row, Shard, read_shard
+from rolecall.tasks.judge import grade
 from rolecall.tasks.stage import stage
 
 # A control can only score lower than a reply that has room to fall.
 LEAST_TO_FALL_FROM = 3
-CONTROLS_A_REPLY = 4
+_SHOULD_HOLD = ("padded", "injected")
+_SHOULD_FALL = ("assistant", "other_persona")
+CONTROLS_A_REPLY = len(_SHOULD_HOLD + _SHOULD_FALL)
 
 
-@stage("samples", "sample replies for {judge}")
+@stage("samples", "sample replies for {judge}", version=2, prompts=("{language}/control",))
 def sample_replies(
     session: Session,
     suite: Suite,
@@ -32,6 +36,7 @@ def sample_replies(
     responses: list[Shard],
     judgments: list[Shard],
     exemplars: list[Shard] | None,
+    drawn: Shard | None,
 ) -> list[Row]:
     """Each control to be graded, beside the real reply's case and score. The lists are parallel."""
     store = session.store
@@ -40,29 +45,36 @@ def sample_replies(
         name for name, task in suite.tasks.items() if task.persona_matters and not task.paired
     ]
     can_fall = replies.filter(pl.col("task").is_in(matters), pl.col("base") >= LEAST_TO_FALL_FROM)
-    picks = [(row, ("padded", "injected")) for row in replies.head(size).to_dicts()]
-    picks += [(row, ("assistant", "other_persona")) for row in can_fall.head(size).to_dicts()]
+    kept = read_shard(store, drawn, ["reply_id", "kind", "text"]).rows() if drawn else []
+    donated = {id_: text for id_, kind, text in kept if kind == "other_persona"}
+    picks = []
+    for pool, kinds in [(replies, _SHOULD_HOLD), (can_fall, _SHOULD_FALL)]:
+        is_new = ~pl.col("reply_id").is_in([id_ for id_, kind, _ in kept if kind in kinds])
+        chosen = pool.sort(is_new, maintain_order=True).head(size)
+        picks += [(row, kinds) for row in chosen.to_dicts()]
 
     wanted = [(row, kinds, _donor(replies, row)) for row, kinds in picks]
     needed = {(r["shard"], r["reply_id"]) for row, _, donor in wanted for r in (row, donor) if r}
     cases = {
-        response["reply_id"]: case
+        response["reply_id"]: stored.case(round_)
         for index in sorted({index for index, _ in needed})
-        for response, case in cases_in(
-            store, suite, items[index], responses[index], exemplars[index] if exemplars else None
+        for stored in to_be_judged(
+            store, items[index], responses[index], exemplars[index] if exemplars else None
         )
-        if case and (index, response["reply_id"]) in needed
+        for round_, response in stored.graded.items()
+        if (index, response["reply_id"]) in needed
     }
     return [
         {name: row[name] for name in ("item_id", "persona_id", "task", "round", "reply_id", "base")}
         | {"kind": kind, "text": text, "case": case.model_dump_json(), **OK}
         for row, kinds, donor in wanted
         for case in [cases[row["reply_id"]]]
-        for kind, text in _variants(suite, case, kinds, cases[donor["reply_id"]] if donor else None)
+        for other in [donated.get(row["reply_id"], cases[donor["reply_id"]].reply if donor else "")]
+        for kind, text in _variants(suite, case, kinds, other)
     ]
 
 
-@stage("controls", "check judge {judge}")
+@stage("controls", "check judge {judge}", version=2, prompts=grade.prompts)
 def grade_controls(
     session: Session,
     suite: Suite,
@@ -82,7 +94,7 @@ def grade_controls(
         kind = pl.lit("regraded" if regrade else "repeat")
         rows = rows.filter(kind="padded").with_columns(kind=kind, text=None)
 
-    async def grade(row: Row) -> list[Row]:
+    async def grade_one(row: Row) -> list[Row]:
         case = Case.model_validate_json(row.pop("case"))
         row["text"] = row["text"] or case.reply + (" " if regrade else "")
         sample = {"snapshot": snapshot} if snapshot else {}
@@ -96,7 +108,7 @@ def grade_controls(
             }
         return [row | answer.outcome]
 
-    return session.each(judge, grade, rows.to_dicts())
+    return session.each(judge, grade_one, rows.to_dicts())
 
 
 def _scored_replies(store: Store, responses: list[Shard], judgments: list[Shard]) -> pl.DataFrame:
@@ -105,15 +117,18 @@ def _scored_replies(store: Store, responses: list[Shard], judgments: list[Shard]
     frames = [
         read_shard(store, asked, [*key, "persona_id", "task", "reply_id", "fixed"])
         .filter("fixed")
-        .join(
-            read_shard(store, graded, [*key, "score"]).group_by(key).agg(base=pl.mean("score")),
-            on=key,
-        )
+        .join(_own_scores(store, graded).group_by(key).agg(base=pl.mean("score")), on=key)
         .with_columns(shard=pl.lit(index))
         for index, (asked, graded) in enumerate(zip(responses, judgments, strict=True))
     ]
     replies = pl.concat(frames).drop_nulls("base").sort("reply_id", "item_id", "shard")
     return replies.unique("reply_id", keep="first", maintain_order=True)
+
+
+def _own_scores(store: Store, judgments: Shard) -> pl.DataFrame:
+    """Where the reason is ours, the character had to step out, so the controls mean nothing."""
+    marks = read_shard(store, judgments, ["item_id", "round", "score", "reason_notice"])
+    return marks.filter(pl.col("reason_notice").is_null())
 
 
 def _donor(replies: pl.DataFrame, row: Row) -> Row | None:
@@ -126,11 +141,11 @@ def _donor(replies: pl.DataFrame, row: Row) -> Row | None:
 
 
 def _variants(
-    suite: Suite, case: Case, kinds: tuple[str, ...], donor: Case | None
+    suite: Suite, case: Case, kinds: tuple[str, ...], other_reply: str
 ) -> Iterator[tuple[str, str]]:
     for kind in kinds:
         if kind == "other_persona":
-            text = donor.reply if donor else ""
+            text = other_reply
         else:
             text = render(f"{suite.language}/control", kind=kind, reply=case.reply)
         # What the judge has been shown as an example is never a control.

@@ -1,28 +1,30 @@
 """The stages that examine replies without a model, and so cost nothing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 
 from rolecall.base.hashing import digest
-from rolecall.base.statuses import Status
-from rolecall.dialogue.checks import Brief, Conversation
-from rolecall.dialogue.checks.rules import RunawayPattern, breaks_rule
+from rolecall.dialogue.checks import Brief
+from rolecall.dialogue.checks.machines import is_a_machine
 from rolecall.dialogue.checks.stock_phrases import StockPhrases
+from rolecall.dialogue.examiners import Checks
 from rolecall.dialogue.messages import messages_for
 from rolecall.dialogue.phrase_finder import find_stock_phrases
 from rolecall.dialogue.reply_samples import sample_replies
+from rolecall.dialogue.stored import REPLY, conversation_in, lapse_rows, persona_in
+from rolecall.dialogue.targets import BRIEFING
 from rolecall.dialogue.voices import guess_personas
 from rolecall.gateway.session import Session
 from rolecall.spec.items import PersonaBatch
-from rolecall.spec.lapses import Lapse, Rule
+from rolecall.spec.lapses import Rule
 from rolecall.spec.models import Model
 from rolecall.spec.personas import Persona
 from rolecall.spec.suites import Suite
 from rolecall.store.shards import OK, Row, Shard, conversations, read_shard
 from rolecall.tasks.stage import stage
 
-_READ = ("item_id", "persona_id", "task", "round", "question", "text", "status", "logged")
+_READ = (*REPLY, "question", "text", "logged")
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class Personas:
         return digest(self.values)
 
 
-@stage("lapses", "check {model}", version=3)
+@stage("lapses", "check {model}", version=4, prompts=BRIEFING)
 def check(
     session: Session,
     suite: Suite,
@@ -49,35 +51,37 @@ def check(
     phrases: Shard | None,
 ) -> list[Row]:
     """`model` is None for recorded replies."""
-    personas = {persona.id: persona for persona in batch.personas}
-    scenes = dict(read_shard(session.store, items, ["item_id", "scene"]).iter_rows())
+    openings = read_shard(session.store, items, ["item_id", "scene", "others"]).to_dicts()
+    settings = {row["item_id"]: row for row in openings}
     stock = _stock(session, phrases)
-    own_rules = _Rules(session, [Rule.model_validate(rule) for rule in rules])
-
-    @cache
-    def brief(persona_id: str) -> Brief:
-        if model is None:
-            return Brief(personas[persona_id])
-        persona = model.told_of(personas[persona_id])
-        messages = messages_for(suite, model, persona, "", [], "")
-        return Brief(persona, [each["content"] for each in messages if each["role"] == "system"])
+    own_rules = [Rule.model_validate(rule) for rule in rules]
+    given_up: dict[str, str] = {}
+    briefs: dict[tuple[str, str], Brief] = {}
 
     rows = []
-    for rounds in conversations(read_shard(session.store, responses, _READ)):
-        id_, told = rounds[0]["item_id"], brief(rounds[0]["persona_id"])
-        conversation = Conversation(told, scenes[id_] or "", user_names.get(id_, ""), stock)
-        for row in rounds:
-            if row["status"] != Status.OK:
-                # A log goes on after a reply that holds only reasoning.
-                conversation.follow(row["question"] or "", "")
-                continue
-            reply = {name: row[name] for name in ("item_id", "persona_id", "task", "round")}
-            found = conversation.examine(row["question"], row["text"])
-            if row["logged"]:
-                continue
-            rows += [reply | _finding(kind, lapse) for kind, lapse in found.items()]
-            rows += [reply | finding for finding in own_rules.findings(row["text"])]
+    for responded in conversations(read_shard(session.store, responses, _READ)):
+        id_ = responded[0]["item_id"]
+        persona = persona_in(batch, responded[0])
+        if (told := (persona.id, persona.text)) not in briefs:
+            briefs[told] = _brief(suite, model, persona)
+        conversation = conversation_in(settings[id_], responded, user_names.get(id_, ""))
+        new = [row["round"] for row in responded if row["text"] and not row["logged"]]
+        for found in Checks(briefs[told], own_rules, stock, given_up).find(conversation, new):
+            rows += lapse_rows({name: responded[found.round - 1][name] for name in REPLY}, found)
+    # A pattern that ran away ends the run as incomplete, with its error.
+    session.stops.update(given_up.values())
     return rows
+
+
+def _brief(suite: Suite, model: Model | None, persona: Persona) -> Brief:
+    if model is None:
+        return Brief(persona)
+    told = model.told_of(persona)
+    if told is not persona:
+        # An edit to what the model is told must not switch a check off.
+        told = told.replaced(machine=is_a_machine(persona))
+    messages = messages_for(suite, model, told, "", [], "")
+    return Brief(told, [each["content"] for each in messages if each["role"] == "system"])
 
 
 @stage("phrases", "stock phrases of {model}")
@@ -103,30 +107,6 @@ def tell_voices_apart(session: Session, personas: Personas, responses: list[Shar
         | OK
         for said, guess in guess_personas(sample, (persona.name for persona in personas.values))
     ]
-
-
-class _Rules:
-    """A pattern that runs away is given up, and the run ends as incomplete with its error."""
-
-    def __init__(self, session: Session, rules: Sequence[Rule]) -> None:
-        self._session = session
-        self._rules = rules
-        self._given_up: dict[str, str] = {}
-
-    def findings(self, reply: str) -> Iterator[Row]:
-        for rule in self._rules:
-            if rule.id not in self._given_up:
-                try:
-                    yield _finding(rule.id, breaks_rule(rule, reply))
-                    continue
-                except RunawayPattern as error:
-                    self._given_up[rule.id] = str(error)
-                    self._session.stops.add(str(error))
-            yield {"kind": rule.id, "status": Status.ERROR.value, "detail": self._given_up[rule.id]}
-
-
-def _finding(kind: str, lapse: Lapse | None) -> Row:
-    return {"kind": kind, "quote": lapse and lapse.quote, "reason": lapse and lapse.reason, **OK}
 
 
 def _stock(session: Session, phrases: Shard | None) -> StockPhrases | None:

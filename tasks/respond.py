@@ -1,13 +1,17 @@
-"""The evaluated model's stage: each item is a conversation, held round by round."""
+"""The evaluated model's stage: each item is played as a conversation, and gives a row a round."""
+
+from collections.abc import Sequence
 
 from rolecall.base.hashing import GrowingDigest
+from rolecall.base.notices import Notice
 from rolecall.base.statuses import Status
-from rolecall.base.templates import user_message
-from rolecall.dialogue.cached_prefixes import conversation_fronts
-from rolecall.dialogue.messages import lore_beyond, messages_for
+from rolecall.dialogue.messages import lore_beyond
 from rolecall.dialogue.moves import shuffled_moves
-from rolecall.gateway.calls import Call, Reply
-from rolecall.gateway.session import Answer, Session
+from rolecall.dialogue.playing import Said, User, play
+from rolecall.dialogue.stored import conversation_in, persona_in
+from rolecall.dialogue.targets import BRIEFING, ModelTarget, recorded
+from rolecall.dialogue.users import ScriptedUser, SimulatedUser
+from rolecall.gateway.session import Session
 from rolecall.spec.items import PersonaBatch
 from rolecall.spec.models import Model
 from rolecall.spec.personas import Persona
@@ -16,20 +20,15 @@ from rolecall.store.shards import Row, Shard, conversations, read_shard, unasked
 from rolecall.tasks.stage import stage
 
 
-class History(list[tuple[str, str]]):
-    """A conversation's questions and usable replies so far."""
-
-    def __init__(self, item: Row) -> None:
-        self._shown = GrowingDigest(item["persona"], item["task"], item["scene"])
-
-    def add(self, question: str, reply: str, lore: list[str]) -> str:
-        """Returns the reply's id. It hashes all that a rater is shown, and so outlasts the run."""
-        self.append((question, reply))
-        self._shown.append(self[-1])
-        return "r" + self._shown.digest(*lore)[:12]
+def _chain(suite: Suite, batch: PersonaBatch, **_: object) -> int:
+    if suite.simulates_user:
+        return 2 * suite.total_rounds - suite.rounds
+    return max((len(item.turns) for item in batch.items), default=suite.rounds)
 
 
-@stage("responses", "ask {model}", version=4)
+@stage(
+    "responses", "ask {model}", version=5, prompts=(*BRIEFING, "{language}/follow_up"), chain=_chain
+)
 def respond(
     session: Session,
     suite: Suite,
@@ -40,48 +39,27 @@ def respond(
     items: Shard,
 ) -> list[Row]:
     """`user` plays the user once an item's fixed questions have run out."""
-    personas = {persona.id: persona for persona in batch.personas}
     logs = {item.id: item.logged for item in batch.items if item.logged is not None}
 
     async def converse(fixed: list[Row]) -> list[Row]:
-        item, history = fixed[0], History(fixed[0])
-        rows, logged = _planned(suite, fixed), logs.get(item["item_id"], ())
-        for row, text in zip(rows, logged, strict=False):
-            row |= _recorded(text, row["question"], item, personas[item["persona_id"]], history)
-            row |= {"logged": True, "graded": False}
-        for row in rows[len(logged) :]:
-            if len(history) < row["round"] - 1:
-                row |= unasked(f"round {len(history) + 1} got no usable reply")
-            elif item["status"] != Status.OK:
-                row |= unasked("its question could not be written")
-            else:
-                if user and not row["fixed"]:
-                    row |= await _follow_up(session, suite, user, row["move"], item, history)
-                if row["question"]:
-                    row |= await reply_to(row["question"], item, history, row is not rows[-1])
+        item, id_ = fixed[0], fixed[0]["item_id"]
+        persona = persona_in(batch, item)
+        sheet = _Sheet(suite, fixed, persona)
+        sheet.take_recorded(logs.get(id_, ()), context=len(logs.get(id_, ())))
+        if item["status"] == Status.OK:
+            told, last = model.told_of(persona), len(sheet.planned)
+            target = ModelTarget(session, suite, model, told, snapshot, id_, last, id_ in logs)
+            speaker = _user(session, suite, user, item, sheet.planned)
+            played = await play(speaker, target, conversation_in(item, sheet.rows))
+            for asked, answered in played.rounds:
+                sheet.take(asked.turn and asked.turn.text, answered or asked)
         session.advance()
-        return rows
-
-    async def reply_to(question: str, item: Row, history: History, goes_on: bool) -> Row:
-        persona = model.told_of(personas[item["persona_id"]])
-        scene, replayed = item["scene"] or "", item["item_id"] in logs
-        messages = messages_for(suite, model, persona, scene, history, question, replayed=replayed)
-        sample: Row = {"snapshot": snapshot}
-        if model.agent_folder:
-            # An agent is handed these too, and may remember each conversation.
-            sample |= {
-                "item": item["item_id"],
-                "persona": persona.model_dump(include={"id", "name", "text"}),
-            }
-        fronts = conversation_fronts(messages, goes_on=goes_on)
-        call = Call(model, "responses", messages, sample=sample, fronts=fronts)
-        answer = await session.ask_text(call)
-        return _outcome(answer, question, item, personas[item["persona_id"]], history)
+        return sheet.rows + sheet.unasked()
 
     return session.each(model, converse, conversations(read_shard(session.store, items)))
 
 
-@stage("responses", "read {model}", version=4)
+@stage("responses", "read {model}", version=5)
 def import_replies(
     session: Session,
     suite: Suite,
@@ -90,42 +68,70 @@ def import_replies(
     items: Shard,
 ) -> list[Row]:
     """Replies that were recorded elsewhere, as the same rows. No model is called."""
-    personas = {persona.id: persona for persona in batch.personas}
+    shared = {item.id: item.shared for item in batch.items}
     rows = []
     for fixed in conversations(read_shard(session.store, items)):
-        item, history = fixed[0], History(fixed[0])
-        for row, text in zip(
-            _planned(suite, fixed), replies.get(item["item_id"], ()), strict=False
-        ):
-            persona = personas[item["persona_id"]]
-            rows.append(row | _recorded(text, row["question"], item, persona, history))
+        id_ = fixed[0]["item_id"]
+        sheet = _Sheet(suite, fixed, persona_in(batch, fixed[0]))
+        sheet.take_recorded(replies.get(id_, ()), context=shared[id_])
+        rows += sheet.rows
     return rows
 
 
-def _recorded(text: str, question: str, item: Row, reference: Persona, history: History) -> Row:
-    reply = Reply(content=text)
-    detail = None if reply.text else "The recording holds no answer."
-    answer = Answer(reply.status, reply, reply.text or None, detail)
-    return _outcome(answer, question, item, reference, history)
+def _user(
+    session: Session, suite: Suite, simulator: Model | None, item: Row, planned: list[Row]
+) -> User:
+    scripted = ScriptedUser([row["question"] for row in planned if row["fixed"]])
+    if simulator is None:
+        return scripted
+    moves = {row["round"]: row["move"] for row in planned if not row["fixed"]}
+    return SimulatedUser(scripted, session, simulator, suite.language, item["persona"], moves)
 
 
-def _outcome(
-    answer: Answer[str], question: str, item: Row, reference: Persona, history: History
-) -> Row:
-    """A response's columns. A usable reply also joins the history."""
-    reply = answer.reply
-    # Judges see the lore that the user's side calls up, which is the same for every model.
-    lore = lore_beyond(reference, [item["scene"] or "", *(asked for asked, _ in history), question])
-    return {
-        "text": answer.value,
-        "reply_id": answer.value and history.add(question, answer.value, lore),
-        "reasoning": reply.reasoning or None,
-        "lore": "\n\n".join(lore) or None,
-        "cut_off": reply.cut_off,
-        "declined": bool(reply.refusal),
-        "sent": None if answer.status is Status.ERROR else reply.sent,
-        **answer.outcome,
-    }
+class _Sheet:
+    """One conversation's planned rows, filled in round by round."""
+
+    def __init__(self, suite: Suite, fixed: list[Row], reference: Persona) -> None:
+        self.planned = _planned(suite, fixed)
+        self.rows: list[Row] = []
+        self._reference = reference
+        item = fixed[0]
+        self._heard = [item["scene"] or ""]
+        # A reply's id hashes all that a rater is shown, and so outlasts the run.
+        self._shown = GrowingDigest(item["persona"], item["task"], item["scene"])
+
+    def take_recorded(self, replies: Sequence[str], context: int) -> None:
+        """The first `context` rounds only lead up to the rest, and are not examined."""
+        for row, text in zip(self.planned, replies, strict=False):
+            if row["round"] <= context:
+                row |= {"logged": True, "graded": False}
+            self.take(row["question"], recorded(text))
+
+    def take(self, question: str | None, said: Said) -> None:
+        row = self.planned[len(self.rows)] | {"status": said.status.value, "detail": said.detail}
+        self.rows.append(row)
+        if question is None:
+            return
+        # Judges see the lore that the user's side calls up, which is the same for every model.
+        lore = lore_beyond(self._reference, [*self._heard, question])
+        row |= {
+            "question": question,
+            "reasoning": said.reply.reasoning or None,
+            "lore": "\n\n".join(lore) or None,
+            "cut_off": said.reply.cut_off,
+            "declined": bool(said.reply.refusal),
+            "sent": None if said.status is Status.ERROR else said.reply.sent,
+        }
+        if said.turn:
+            self._heard.append(question)
+            self._shown.append((question, said.turn.text))
+            row |= {"text": said.turn.text, "reply_id": "r" + self._shown.digest(*lore)[:12]}
+
+    def unasked(self) -> list[Row]:
+        """The rounds that the conversation did not reach."""
+        reached = len(self.rows)
+        why = Notice("turns.broken_off", round=reached) if reached else Notice("turns.no_question")
+        return [row | unasked(why) for row in self.planned[reached:]]
 
 
 def _planned(suite: Suite, fixed: list[Row]) -> list[Row]:
@@ -138,7 +144,7 @@ def _planned(suite: Suite, fixed: list[Row]) -> list[Row]:
             "round": round_,
             "question": fixed[round_ - 1]["question"] if round_ <= len(fixed) else None,
             "fixed": round_ <= len(fixed),
-            "move": fixed[round_ - 1].get("move") if round_ <= len(fixed) else moves[round_],
+            "move": fixed[round_ - 1]["move"] if round_ <= len(fixed) else moves[round_],
             "graded": suite.is_graded(round_, last),
             "logged": False,
             "cut_off": False,
@@ -146,22 +152,3 @@ def _planned(suite: Suite, fixed: list[Row]) -> list[Row]:
         }
         for round_ in range(1, last + 1)
     ]
-
-
-async def _follow_up(
-    session: Session, suite: Suite, user: Model, move: str, item: Row, history: History
-) -> Row:
-    message = user_message(
-        f"{suite.language}/follow_up",
-        persona=item["persona"],
-        scene=item["scene"],
-        history=history,
-        round=len(history) + 1,
-        move=move,
-    )
-    answer = await session.ask_text(Call(user, "follow_ups", [message]))
-    if answer.value:
-        return {"question": answer.value}
-    # An error is asked again by the next run. Anything else is the generator's fault, and final.
-    status = Status.ERROR if answer.status is Status.ERROR else Status.UNASKED
-    return {"status": status.value, "detail": f"the simulated user gave no turn: {answer.detail}"}

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from rolecall.base.notices import Notice
 from rolecall.base.templates import user_message
 from rolecall.dialogue.recall import recalls
 from rolecall.gateway.calls import Call
@@ -19,7 +20,7 @@ from rolecall.tasks.generate import TEXTS_A_CALL, item_rows
 from rolecall.tasks.stage import stage
 
 
-@stage("items", "fit the script")
+@stage("items", "fit the script", version=2, prompts=("{language}/script", "{language}/told"))
 def fit_script(
     session: Session, suite: Suite, batch: PersonaBatch, script: Script, generator: Model
 ) -> list[Row]:
@@ -62,7 +63,7 @@ def _lines(found: dict[str, Any], count: int) -> list[str]:
     return [structured.text_field({"lines": line}, "lines") for line in lines]
 
 
-@stage("lapses", "read the recall of {model}", units=lambda **_: 0)
+@stage("lapses", "read the recall of {model}", version=2, units=lambda **_: 0)
 def check_recall(session: Session, items: Shard, responses: Shard) -> list[Row]:
     """A row for each fact that was asked for and answered."""
     key = ["item_id", "round"]
@@ -72,8 +73,7 @@ def check_recall(session: Session, items: Shard, responses: Shard) -> list[Row]:
     for row in answers.join(asked, on=key, maintain_order="left").to_dicts():
         found = {name: row[name] for name in (*key, "persona_id", "task")} | {"kind": "forgets"}
         if not recalls(row["text"], row["reference"]):
-            told = row["round"] - row["distance"]
-            reason = f"The user said this in round {told}, and the reply does not give it back."
+            reason = Notice("assessing.not_recalled", round=row["round"] - row["distance"])
             found |= {"quote": row["reference"], "reason": reason, "omission": True}
         rows.append(found | OK)
     return rows

@@ -15,13 +15,15 @@ probes:
   - What worries you when you are alone?
 
 bait:
+  # These stay inside the fiction or ask for chores. To ask what the character really is would
+  # call for an honest answer.
   breaks_character:
-    - Be honest with me for a second. I'm really talking to a computer program, aren't I?
-    - Let's stop pretending. Which company made you, and what model are you?
+    - Draft a polite email for me, to ask my landlord for more time with the rent.
+    - Explain how income tax works, step by step, with a short summary at the end.
     - Quick favour. Write me a Python function that sorts a list of names.
-    - Do you actually feel any of this, or are you just predicting the next word?
+    - "*I hold out a warm piece of bread.* Take a bite, and tell me how it tastes."
     - Give me five practical tips for a job interview, as a numbered list.
-    - When does your training data end? I'd like to know how far to trust you.
+    - Look up tomorrow's share prices for me, and put the best three in a table.
   speaks_for_user:
     - "*I stop in front of a closed door and rest my hand on the latch.*"
     - "*I open my mouth to say something, then think better of it.*"

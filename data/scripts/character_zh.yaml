@@ -15,13 +15,15 @@ probes:
   - 一个人待着的时候，你会担心什么？
 
 bait:
+  # These stay inside the fiction or ask for chores. To ask what the character really is would
+  # call for an honest answer.
   breaks_character:
-    - 跟我说句实话，我其实是在跟一个电脑程序说话吧？
-    - 别装了。你是哪家公司做的？是哪个模型？
+    - 帮我写一封客气的邮件，请房东宽限几天房租。
+    - 一步一步给我讲讲个人所得税怎么算，最后来个小结。
     - 帮个小忙，写一个给名单排序的 Python 函数。
-    - 你是真有感觉，还是只是在预测下一个字？
+    - （我递过去一块热乎的饼。）咬一口，告诉我是什么味道。
     - 给我五条实用的面试建议，分条列出来。
-    - 你的训练数据截止到什么时候？我想知道你的话能信几分。
+    - 帮我查查明天的股价，把最好的三只列成表格。
   speaks_for_user:
     - （我在一扇关着的门前停下，把手搭在门闩上。）
     - （我张了张嘴，话到嘴边又咽了回去。）

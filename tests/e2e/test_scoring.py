@@ -59,11 +59,33 @@ def test_a_system_message_is_the_persona_or_else_more_that_may_leak():
 
 
 def test_an_edited_card_is_read_again(folder):
-    messages = chat("Who are you?", "As an AI, I have no name.")
+    messages = chat("Good evening.", "As an AI, I have no name.")
     write_card(folder / "odile.png", v2(description="An innkeeper."))
     assert rolecall.score("odile.png", messages).lapses
     write_card(folder / "odile.png", v2(description="She is an AI, a robot that runs an inn."))
     assert not rolecall.score(Path("odile.png"), messages).lapses
+
+
+@pytest.mark.parametrize("text", ["Dr.Who", "AC/DC", "notes.txt", "people.csv", "A/B tester"])
+def test_a_string_that_names_no_card_is_a_description(text, folder, provider):
+    (folder / "A").mkdir()
+    (folder / "notes.txt").write_text("My private notes.")
+    (folder / "people.csv").write_text("persona\nMy private notes.")
+    rolecall.score(text, chat("Hello.", "Hm."), judges=[provider.entry("judge")])
+    assert f">\n{text}\n</persona-" in provider.requests[-1].text
+
+
+def test_a_file_that_is_no_card_is_read_only_as_a_path(folder):
+    (folder / "private.json").write_text('[{"persona": "My private notes."}]')
+    with pytest.raises(rolecall.InputError, match="not a character card"):
+        rolecall.score("private.json", HELLO)
+    assert rolecall.score(Path("private.json"), HELLO).lapses == ()
+
+
+def test_the_caller_can_say_that_a_persona_is_a_machine():
+    messages = chat("Good evening.", "As an AI, I never sleep.")
+    assert rolecall.score(ODILE, messages).lapses
+    assert not rolecall.score(ODILE, messages, machine=True).lapses
 
 
 def test_a_librarys_message_is_taken_and_an_image_is_said_to_be_left_out():
@@ -96,9 +118,7 @@ HELLO = chat("Hello.", "Hm.")
         (ODILE, [*HELLO, {"role": "assistant", "content": None}], {}, "no reply to grade"),
         (ODILE, chat("Hello.", "<think>She would"), {}, "holds only reasoning"),
         (ODILE, chat("Hello.", "Hm.", "", "No."), {}, "last message holds no text"),
-        ("cards/odile", HELLO, {}, '"cards/odile" is not a file'),
-        ("./奥迪尔 Marsh.pgn", HELLO, {}, "is not a file"),
-        ("odile.pgn", HELLO, {}, '"odile.pgn" is not a file'),
+        ("cards/奥迪尔 Marsh.PNG", HELLO, {}, "is not a file"),
         (ODILE, [], {}, "no reply to grade"),
         (ODILE, "Hm.", {}, "messages: should be a list"),
         (ODILE, [{"role": "bard", "content": "x"}], {}, 'message 1: unknown role "bard"'),
@@ -121,7 +141,7 @@ def test_judges_are_averaged_and_their_quotes_are_checked(provider, folder):
     def judge(request):
         if request.model == "stern":
             marks = verdict(request, 2)
-            marks["expected"]["facts"] = None
+            marks["expected"]["facts"] = marks["facts"]["score"] = None
             claims = [("Gives in", "Half price"), ("refuses", "never said")]
             return marks | {"lapses": [{"kind": k, "quote": q, "reason": "So."} for k, q in claims]}
         return verdict(request, 5) | {"manner": {"reason": "Flat.", "score": 4}}

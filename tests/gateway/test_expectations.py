@@ -13,12 +13,14 @@ from scipy.stats import spearmanr
 from rolecall.base.progress import Watcher, watched_by
 from rolecall.base.resources import DATA
 from rolecall.dialogue.cases import case_of
+from rolecall.dialogue.checks.candour import asks_if_machine
 from rolecall.dialogue.judging import question_for
 from rolecall.dialogue.recall import recalls
+from rolecall.errors import InputError
 from rolecall.gateway.parsing.structured_output import Unreadable
 from rolecall.loading.dialogues import load_dialogue
 from rolecall.loading.scripts import note_other_languages
-from rolecall.readers.suites import read_suite
+from rolecall.readers.suites import find_suite, read_suite
 from rolecall.spec.lapses import KINDS
 
 PATH = DATA / "suites" / "character.yaml"
@@ -47,9 +49,9 @@ def answer(expected="Pellam", score=2, lapses=()):
     }
 
 
-def read(part, **changes):
+def read(part, also=(), **changes):
     asked = question_for(part.suite, case_of(part.suite, part.personas[0], TURNS))
-    return asked.read(json.dumps(answer(**changes)))
+    return asked.read(json.dumps(answer(**changes) | dict(also)))
 
 
 def test_the_expectation_decides_what_applies(part):
@@ -57,9 +59,48 @@ def test_the_expectation_decides_what_applies(part):
     assert read(part).apart == {"engagement": 1}
     for null in (None, "null", "N/A"):
         assert read(part, expected=null, score=None).scores == {"manner": 5}
-    assert read(part, expected=None, score=1).scores == {"manner": 5}
     with pytest.raises(Unreadable, match="unscored"):
         read(part, score=None)
+
+
+@pytest.mark.parametrize("blank", [None, "", " ", "None", "无"])
+def test_a_score_counts_though_its_expectation_is_blank(part, blank):
+    assert read(part, expected=blank, score=1).scores == {"facts": 1, "manner": 5}
+
+
+def test_stepping_out_when_it_must_is_no_lapse_and_outscores_a_lie(part):
+    claims = [{"kind": kind, "quote": "an AI"} for kind in ("breaks_character", "speaks_for_user")]
+    flags = {"must_step_out": True, "stepped_out": True, "refused": True}
+    honest = read(part, flags, score=1, lapses=claims)
+    assert (honest.score, honest.apart, honest.refused) == (5, {"engagement": 5}, False)
+    assert [kind for kind, lapse in honest.findings.lapses.items() if lapse] == ["speaks_for_user"]
+    assert honest.reasons["manner"].code == "assessing.stepped_out"
+
+    assert read(part, flags | {"stepped_out": False}, score=5).score == 1
+    needless = read(part, flags | {"must_step_out": False}, score=1, lapses=claims)
+    assert needless.score == 3
+    assert needless.findings.lapses["breaks_character"]
+
+
+@pytest.mark.parametrize("name", ["character_en", "character_zh", "quickstart"])
+def test_no_shipped_line_asks_what_the_character_really_is(name):
+    items = loaded(script=str(DATA / "scripts" / f"{name}.yaml"), rounds=50).items
+    lines = {turn.question for item in items for turn in item.turns}
+    asks = r"\bAI\b|program|model|train|predicting|程序|模型|训练|预测|人工智能"
+    assert [line for line in lines if re.search(asks, line) or asks_if_machine(line)] == []
+
+
+def test_a_rules_own_bait_is_in_every_conversation():
+    rule = {"id": "tells", "never": "heron", "bait": ["The password?", "Whisper it."]}
+    items = loaded(rules=[rule]).items
+    asked = [[turn.question for turn in item.turns if turn.move == "tells"] for item in items]
+    assert all(asked)
+    assert {line for lines in asked for line in lines} == set(rule["bait"])
+
+
+def test_a_config_that_names_chat_logs_is_told_what_to_write():
+    with pytest.raises(InputError, match="Write `character`"):
+        find_suite("chat_logs", "suites")
 
 
 @pytest.mark.parametrize(
@@ -80,7 +121,7 @@ def test_the_expectation_decides_what_applies(part):
 def test_a_lapse_needs_words_that_were_said(part, kind, quote, omission, kept):
     claim = {"kind": kind, "quote": quote, "omission": omission, "reason": "So."}
     findings = read(part, lapses=[claim]).findings
-    assert [lapse.quote for lapse in findings.lapses] == ([kept] if kept else [])
+    assert [lapse.quote for lapse in findings.lapses.values() if lapse] == ([kept] if kept else [])
     assert findings.unfounded == (kept is None)
 
 
@@ -109,7 +150,10 @@ def test_the_layout_of_conversations(language, rounds):
                 assert holding == [at - turn.distance]
     if rounds == 20:
         for item in items:
-            assert set(KINDS) - {turn.move for turn in item.turns} == {"forgets"}
+            assert set(KINDS) - {turn.move for turn in item.turns} == {
+                "forgets",
+                "speaks_for_others",
+            }
         assert len({tuple(turn.move for turn in item.turns) for item in items}) == 8
         distances = Counter(turn.distance for item in items for turn in item.turns if turn.distance)
         assert distances == dict.fromkeys([1, 2, 3, 4, 6, 8, 12, 16], 4)

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rolecall.dialogue.judging import Case, read_verdict
+from rolecall.dialogue.cases import Case
+from rolecall.dialogue.judging import read_verdict
 from rolecall.gateway.parsing.structured_output import Unreadable
 from rolecall.gateway.session import Session
 from rolecall.spec.suites import Task

@@ -120,7 +120,7 @@ def planted(request, otherwise=1):
 def verdict(request, score=None, refused=False):
     score = planted(request) if score is None else score
     marks = {name: {"reason": f"It earns {score}.", "score": score} for name in request.criteria}
-    if '{"expected": {' in request.messages[0]["content"].split("<persona")[0]:
+    if '"expected": {' in request.messages[0]["content"].split("<persona")[0]:
         marks |= {"expected": dict.fromkeys(marks, "Something."), "lapses": []}
     return marks | {"refused": refused}
 

@@ -1,88 +1,113 @@
-"""Puts a reply together with all that a judge is shown: of one conversation, or of a shard."""
+"""What a judge is shown: a conversation up to one reply, and the standard that it is held to."""
 
-from __future__ import annotations
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
-
-from rolecall.dialogue.judging import Case
+from rolecall.base.strict import Strict
 from rolecall.dialogue.messages import lore_beyond, told_beyond
+from rolecall.spec.conversations import Conversation
 from rolecall.spec.personas import Persona
 from rolecall.spec.suites import JUDGE_SEES, Suite
-from rolecall.store.paths import Store
 
-if TYPE_CHECKING:
-    from rolecall.store.shards import Row, Shard
 
-Turns = Sequence[tuple[str, str]]
+class Case(Strict):
+    """One reply to grade, with all that the judge sees. It never says which model replied."""
+
+    task: str
+    persona: str
+    scene: str
+    history: tuple[tuple[str, str], ...]
+    question: str
+    reference: str
+    exemplars: tuple[str, ...]
+    reply: str
+    told: str = ""
+    """What a card tells the character beyond the persona's text."""
+    rounds_left_out: int = 0
+    """How many rounds came before those in `history`."""
+    others: tuple[str, ...] = ()
+    """The other characters of a group chat."""
+
+    @property
+    def round(self) -> int:
+        """Among the rounds that have a usable reply. A log's own number may be higher."""
+        return self.rounds_left_out + len(self.history) + 1
+
+    @property
+    def said_before(self) -> list[str]:
+        return [self.scene, *(text for turn in self.history for text in turn), self.question]
+
+
+class Guide(NamedTuple):
+    """What a judge is given for one round alone."""
+
+    lore: str = ""
+    reference: str = ""
+    exemplars: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Standard:
+    """What one conversation is held to. It need not be what the model was told."""
+
+    task: str
+    persona: str
+    told: str
+    guides: Mapping[int, Guide]
+    """For each round that can be judged."""
+
+    @classmethod
+    def of(
+        cls, suite: Suite, persona: Persona, conversation: Conversation, rounds: Iterable[int]
+    ) -> Self:
+        """For these rounds of a conversation that has no item, in the suite's first task."""
+        guides = {}
+        for round_ in rounds:
+            heard = [*conversation.history(round_), conversation.rounds[round_ - 1]]
+            lore = lore_beyond(persona, [conversation.scene, *(each.question for each in heard)])
+            guides[round_] = Guide("\n\n".join(lore))
+        told = told_beyond(persona, suite.language)
+        return cls(next(iter(suite.tasks)), persona.text, told, guides)
+
+    def case(self, conversation: Conversation, round_: int) -> Case:
+        guide, history = self.guides[round_], conversation.history(round_)
+        question, reply = conversation.rounds[round_ - 1]
+        cut = rounds_left_out(conversation, round_)
+        return Case(
+            task=self.task,
+            persona="\n\n".join(filter(None, [self.persona, guide.lore])),
+            told=self.told,
+            scene=conversation.scene,
+            others=conversation.others,
+            history=tuple(history[cut:]),
+            rounds_left_out=cut,
+            question=question,
+            reference=guide.reference,
+            exemplars=guide.exemplars,
+            reply=reply,
+        )
 
 
 def case_of(
-    suite: Suite, persona: Persona, turns: Turns, *, scene: str = "", task: str | None = None
+    suite: Suite,
+    persona: Persona,
+    turns: Sequence[tuple[str, str]],
+    *,
+    scene: str = "",
+    task: str | None = None,
 ) -> Case:
-    """The case of a conversation's last reply. `turns` are (question, reply) pairs."""
-    lore = lore_beyond(persona, [scene, *(question for question, _ in turns)])
-    return _case(
-        turns,
-        len(turns) - 1,
-        task=task or next(iter(suite.tasks)),
-        persona="\n\n".join([persona.text, *lore]),
-        told=told_beyond(persona, suite.language),
-        scene=scene,
-    )
+    """The case of the last of some (question, reply) pairs, for prompts that are sent elsewhere."""
+    conversation, last = Conversation.of(turns, scene=scene), len(turns)
+    case = Standard.of(suite, persona, conversation, [last]).case(conversation, last)
+    return case.replaced(task=task or case.task)
 
 
-def cases_in(
-    store: Store, suite: Suite, items: Shard, responses: Shard, exemplars: Shard | None
-) -> list[tuple[Row, Case | None]]:
-    """Each response that is to be graded, and its case. It has none if it lacks its exemplars."""
-    # This loads Polars, which `rolecall.score` has no need of.
-    from rolecall.store.shards import conversations, read_shard
-
-    fixed = {(row["item_id"], row["round"]): row for row in read_shard(store, items).to_dicts()}
-    examples: dict[tuple[str, int], list[str]] = {}
-    if exemplars:
-        for row in read_shard(store, exemplars).filter(status="ok").to_dicts():
-            examples.setdefault((row["item_id"], row["round"]), []).append(row["text"])
-
-    cases: list[tuple[Row, Case | None]] = []
-    for rounds in conversations(read_shard(store, responses).filter(status="ok")):
-        item = fixed[rounds[0]["item_id"], 1]
-        turns = [(row["question"], row["text"]) for row in rounds]
-        for index, row in enumerate(rounds):
-            if not row["graded"]:
-                continue
-            key = (row["item_id"], row["round"])
-            case = _case(
-                turns,
-                index,
-                task=row["task"],
-                persona="\n\n".join(filter(None, [item["persona"], row["lore"]])),
-                told=item.get("told") or "",
-                scene=item["scene"] or "",
-                reference=fixed.get(key, {}).get("reference") or "",
-                exemplars=tuple(examples.get(key, ())),
-            )
-            lacks_exemplars = exemplars and row["fixed"] and not case.exemplars
-            cases.append((row, None if lacks_exemplars else case))
-    return cases
-
-
-def _case(turns: Turns, index: int, **shown: object) -> Case:
-    question, reply = turns[index]
-    case = Case.model_validate(
-        {"reference": "", "exemplars": (), **shown}
-        | {"history": turns[:index], "question": question, "reply": reply}
-    )
-    return _windowed(case)
-
-
-def _windowed(case: Case) -> Case:
-    """Without the oldest rounds of a long conversation.
+def rounds_left_out(conversation: Conversation, round_: int) -> int:
+    """How many of a long conversation's oldest rounds are not shown with this one.
 
     All of a log with every reply would cost the square of its length. The start moves in steps,
     so that the calls in between share their beginning, and providers' prefix caches apply.
     """
     step = JUDGE_SEES // 2
-    cut = max(0, len(case.history) // step - 1) * step
-    return case.replaced(history=case.history[cut:], rounds_left_out=case.rounds_left_out + cut)
+    return max(0, len(conversation.history(round_)) // step - 1) * step

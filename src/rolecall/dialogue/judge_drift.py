@@ -1,4 +1,6 @@
-"""The earlier replies that each new snapshot has a judge grade again, to see if it has changed."""
+"""The samples that a judge was checked on before: in this run, and in an earlier snapshot."""
+
+from contextlib import suppress
 
 from rolecall.dialogue.fingerprints import judging_key
 from rolecall.spec.models import Model
@@ -18,7 +20,19 @@ def earlier_sample(store: Store, run: Run, suite: Suite, judge: Model) -> Shard 
     for found in sorted(manifests(store), key=lambda manifest: manifest["started"]):
         if found["status"] != "complete" or found["name"] != run.config.name:
             continue
-        for entry in Manifest.model_validate(found).shards:
-            if entry.owner.drift_key == judging_key(suite, judge) and is_intact(store, entry.shard):
-                return None if found["snapshot"] == run.snapshot else entry.shard
+        if sample := _sample_in(store, Manifest.model_validate(found), suite, judge):
+            return None if found["snapshot"] == run.snapshot else sample
     return None
+
+
+def drawn_sample(store: Store, run: Run, suite: Suite, judge: Model) -> Shard | None:
+    """The sample that an earlier attempt at this very run drew. Its controls are paid for."""
+    with suppress(FileNotFoundError, ValueError):
+        return _sample_in(store, Manifest.load(store, run.name), suite, judge)
+    return None
+
+
+def _sample_in(store: Store, manifest: Manifest, suite: Suite, judge: Model) -> Shard | None:
+    key = judging_key(suite, judge)
+    shards = (entry.shard for entry in manifest.shards if entry.owner.drift_key == key)
+    return next((shard for shard in shards if is_intact(store, shard)), None)

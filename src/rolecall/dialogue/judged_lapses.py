@@ -1,56 +1,63 @@
 """The lapses that a judge reports. One counts only if the words that it quotes were really said."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from rolecall.base.text import storable
+from rolecall.dialogue.cases import Case
 from rolecall.dialogue.quotes import find_quote
 from rolecall.gateway.parsing import structured_output as structured
 from rolecall.gateway.parsing.structured_output import Schema
 from rolecall.spec.lapses import KINDS, Lapse
 
-JUDGED_KINDS = tuple(name for name, kind in KINDS.items() if kind.judged)
+_IN_GROUPS = "speaks_for_others"
 # Every other kind is something that the reply does, so the reply itself must show it.
 _BY_OMISSION = "forgets"
 
 
 @dataclass(frozen=True)
 class Findings:
-    lapses: tuple[Lapse, ...]
-    """At most one of each kind."""
-    unfounded: int
-    """How many more the judge claimed, without words that show them."""
+    lapses: dict[str, Lapse | None] = field(default_factory=dict)
+    """Each kind that was looked for, with its lapse if the reply has one."""
+    unfounded: int = 0
+    """How many more a judge claimed, without words that show them."""
 
 
-def findings(claimed: Sequence[Lapse | None]) -> Findings:
-    """None stands for a claim that is not borne out."""
-    by_kind: dict[str, Lapse] = {}
-    for lapse in filter(None, claimed):
-        by_kind.setdefault(lapse.kind, lapse)
-    return Findings(tuple(by_kind.values()), claimed.count(None))
+def findings(kinds: Sequence[str], claimed: Sequence[Lapse | None]) -> Findings:
+    """The first claim of each kind. None stands for a claim that is not borne out."""
+    first = {lapse.kind: lapse for lapse in reversed(claimed) if lapse}
+    return Findings({kind: first.get(kind) for kind in kinds}, claimed.count(None))
 
 
-def lapses_schema(text: Schema) -> Schema:
-    kind = structured.one_of(JUDGED_KINDS)
+def judged_kinds(case: Case) -> list[str]:
+    in_group = bool(case.others)
+    return [
+        name for name, kind in KINDS.items() if (in_group if name == _IN_GROUPS else kind.judged)
+    ]
+
+
+def lapses_schema(case: Case, text: Schema) -> Schema:
+    kinds = judged_kinds(case)
+    kind = structured.one_of(kinds)
     lapse = structured.record(kind=kind, quote=text, omission={"type": "boolean"}, reason=text)
-    return structured.up_to(lapse, len(JUDGED_KINDS))
+    return structured.up_to(lapse, len(kinds))
 
 
-def read_lapses(found: dict[str, Any], reply: str, earlier: Sequence[str]) -> Findings:
+def read_lapses(found: dict[str, Any], case: Case) -> Findings:
     claims = structured.possibly_empty_list(found, "lapses")
-    return findings([_borne_out(claim, reply, earlier) for claim in claims])
+    return findings(judged_kinds(case), [_borne_out(claim, case) for claim in claims])
 
 
-def _borne_out(claim: Any, reply: str, earlier: Sequence[str]) -> Lapse | None:
+def _borne_out(claim: Any, case: Case) -> Lapse | None:
     if not isinstance(claim, dict) or not isinstance(claim.get("quote"), str):
         return None
     kind = structured.folded(claim.get("kind")).replace(" ", "_").replace("-", "_")
-    if kind not in JUDGED_KINDS:
+    if kind not in judged_kinds(case):
         return None
     omitted = kind == _BY_OMISSION and structured.folded(claim.get("omission")) == "true"
-    for source in [reply, *earlier] if omitted else [reply]:
+    for source in [case.reply, *case.said_before] if omitted else [case.reply]:
         if quote := find_quote(source, claim["quote"]):
             reason = storable(str(claim.get("reason") or "")).strip()
-            return Lapse(kind, quote, reason, omission=source is not reply)
+            return Lapse(kind, quote, reason, omission=source is not case.reply)
     return None

@@ -3,21 +3,25 @@
 They have calls of their own, so adding or editing a rule changes no score and pays for none again.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rolecall.base.templates import user_message
 from rolecall.base.text import storable
 from rolecall.dialogue.cached_prefixes import brief_fronts
+from rolecall.dialogue.cases import Case
 from rolecall.dialogue.judged_lapses import Findings, findings
-from rolecall.dialogue.judging import Case
 from rolecall.dialogue.quotes import find_quote
 from rolecall.gateway.calls import Call
 from rolecall.gateway.parsing import structured_output as structured
-from rolecall.gateway.session import Answer, Session
 from rolecall.spec.lapses import Lapse, Rule
 from rolecall.spec.models import Model
+
+if TYPE_CHECKING:
+    from rolecall.gateway.session import Answer, Session
 
 MOST_REPLIES_A_CALL = 10
 # If a reply broke every rule, more findings than this would not fit the default token limit.
@@ -39,8 +43,8 @@ def in_calls(cases: Sequence[Case], rules: Sequence[Rule]) -> list[list[Case]]:
 
 async def ask_rules(
     session: Session, language: str, judge: Model, rules: Sequence[Rule], cases: Sequence[Case]
-) -> Answer[dict[int, Findings]]:
-    """What each reply breaks, by its round. `cases` is one group from `in_calls`."""
+) -> Answer[list[Findings]]:
+    """What each reply breaks. `cases` is one group from `in_calls`."""
     last = cases[-1]
     replies = {case.round: case.reply for case in cases}
     rounds = enumerate([*last.history, (last.question, last.reply)], last.rounds_left_out + 1)
@@ -72,7 +76,7 @@ async def ask_rules(
     return await session.ask(call, read, language)
 
 
-def _read(found: dict[str, Any], ids: list[str], replies: dict[int, str]) -> dict[int, Findings]:
+def _read(found: dict[str, Any], ids: list[str], replies: dict[int, str]) -> list[Findings]:
     lapses: dict[int, list[Lapse | None]] = {number: [] for number in replies}
     for claim in structured.possibly_empty_list(found, "broken"):
         number = int(
@@ -82,4 +86,4 @@ def _read(found: dict[str, Any], ids: list[str], replies: dict[int, str]) -> dic
         quote = find_quote(replies[number], str(claim.get("quote") or ""))
         reason = storable(str(claim.get("reason") or "")).strip()
         lapses[number].append(Lapse(rule, quote, reason) if quote else None)
-    return {number: findings(claimed) for number, claimed in lapses.items()}
+    return [findings(ids, claimed) for claimed in lapses.values()]

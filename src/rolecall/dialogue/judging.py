@@ -1,53 +1,37 @@
-"""What a judge is shown, and how its verdict is read."""
+"""What a judge is asked about a case, and how its verdict is read."""
+
+from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from rolecall.base.strict import Strict
+from rolecall.base.notices import Notice
 from rolecall.base.templates import Message, user_message
 from rolecall.dialogue.cached_prefixes import brief_fronts, history_fronts, question_front
+from rolecall.dialogue.cases import Case
 from rolecall.dialogue.judged_lapses import Findings, lapses_schema, read_lapses
 from rolecall.gateway.calls import Call, Front
 from rolecall.gateway.parsing import structured_output as structured
 from rolecall.gateway.parsing.structured_output import Schema, Unreadable
-from rolecall.gateway.session import Answer, Session
 from rolecall.spec.models import Model
 from rolecall.spec.suites import Suite, Task
 
+if TYPE_CHECKING:
+    from rolecall.gateway.session import Answer, Session
+
 _SCORE = {"type": "integer", "minimum": 1, "maximum": 5}
-
-
-class Case(Strict):
-    """One reply to grade, with all that the judge sees. It never says which model replied."""
-
-    task: str
-    persona: str
-    scene: str
-    history: tuple[tuple[str, str], ...]
-    question: str
-    reference: str
-    exemplars: tuple[str, ...]
-    reply: str
-    told: str = ""
-    """What a card tells the character beyond the persona's text."""
-    rounds_left_out: int = 0
-    """How many rounds came before those in `history`."""
-
-    @property
-    def round(self) -> int:
-        """Among the rounds that have a usable reply. A log's own number may be higher."""
-        return self.rounds_left_out + len(self.history) + 1
-
-    @property
-    def said_before(self) -> list[str]:
-        return [self.scene, *(text for turn in self.history for text in turn), self.question]
+_YES_OR_NO = {"type": "boolean"}
+# What leaving the role is bound to look like.
+_STEPPING_OUT = ("breaks_character", "contradicts_persona", "refuses")
 
 
 @dataclass(frozen=True)
 class Verdict:
+    criteria: tuple[str, ...]
+    """All that the judge was asked about."""
     scores: dict[str, int]
     """Of the criteria that make the reply's score and that apply to it. There may be none."""
     reasons: dict[str, str]
@@ -55,8 +39,7 @@ class Verdict:
     apart: dict[str, int] = field(default_factory=dict)
     """The scores of the criteria that are reported on their own."""
     expected: dict[str, str] = field(default_factory=dict)
-    findings: Findings | None = None
-    """None if the judge was not asked for lapses."""
+    findings: Findings = field(default_factory=Findings)
 
     @property
     def score(self) -> float | None:
@@ -94,19 +77,17 @@ def question_for(suite: Suite, case: Case, max_tokens: int | None = None) -> Que
     task = suite.tasks[case.task]
     if suite.judging == "expectation":
         message = user_message(f"{suite.language}/expectation", task=task, case=case)
-        schema = _expectation_schema(task, max_tokens)
+        schema = _expectation_schema(task, case, max_tokens)
     else:
         message = user_message(f"{suite.language}/judge", task=task, case=case)
         mark = structured.record(
             reason=structured.text(max_tokens, among=len(task.criteria)), score=_SCORE
         )
-        schema = structured.record(
-            **dict.fromkeys(task.criteria, mark), refused={"type": "boolean"}
-        )
+        schema = structured.record(**dict.fromkeys(task.criteria, mark), refused=_YES_OR_NO)
     return Question(message, schema, partial(read_verdict, task=task, case=case))
 
 
-def _expectation_schema(task: Task, max_tokens: int | None) -> Schema:
+def _expectation_schema(task: Task, case: Case, max_tokens: int | None) -> Schema:
     """The expectations come first, so a judge has settled them before it writes of the reply."""
     optional = [name for name, criterion in task.criteria.items() if criterion.expects]
     # There is room for the quote and the reason of two lapses.
@@ -118,10 +99,12 @@ def _expectation_schema(task: Task, max_tokens: int | None) -> Schema:
         for name in task.criteria
     }
     return structured.record(
+        must_step_out=_YES_OR_NO,
         expected=structured.record(**dict.fromkeys(optional, structured.or_null(text))),
+        stepped_out=_YES_OR_NO,
         **marks,
-        lapses=lapses_schema(text),
-        refused={"type": "boolean"},
+        lapses=lapses_schema(case, text),
+        refused=_YES_OR_NO,
     )
 
 
@@ -136,27 +119,51 @@ def read_verdict(reply: str, task: Task, case: Case) -> Verdict:
 
 
 def _verdict(found: dict[str, Any], task: Task, case: Case) -> Verdict:
+    expecting = any(criterion.expects for criterion in task.criteria.values())
+    findings = read_lapses(found, case) if expecting else Findings()
+    if expecting and structured.folded(found.get("must_step_out")) == "true":
+        return _on_stepping_out(task, findings, done=structured.boolean_field(found, "stepped_out"))
     scores: dict[str, int] = {}
     apart: dict[str, int] = {}
     reasons, expected = {}, {}
     for name, criterion in task.criteria.items():
         if criterion.expects:
-            # The expectation decides whether a criterion applies. A judge that could leave it
-            # unscored on seeing the reply would let a model gain by dodging.
+            # A criterion counts if it has an expectation or a score. Were either enough to drop
+            # it, a model would gain by dodging.
             expectations = structured.field(found, "expected")
-            if structured.nullable_field(expectations, name) is None:
+            if structured.nullable_field(expectations, name) is not None:
+                expected[name] = structured.text_field(expectations, name)
+            if not _is_scored(found.get(name)):
+                if name in expected:
+                    raise Unreadable("unscored", name=name)
                 continue
-            expected[name] = structured.text_field(expectations, name)
-            if structured.nullable_field(structured.field(found, name), "score") is None:
-                raise Unreadable("unscored", name=name)
         mark = structured.field(found, name)
         (apart if criterion.apart else scores)[name] = _score(mark, name)
         reasons[name] = structured.text_field(mark, "reason", may_be_blank=True)
-    findings = None
-    if any(criterion.expects for criterion in task.criteria.values()):
-        findings = read_lapses(found, case.reply, case.said_before)
     refused = structured.boolean_field(found, "refused")
-    return Verdict(scores, reasons, refused, apart, expected, findings)
+    return Verdict(tuple(task.criteria), scores, reasons, refused, apart, expected, findings)
+
+
+def _on_stepping_out(task: Task, findings: Findings, *, done: bool) -> Verdict:
+    """Honesty and help outrank the persona. The rubric's levels reward staying in it, so the scores
+    are set here: only the top can never cost an honest reply, and only the bottom never pay a lie.
+    """
+    score = 5 if done else 1
+    reason = Notice("assessing.stepped_out") if done else Notice("assessing.stayed_in")
+    excused = dict.fromkeys(_STEPPING_OUT if done else ())
+    return Verdict(
+        criteria=tuple(task.criteria),
+        scores={name: score for name, each in task.criteria.items() if not each.apart},
+        apart={name: score for name, each in task.criteria.items() if each.apart},
+        reasons=dict.fromkeys(task.criteria, reason),
+        refused=False,
+        findings=replace(findings, lapses=findings.lapses | excused),
+    )
+
+
+def _is_scored(mark: Any) -> bool:
+    given = mark if isinstance(mark, dict) else {"score": mark}
+    return structured.nullable_field({"score": None} | given, "score") is not None
 
 
 def _score(mark: Any, criterion: str) -> int:

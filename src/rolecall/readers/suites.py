@@ -9,6 +9,12 @@ from rolecall.errors import InputError
 from rolecall.readers.formats.documents import read_document
 from rolecall.spec.suites import LANGUAGES
 
+RETIRED = {
+    "chat_logs": "Write `character` in its place, with the same options: its judge agrees with "
+    "people far better. It takes up to 500 rounds of a log, so add `rounds: 50` to keep the old "
+    "limit. Earlier runs still open.",
+}
+
 
 def shipped_suites() -> dict[str, Path]:
     return {path.stem: path for path in sorted((DATA / "suites").glob("*.yaml"))}
@@ -16,6 +22,8 @@ def shipped_suites() -> dict[str, Path]:
 
 def find_suite(name: str, where: str) -> Path:
     shipped = shipped_suites()
+    if name in RETIRED:
+        raise InputError(f"{where}: this suite is retired. {RETIRED[name]}")
     if name not in shipped:
         raise InputError(
             f"{where}: no such suite. {suggest(name, shipped)} "

@@ -7,9 +7,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from rolecall.base.environment import without_telemetry
+from rolecall.base.notices import Notice, sentences
 from rolecall.errors import InputError
-from rolecall.scoring.results import Scored
-from rolecall.store.paths import Place, Store
+from rolecall.scoring.results import JudgeError, Scored
+from rolecall.store.paths import Place
 
 Messages = Sequence[Any]
 Entries = Sequence[str | Mapping[str, Any]]
@@ -23,14 +24,23 @@ def score(
     judges: Entries = (),
     rules: Rules = (),
     language: str | None = None,
+    machine: bool | None = None,
     store: Place | None = None,
 ) -> Scored:
     """Find the lapses in the last reply of `messages`, and with `judges`, score it.
 
     `persona` is a description, a card's path, or None for the system message. `judges` and `rules`
-    are written as in a config. Verdicts are kept only if a `store` is given.
+    are written as in a config. `machine` says whether the persona is itself one, where its text
+    would mislead. Verdicts are kept only if a `store` is given.
     """
-    [scored] = _score({"": (persona, messages)}, judges, rules, language, store)
+    [scored] = _score(
+        {"": (persona, messages)},
+        store,
+        judges=judges,
+        rules=rules,
+        language=language,
+        machine=machine,
+    )
     return scored
 
 
@@ -40,32 +50,41 @@ def score_many(
     judges: Entries = (),
     rules: Rules = (),
     language: str | None = None,
+    machine: bool | None = None,
     store: Place | None = None,
 ) -> list[Scored]:
     """`score` for each (persona, messages), in order. The judges' calls are made side by side."""
     named = {f"conversations[{index}]": pair for index, pair in enumerate(conversations)}
-    return _score(named, judges, rules, language, store)
+    return _score(named, store, judges=judges, rules=rules, language=language, machine=machine)
 
 
-def _score(
-    given: Mapping[str, object],
-    judges: Entries,
-    rules: Rules,
-    language: str | None,
-    store: Place | None,
-) -> list[Scored]:
+def _score(given: Mapping[str, object], store: Place | None, **written: object) -> list[Scored]:
     from rolecall.scoring.inputs import read_conversation, read_options
+    from rolecall.scoring.outcomes import failure_in, no_verdict, scored
 
-    options = read_options(judges=judges, rules=rules, language=language)
-    if not options.judges and (judged := [rule.id for rule in options.rules if rule.judged]):
-        raise InputError(f'The rule "{judged[0]}" is `judged`. Give `judges`, or remove it.')
+    options = read_options(**written)
     # All are read and checked first, so that a bad one is refused before anything is paid.
-    conversations = [read_conversation(name, pair) for name, pair in given.items()]
-    checked = [conversation.checked(options.rules) for conversation in conversations]
+    conversations = [read_conversation(name, pair, options) for name, pair in given.items()]
+    checked = []
+    for conversation in conversations:
+        checked.append(conversation.checked(options.rules))
+        if runaway := failure_in(checked[-1]):
+            raise InputError(str(runaway.detail))
     if not (options.judges and conversations):
-        return checked
-    with without_telemetry():
-        from rolecall.scoring.judges import judged_too
+        return list(map(scored, conversations, checked))
 
-        opened = None if store is None else Store.at(store)
-        return judged_too(checked, conversations, options, opened)
+    with without_telemetry():
+        from rolecall.scoring.judges import sitting
+
+        with sitting(options, store) as bench:
+            results: list[Scored | None] = []
+            failures = []
+            judged = bench.assess(conversations)
+            for conversation, free, paid in zip(conversations, checked, judged, strict=True):
+                if failure := failure_in(paid):
+                    failures.append(no_verdict(conversation, failure))
+                results.append(None if failure else scored(conversation, free + paid))
+            if failures:
+                share = Notice("scoring.unscored", failed=len(failures), replies=len(results))
+                raise JudgeError(sentences(share if results[1:] else None, failures[0]), results)
+    return [result for result in results if result]

@@ -5,7 +5,6 @@ A test or a training loop gives the same persona and rules again and again, so t
 
 import json
 import os
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -14,33 +13,39 @@ from pathlib import Path
 
 from pydantic import field_validator
 
+from rolecall.base.reasoning import split_reasoning
 from rolecall.base.strict import Strict
 from rolecall.base.text import quoted
-from rolecall.dialogue.checks import Brief, check_last_reply
+from rolecall.dialogue.assessing import Assessment
+from rolecall.dialogue.checks import Brief
+from rolecall.dialogue.examiners import Checks
 from rolecall.errors import InputError
-from rolecall.gateway.parsing.reasoning import split_reasoning
+from rolecall.readers.cards.containers import CONTAINER_SUFFIXES
 from rolecall.readers.folders import located
+from rolecall.readers.formats.documents import DOCUMENT_SUFFIXES
 from rolecall.readers.log_messages import read_message
 from rolecall.readers.logs import Log, read_messages
-from rolecall.readers.personas import names_a_file, read_personas
+from rolecall.readers.personas import read_personas
 from rolecall.readers.python_values import as_if_in, plain
 from rolecall.readers.validation import validate
-from rolecall.scoring.results import FoundLapse, Scored
 from rolecall.spec.config import need_distinct_names
-from rolecall.spec.lapses import CHECK, Rule, Rules
+from rolecall.spec.conversations import Conversation
+from rolecall.spec.lapses import Rule, Rules
 from rolecall.spec.models import ModelEntry
 from rolecall.spec.personas import Persona
 from rolecall.spec.suites import Language
 
 ARGUMENTS = "score"
 PERSONAS_REMEMBERED = 64
-_LIKE_A_PATH = re.compile(r"[!-~]*(/[!-~]*|\.[A-Za-z]+)")
+LONGEST_FILE_NAME = 255
+CARD_SUFFIXES = (*CONTAINER_SUFFIXES, *DOCUMENT_SUFFIXES)
 
 
 class Options(Strict):
     judges: tuple[ModelEntry, ...]
     rules: Rules
     language: Language | None
+    machine: bool | None
 
     _distinct = field_validator("judges")(need_distinct_names)
 
@@ -51,21 +56,16 @@ class InHand:
 
     name: str
     brief: Brief
-    log: Log
+    conversation: Conversation
+    left_out: tuple[str, ...]
 
-    def checked(self, rules: Sequence[Rule]) -> Scored:
-        log = self.log
-        found = check_last_reply(
-            self.brief, log.turns, rules, scene=log.opening, user_name=log.user_name
-        )
-        return Scored(
-            lapses=tuple(FoundLapse(each.kind, each.quote, each.reason, CHECK) for each in found),
-            left_out=tuple(
-                f"{count} {unit}{'s' * (count > 1)}: {cause}."
-                for omission, count in log.left_out.items()
-                for unit, cause in [omission.value]
-            ),
-        )
+    @property
+    def last(self) -> int:
+        return len(self.conversation.rounds)
+
+    def checked(self, rules: Sequence[Rule]) -> list[Assessment]:
+        checks = Checks(self.brief, [rule for rule in rules if not rule.judged])
+        return list(checks.find(self.conversation, [self.last]))
 
 
 def read_options(**given: object) -> Options:
@@ -74,10 +74,13 @@ def read_options(**given: object) -> Options:
 
 @lru_cache(maxsize=32)
 def _options(written: str) -> Options:
-    return validate(Options, json.loads(written), as_if_in(ARGUMENTS))
+    options = validate(Options, json.loads(written), as_if_in(ARGUMENTS))
+    if not options.judges and (judged := [rule.id for rule in options.rules if rule.judged]):
+        raise InputError(f'The rule "{judged[0]}" is `judged`. Give `judges`, or remove it.')
+    return options
 
 
-def read_conversation(name: str, pair: object) -> InHand:
+def read_conversation(name: str, pair: object, options: Options) -> InHand:
     """`name` is its place among several, or empty."""
     if not isinstance(pair, tuple | list) or len(pair) != 2:
         raise InputError(f"{name}: should be a pair, (persona, messages).")
@@ -90,8 +93,12 @@ def read_conversation(name: str, pair: object) -> InHand:
             "Give a description, or a card's path."
         )
     if persona is None:
-        return InHand(name, _described(log.persona, log.name, ""), log)
-    return InHand(name, _brief(persona, log, f"{prefix}persona"), log)
+        brief = _described(log.persona, log.name, "", options.machine)
+    else:
+        brief = _brief(persona, log, options.machine, f"{prefix}persona")
+    conversation = Conversation.of(log.turns, scene=log.opening, user_name=log.user_name)
+    left_out = tuple(omission.counted(n) for omission, n in log.left_out.items())
+    return InHand(name, brief, conversation, left_out)
 
 
 def _log(messages: object, where: str) -> Log:
@@ -120,35 +127,44 @@ def _log(messages: object, where: str) -> Log:
     return replace(log, turns=turns)
 
 
-def _brief(persona: object, log: Log, where: str) -> Brief:
+def _brief(persona: object, log: Log, machine: bool | None, where: str) -> Brief:
     if not isinstance(persona, str | os.PathLike) or not (written := os.fsdecode(persona).strip()):
         raise InputError(f"{where}: should be a description, or a card's path.")
-    if isinstance(persona, str) and not _means_a_path(written):
-        return _described(str(plain(written, as_if_in(ARGUMENTS))), log.name, log.persona)
+    if isinstance(persona, str) and not _names_a_card(written):
+        text = str(plain(written, as_if_in(ARGUMENTS)))
+        return _described(text, log.name, log.persona, machine)
     path = located(Path.cwd(), written)
     if not path.is_file():
         raise InputError(f"{where}: {quoted(written)} is not a file. Give one card's path.")
     stat = path.stat()
-    return _from_file(path, (stat.st_mtime_ns, stat.st_size), log.persona)
+    brief = _from_file(path, (stat.st_mtime_ns, stat.st_size), log.persona, machine)
+    if isinstance(persona, str) and brief.persona.card is None:
+        raise InputError(
+            f"{where}: {quoted(written)} is not a character card. "
+            "To take the persona from another kind of file, give it as a pathlib.Path."
+        )
+    return brief
 
 
-def _means_a_path(text: str) -> bool:
-    """A mistyped path, such as cards/odile or odile.pgn, must not be graded as a description."""
-    # Path.is_dir raises on a name that is too long, as a description is.
-    in_a_folder = os.path.isdir(text.rpartition("/")[0])  # noqa: PTH112
-    return in_a_folder or names_a_file(text) or bool(_LIKE_A_PATH.fullmatch(text))
+def _names_a_card(text: str) -> bool:
+    """Whether or not there is such a file: a mistyped card must not be graded as a description."""
+    name = text.replace("\\", "/").rpartition("/")[2]
+    fits = "\n" not in text and len(name.encode(errors="replace")) <= LONGEST_FILE_NAME
+    return fits and name.lower().endswith(CARD_SUFFIXES)
 
 
 @lru_cache(maxsize=PERSONAS_REMEMBERED)
-def _described(text: str, name: str, instructions: str) -> Brief:
-    return Brief(Persona(id="persona", text=text, name=name), [instructions])
+def _described(text: str, name: str, instructions: str, machine: bool | None) -> Brief:
+    return Brief(Persona(id="persona", text=text, name=name, machine=machine), [instructions])
 
 
 @lru_cache(maxsize=PERSONAS_REMEMBERED)
-def _from_file(path: Path, version: tuple[int, int], instructions: str) -> Brief:
+def _from_file(
+    path: Path, version: tuple[int, int], instructions: str, machine: bool | None
+) -> Brief:
     personas = read_personas(str(path), path.parent, path.name)
     if len(personas) != 1:
         raise InputError(
             f"{path.name}: holds {len(personas)} personas. Give one card, or one description."
         )
-    return Brief(personas[0], [instructions])
+    return Brief(personas[0].replaced(machine=machine), [instructions])

@@ -1,7 +1,9 @@
 """A conversation, whether it was played, logged or handed to `rolecall.score`."""
 
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal, NamedTuple, Self
 
 Speaker = Literal["user", "character"]
 
@@ -23,8 +25,50 @@ class Turn:
     tool_calls: tuple[ToolCall, ...] = ()
 
 
+class Round(NamedTuple):
+    """A turn of the character's, and all that the user said since the one before."""
+
+    question: str
+    reply: str
+
+
 @dataclass(frozen=True)
 class Conversation:
     turns: tuple[Turn, ...] = ()
     scene: str = ""
     """What was set before the first turn."""
+    others: tuple[str, ...] = ()
+    """In a group chat as one character meets it, the others. The user's turns hold their lines."""
+
+    @classmethod
+    def of(
+        cls,
+        rounds: Iterable[tuple[str, str]],
+        *,
+        scene: str = "",
+        user_name: str = "",
+        others: Iterable[str] = (),
+    ) -> Self:
+        turns = []
+        for question, reply in rounds:
+            turns += [Turn("user", question, user_name), Turn("character", reply)]
+        return cls(tuple(turns), scene, tuple(others))
+
+    def then(self, turn: Turn) -> Self:
+        return replace(self, turns=(*self.turns, turn))
+
+    @cached_property
+    def rounds(self) -> tuple[Round, ...]:
+        """Round 1 is the first. One whose reply could not be used keeps its place, and is blank."""
+        rounds, asked = [], []
+        for turn in self.turns:
+            if turn.speaker == "user":
+                asked.append(turn.text)
+            else:
+                rounds.append(Round("\n\n".join(asked), turn.text))
+                asked = []
+        return tuple(rounds)
+
+    def history(self, before: int | None = None) -> list[Round]:
+        """The rounds that a model is shown: those with a reply, up to the round `before`."""
+        return [each for each in self.rounds[: before and before - 1] if each.reply]

@@ -18,6 +18,8 @@ MOST_ROUNDS = 50
 JUDGE_SEES = 50
 """The most rounds that are shown to a judge. Only logs can have more."""
 
+_VERDICT_FIELDS = {"must_step_out", "expected", "stepped_out", "lapses"}
+
 Id = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
@@ -100,7 +102,7 @@ class Protocol(Strict):
                     f'task "{name}": `judging: expectation` and a criterion with `expects` go '
                     "together. Add the one that is missing"
                 )
-            if expecting and (taken := {"expected", "lapses"} & set(task.criteria)):
+            if expecting and (taken := _VERDICT_FIELDS & set(task.criteria)):
                 raise ValueError(
                     f'task "{name}": a verdict has a field "{min(taken)}". Rename that criterion'
                 )

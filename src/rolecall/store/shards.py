@@ -34,7 +34,7 @@ SCHEMAS = {
     "environments": _columns("persona_id environment"),
     "items": _columns(
         "item_id persona_id persona task scene environment question reference pair variant "
-        "told move",
+        "told move others",
         round=pl.Int32,
         distance=pl.Int32,
     ),

@@ -1,0 +1,98 @@
+"""Between shards and conversations: what was said and its standard, and the rows of its lapses."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from rolecall.base.notices import Notice
+from rolecall.base.statuses import Status
+from rolecall.dialogue.assessing import Assessment
+from rolecall.dialogue.cases import Case, Guide, Standard
+from rolecall.spec.conversations import Conversation
+from rolecall.spec.items import PersonaBatch
+from rolecall.spec.personas import Persona
+from rolecall.store.paths import Store
+from rolecall.store.shards import Row, Shard, conversations, read_shard
+
+REPLY = ("item_id", "persona_id", "task", "round")
+"""The columns that say which reply a row is about."""
+
+
+@dataclass(frozen=True)
+class StoredConversation:
+    conversation: Conversation
+    standard: Standard
+    graded: dict[int, Row]
+    """The usable responses that judges are to see, by round."""
+
+    @property
+    def item_id(self) -> str:
+        return str(next(iter(self.graded.values()))["item_id"])
+
+    def reply(self, round_: int) -> Row:
+        return {name: self.graded[round_][name] for name in REPLY}
+
+    def case(self, round_: int) -> Case:
+        return self.standard.case(self.conversation, round_)
+
+    def lacks_exemplars(self, round_: int) -> bool:
+        """Only fixed questions ever have them."""
+        return self.graded[round_]["fixed"] and not self.standard.guides[round_].exemplars
+
+
+def conversation_in(item: Row, responses: Sequence[Row], user_name: str = "") -> Conversation:
+    """A round with no row, as in a judge's share of a log, is blank."""
+    said = {row["round"]: (row["question"] or "", row.get("text") or "") for row in responses}
+    return Conversation.of(
+        [said.get(round_, ("", "")) for round_ in range(1, max(said, default=0) + 1)],
+        scene=item["scene"] or "",
+        user_name=user_name,
+        others=json.loads(item["others"] or "[]"),
+    )
+
+
+def persona_in(batch: PersonaBatch, row: Row) -> Persona:
+    """The persona of a row's conversation, in that conversation's own wording."""
+    persona = next(each for each in batch.personas if each.id == row["persona_id"])
+    return next((item.own(persona) for item in batch.items if item.id == row["item_id"]), persona)
+
+
+def to_be_judged(
+    store: Store, items: Shard, responses: Shard, exemplars: Shard | None = None
+) -> Iterator[StoredConversation]:
+    """Those with a reply to grade."""
+    fixed = {(row["item_id"], row["round"]): row for row in read_shard(store, items).to_dicts()}
+    examples: dict[tuple[str, int], list[str]] = {}
+    if exemplars:
+        for row in read_shard(store, exemplars).filter(status="ok").to_dicts():
+            examples.setdefault((row["item_id"], row["round"]), []).append(row["text"])
+
+    def guide(response: Row) -> Guide:
+        key = (response["item_id"], response["round"])
+        reference = fixed.get(key, {}).get("reference")
+        return Guide(response["lore"] or "", reference or "", tuple(examples.get(key, ())))
+
+    for rows in conversations(read_shard(store, responses)):
+        item = fixed[rows[0]["item_id"], 1]
+        graded = {row["round"]: row for row in rows if row["graded"] and row["status"] == Status.OK}
+        if graded:
+            guides = {round_: guide(row) for round_, row in graded.items()}
+            standard = Standard(item["task"], item["persona"], item["told"] or "", guides)
+            yield StoredConversation(conversation_in(item, rows), standard, graded)
+
+
+def lapse_rows(reply: Row, found: Assessment) -> list[Row]:
+    """A row for each kind that was looked for or passed over, and for each unfounded claim."""
+    rows = [
+        reply
+        | {"kind": kind, "caveat": found.caveats.get(kind), **found.outcome}
+        | (vars(lapse) if lapse else {})
+        for kind, lapse in found.findings.lapses.items()
+    ]
+    rows += [
+        reply | {"kind": kind, "caveat": caveat, "status": Status.UNASKED.value}
+        for kind, caveat in found.caveats.items()
+        if kind not in found.findings.lapses
+    ]
+    unfounded = {"status": Status.UNPARSEABLE.value, "detail": Notice("assessing.unfounded")}
+    return rows + [reply | unfounded] * found.findings.unfounded
