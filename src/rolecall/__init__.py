@@ -19,6 +19,7 @@ from rolecall.api import (
 from rolecall.errors import InputError, RunError, StopModel
 from rolecall.scoring import score, score_many
 from rolecall.scoring.results import JudgeError, Scored
+from rolecall.scoring.rewards import reward
 
 __all__ = [
     "InputError",
@@ -35,6 +36,7 @@ __all__ = [
     "plan",
     "query",
     "report",
+    "reward",
     "run",
     "runs",
     "score",
