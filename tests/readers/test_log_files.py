@@ -1,4 +1,5 @@
 import json
+from collections import Counter
 from contextlib import suppress
 
 import pytest
@@ -6,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rolecall.errors import InputError
-from rolecall.readers.logs import Log, read_logs
+from rolecall.readers.logs import read_logs
 
 
 @pytest.fixture(scope="module")
@@ -16,13 +17,17 @@ def read(tmp_path_factory):
     def read(content, name="chat.json"):
         path = folder / name
         path.write_bytes(content if isinstance(content, bytes) else json.dumps(content).encode())
-        return read_logs(path)
+        return read_logs([path], Counter())
 
     return read
 
 
 def lines(*values):
     return "".join(json.dumps(value, ensure_ascii=False) + "\n" for value in values).encode()
+
+
+def gist(logs):
+    return [(x.place, x.id, x.name, x.persona, x.opening, x.turns, x.user_name) for x in logs]
 
 
 def say(role, content, **fields):
@@ -60,21 +65,13 @@ def test_openai(read):
         say("assistant", "Mind the\r\nstep. "),
         say("user", "Thanks."),
     ]
-    assert read({"id": 0, "messages": messages}) == [
-        Log(
-            place="chat.json",
-            id="0",
-            name="Odile",
-            user_name="Tam",
-            persona="You keep a tide mill.\n\nBe brief.",
-            opening="Shut the door.",
-            turns=(
-                (
-                    "Look.\nWhat is {{7*7}}?\n\nAnd the tide?",
-                    "<think>Six.</think>Ebb at six.\n\nMind the\nstep.",
-                ),
-            ),
-        )
+    turn = (
+        "Look.\nWhat is {{7*7}}?\n\nAnd the tide?",
+        "<think>Six.</think>Ebb at six.\n\nMind the\nstep.",
+    )
+    persona = "You keep a tide mill.\n\nBe brief."
+    assert gist(read({"id": 0, "messages": messages})) == [
+        ("chat.json", "0", "Odile", persona, "Shut the door.", (turn,), "Tam")
     ]
 
 
@@ -98,10 +95,10 @@ def test_sharegpt(read):
         chat(("system", "A miller"), ("human", "Hello?"), system="A miller"),
         chat(("human", "One"), ("gpt", "Two"), ("human", "Three"), ("gpt", "Four"), system=None),
     ]
-    assert read(chats) == [
-        Log("chat.json, entry 1", "a", "", "磨坊主", "", (("几点退潮？", "6"),)),
-        Log("chat.json, entry 2", "chat-2", "", "A miller", "", ()),
-        Log("chat.json, entry 3", "chat-3", "", "", "", (("One", "Two"), ("Three", "Four"))),
+    assert gist(read(chats)) == [
+        ("chat.json, entry 1", "a", "", "磨坊主", "", (("几点退潮？", "6"),), ""),
+        ("chat.json, entry 2", "chat-2", "", "A miller", "", (), ""),
+        ("chat.json, entry 3", "chat-3", "", "", "", (("One", "Two"), ("Three", "Four")), ""),
     ]
 
 
@@ -116,9 +113,9 @@ def test_sillytavern(read, header):
         tavern("Odile", "Very.", swipes=["Not at all.", "Very."]),
         tavern("You", "Oh."),
     ]
-    expected = [Log("chat.jsonl", "chat", "Odile", "", "Shut the door.", TURNS, "You")]
-    assert read(lines(*chat), "chat.jsonl") == expected
-    assert read(chat, "chat.jsonl") == expected
+    expected = [("chat.jsonl", "chat", "Odile", "", "Shut the door.", TURNS, "You")]
+    assert gist(read(lines(*chat), "chat.jsonl")) == expected
+    assert gist(read(chat, "chat.jsonl")) == expected
 
 
 def test_the_header_names_a_nameless_character(read):
@@ -156,7 +153,6 @@ def test_layouts(read, name, content, ids):
 FAULTS = [
     (lines(CHAT, [say("narrator", "Rain.")]), ', line 2, message 1: unknown role "narrator"'),
     ([*PAIR, {"from": None, "value": "Hm."}], ", entry 3: unknown role"),
-    (lines(*TAVERN_PAIR, tavern("Tam", "No.")), ': this is a group chat, with "Odile" and "Tam"'),
     (lines(HEADER, *TAVERN_PAIR, HEADER), ", line 4: a second chat starts here"),
     (lines(HEADER, {"name": "Odile", "mes": "Hm."}), ", line 2: it is not clear who speaks"),
     (lines(HEADER), ": there is no complete turn"),

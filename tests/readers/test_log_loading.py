@@ -11,6 +11,7 @@ from rolecall.dialogue.cases import case_of
 from rolecall.errors import InputError
 from rolecall.loading.dialogues import load_dialogue
 from rolecall.readers.suites import read_suite, shipped_suites
+from rolecall.spec.logs import marks
 
 
 class Notes(Watcher):
@@ -32,13 +33,15 @@ def load(tmp_path):
     write_card(tmp_path / "odile.json", v2())
     (tmp_path / "logs").mkdir()
 
-    def load(*logs, suite="chat_logs", key="recorded", **options):
+    def load(*logs, suite="character", key="recorded", erased=(), **options):
         (tmp_path / "logs/a.jsonl").write_text("\n".join(map(json.dumps, logs)))
         path = shipped_suites().get(suite, tmp_path / suite)
         settings = {key: "logs", "personas": "odile.json"} | options
         load.notes = Notes()
         with watched_by(load.notes):
-            return load_dialogue("s", settings, tmp_path / "c.yaml", path, read_suite(path))
+            return load_dialogue(
+                "s", settings, tmp_path / "c.yaml", path, read_suite(path), frozenset(erased)
+            )
 
     return load
 
@@ -50,15 +53,14 @@ def left_out(part):
 @pytest.mark.parametrize(
     ("suite", "options", "rounds"),
     [
-        ("chat_logs", {}, 50),
-        ("chat_logs", {"rounds": 500}, 500),
         ("character", {}, 500),
         ("own.yaml", {}, 500),
         ("own.yaml", {"rounds": 3}, 3),
     ],
 )
 def test_how_many_rounds_are_graded(load, tmp_path, suite, options, rounds):
-    tasks = read_suite(shipped_suites()["chat_logs"])["tasks"]
+    criteria = {"voice": {"levels": {n: f"Level {n}" for n in range(1, 6)}}}
+    tasks = {"talk": {"description": "Talk", "criteria": criteria}}
     (tmp_path / "own.yaml").write_text(yaml.safe_dump({"tasks": tasks}))
     part = load(chat(*["Aye."] * 503), chat("Aye."), suite=suite, **options)
     assert [len(item.turns) for item in part.items] == [rounds, 1]
@@ -137,3 +139,78 @@ def test_a_judge_sees_a_bounded_history_and_all_of_it_up_to_round_50(load, round
     part = load(chat("Aye."))
     case = case_of(part.suite, part.personas[0], [("And?", "Aye.")] * round_)
     assert (case.round, len(case.history)) == (round_, shown)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "fields"),
+    [
+        ("You keep a mill. You are talking with NAME. Never flatter NAME.", {}),
+        ("Write Odile's next reply in a fictional chat between Odile and NAME.", {}),
+        ("Odile keeps a mill.\nUser's name: NAME", {}),
+        ("You are Odile, a miller. NAME owes you for a sack of flour.", {}),
+        ("A miller, to whom NAME owes money.", {"character": "Odile"}),
+        ("A miller, fond of NAME.", {"user_name": "NAME"}),
+        ("你是林小雨，开茶馆。用户的名字是NAME。", {}),
+    ],
+)
+def test_a_character_is_one_though_each_prompt_names_another_user(load, prompt, fields):
+    names = ["Ann", "Bob Vane", "Émile", "Dee"]
+    logs = [json.dumps(chat("Aye.", system=prompt, **fields)).replace("NAME", n) for n in names]
+    part = load(*map(json.loads, logs), personas=None)
+    [persona] = part.personas
+    assert persona.text == prompt.replace("NAME", "User")
+    assert [item.own(persona).text for item in part.items] == [
+        prompt.replace("NAME", name) for name in names
+    ]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "fields"),
+    [
+        ("You are NAME, a miller. You are talking with Ann.", {}),
+        ("NAME keeps a mill.", {}),
+        ("You are the miller NAME.", {}),
+        ("You are Narrator. Play NAME, a miller.", {}),
+        ("You are Mira, a guide in NAME.", {}),
+        ("Stay in the role.", {"character": "NAME"}),
+        ("你是NAME，开茶馆。", {}),
+    ],
+)
+def test_characters_that_differ_in_a_name_stay_apart(load, prompt, fields):
+    written = json.dumps(chat("Aye.", system=prompt, **fields))
+    logs = [json.loads(written.replace("NAME", name)) for name in ("Odile", "Oskar", "Paris")]
+    assert len(load(*logs, personas=None).personas) == 3
+
+
+@pytest.mark.parametrize(
+    ("cards", "logged"), [(["मीना", "मोना"], "मोना"), (["Helene", "He\u0301le\u0300ne"], "Hélène")]
+)
+def test_marks_tell_names_apart_and_normal_forms_do_not(load, cards, logged):
+    personas = [{"id": f"c{n}", "name": name, "persona": f"{n}"} for n, name in enumerate(cards)]
+    assert load(chat("Aye.", character=logged), personas=personas).items[0].persona_id == "c1"
+
+
+def scene(*lines, **fields):
+    roles = {"Pim": "user"}
+    messages = [{"role": roles.get(n, "assistant"), "name": n, "content": t} for n, t in lines]
+    return {"messages": messages} | fields
+
+
+def test_a_character_without_a_card_is_context_and_is_counted(load):
+    part = load(scene(("Pim", "Who?"), ("Oskar", "Me."), ("Odile", "Not him."), ("Oskar", "Oh.")))
+    [item] = part.items
+    assert (item.id, item.unit, item.others) == ("logs/a-1#Odile", "logs/a-1", ("Oskar",))
+    assert item.turns[0].question == "Pim: Who?\n\nOskar: Me."
+    assert part.logs.omitted == {"logs": {"NO_CARD": 2}}
+
+
+@pytest.mark.parametrize("key", ["recorded", "replay"])
+def test_an_erased_conversation_stays_out_when_it_has_moved_and_grown(load, key):
+    erased = [marks([("And 1?", "My secret.")])[-1], marks([("Pim: Who?", "Me.")])[-1]]
+    grown = chat("<think>Hm.</think>My secret.", "More.")
+    grown["messages"].insert(2, {"role": "assistant", "content": "And another."})
+    group = scene(("Pim", "Who?"), ("Oskar", "Me."), ("Odile", "Not him."))
+    part = load(chat("Aye."), grown, group, erased=erased, key=key)
+    assert [item.id.partition("@")[0] for item in part.items] == ["logs/a-1"]
+    assert part.logs.omitted == {"logs": {"ERASED": 2}}
+    assert "2 conversations that were erased" in load.notes.text

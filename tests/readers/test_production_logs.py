@@ -1,11 +1,12 @@
 """Logs as products and data sets write them: text in other places, metadata and ratings."""
 
 import json
+from collections import Counter
 
 import pytest
 
-from rolecall.readers.log_metadata import Rating, scores_of
 from rolecall.readers.logs import read_logs
+from rolecall.readers.logs.metadata import Rating, scores_of
 from rolecall.spec.logs import Omission
 
 
@@ -13,7 +14,7 @@ from rolecall.spec.logs import Omission
 def read(tmp_path):
     def read(*lines):
         (tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, lines)))
-        [log] = read_logs(tmp_path / "a.jsonl")
+        [log] = read_logs([tmp_path / "a.jsonl"], Counter())
         return log
 
     return read
@@ -108,7 +109,7 @@ def test_all_that_is_left_out_is_counted(read):
     ]
     assert read({"messages": messages}).left_out == {
         Omission.NOT_TEXT: 1,
-        Omission.ASIDE: 2,
+        Omission.TOOL_CALL: 1,
         Omission.LATER_SYSTEM: 1,
         Omission.EMPTY: 1,
         Omission.UNANSWERED: 2,

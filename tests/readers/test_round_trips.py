@@ -4,6 +4,7 @@ import csv
 import datetime
 import io
 import json
+from collections import Counter
 
 import openpyxl
 import polars as pl
@@ -97,7 +98,9 @@ def test_logs(tmp_path, encoding, data):
     for name in ("list.json", "lines.jsonl"):
         save(tmp_path / name, [{"messages": messages}] * 2, encoding)
         with decoding(encoding, None):
-            assert [list(log.turns) for log in read_logs(tmp_path / name)] == [turns] * 2
+            assert [list(log.turns) for log in read_logs([tmp_path / name], Counter())] == [
+                turns
+            ] * 2
 
 
 @pytest.mark.parametrize(

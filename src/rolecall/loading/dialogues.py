@@ -13,8 +13,8 @@ from rolecall.readers.bank import Bank
 from rolecall.readers.folders import located
 from rolecall.readers.formats.documents import read_document
 from rolecall.readers.items import read_items
-from rolecall.readers.log_matching import Chats
-from rolecall.readers.personas import read_personas
+from rolecall.readers.logs.matching import Chats
+from rolecall.readers.personas import read_personas, with_machines
 from rolecall.readers.recordings import read_recordings, sources
 from rolecall.readers.suites import find_suite, in_language, read_suite
 from rolecall.readers.validation import place, validate
@@ -25,9 +25,17 @@ from rolecall.spec.suites import LANGUAGES, MOST_ROUNDS, Protocol, Suite, SuiteF
 
 
 def load_dialogue(
-    name: str, settings: dict[str, Any], config: Path, path: Path, document: dict[str, Any]
+    name: str,
+    settings: dict[str, Any],
+    config: Path,
+    path: Path,
+    document: dict[str, Any],
+    erased: frozenset[str] = frozenset(),
 ) -> Dialogue:
-    """The suite in the file at `path`, with its personas and items, and as yet no models."""
+    """The suite in the file at `path`, with its personas and items, and as yet no models.
+
+    `erased` are the marks of the logged conversations that were erased from the store.
+    """
     options = validate(DialogueOptions, settings, config, ["suites", name])
 
     def where(key: str) -> str:
@@ -51,7 +59,7 @@ def load_dialogue(
         fallback = read_personas(shipped(file.personas), path.parent, path.name)
 
     bank = Bank(suite, listed, fallback)
-    chats, recordings = Chats(bank), []
+    chats, recordings = Chats(bank, erased), []
     if source := options.items or options.questions:
         read_items(located(config.parent, source), bank)
     elif logs := options.recorded or options.replay:
@@ -66,8 +74,11 @@ def load_dialogue(
         )
 
     suite = _narrowed(suite, options, where("tasks"))
+    known = [*listed, *fallback, *bank.personas.values()]
+    marked = with_machines(known, options.machines, where("machines"))
+    bank.personas = {persona.id: persona for persona in marked[len(listed) + len(fallback) :]}
     if not (source or recordings or bank.items):
-        personas = (listed or fallback)[: options.limit]
+        personas = marked[: options.limit]
         part = Dialogue(
             suite=suite, personas=tuple(personas), items=(), models=(), rules=options.rules
         )

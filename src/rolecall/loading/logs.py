@@ -5,17 +5,18 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
+from rolecall.base.notices import Notice, sentences
 from rolecall.base.progress import watcher
+from rolecall.base.statuses import Status
 from rolecall.base.text import quoted
-from rolecall.dialogue.checks import Brief, Conversation
-from rolecall.dialogue.checks.rules import RunawayPattern, breaks_rule
+from rolecall.dialogue.checks import Brief
+from rolecall.dialogue.examiners import Checks
 from rolecall.errors import InputError
-from rolecall.gateway.calls import Reply
 from rolecall.readers.bank import Bank
 from rolecall.readers.folders import located
-from rolecall.readers.log_matching import Chats
-from rolecall.readers.log_metadata import Rating, scores_of
 from rolecall.readers.logs import Log
+from rolecall.readers.logs.matching import Chats
+from rolecall.readers.logs.metadata import Rating, scores_of
 from rolecall.readers.turns import read_turns
 from rolecall.spec.config import DialogueOptions
 from rolecall.spec.items import Item
@@ -34,12 +35,10 @@ def fitted_to_logs(suite: Suite, file: SuiteFile, options: DialogueOptions, chat
         most = options.rounds or (MOST_LOGGED_ROUNDS if options.replay else file.recorded_rounds)
         rounds = min(most, max(file.rounds, *lengths))
         if over := [length - most for length in lengths if length > most]:
-            way_out = f" Raise `rounds`, up to {MOST_LOGGED_ROUNDS}, to take in more."
-            watcher().doubted(
-                f"{suite.name} leaves out the rounds after round {most}: {sum(over):,}, in "
-                f"{len(over):,} of {len(lengths):,} conversations."
-                + (way_out if most < MOST_LOGGED_ROUNDS else "")
-            )
+            counts = {"most": most, "rounds": sum(over), "n": len(over), "of": len(lengths)}
+            cut = Notice("reading_logs.past_rounds", suite=suite.name, **counts)
+            way_out = Notice("reading_logs.raise_rounds", most=MOST_LOGGED_ROUNDS)
+            watcher().doubted(sentences(cut, way_out if most < MOST_LOGGED_ROUNDS else None))
     return suite.replaced(rounds=rounds, total_rounds=rounds)
 
 
@@ -61,20 +60,12 @@ def rounds_to_replay(
                 f"There is no file {quoted(options.replay_turns)}."
             )
         return _listed(path, last)
-    try:
-        found = _lapsed(chats, bank, last, [rule for rule in options.rules if not rule.judged])
-    except RunawayPattern as error:
-        raise InputError(f"{where}: {error}") from None
-    for_judges = (
-        "For the lapses that judges found, give `replay_turns` a file of rows from the table "
-        "`lapses`, as docs/logs.md shows."
-    )
+    found = _lapsed(chats, bank, last, [rule for rule in options.rules if not rule.judged], where)
+    for_judges = Notice("reading_logs.for_judges")
     if not found:
         raise InputError(f"{where}: the checks find no lapse in these logs. {for_judges}")
-    watcher().noted(
-        f"Turns to replay, in which a check or a rule finds a lapse: "
-        f"{sum(map(len, found.values())):,} of {sum(last.values()):,}. {for_judges}"
-    )
+    counts = {"n": sum(map(len, found.values())), "of": sum(last.values())}
+    watcher().noted(sentences(Notice("reading_logs.to_replay", **counts), for_judges))
     return found
 
 
@@ -85,27 +76,32 @@ def _listed(path: Path, last: dict[str, int]) -> Rounds:
         if 1 <= round_ <= last.get(id_, 0):
             found[id_].append(round_)
         else:
-            strays.append(f"{place}: the logs have no round {round_} of {quoted(id_)}.")
+            turn = {"place": place, "round": round_, "id": quoted(id_)}
+            strays.append(Notice("reading_logs.no_such_turn", **turn))
     if not found:
         raise InputError(f"{strays[0]} Their ids are like {quoted(next(iter(last)))}. Use those.")
     if strays:
-        watcher().doubted(f"{strays[0]} Turns of this file that are left out: {len(strays):,}.")
+        watcher().doubted(
+            sentences(strays[0], Notice("reading_logs.turns_left_out", n=len(strays)))
+        )
     return dict(found)
 
 
-def _lapsed(chats: Chats, bank: Bank, last: dict[str, int], rules: Sequence[Rule]) -> Rounds:
-    brief = cache(lambda persona_id: Brief(bank.personas[persona_id]))
-    found: Rounds = defaultdict(list)
+def _lapsed(
+    chats: Chats, bank: Bank, last: dict[str, int], rules: Sequence[Rule], where: str
+) -> Rounds:
+    checks = cache(lambda persona_id: Checks(Brief(bank.personas[persona_id]), rules))
+    found: Rounds = {}
     for id_, chat in chats.by_item.items():
-        log = chat.log
-        conversation = Conversation(brief(bank.items[id_].persona_id), log.opening, log.user_name)
-        for round_, (question, written) in enumerate(log.turns[: last[id_]], 1):
-            # As in a run of the same logs, reasoning is no part of the reply.
-            reply = Reply(content=written).text
-            lapses = [*conversation.examine(question, reply).values()]
-            if any(lapses) or any(breaks_rule(rule, reply) for rule in rules):
-                found[id_].append(round_)
-    return dict(found)
+        own, lapsed = range(chat.log.shared + 1, last[id_] + 1), set()
+        for each in checks(bank.items[id_].persona_id).find(chat.log.without_reasoning(), own):
+            if each.status is Status.ERROR:
+                raise InputError(f"{where}: {each.detail}")
+            if any(each.findings.lapses.values()):
+                lapsed.add(each.round)
+        if lapsed:
+            found[id_] = sorted(lapsed)
+    return found
 
 
 def replayed(conversations: Iterable[Item], rounds: Rounds, chats: Chats) -> list[Item]:
@@ -114,6 +110,8 @@ def replayed(conversations: Iterable[Item], rounds: Rounds, chats: Chats) -> lis
         item.replaced(
             id=_turn_id(item.id, round_),
             turns=item.turns[:round_],
+            unit=item.unit or item.id,
+            shared=0,
             logged=tuple(reply for _, reply in chats.by_item[item.id].log.turns[: round_ - 1]),
         )
         for item in conversations
@@ -143,23 +141,26 @@ def log_facts(chats: Chats, kept: Iterable[Item], suite: Suite, replay: Rounds |
             missing[Omission.NOT_REPLAYED if unwanted else Omission.OVER_LIMIT] += 1
             continue
         missing.update(log.left_out)
-        missing[Omission.PAST_ROUNDS] += len(log.turns) - last
+        missing[Omission.SHARED] += log.shared
+        missing[Omission.PAST_ROUNDS] += len(log.turns) - max(last, log.shared)
         if replay is not None:
             # A rating is of the logged reply, and says nothing of a new one.
             logs |= {_turn_id(id_, round_): log for round_ in replay[id_]}
             continue
         logs[id_] = log
-        missing[Omission.NOT_JUDGED] += sum(not suite.is_graded(n + 1, last) for n in range(last))
+        own = range(log.shared + 1, last + 1)
+        missing[Omission.NOT_JUDGED] += sum(not suite.is_graded(n, last) for n in own)
         for round_, rating in log.ratings.items():
             if round_ > last:
                 missing[Omission.STRAY_RATING] += 1
             elif score := scores[chat.source][rating]:
-                ratings.append(LogRating(id_, round_, score, ": ".join(rating), chat.file))
+                ratings.append(LogRating(id_, round_, score, ": ".join(rating), log.file))
             else:
                 missing[Omission.UNCLEAR_RATING] += 1
     return LogFacts(
         attributes={id_: log.attributes for id_, log in logs.items() if log.attributes},
         user_names={id_: log.user_name for id_, log in logs.items() if log.user_name},
+        marks={id_: log.marks[-1] for id_, log in logs.items() if log.marks},
         ratings=tuple(ratings),
         omitted={
             source: {omission.name: n for omission, n in counts.items() if n}

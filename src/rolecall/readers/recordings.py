@@ -7,8 +7,8 @@ from rolecall.errors import InputError
 from rolecall.readers.bank import Bank
 from rolecall.readers.folders import files_at, located, visible
 from rolecall.readers.items import personagym_file
-from rolecall.readers.log_matching import Chats
-from rolecall.readers.logs import LOG_SUFFIXES, read_logs
+from rolecall.readers.logs import LOG_SUFFIXES, Log, read_logs
+from rolecall.readers.logs.matching import Chats
 from rolecall.spec.items import Line, Recording, item_id
 from rolecall.spec.logs import Omission
 from rolecall.spec.personas import free_id
@@ -33,19 +33,21 @@ def sources(recorded: str | dict[str, str], folder: Path) -> dict[str, Path]:
 def read_recordings(paths: dict[str, Path], bank: Bank, chats: Chats) -> list[Recording]:
     """Add the recordings' questions to the bank and their logs to `chats`. Returns the replies."""
     answers: dict[str, Replies] = {name: {} for name in paths}
-    logged: dict[str, Replies] = {name: {} for name in paths}
+    logs: dict[str, list[Log]] = {}
     for name, path in paths.items():
-        files = files_at(path, LOG_SUFFIXES)
+        files, log_files = files_at(path, LOG_SUFFIXES), []
         if path.is_dir():
             chats.left_out[name][Omission.FILE] += len(visible(path)) - len(files)
         for file in files:
             if (by_task := personagym_file(file, bank)) is not None:
                 _add_answers(file, by_task, bank, answers[name])
-                continue
-            for log in read_logs(file, need_turn=len(files) == 1):
-                if id_ := chats.add(name, file, log):
-                    logged[name][id_] = tuple(reply for _, reply in log.turns)
-    chats.check_matches()
+            else:
+                log_files.append(file)
+        logs[name] = read_logs(log_files, chats.left_out[name])
+    chats.add(logs)
+    logged: dict[str, Replies] = {name: {} for name in paths}
+    for id_, chat in chats.by_item.items():
+        logged[chat.source][id_] = tuple(reply for _, reply in chat.log.turns)
     for name, path in paths.items():
         if not (answers[name] or logged[name]):
             raise InputError(

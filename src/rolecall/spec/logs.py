@@ -91,6 +91,8 @@ class LogFacts(Strict):
     """By item id."""
     user_names: dict[str, str] = {}
     """What each log calls its user, by item id."""
+    marks: dict[str, str] = {}
+    """The last of the `marks` of each item's whole log, by item id."""
     ratings: tuple[LogRating, ...] = ()
     omitted: dict[str, dict[str, int]] = {}
     """By source, and by the name of the `Omission`."""

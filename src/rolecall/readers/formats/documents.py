@@ -54,13 +54,17 @@ def is_json_lines(text: str, suffix: str) -> bool:
     return True
 
 
-def parse_json_lines(text: str, name: str) -> list[tuple[int, object]]:
+def parse_json_lines(text: str, name: str, *, trees: bool = False) -> list[tuple[int, object]]:
     """The number and the value of each line that is not blank."""
-    return [(number, parse_json(line, name, number)) for number, line in filled_lines(text, name)]
+    lines = filled_lines(text, name)
+    return [(number, parse_json(line, name, number, trees=trees)) for number, line in lines]
 
 
-def parse_json(text: str, name: str, line: int | None = None) -> object:
-    """The value in a JSON text, which is the whole of the file `name` or one `line` of it."""
+def parse_json(text: str, name: str, line: int | None = None, *, trees: bool = False) -> object:
+    """The value in a JSON text, which is the whole of the file `name` or one `line` of it.
+
+    With `trees`, a message's "children" are no deeper than it is: a chat may be saved that way.
+    """
     place = f"{name}, line {line}" if line else name
 
     def mapping(pairs: list[tuple[str, object]]) -> dict[str, object]:
@@ -85,10 +89,10 @@ def parse_json(text: str, name: str, line: int | None = None) -> object:
         raise limits.too_deep(place) from None
     except ValueError:
         raise InputError(f"{place}: a number has thousands of digits. Put it in quotes.") from None
-    return _checked(value, place)
+    return _checked(value, place, trees)
 
 
-def _checked(value: object, place: str, depth: int = 1) -> object:
+def _checked(value: object, place: str, trees: bool = False, depth: int = 1) -> object:
     """A copy within the limits, so that a caller who edits one use of an anchor edits no other."""
     if isinstance(value, str):
         return storable(value)
@@ -101,8 +105,11 @@ def _checked(value: object, place: str, depth: int = 1) -> object:
     if len(value) > limits.MAX_ROWS:
         raise limits.too_many(place, limits.MAX_ROWS, "entries in one list or mapping")
     if isinstance(value, list):
-        return [_checked(item, place, depth + 1) for item in value]
-    mapping = {_checked(k, place): _checked(item, place, depth + 1) for k, item in value.items()}
+        return [_checked(item, place, trees, depth + 1) for item in value]
+    mapping = {}
+    for key, item in value.items():
+        below = depth - 1 if trees and key == "children" else depth + 1
+        mapping[_checked(key, place)] = _checked(item, place, trees, below)
     if len(mapping) < len(value):
         raise InputError(f"{place}: two keys differ only in broken characters. Rename one.")
     return mapping

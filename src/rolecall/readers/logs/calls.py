@@ -1,0 +1,193 @@
+"""Joins logged calls into conversations, so that each reply counts once.
+
+A call continues the one whose reply its history ends with, or the one that it names. Each call is
+continued once. A second call that continues it, as after a retry, starts a branch.
+"""
+
+from collections import defaultdict, deque
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import islice
+
+from rolecall.base.reasoning import split_reasoning
+from rolecall.readers.logs.characters import own_name
+from rolecall.readers.logs.metadata import attributes_in
+from rolecall.readers.logs.transcripts import Call, Transcript, omitted
+from rolecall.spec.logs import Omission
+from rolecall.spec.personas import name_key
+from rolecall.spec.suites import JUDGE_SEES
+
+# Both keep the work linear: in a log of alike calls, and in a long chain with many branches.
+_MOST_TRIED = 20
+_MOST_CONTEXT = 2 * JUDGE_SEES
+
+Words = tuple[tuple[str, str], ...]
+
+
+@dataclass(eq=False)
+class _Node:
+    transcript: Transcript
+    call: Call
+    parent: "_Node | None" = None
+    next: "_Node | None" = None
+    branches: "list[_Node]" = field(default_factory=list)
+
+    @cached_property
+    def words(self) -> Words:
+        """Apps strip a reply's reasoning and padding before they send it back."""
+        return tuple(
+            (each.side, split_reasoning(each.text)[0].strip() or each.text)
+            for each in self.transcript.messages
+            if each.is_said
+        )
+
+    @cached_property
+    def repeated(self) -> int:
+        """How many of the messages are history: all up to the last reply that was sent."""
+        sent = enumerate(self.transcript.messages[: self.call.reply_at], 1)
+        replies = [n for n, each in sent if each.is_said and each.side == "character"]
+        return 0 if self.call.after or self.call.thread else max(replies, default=0)
+
+    @cached_property
+    def history(self) -> Words:
+        return self.words[: sum(each.is_said for each in self.transcript.messages[: self.repeated])]
+
+    @cached_property
+    def replied(self) -> bool:
+        return any(each.is_said for each in self.transcript.messages[self.call.reply_at :])
+
+    @cached_property
+    def system(self) -> tuple[str, ...]:
+        return tuple(each.text for each in self.transcript.messages if each.side == "system")
+
+    @cached_property
+    def character(self) -> str:
+        stated = attributes_in(self.transcript.fields).get("character")
+        return name_key(stated or own_name("\n".join(self.system[:1])))
+
+
+def joined(transcripts: Sequence[Transcript]) -> Iterator[Transcript | Omission]:
+    """In the order of each conversation's first call. What is no call stays as it is."""
+    detailed = {each.call.id for each in transcripts if each.call and not each.call.outline}
+    nodes: dict[Hashable, _Node] = {}
+    for each in transcripts:
+        if each.call and each.call.outline and each.call.id in detailed:
+            yield Omission.NOT_A_CALL
+        elif each.call:
+            node = _Node(each, each.call)
+            key = (each.call.id, node.words) if each.call.id else node
+            if nodes.setdefault(key, node) is not node:
+                yield Omission.JOINED
+    _link(list(nodes.values()))
+    made: dict[int, Transcript] = {}
+    left = set(nodes.values())
+    # Calls that repeat one exchange can form a ring, which then starts at its first.
+    for root in sorted(nodes.values(), key=lambda node: node.parent is not None):
+        if root in left:
+            made |= {id(node.transcript): whole for node, whole in _family(root, left)}
+    yield from [Omission.JOINED] * (len(nodes) - len(made))
+    for each in transcripts:
+        if whole := made.get(id(each)) if each.call else each:
+            yield whole
+
+
+def _link(nodes: list[_Node]) -> None:
+    by_id = {node.call.id: node for node in nodes}
+    open_ends: dict[Hashable, deque[_Node]] = defaultdict(deque)
+    threads: dict[str, _Node] = {}
+    for node in nodes:
+        if node.call.after or node.call.thread:
+            node.parent = (
+                by_id.get(node.call.after) if node.call.after else threads.get(node.call.thread)
+            )
+            threads[node.call.thread] = node
+        if node.replied:
+            for key in _keys(node, node.words):
+                open_ends[key].append(node)
+    for node in sorted(nodes, key=lambda node: not node.replied):
+        if any(side == "user" for side, _ in node.history):
+            node.parent = _continued(node, open_ends)
+        if (parent := node.parent) is None:
+            continue
+        if parent.next is None and _same_character(parent, node):
+            parent.next = node
+        else:
+            parent.branches.append(node)
+
+
+def _keys(node: _Node, words: Words) -> list[Hashable]:
+    """From the best match to the least. An app may send only the end of a long history."""
+    user, whole = node.call.user, hash(words)
+    return [(user, whole, node.system), (user, whole), (user, words[-2:])]
+
+
+def _continued(node: _Node, open_ends: dict[Hashable, deque[_Node]]) -> _Node | None:
+    for key in _keys(node, node.history):
+        waiting = open_ends.get(key, deque())
+        while len(waiting) > 1 and waiting[0].next:
+            waiting.popleft()
+        fitting = [
+            each
+            for each in islice(waiting, _MOST_TRIED)
+            if each is not node and each.words[-len(node.history) :] == node.history
+        ]
+        if fitting:
+            return min(fitting, key=lambda each: each.next is not None)
+    return None
+
+
+def _same_character(one: _Node, other: _Node) -> bool:
+    return one.character == other.character or not (one.character and other.character)
+
+
+def _family(root: _Node, left: set[_Node]) -> Iterator[tuple[_Node, Transcript]]:
+    """The conversation that starts at `root`, and its branches. Each is taken from `left`."""
+    whole = replace(root.transcript, messages=[*root.transcript.messages])
+    whole.left_out[Omission.NO_START] += bool(root.call.after)
+    origin, waiting = whole, [(root, whole)]
+    while waiting:
+        start, whole = waiting.pop()
+        node: _Node | None = start
+        while node is not None and node in left:
+            left.remove(node)
+            if node is not start:
+                _extend(whole, node, start)
+            waiting += [
+                (each, _branch(each, whole, origin)) for each in node.branches if each in left
+            ]
+            node = node.next
+        if start is root or any(
+            m.is_said and m.side != "user" for m in whole.messages[whole.shared :]
+        ):
+            yield start, whole
+
+
+def _extend(whole: Transcript, node: _Node, start: _Node) -> None:
+    messages = node.transcript.messages
+    if node.repeated:
+        # A response names no speaker, but the history that repeats it may.
+        at = next(n for n in reversed(range(len(whole.messages))) if whole.messages[n].is_said)
+        said = whole.messages[at]
+        whole.messages[at] = said._replace(name=said.name or messages[node.repeated - 1].name)
+    known = {id_ for each in whole.messages[-_MOST_TRIED:] for id_, _ in each.tool_calls if id_}
+    whole.messages += [
+        each._replace(tool_calls=tuple(call for call in each.tool_calls if call[0] not in known))
+        for each in messages[node.repeated :]
+        if each.side != "system"
+    ]
+    whole.messages += [
+        omitted(Omission.LATER_SYSTEM) for text in node.system if text not in start.system
+    ]
+    whole.left_out += node.transcript.left_out
+
+
+def _branch(node: _Node, so_far: Transcript, origin: Transcript) -> Transcript:
+    own = node.transcript
+    if node.repeated:
+        return replace(own, messages=[*own.messages], shared=node.repeated, origin=origin)
+    told = [each for each in own.messages if each.side == "system"]
+    told = told or [each for each in origin.messages[:_MOST_TRIED] if each.side == "system"]
+    context = told + [each for each in so_far.messages[-_MOST_CONTEXT:] if each.is_said]
+    messages = context + [each for each in own.messages if each.side != "system"]
+    return replace(own, messages=messages, shared=len(context), origin=origin)

@@ -1,0 +1,42 @@
+"""RisuAI's export of one chat or of all of a character's chats."""
+
+import re
+from typing import Any
+
+from rolecall.readers.logs.messages import label, listed, mapping, spoken
+from rolecall.readers.logs.transcripts import Entry, Message, Read, Transcript, omitted
+from rolecall.spec.logs import Omission
+
+# Only the file's name says who the character is.
+_FILE_NAME = re.compile(r"(.+)_\d{4}-\d\d-\d\dT[\d.]+Z_chat")
+_BRANCHED = "{{specialcomment::branchedfrom::"
+
+
+def recognises(value: Any) -> bool:
+    return mapping(value).get("type") in ("risuChat", "risuAllChats")
+
+
+def read(entry: Entry) -> Read:
+    named = _FILE_NAME.match(entry.id)
+    data = entry.value.get("data")
+    chats = [entry.part(n, chat) for n, chat in enumerate(listed(data), 1)]
+    for chat in chats if isinstance(data, list) else [entry._replace(value=data)]:
+        lines = [mapping(line) for line in listed(mapping(chat.value).get("message"))]
+        # `saying` is the speaker's id, which only a group chat needs.
+        is_group = len({label(line.get("saying")) for line in lines} - {""}) > 1
+        yield Transcript(
+            chat.place,
+            chat.id,
+            [_message(place, line, is_group) for place, line in chat.placed(lines)],
+            {"character_name": named and named[1], "title": mapping(chat.value).get("name")},
+            is_branch=any(label(line.get("data")).startswith(_BRANCHED) for line in lines),
+        )
+
+
+def _message(place: str, line: dict[str, Any], is_group: bool) -> Message:
+    if line.get("isComment") or label(line.get("data")).startswith(_BRANCHED):
+        return omitted(Omission.ASIDE)
+    is_user = label(line.get("role")).lower() == "user"
+    name = label(line.get("name")) or (label(line.get("saying")) if is_group else "")
+    side = "user" if is_user else "character"
+    return spoken(place, side, line.get("data"), name=name, sent=label(line.get("time")))
