@@ -5,15 +5,13 @@ A test or a training loop gives the same persona and rules again and again, so t
 
 import json
 import os
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
 from pydantic import field_validator
 
-from rolecall.base.reasoning import split_reasoning
 from rolecall.base.strict import Strict
 from rolecall.base.text import quoted
 from rolecall.dialogue.assessing import Assessment
@@ -23,7 +21,6 @@ from rolecall.errors import InputError
 from rolecall.readers.cards.containers import CONTAINER_SUFFIXES
 from rolecall.readers.folders import located
 from rolecall.readers.formats.documents import DOCUMENT_SUFFIXES
-from rolecall.readers.log_messages import read_message
 from rolecall.readers.logs import Log, read_messages
 from rolecall.readers.personas import read_personas
 from rolecall.readers.python_values import as_if_in, plain
@@ -87,6 +84,11 @@ def read_conversation(name: str, pair: object, options: Options) -> InHand:
     persona, messages = pair
     prefix = f"{name}, " if name else ""
     log = _log(messages, f"{prefix}messages")
+    conversation = log.without_reasoning()
+    if not conversation.rounds[-1].reply:
+        raise InputError(
+            f"{prefix}messages: there is no reply to grade. The last holds only reasoning."
+        )
     if persona is None and not log.persona:
         raise InputError(
             f"{prefix}persona: is None, and there is no system message to take it from. "
@@ -96,7 +98,6 @@ def read_conversation(name: str, pair: object, options: Options) -> InHand:
         brief = _described(log.persona, log.name, "", options.machine)
     else:
         brief = _brief(persona, log, options.machine, f"{prefix}persona")
-    conversation = Conversation.of(log.turns, scene=log.opening, user_name=log.user_name)
     left_out = tuple(omission.counted(n) for omission, n in log.left_out.items())
     return InHand(name, brief, conversation, left_out)
 
@@ -106,25 +107,7 @@ def _log(messages: object, where: str) -> Log:
     listed = plain(messages, path, [where])
     if not isinstance(listed, list):
         raise InputError(f'{where}: should be a list, of such as {{"role": "user", "content": …}}.')
-    log, ends_in_reply = read_messages(where, listed)
-    # A log's reader drops what follows the last reply, and an earlier one would be graded instead.
-    if not (log.turns and ends_in_reply):
-        raise InputError(
-            f"{where}: there is no reply to grade. The last message must be the assistant's, "
-            "hold text, and come after a user's."
-        )
-    # A log's reader passes over such a message, and would join the last reply to the one before.
-    said = (read_message(where, each, (), Counter()) for each in reversed(listed) if each)
-    if not next(message.text for message in said if message.side == "user"):
-        raise InputError(
-            f"{where}: the user's last message holds no text. If it was an image or a sound, "
-            "add a few words that describe it."
-        )
-    # As in a run, reasoning is no part of a reply.
-    turns = tuple((asked, split_reasoning(reply)[0]) for asked, reply in log.turns)
-    if not turns[-1][1]:
-        raise InputError(f"{where}: there is no reply to grade. The last holds only reasoning.")
-    return replace(log, turns=turns)
+    return read_messages(where, listed)
 
 
 def _brief(persona: object, log: Log, machine: bool | None, where: str) -> Brief:
