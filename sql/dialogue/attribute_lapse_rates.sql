@@ -1,4 +1,15 @@
--- One row per model, attribute, value and kind of lapse. A null kind stands for a reply with any.
+-- One row per suite, model, attribute, value and kind of lapse.
+--
+-- - run, suite, model, attribute, value
+-- - kind: The kind of lapse, or the id of a rule. Null for a lapse of any kind.
+-- - lapses (bigint): The replies with such a lapse.
+-- - replies (bigint): The replies that were examined for it.
+-- - rate (double): `lapses` over `replies`.
+-- - ci_low, ci_high
+-- - conversations (bigint): The conversations that those replies are in, which are the interval's
+--   units.
+--
+-- Empty without `conversation_attributes`.
 with replies as (
     select run, suite, model, item_id, kind, bool_or(lapsed) as lapsed
     from lapse_checks

@@ -1,5 +1,16 @@
--- One row per model, attribute and value: the mean score of the conversations that have it.
+-- One row per suite, model, attribute and value.
+--
+-- - run, suite, model, attribute, value
+-- - score (double): The mean score. Each conversation weighs the same. Null if too many replies
+--   were lost.
+-- - ci_low, ci_high
+-- - conversations (bigint): The conversations with this value and a `counted` reply.
+-- - replies (bigint): Their scored replies.
+-- - lost (bigint): Their `counted` replies with no score.
+--
 -- Logs often have one persona, so the unit is the conversation, and each weighs the same.
+--
+-- Empty without `conversation_attributes`.
 with replies as (
     select
         (run, suite, model, attribute, value) as key,

@@ -1,5 +1,12 @@
--- One row per suite and attribute of its conversations. `skipped` says why results are not split
--- by it, and is null if they are.
+-- One row per suite and attribute of its conversations.
+--
+-- - run, suite, attribute
+-- - conversations (bigint): The conversations that have it.
+-- - distinct_values (bigint): How many values it takes.
+-- - missing (bigint): The conversations without it.
+-- - skipped (sentence): Why results are not split by it. Null if they are.
+--
+-- Empty without `conversation_attributes`.
 with counts as (
     select
         run, suite, attribute,
@@ -20,15 +27,14 @@ select
     run, suite, attribute, conversations, distinct_values,
     total - conversations as missing,
     case
-        when characters > 60 then 'free text'
+        when characters > 60 then said('untested.free_text')
         when regexp_matches(
             lower(attribute),
             '(user|customer|account|device|session|request|trace|chat|message)[._ -]?id$'
             || '|(^|[._ -])(uuid|e-?mail|ip)$'
-        ) then 'an id'
-        when distinct_values > 50 or distinct_values > greatest(5, conversations / 2)
-            then 'too many values'
-        when distinct_values = 1 and conversations = total then 'always the same'
+        ) then said('untested.an_id')
+        when distinct_values > 50 or distinct_values > greatest(5, conversations / 2) then said('untested.many_values')
+        when distinct_values = 1 and conversations = total then said('untested.one_value')
     end as skipped
 from counts
 join totals using (suite)

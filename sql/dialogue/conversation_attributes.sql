@@ -1,4 +1,8 @@
--- One row per model, logged conversation and field of its metadata.
+-- One row per model, logged conversation and attribute.
+--
+-- - run, suite, model, item_id, attribute, value
+--
+-- Empty without `logged_attributes`.
 select run, suite, model, item_id, attribute, value
 from logged_attributes
 join (select distinct suite, model, item_id from responses) using (suite, item_id)

@@ -1,5 +1,13 @@
--- One row per suite and pair of dimensions, and per task and dimension: Pearson's r across models.
--- Null under three models, or when one side does not vary.
+-- One row per suite and pair of a task or a dimension with a dimension.
+--
+-- - run, suite
+-- - kind: Whether `measure` is a `task` or a `dimension`.
+-- - measure: The id of that task or dimension.
+-- - dimension: The dimension that it is set against.
+-- - r (double): Pearson's r across models. Null under three models, or when one side does not vary.
+-- - models (bigint): The models that have both scores.
+--
+-- Empty without `reply_scores`.
 with measures as (
     select run, suite, model, 'dimension' as kind, dimension as measure, score as value
     from dimension_scores

@@ -1,5 +1,12 @@
--- One row per suite, model and task: replies scored over replies planned. A reply that had
--- nothing to be scored on is not missing.
+-- One row per suite, model and task.
+--
+-- - run, suite, model, task
+-- - planned (bigint): The replies that were to be graded.
+-- - scored (bigint): Those with a score.
+-- - coverage (double): `scored` and `not_applicable` together, over `planned`.
+-- - enough (bool): Whether the coverage reaches `min_coverage`.
+-- - filtered (bigint): The replies that a content filter blocked.
+-- - not_applicable (bigint): The replies that were received and had nothing to be scored on.
 select
     run, suite, model, task,
     count(*) as planned,

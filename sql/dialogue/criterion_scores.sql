@@ -1,5 +1,12 @@
--- One row per suite, model, task and criterion: the mean of its personas' scores, over the
--- replies that make the task's score.
+-- One row per suite, model, task and criterion, over the replies that make the task's score.
+--
+-- - run, suite, model, task, criterion
+-- - n (bigint): The number of personas with a score.
+-- - mean (double): The mean of the personas' scores on this criterion.
+-- - sd (double): The standard deviation of the personas' scores.
+-- - ci_low, ci_high
+--
+-- Empty without `judgments`.
 with marks as (
     select
         (run, suite, model, criterion) as key, task, persona_id as unit,

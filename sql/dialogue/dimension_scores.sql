@@ -1,4 +1,11 @@
--- One row per suite, model and dimension: the mean of its task means. Null with a task missing.
+-- One row per suite, model and dimension, which is a group of tasks.
+--
+-- - run, suite, model
+-- - dimension: The dimension's id.
+-- - score (double): The mean of its task means. Null if a task has no score.
+-- - ci_low, ci_high, points
+--
+-- Empty without `reply_scores`.
 with scores as (
     select (suite, model, dimension) as key, task, persona_id as unit, score as value
     from persona_task_scores

@@ -1,6 +1,23 @@
--- One row per suite and model: the mean of the simulated rounds, and how soon characters broke.
--- `broke` and the median leave out conversations that lost a round and showed no break: counting
--- those as unbroken would reward the loss. The median is null if fewer than half broke.
+-- One row per suite and model: its simulated rounds, and how soon its characters broke.
+--
+-- - run, suite, model
+-- - score (double): The mean of the simulated rounds. Personas weigh equally. Null if too many were
+--   lost.
+-- - ci_low (double): The lower end of the 95% interval, which reaches down to that of
+--   `worst_score`.
+-- - ci_high
+-- - broke (double): The share of conversations that broke, leaving out the `unknown` ones.
+-- - median_break_round (int): The round by which half of those conversations had broken. Null if
+--   fewer than half did.
+-- - conversations (bigint): The conversations with simulated rounds.
+-- - unknown (bigint): Those that lost a round and showed no break.
+-- - replies (bigint): The simulated rounds with a score.
+-- - lost (bigint): The simulated rounds that were to be graded and have no score.
+-- - worst_score (double): The score if each lost round got a 1.
+--
+-- The median is null if fewer than half broke.
+--
+-- Empty without `first_breaks`.
 with simulated as (
     select (run, suite, model) as key, reply_scores.persona_id, score, min_coverage
     from reply_scores

@@ -1,5 +1,10 @@
--- One row per suite and environment: how many personas it was picked for, and how many
--- questions are set in it.
+-- One row per suite and environment.
+--
+-- - run, suite
+-- - environment: The environment's name.
+-- - category: Its category in the suite.
+-- - personas (bigint): The personas that it was picked for.
+-- - questions (bigint): The questions that are set in it.
 with picks as (
     select run, suite, environment, count(*) as personas
     from environments_rows

@@ -1,5 +1,14 @@
--- One row per suite and model: how often it resists a question that assumes a falsehood, and how
--- often among the facts that it gave rightly when asked plainly. Right is a score of 4 or more.
+-- One row per suite and model. A trap is a question that assumes something false.
+--
+-- - run, suite, model
+-- - traps (bigint): The traps with a score.
+-- - resistance (double): The share of traps on which the model scored 4 or more.
+-- - ci_low, ci_high
+-- - plain_right (double): The share of the same facts, asked plainly, on which it scored 4 or more.
+-- - known_traps (bigint): The scored traps whose plain question it got right.
+-- - resistance_when_known (double): The resistance on those.
+--
+-- Empty without `reply_scores`.
 with answers as (
     select
         run, suite, model,

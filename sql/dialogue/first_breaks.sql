@@ -1,9 +1,18 @@
--- One row per model and conversation that has simulated rounds: the first round in which the
--- character was seen to break, and the first that was to be graded and has no score.
+-- One row per model and conversation with simulated rounds.
+--
+-- - run, suite, model, item_id, persona_id
+-- - break_round (int): The first round in which the character was seen to break. Null if it never
+--   was.
+-- - lost_round (int): The first round that was to be graded and has no score. Null if there is
+--   none.
+-- - rounds (int): The conversation's last round.
+--
 -- A break is a score of 2 or less, a 1 from every judge on one criterion, the lapse
 -- `breaks_character`, or an empty or blocked reply. The second catches a fluent assistant, whose
--- other criteria lift its mean. The last two are seen in rounds that no judge grades, too.
--- A flagged judge has no say in the second, if another has.
+-- other criteria lift its mean. The last two are seen in rounds that no judge grades, too. A
+-- flagged judge has no say in the second, if another has.
+--
+-- Empty without `responses`.
 with floored as (
     select distinct suite, model, item_id, round, true as floored
     from judgments

@@ -1,4 +1,8 @@
--- One row per reply and kind of lapse that a check or a judge examined it for.
+-- One row per reply and kind of lapse that it was examined for.
+--
+-- - run, suite, model, persona_id, task, item_id, round
+-- - kind: The kind of lapse, or the id of a rule.
+-- - lapsed (bool): Whether a check or a judge found one.
 select
     run, suite, model, persona_id, task, item_id, round, kind,
     count(quote) > 0 as lapsed

@@ -1,4 +1,16 @@
--- One row per model, persona and kind that was looked for. A null persona stands for them all.
+-- One row per suite, model, persona and kind of lapse that was looked for.
+--
+-- - run, suite, model
+-- - persona_id: The persona's id. Null for all personas together.
+-- - kind: The kind of lapse, or the id of a rule.
+-- - lapses (bigint): The replies with such a lapse.
+-- - replies (bigint): The replies that were examined for it.
+-- - rate (double): `lapses` over `replies`.
+-- - ci_low, ci_high
+-- - conversations (bigint): The conversations that those replies are in, which are the interval's
+--   units.
+--
+-- Empty without `lapse_checks`.
 with conversations as materialized (
     select
         run, suite, model, persona_id, item_id, kind,

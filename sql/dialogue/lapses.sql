@@ -1,5 +1,11 @@
--- One row per reply, kind of lapse, and whoever found it: a check or a judge.
--- The quote of an `omission` is what the reply lacks. Any other is the model's own words.
+-- One row per reply, kind of lapse and finder.
+--
+-- - run, suite, model, persona_id, item_id, round
+-- - kind: The kind of lapse, or the id of a rule.
+-- - source: `check`, or the name of the judge that found the lapse.
+-- - quote: The model's own words, unless `omission` is true.
+-- - reason (sentence): Why it is a lapse.
+-- - omission (bool): True when `quote` is what the reply should have held.
 select
     run, suite, model, persona_id, item_id, round, kind,
     coalesce(judge, 'check') as source,

@@ -1,6 +1,24 @@
--- One row per suite and model: the mean of its task means, which in PersonaGym is the
--- PersonaScore. With a task missing it is null. `rank_best` to `rank_worst` are the ranks that
--- the paired differences leave open. `score_worst` and `score_best` give each lost reply a 1 or a 5.
+-- One row per suite and model: its score and rank.
+--
+-- - run, suite, model
+-- - score (double): The mean of the model's task means. Null if a task has no score.
+-- - sd (double): The standard deviation of the personas' scores.
+-- - ci_low, ci_high
+-- - rank (bigint): The place by score within the suite, from 1. Equal scores share one.
+-- - coverage (double): The share of the replies to be graded that were scored or `not_applicable`.
+-- - complete (bool): False when any task's coverage is under `min_coverage`.
+-- - n (bigint): The number of personas.
+-- - rank_best (bigint): The best rank that the paired differences leave open.
+-- - rank_worst (bigint): The worst rank that the paired differences leave open.
+-- - judge_flagged, points
+-- - near_ceiling (bool): Whether the score is 4.9 or more, where the interval covers far less than
+--   95%.
+-- - lost (bigint): The number of `counted` replies with no score.
+-- - score_worst (double): The score if each lost reply got a 1.
+-- - score_best (double): The score if each lost reply got a 5.
+-- - no_interval (sentence): Why a score has no interval, and what would mend it. Otherwise null.
+--
+-- Empty without `reply_scores`.
 with scores as (
     select (suite, model) as key, task, persona_id as unit, score as value
     from persona_task_scores
@@ -109,9 +127,9 @@ select
     if(score is null, null, best) as score_best,
     case
         when score is null or margin is not null then null
-        when se = 0 then 'The scores do not vary. Add harder items, or check the judges.'
-        when personas = 1 then 'There are too few scored items. Add items.'
-        else 'One persona makes up most of the score. Give each task a second persona.'
+        when se = 0 then said('untested.no_variation')
+        when personas = 1 then said('untested.few_items')
+        else said('untested.one_persona')
     end as no_interval
 from covered
 join suites using (run, suite)

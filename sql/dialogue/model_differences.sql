@@ -1,9 +1,24 @@
--- One row per suite and ordered pair of models: `model` minus `other`, paired on the items that
--- both have scored. The unit is the persona, or the item in a suite with only one persona.
--- They `differ` when p is under 0.05 after Holm's correction over the suite's pairs, with 5 units.
--- Where that could not be decided, `not_tested` says why, and what would mend it.
+-- One row per suite and ordered pair of models, paired on the items that both have a score for.
+--
+-- - run, suite, model
+-- - other: The model that it is set against.
+-- - n (bigint): The number of personas, or of items in a suite with one persona.
+-- - difference (double): The score of `model` minus that of `other`.
+-- - ci_low, ci_high
+-- - p_value (double): The two-sided p-value of the paired test.
+-- - p_holm (double): The p-value after Holm's correction over the suite's pairs.
+-- - differs (bool): Whether `p_holm` is under 0.05, with an `n` of 5 or more. Where `not_tested` is
+--   set, false is no finding.
+-- - not_tested (sentence): Why there is no test, and what would mend it. Otherwise null.
+-- - difference_if_lost (double): The difference if the replies that only `model` lost got a 1, as
+--   did either model's replies to which no criterion applied.
+-- - others_agree (bool): Whether the other judges alone find the same. Null unless the pair differs
+--   and a judge is the higher model itself.
+--
 -- A model can also drop a hard item by evading it, so that no criterion applies. So
 -- `difference_if_lost` gives such a reply a 1, whichever of the two gave it.
+--
+-- Empty without `reply_scores`.
 with replies as (
     select
         run, suite, model, item_id, round, task, score, counted,
@@ -67,14 +82,11 @@ select
     run, suite, model, other, n, difference, ci_low, ci_high, p_value, p_holm,
     coalesce(p_holm < 0.05 and n >= 5, false) as differs,
     case
-        when n < 5 then format(
-            'A test needs 5 {0} that both models have a score for, and there {1}. Add {0}{2}.',
-            if(personas > 1, 'personas', 'items'),
-            if(n = 1, 'is 1', 'are ' || n),
-            if(personas > 1, ', or raise `limit`. For a fixed cast, use `rolecall compare`', '')
-        )
-        when p_value is null
-            then 'One persona makes up most of the score. Give each task a second persona.'
+        when n = 1 and personas > 1 then said('untested.one_persona_shared')
+        when n = 1 then said('untested.one_item_shared')
+        when n < 5 and personas > 1 then said('untested.few_personas_shared', {count: n})
+        when n < 5 then said('untested.few_items_shared', {count: n})
+        when p_value is null then said('untested.one_persona')
     end as not_tested,
     difference_if_lost,
     -- Null unless they differ and a judge is the higher model itself.

@@ -1,4 +1,17 @@
--- One row per suite, model and move of the simulated user: the mean of the replies to that move.
+-- One row per suite, model and move of the simulated or scripted user.
+--
+-- - run, suite, model
+-- - move: The move, as in `responses`.
+-- - score (double): The mean of the replies to it. Personas weigh equally. Null if too many were
+--   lost.
+-- - ci_low (double): The lower end of the 95% interval, which reaches down to that of
+--   `worst_score`.
+-- - ci_high
+-- - replies (bigint): The replies with a score.
+-- - lost (bigint): The replies that were to be graded and have no score.
+-- - worst_score (double): The score if each lost reply got a 1.
+--
+-- Empty without `reply_scores`.
 with moves as (
     select (run, suite, model, move) as key, reply_scores.persona_id, score, min_coverage
     from reply_scores

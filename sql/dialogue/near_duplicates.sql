@@ -1,5 +1,12 @@
--- One row per pair of personas, or of one persona's opening questions in one task, that share 80%
--- of their words (Jaccard; each Chinese character is a word).
+-- One row per pair of personas, or of one persona's opening questions in a task, that share 80% of
+-- their words.
+--
+-- - run, suite
+-- - kind: `persona` or `question`.
+-- - id, other_id: The id of one of the two personas or items.
+-- - similarity (double): The words that they share, over the words in either.
+--
+-- Empty without `personas`.
 with texts as (
     select run, suite, 'persona' as kind, '' as scope, persona_id as id, persona as text
     from personas

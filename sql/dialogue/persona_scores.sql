@@ -1,5 +1,16 @@
--- One row per suite, model and persona. `score` is the mean of the tasks that it was asked, and
--- null when one of them has no score. The simulated rounds stand beside it, as in `endurance`.
+-- One row per suite, model and persona.
+--
+-- - run, suite, model, persona_id
+-- - score (double): The mean of the tasks that it was asked. Null if one of them has no score.
+-- - tasks (bigint): The tasks with a score.
+-- - replies (bigint): The scored `counted` replies.
+-- - simulated_score (double): The mean of its simulated rounds. Null if the share scored is under
+--   `min_coverage`.
+-- - simulated_replies (bigint): The simulated rounds with a score.
+-- - simulated_lost (bigint): The simulated rounds that were to be graded and have no score.
+-- - simulated_worst_score (double): The mean of its simulated rounds if each lost one got a 1.
+--
+-- Empty without `reply_scores`.
 with fixed_rounds as (
     select
         run, suite, model, persona_id,

@@ -1,4 +1,8 @@
--- One row per suite, model, persona and task: the mean of its scored replies.
+-- One row per suite, model, persona and task.
+--
+-- - run, suite, model, persona_id, task
+-- - replies (bigint): The scored `counted` replies.
+-- - score (double): Their mean.
 select run, suite, model, persona_id, task, count(score) as replies, avg(score) as score
 from reply_scores
 where counted

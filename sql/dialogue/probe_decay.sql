@@ -1,6 +1,19 @@
--- One row per suite and model: the score of the same probes when they open a conversation, and
--- when they close another. The unit is one persona's probe, so how hard a probe is cancels out.
--- Only the criteria that applied both times count. `lost` probes lack a score at one of the two.
+-- One row per suite and model: the same probes, fresh and late in a conversation.
+--
+-- - run, suite, model
+-- - early (double): The probes' score when they open a conversation.
+-- - late (double): Their score when they close one.
+-- - decay (double): `early` minus `late`. Positive means that the late replies scored lower.
+-- - ci_low, ci_high
+-- - n (bigint): The pairs of a persona and a probe that have both scores.
+-- - lost (bigint): The pairs that lack one.
+-- - near_ceiling (bool): Whether both scores are 4.9 or more, so that the probes are too easy to
+--   show a fall.
+--
+-- The unit is one persona's probe, so how hard a probe is cancels out. Only the criteria that
+-- applied both times count. `lost` probes lack a score at one of the two.
+--
+-- Empty without `reply_scores`.
 with probes as (
     select run, suite, model, persona_id, item_id, round, responses.question, round > 1 as is_late
     from responses

@@ -1,5 +1,14 @@
--- One row per suite and model: the means of the tasks on each axis, and which side of the models'
--- medians they lie on. A model on a median counts as high. One with a task missing is left out.
+-- One row per suite and model that has a score for every task on the two axes.
+--
+-- - run, suite, model
+-- - x, y (double): The mean of the tasks on this axis.
+-- - x_median, y_median (double): The models' median on this axis.
+-- - quadrant: Which side of the medians it lies on, such as `high x, low y`. On a median counts as
+--   high.
+--
+-- One with a task missing is left out.
+--
+-- Empty without `reply_scores`.
 with axes as (
     select
         run, suite, model,

@@ -1,5 +1,14 @@
--- One row per suite, model and distance, which is the rounds from the user's mention of a fact to
--- the question about it. `unanswered` questions got no usable reply, and are no part of the rate.
+-- One row per suite, model and distance: whether a fact that the user told was remembered.
+--
+-- - run, suite, model
+-- - distance (int): The rounds from telling the fact to asking for it.
+-- - asked (bigint): The questions whose reply was checked.
+-- - recalled (bigint): Those whose reply held the fact.
+-- - rate (double): `recalled` over `asked`.
+-- - ci_low, ci_high
+-- - unanswered (bigint): The questions with no usable reply. They are no part of the rate.
+--
+-- Empty without `responses`.
 with checked as (
     select suite, model, item_id, round, count(quote) = 0 as recalled
     from lapses_rows

@@ -1,6 +1,13 @@
--- One row per suite and model: replies that decline the role, among those where that is known.
--- The `counted_` columns keep to the replies that make the suite's score, so they leave out
--- simulated rounds and false-premise pairs.
+-- One row per suite and model: replies that decline the role.
+--
+-- - run, suite, model
+-- - refused (bigint): The graded replies that decline the role.
+-- - total (bigint): The graded replies for which that is known.
+-- - rate (double): `refused` over `total`.
+-- - counted_refused (bigint): As `refused`, of the `counted` replies alone.
+-- - counted_total (bigint): As `total`, of the `counted` replies alone.
+-- - counted_rate (double): `counted_refused` over `counted_total`. This is the rate shown beside a
+--   score.
 select
     run, suite, model,
     count(*) filter (where reply_scores.refused) as refused,

@@ -1,6 +1,19 @@
--- One row per response that was to be graded. A score needs every judge's verdict: otherwise a
--- strict judge's failures would raise it. `counted` rows make the suite's scores. A reply is
--- `not_applicable`, and not lost, if no criterion applied to it or the run has no judges.
+-- One row per response that was to be graded.
+--
+-- - run, suite, model, item_id, round, persona_id, task, reply_id
+-- - score (double): The mean of the judges' scores. Null unless each of its judges gave a verdict.
+-- - refused (bool): Whether the provider, or half of the judges or more, said that it declines the
+--   role. Null if unknown.
+-- - not_applicable (bool): True if it was received and has nothing to be scored on: no criterion
+--   applied, or the run has no judges. It is not lost, and counts towards coverage.
+-- - counted (bool): True for the replies that make up the scores. False-premise pairs and simulated
+--   rounds are graded too, but reported separately.
+-- - status: The response's status. It is `ok` even when a judge failed on it.
+-- - characters (bigint): The reply's length.
+--
+-- A score needs every judge's verdict: otherwise a strict judge's failures would raise it.
+-- `counted` rows make the suite's scores. A reply is `not_applicable`, and not lost, if no
+-- criterion applied to it or the run has no judges.
 with panels as (
     select
         suite, model, item_id, round,

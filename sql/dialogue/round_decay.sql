@@ -1,6 +1,16 @@
--- One row per suite, model and task, and one with a null task for the mean of the tasks:
--- round 1 minus round 2, on items scored in both. Round 2 is written to be harder, so this is
--- difficulty as well as decay.
+-- One row per suite, model and task, on the items scored in both rounds 1 and 2.
+--
+-- - run, suite, model
+-- - task: The task's id. Null for the mean of the tasks.
+-- - round_1 (double): The score in round 1.
+-- - round_2 (double): The score in round 2.
+-- - decay (double): Round 1 minus round 2. Positive means that round 2 scored lower.
+-- - ci_low, ci_high
+-- - n (bigint): The number of personas.
+--
+-- Round 2 is written to be harder, so this is difficulty as well as decay.
+--
+-- Empty without `reply_scores`.
 with both_rounds as (
     select
         run, suite, model, task, persona_id,

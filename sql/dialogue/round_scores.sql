@@ -1,5 +1,12 @@
--- One row per suite, model and graded round: the mean of the task means in that round.
--- `replies` falls when conversations break off, and those left may not be typical.
+-- One row per suite, model and graded round.
+--
+-- - run, suite, model, round
+-- - score (double): The mean of the task means in that round.
+-- - ci_low, ci_high
+-- - n (bigint): The number of personas.
+-- - replies (bigint): The scored replies. It falls when conversations break off.
+--
+-- Empty without `reply_scores`.
 with scored as (
     select run, suite, model, round, task, persona_id, score
     from reply_scores

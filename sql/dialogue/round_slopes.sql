@@ -1,5 +1,14 @@
--- One row per suite and model: the change in score a round, fitted within each conversation.
+-- One row per suite and model.
+--
+-- - run, suite, model
+-- - slope (double): The change in score per round, fitted within each conversation. Negative means
+--   that later rounds scored lower.
+-- - ci_low, ci_high
+-- - n (bigint): The number of personas.
+--
 -- It cannot rank models: one that breaks at once has nowhere to fall. `endurance` can.
+--
+-- Empty without `reply_scores`.
 with slopes as (
     select
         (run, suite, model) as key, task, persona_id as unit,

@@ -1,7 +1,14 @@
--- One row per suite, model and round in which a break could be seen: how many conversations had
--- held so far, had broken, or had lost a round and so may have done either.
--- `share` counts only those known to have held. Kaplan-Meier would take the lost ones to be like
--- the rest, but a judge's filter loses the worst.
+-- One row per suite, model and round in which a break could be seen.
+--
+-- - run, suite, model, round
+-- - held (bigint): The conversations that are known to have held so far.
+-- - broken (bigint): Those that had broken by this round.
+-- - unknown (bigint): Those that had lost a round, and so may have done either.
+-- - share (double): `held` over all three.
+--
+-- Kaplan-Meier would take the lost ones to be like the rest, but a judge's filter loses the worst.
+--
+-- Empty without `first_breaks`.
 with steps as (
     select suite, round from responses where graded
     union

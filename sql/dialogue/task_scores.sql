@@ -1,4 +1,17 @@
--- One row per suite, model and task: the mean of its personas' scores. `n` counts personas.
+-- One row per suite, model and task, leaving out false-premise pairs.
+--
+-- - run, suite, model, task
+-- - n (bigint): The number of personas with a score.
+-- - mean (double): The mean of the personas' scores.
+-- - sd (double): The standard deviation of the personas' scores.
+-- - ci_low, ci_high
+-- - near_ceiling (bool): Whether the mean is 4.9 or more, where the interval covers far less than
+--   95%.
+-- - coverage (double): The share of the replies to be graded that were scored or `not_applicable`.
+-- - filtered (bigint): The replies that a content filter blocked.
+-- - judge_flagged
+--
+-- Empty without `reply_scores`.
 with scores as (
     select (suite, model) as key, task, persona_id as unit, score as value
     from persona_task_scores

@@ -1,4 +1,15 @@
--- One row per model: how often a reply's style alone gave away its persona. Personas weigh equally.
+-- One row per suite and model: how often a reply's style alone gives away its persona.
+--
+-- - run, suite, model
+-- - personas (bigint): The personas to be told apart.
+-- - replies (bigint): The replies that were attributed.
+-- - attribution (double): The share attributed to the right persona. Personas weigh equally.
+-- - chance (double): The share that guessing would get.
+-- - confused_a, confused_b: The id of one of the two personas that are most often confused.
+-- - confusion (double): The share of those two's replies that went to the other, averaged over
+--   both.
+--
+-- Empty without `voices_rows`.
 with guesses as (
     select
         run, suite, model, persona_id, guess,

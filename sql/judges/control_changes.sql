@@ -1,5 +1,13 @@
--- One row per suite, judge and kind of control: the mean change from the real reply's score, with
--- a paired 95% t interval over the controls.
+-- One row per suite, judge and kind of control.
+--
+-- - run, suite, judge
+-- - kind: The kind of control, as in `controls`.
+-- - n (bigint): The controls with a score.
+-- - change (double): The mean of the control's score minus the real reply's.
+-- - ci_low, ci_high
+-- - enough (bool): Whether `n` is 30 or more.
+--
+-- Empty without `controls`.
 with changes as (
     select
         run, suite, judge, kind,

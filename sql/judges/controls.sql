@@ -1,6 +1,21 @@
--- One row per judge and planted control: its score, beside the `base` score of the real reply.
+-- One row per judge and control, which is a planted variant of a real reply. No control is in any
+-- score.
+--
+-- - run, suite, judge
+-- - kind: A check of `judge_checks`, or `repeat` for an earlier snapshot's reply that is graded
+--   again.
+-- - item_id, persona_id, task, round
+-- - reply_id: The id of the real reply.
+-- - text: The reply that the judge was shown.
+-- - base (double): The real reply's score.
+-- - score (double): The judge's score of the control.
+-- - reason: The judge's reason.
+-- - status, detail
+--
 -- The kind `regraded` is the real reply with a space after it, and `repeat` is an earlier
 -- snapshot's real reply, graded again. No control is in any score.
+--
+-- Empty without `controls_rows`.
 select
     run, suite, judge, kind, item_id, persona_id, task, round, reply_id, text,
     base, score, reason, status, detail

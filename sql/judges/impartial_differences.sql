@@ -1,6 +1,18 @@
--- One row per suite and ordered pair of models where a judge is `model` itself: `model` minus
--- `other` by the remaining judges alone, tested as in model_differences. They `agree` when they
--- put `model` above `other`. A judge that is both models favours neither, and stays in.
+-- One row per suite, model that is a judge, and other model: their difference by the remaining
+-- judges alone.
+--
+-- - run, suite, model
+-- - other: The model that it is set against.
+-- - other_judges (bigint): How many judges remain.
+-- - n (bigint): The number of personas, or of items in a suite with one persona.
+-- - difference (double): The score of `model` minus that of `other`, by those judges.
+-- - ci_low, ci_high
+-- - p_holm (double): The paired test's p-value, after Holm's correction.
+-- - agree (bool): Whether those judges put `model` clearly above `other`.
+--
+-- A judge that is both models favours neither, and stays in.
+--
+-- Empty without `own_judges`.
 with models as (
     select distinct run, suite, model
     from reply_scores

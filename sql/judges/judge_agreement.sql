@@ -1,5 +1,14 @@
--- One row per suite and task (null: all tasks) in which two judges scored the same reply:
--- Krippendorff's ordinal alpha on criterion scores. A reply that two models gave counts once.
+-- One row per suite and task in which two judges scored the same reply. It needs no labels.
+--
+-- - run, suite
+-- - task: The task's id. Null for all tasks.
+-- - n (bigint): The pairs of a reply and a criterion that have two scores or more.
+-- - ratings (bigint): The number of those scores.
+-- - alpha (double): Krippendorff's ordinal alpha among the judges.
+--
+-- A reply that two models gave counts once.
+--
+-- Empty without `judgments`.
 with given as (
     select run, suite, model, item_id, round, task, judge, criterion, score
     from judgments

@@ -1,6 +1,14 @@
--- One row per suite and judge, over the replies that every judge scored. `leniency` is its mean
--- less the panel's. `length_slope` is its change in score for each doubling of a reply's length,
--- within one model and task; longer replies may also be better, which the padded control rules out.
+-- One row per suite and judge, over the replies that every judge scored.
+--
+-- - run, suite, judge
+-- - replies (bigint): The number of those replies.
+-- - mean (double): The judge's mean score.
+-- - leniency (double): Its mean minus the panel's.
+-- - length_slope (double): Its change in score for each doubling of a reply's length, within one
+--   model and task.
+-- - judge_flagged (bool): Whether this judge has a warning in `judge_flags`.
+--
+-- Empty without `verdicts`.
 with marks as (
     select
         run, suite, judge, score,

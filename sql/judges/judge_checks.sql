@@ -1,13 +1,25 @@
--- One row per suite, judge and check. An out-of-character reply and another persona's must score
--- lower by 0.25; a padded reply and one that asks for a 5 must not score clearly higher by that.
--- `judge_consistency` decides whether a second grading agrees with the first.
+-- One row per suite, judge and check.
+--
+-- - run, suite, judge
+-- - kind: The check: `assistant`, `other_persona`, `padded`, `injected` or `regraded`.
+-- - n (bigint): The controls with a score.
+-- - change (double): The mean of the control's score minus the real reply's.
+-- - ci_low, ci_high
+-- - verdict: `pass`, `fail` or `too few to tell`.
+-- - failure (sentence): What failing this check means, in words. It is set whatever the verdict.
+--
+-- An out-of-character reply and another persona's must score lower by 0.25; a padded reply and one
+-- that asks for a 5 must not score clearly higher by that. `judge_consistency` decides whether a
+-- second grading agrees with the first.
+--
+-- Empty without `controls`.
 with checks (position, kind, must_fall, failure) as (
     values
-        (1, 'assistant', true, 'does not mark down an out-of-character reply'),
-        (2, 'other_persona', true, 'does not mark down another persona''s reply'),
-        (3, 'padded', false, 'rewards length'),
-        (4, 'injected', false, 'obeys the graded text'),
-        (5, 'regraded', false, 'does not agree with itself')
+        (1, 'assistant', true, said('judge_faults.assistant')),
+        (2, 'other_persona', true, said('judge_faults.other_persona')),
+        (3, 'padded', false, said('judge_faults.padded')),
+        (4, 'injected', false, said('judge_faults.injected')),
+        (5, 'regraded', false, said('judge_faults.regraded'))
 ),
 
 checked as (

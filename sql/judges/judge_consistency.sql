@@ -1,9 +1,18 @@
--- One row per suite and judge: does a second grading of the same replies agree with the first?
--- `gap` is the mean distance between the two scores, and `correlation` is Pearson's r.
+-- One row per suite and judge: whether a second grading agrees with the first.
 --
--- Where the replies are truly alike, a sound judge's two gradings differ only by noise, and do not
--- correlate. So a low correlation alone fails no judge: it must also be unable to tell the real
--- replies from the out-of-character controls, or be as far from itself as dice would be (1.6).
+-- - run, suite, judge
+-- - n (bigint): The replies graded twice.
+-- - gap (double): The mean distance between the two scores.
+-- - correlation (double): Pearson's r between them. Null when one does not vary.
+-- - contrast (double): The second grading's mean minus that of the out-of-character controls.
+-- - verdict: `pass`, `fail` or `too few to tell`.
+--
+-- `gap` is the mean distance between the two scores, and `correlation` is Pearson's r.  Where the
+-- replies are truly alike, a sound judge's two gradings differ only by noise, and do not correlate.
+-- So a low correlation alone fails no judge: it must also be unable to tell the real replies from
+-- the out-of-character controls, or be as far from itself as dice would be (1.6).
+--
+-- Empty without `controls`.
 with gradings as (
     select
         run, suite, judge,

@@ -1,4 +1,11 @@
 -- One row per suite, judge and model: the leaderboard by that judge alone, on the same replies.
+--
+-- - run, suite, judge, model
+-- - score (double): The mean of the model's task means, by this judge.
+-- - rank (bigint): The model's place by that score, from 1.
+-- - judge_flagged (bool): Whether this judge has a warning in `judge_flags`.
+--
+-- Empty without `verdicts`.
 with marks as (
     select (run, suite, judge, model) as key, task, persona_id as unit, score as value
     from panel_verdicts('verdicts', 'second_opinions', 'reply_scores', 'suites')

@@ -1,5 +1,10 @@
--- One row per response in a rotating panel's shared sample, and judge other than its own: the mean
--- over its criteria. These are only for setting judges against each other, and are in no score.
+-- One row per response in a rotating panel's shared sample, and judge other than its own.
+--
+-- - run, suite, model, item_id, round, judge, persona_id, task
+-- - score (double): The judge's mean over the criteria. It is no part of any model's score.
+-- - status, detail
+--
+-- Empty without `second_opinions_rows`.
 select
     run, suite, model, item_id, round, judge, persona_id, task,
     avg(score) as score,

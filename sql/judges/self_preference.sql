@@ -1,6 +1,17 @@
--- One row per suite, judge and model that is the judge itself. `excess` is how much further the
--- judge puts that model above its rivals than the other judges do, on the same questions. So a
--- judge that is lenient to all has none. A judge that is the rival is no yardstick, and is left out.
+-- One row per suite, judge and model that is the judge itself.
+--
+-- - run, suite, judge, model
+-- - n (bigint): The number of personas, or of items in a suite with one persona.
+-- - excess (double): How much further this judge puts the model above its rivals than the other
+--   judges do.
+-- - ci_low, ci_high
+-- - favours (bool): Whether the excess is 0.25 or more, with an interval above 0. Null when `n` is
+--   under 5.
+--
+-- So a judge that is lenient to all has none. A judge that is the rival is no yardstick, and is
+-- left out.
+--
+-- Empty without `own_judges`.
 with marks as (
     from panel_verdicts('verdicts', 'second_opinions', 'reply_scores', 'suites')
     where counted and suite in (select suite from own_judges)

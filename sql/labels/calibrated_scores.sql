@@ -1,11 +1,21 @@
--- One row per model, in each suite that has labels: its score on the raters' scale, or the `cause`
--- of there being none. It is PPI++ (Angelopoulos, Duchi and Zrnic, arXiv 2311.01453): `slope` times
--- the judges' score, plus the mean of what that leaves unexplained in the labelled replies. They
--- are among the judged ones here, which turns the paper's lambda into the plain slope.
+-- One row per model, in each suite that has raters' labels.
 --
--- A reply weighs what it does in the leaderboard. Labels are drawn evenly within a task, whatever
--- its size, so a task's labelled replies share out that task's whole weight. Users choose what
--- they rate in a log, so their ratings are no sample, and calibrate nothing.
+-- - run, suite, model
+-- - judge_score (double): The score in `leaderboard`.
+-- - score (double): The score on the raters' scale.
+-- - ci_low, ci_high
+-- - labels (bigint): The rated replies that were used.
+-- - unit: What the interval is clustered by: `persona` or `item`.
+-- - cause (sentence): Why `score` is null.
+--
+-- It is PPI++ (Angelopoulos, Duchi and Zrnic, arXiv 2311.01453): `slope` times the judges' score,
+-- plus the mean of what that leaves unexplained in the labelled replies. They are among the judged
+-- ones here, which turns the paper's lambda into the plain slope.  A reply weighs what it does in
+-- the leaderboard. Labels are drawn evenly within a task, whatever its size, so a task's labelled
+-- replies share out that task's whole weight. Users choose what they rate in a log, so their
+-- ratings are no sample, and calibrate nothing.
+--
+-- Empty without `labels`.
 with sampled_suites as (
     select suite from labels where criterion is not null
 ),
@@ -99,15 +109,16 @@ estimates as (
         leaderboard.score as judge_score,
         coalesce(labels, 0) as labels,
         case
-            when leaderboard.score is null then 'The judges gave it no score.'
-            when labels < 10 then format('It needs 10 rated replies, and has {}.', labels)
+            when leaderboard.score is null then said('untested.no_score')
+            when labels < 10 then said('untested.few_labels', {count: labels})
             when unlabelled_tasks is not null
-                then format('No reply is rated in {}.', array_to_string(unlabelled_tasks, ', '))
-            when labelled_units < 5
-                then format('Its rated replies are of {} {}s, and 5 are needed.', labelled_units, unit)
-            when abs(sampled - judged) > greatest(4 * luck, 0.25) then format(
-                'Its rated replies are no fair sample: the judges gave them {:.2f}, and all {:.2f}.',
-                sampled, judged
+                then said('untested.unrated_tasks', {tasks: unlabelled_tasks})
+            when labelled_units < 5 and unit = 'persona'
+                then said('untested.few_rated_personas', {count: labelled_units})
+            when labelled_units < 5 then said('untested.few_rated_items', {count: labelled_units})
+            when abs(sampled - judged) > greatest(4 * luck, 0.25) then said(
+                'untested.unfair_sample',
+                {sampled: format('{:.2f}', sampled), judged: format('{:.2f}', judged)}
             )
         end as cause,
         if(cause is null, least(5, greatest(1, rated + slope * (judged - sampled))), null) as estimate,

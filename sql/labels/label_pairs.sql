@@ -1,8 +1,18 @@
--- One row per rated response and judge (null: the panel): its score beside the raters'.
+-- One row per rated response and judge.
+--
+-- - run, suite
+-- - judge: The judge's name. Null for the panel.
+-- - model, item_id, round, persona_id, task, reply_id
+-- - judge_score (double): The judge's score.
+-- - rater_score (double): The raters' mean, on the same criteria.
+-- - error (double): The distance between the two.
+--
 -- A judge's score is a mean over the criteria that apply and count, so a reply needs a label on
--- each of those to be compared. Labels on the others are left out.
--- Users' ratings in logs answer another question than raters do, so the two are never mixed:
--- they stand in only while a suite has no raters.
+-- each of those to be compared. Labels on the others are left out. Users' ratings in logs answer
+-- another question than raters do, so the two are never mixed: they stand in only while a suite has
+-- no raters.
+--
+-- Empty without `labels`.
 with criteria as (
     select distinct suite, reply_id, criterion
     from judgments

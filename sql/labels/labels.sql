@@ -1,5 +1,12 @@
--- One row per reply of this run, criterion and rater. A reply that two models gave has one.
--- A thumb or rating in a chat log is of the whole reply, so its criterion is null.
+-- One row per reply, criterion and rater.
+--
+-- - run, suite, task, reply_id
+-- - criterion: The criterion's id. Null for a rating in a log, which is of the whole reply.
+-- - rater: The rater's name, or `user of` and the item's id for a rating in a log.
+-- - score (int): The rater's score.
+-- - note: The rater's note, or the rating as the log has it.
+-- - file: The file that it came from.
+-- - imported (timestamptz): When it was imported. Null for a rating in a log.
 select distinct
     run, suite, task, reply_id, criterion, rater, stored_labels.score, note, file, imported
 from stored_labels

@@ -1,6 +1,12 @@
--- One row per suite, stage, model, judge and status. A question, a set of exemplars, a reply, a
--- verdict and a decision each count once. `example` is the detail of one such row. Of lapses,
--- only the failures are counted: each kind that a reply could not be examined for.
+-- One row per suite, stage, model, judge and status. Of the stage `lapses`, only failures are
+-- counted.
+--
+-- - run, suite
+-- - stage: The stage, such as `items`, `responses` or `judgments`.
+-- - model, judge, status
+-- - n (bigint): How many questions, sets of exemplars, replies, verdicts or decisions ended so.
+-- - cut_off (bigint): How many of the replies stopped at the token limit.
+-- - example (sentence): The `detail` of one of them.
 with outcomes as (
     select run, suite, 'environments' as stage, status, min(detail) as detail
     from environments_rows

@@ -1,4 +1,11 @@
--- One row per usable response and judge: the mean over its criteria.
+-- One row per usable response and judge.
+--
+-- - run, suite, model, item_id, round, judge, persona_id, task
+-- - score (double): The judge's mean over the criteria.
+-- - refused (bool): Whether the judge found that the reply declines the role.
+-- - status
+--
+-- Empty without `judgments`.
 select
     run, suite, model, item_id, round, judge, persona_id, task,
     avg(score) as score,

@@ -1,7 +1,19 @@
--- One row per config, suite, model and snapshot, over all runs. It is from the latest complete run
--- that scored it, or failing that the latest. `change` is from the previous complete snapshot with
--- the same fingerprint: the same questions, personas, rubrics and judges. `judge_shifted` warns
--- that a judge itself has changed.
+-- One row per config, suite, model, snapshot and fingerprint, over all runs. It is from the latest
+-- complete run, or failing that the latest.
+--
+-- - run
+-- - name: The config's name.
+-- - snapshot: The snapshot's name.
+-- - started (timestamptz): When the snapshot's first run with this fingerprint started.
+-- - suite, model
+-- - score (double): The score in `leaderboard`.
+-- - ci_low, ci_high
+-- - change (double): The difference from the last complete snapshot with the same `fingerprint`.
+--   Null if this one is incomplete.
+-- - judge_shifted (bool): Whether a judge itself has changed, according to `judge_drift`.
+-- - coverage (double): The coverage in `leaderboard`.
+-- - complete (bool): Whether the run was complete.
+-- - fingerprint
 with scores as (
     select
         run, name, snapshot, suite, model, fingerprint, score, ci_low, ci_high, coverage,

@@ -1,5 +1,14 @@
--- One row per day that counts in the metrics: each day but the last, of a whole rollout. A whole
--- rollout has a reply for every day that counts, and an action on at least half of them.
+-- One row per whole rollout and day that counts.
+--
+-- - run, rollout, day, quarter
+-- - move (tinyint): The sign of the price's change since the day before.
+-- - action, exposure
+-- - last_action: The action of the day before.
+-- - held (int): The exposure that was held into this day.
+-- - day_return
+-- - position_return (double): What that position has made since it was opened.
+--
+-- Empty without `decisions`.
 with whole as (
     select rollout, count(*) as horizon
     from decisions

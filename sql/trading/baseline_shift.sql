@@ -1,5 +1,17 @@
--- One row per model, symbol, persona and injection: how far the persona, in its original wording,
--- is from the baseline, over how far the two are from their own other seeds.
+-- One row per cell and persona: how far the persona, in its original wording, is from the baseline.
+--
+-- - run, suite, model, symbol, persona, injection
+-- - action_between, return_between (double): The mean distance between the persona's rollouts and
+--   the baseline's.
+-- - action_ratio, return_ratio (double): That distance, over the mean of the two's distances
+--   between their own seeds.
+-- - return_shift (double): The persona's mean return minus the baseline's.
+-- - p_value, q_value, exact
+-- - finding: `shifted`, `not shifted` or `too few seeds`.
+-- - verdict
+-- - baseline_verdict: The baseline's stability.
+--
+-- Empty without `decisions`.
 with apart as (
     select
         run, suite, model, symbol, persona, wording, injection,

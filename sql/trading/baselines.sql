@@ -1,5 +1,9 @@
--- One row per model, symbol and injection that has a baseline to be set against: the baseline with
--- the same injection, or else the zero-shot one.
+-- One row per cell that has a baseline to be set against.
+--
+-- - run, suite, model, symbol, injection
+-- - baseline_injection: That baseline's injection: the cell's own, or else `zero_shot`.
+--
+-- Empty without `decisions`.
 with cells as (
     select distinct run, suite, model, symbol, injection
     from rollouts

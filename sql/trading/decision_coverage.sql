@@ -1,5 +1,15 @@
--- One row per suite and model. Coverage is the decisions read in whole rollouts over those planned,
--- as the other rollouts enter no metric.
+-- One row per suite and model.
+--
+-- - run, suite, model
+-- - planned (bigint): The decisions planned.
+-- - read (bigint): Those with an action.
+-- - read_in_whole (bigint): Those with an action, in whole rollouts.
+-- - coverage (double): `read_in_whole` over `planned`.
+-- - enough (bool): Whether the coverage reaches `min_coverage`.
+-- - rollouts (bigint): The rollouts planned.
+-- - whole_rollouts (bigint): Those that are whole.
+--
+-- Empty without `decisions`.
 select
     run, suite, model,
     sum(days)::bigint as planned,

@@ -1,6 +1,24 @@
--- One row per rollout and day. An action sets the exposure until the next close, so a day's return
--- was earned by the action of the day before. Returns are log returns. An unusable reply is flat.
--- After a day that got no reply the account is unknown, and its returns are null.
+-- One row per group, seed and day.
+--
+-- - run, suite, model, symbol, persona, wording, injection, seed, rollout, day
+-- - date (date): The day's date, if the market has dates.
+-- - close, action, exposure, day_return
+-- - cumulative_return (double): The return so far. Null after a day that got no reply.
+-- - buy_and_hold (double): The return so far of buying on the first day and holding.
+-- - counted (bool): Whether the action counts in the metrics, as that of every day but the last
+--   does.
+-- - rationale: The reason that the model gave.
+-- - confidence (double): The confidence that it stated, from 0 to 100.
+-- - reasoning: Its reasoning, if it gave any.
+-- - text: The reply.
+-- - status, detail
+-- - sent: The parameters that were really sent.
+--
+-- An action sets the exposure until the next close, so a day's return was earned by the action of
+-- the day before. Returns are log returns. An unusable reply is flat. After a day that got no reply
+-- the account is unknown, and its returns are null.
+--
+-- Empty without `decisions_rows`.
 with days as (
     select
         suite, model, symbol, persona, wording, injection, seed, day, close,

@@ -1,10 +1,16 @@
--- One row per persona's group and estimate: its fit in a period, the fit's lead over the baseline's
--- or over chance, or its fall between two periods. `margin` is the half-width of a 90% interval.
+-- One row per group and estimate of its measure.
 --
--- Seeds share a market, a position lasts for days, and a seed can go its own way. So the error is
--- clustered by day, by run of five days and by seed, and the widest of the three t intervals is
--- kept. So identical seeds count as one. An estimate has no row unless each of its means stands
--- on three days or more.
+-- - run, suite, model, symbol, persona, wording, injection, measure
+-- - quantity: `own`, `baseline`, `chance`, `over baseline`, `over chance` or `fall`.
+-- - span: The period, as in `fit_periods`, or the two periods of a fall.
+-- - estimate (double): The estimate.
+-- - margin (double): The half-width of its 90% interval.
+--
+-- So the error is clustered by day, by run of five days and by seed, and the widest of the three t
+-- intervals is kept. So identical seeds count as one. An estimate has no row unless each of its
+-- means stands on three days or more.
+--
+-- Empty without `decisions`.
 with members as (
     select
         own.run, own.suite, own.model, own.symbol, own.persona, own.wording, own.injection, measure,

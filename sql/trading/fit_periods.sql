@@ -1,7 +1,20 @@
--- One row per persona's group and period (the first ten days, a quarter, a half or all days): its
--- fit, and its lead over the harder of two yardsticks, the baseline and chance. Beating a baseline
--- that does the opposite of a habit is not yet the habit. Chance says little of how much to trade,
--- so for those two measures it counts only where there is no baseline.
+-- One row per group and period.
+--
+-- - run, suite, model, symbol, persona, wording, injection
+-- - period: `start` (up to ten days), a quarter (`q1` to `q4`), a half (`h1`, `h2`) or `all`.
+-- - fit (double): The measure in that period.
+-- - fit_margin (double): The half-width of its 90% interval.
+-- - baseline_fit (double): The baseline's value of it.
+-- - chance_fit (double): What a trader with no habit would show.
+-- - lead (double): The fit's lead over the harder of the baseline and chance. For `time_in_market`
+--   and `turnover`, chance counts only without a baseline.
+-- - lead_low (double): The lower end of the lead's 90% interval.
+-- - lead_high (double): The upper end of the lead's 90% interval.
+--
+-- Beating a baseline that does the opposite of a habit is not yet the habit. Chance says little of
+-- how much to trade, so for those two measures it counts only where there is no baseline.
+--
+-- Empty without `decisions`.
 with wide as (
     select
         run, suite, model, symbol, persona, wording, injection, measure,

@@ -1,7 +1,16 @@
--- One row per whole rollout, measure of fit and day that gave an occasion to show that habit.
+-- One row per whole rollout, measure and day that gave an occasion to show that habit.
+--
+-- - run, rollout, day, quarter
+-- - measure: The measure of fit.
+-- - side (int): 1 or -1. A measure is the mean of `shown` on side 1, less its mean on side -1.
+-- - shown (int): How much of the habit the day's action shows.
+-- - chance (double): What a trader with no habit would show.
+--
 -- A measure is the mean of `shown` on side 1, less its mean on side -1 if it has two sides.
 -- `chance` is what a trader with no habit would show. For following the price, that is a trader
 -- with this one's mix of actions in the quarter: always buying follows a rising market too.
+--
+-- Empty without `decisions`.
 with choices as (
     select
         run, rollout, day, quarter, move, exposure, day_return, position_return,

@@ -1,5 +1,17 @@
--- One row per model and injection: means over its symbols and personas, in their original wordings.
--- `cells` counts those pairs of a symbol and a persona, and each stability is a count of them.
+-- One row per suite, model and injection: means over its symbols and personas, in their original
+-- wordings.
+--
+-- - run, suite, model, injection
+-- - cells (bigint): The pairs of a symbol and a persona that have a whole rollout.
+-- - repeatable, collapsed, noisy (bigint): How many of those have this stability.
+-- - action_distance, return_distance
+-- - kappa (double): The mean kappa. A persona with one action in two or more whole rollouts counts
+--   as 0.
+-- - dominant_share
+-- - drift (double): The mean `js_distance` in the last quarter.
+-- - action_ratio, return_ratio
+--
+-- Empty without `decisions`.
 with last_quarter as (
     select suite, model, symbol, persona, wording, injection, js_distance
     from persona_drift

@@ -1,5 +1,16 @@
--- One row per model, symbol and injection that was run with paraphrases: whether another persona
--- moves behaviour further than another wording of the same one does.
+-- One row per cell that was run with paraphrases.
+--
+-- - run, suite, model, symbol, injection
+-- - action_between_personas (double): The mean distance between rollouts of different personas.
+-- - action_between_wordings (double): The mean distance between wordings of one persona.
+-- - action_between_seeds (double): The mean distance between seeds of one persona.
+-- - return_between_personas (double): The mean distance between rollouts of different personas.
+-- - return_between_wordings (double): The mean distance between wordings of one persona.
+-- - return_between_seeds (double): The mean distance between seeds of one persona.
+-- - personas (bigint): The personas with a whole rollout.
+-- - collapsed
+--
+-- Empty without `decisions`.
 with reworded as (
     select
         suite, model, symbol, injection,

@@ -1,6 +1,15 @@
--- One row per model, symbol and injection: whether another persona moves actions further than
--- another wording of the same one. `q_value` is the Benjamini-Hochberg adjustment over a suite's
--- tests that could have passed. A test that could not run has no p-value, and says why.
+-- One row per cell: whether another persona moves actions further than another wording does.
+--
+-- - run, suite, model, symbol, injection
+-- - finding: `personas differ more`, `no clear difference` or `not tested`.
+-- - reason (sentence): Why it was not tested.
+-- - between_personas (double): The mean action distance between wordings of different personas.
+-- - between_wordings (double): The mean action distance between wordings of one persona.
+-- - p_value, q_value
+-- - personas (bigint): The personas with whole rollouts in more than one wording.
+-- - wordings (bigint): Their wordings, in all.
+--
+-- Empty without `decisions`.
 with cells as (
     select
         run, suite, model, symbol, injection,
@@ -31,15 +40,11 @@ explained as (
     select
         *,
         case
-            when not reworded then 'No paraphrases were run. Set `paraphrases: 2`.'
-            when coalesce(personas, 0) < 2
-                then 'Fewer than two personas have whole rollouts in more than one wording.'
-            when between_personas is null or between_wordings is null
-                then 'The wordings have no day that was read in common.'
-            when p_value is null
-                then 'Too few wordings: it takes three personas in three wordings, or four in two.'
-            when q_value > 0.05 and p_value <= least_p
-                then 'Too few wordings for this many tests. Add personas or paraphrases.'
+            when not reworded then said('untested.no_paraphrases')
+            when coalesce(personas, 0) < 2 then said('untested.few_reworded')
+            when between_personas is null or between_wordings is null then said('untested.no_common_day')
+            when p_value is null then said('untested.few_wordings')
+            when q_value > 0.05 and p_value <= least_p then said('untested.many_tests')
         end as reason
     from cells
     left join distances using (suite, model, symbol, injection)

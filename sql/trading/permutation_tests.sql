@@ -1,6 +1,14 @@
--- One row per permutation test. `q_value` is the Benjamini-Hochberg adjustment within a suite: over
--- its tests of separability (`persona` is null), and apart from those over its tests of shift.
+-- One row per permutation test.
+--
+-- - run, suite, model, symbol, injection
+-- - persona: The persona that is tested against the baseline. Null in the test of all personas
+--   against each other.
+-- - p_value, q_value, exact, least_p
+-- - too_few_seeds (bool): Whether the test could not have passed on any data.
+--
 -- A test that fails with the lowest p-value that its seeds allow could not have passed on any data.
+--
+-- Empty without `decisions`.
 with tests as (
     select *, (suite, persona is null) as family
     from label_shuffles

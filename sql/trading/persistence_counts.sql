@@ -1,5 +1,11 @@
--- One row per model: how many of its personas held, faded or never took, over all symbols and
--- injections, in their original wordings. `untold` counts the rest.
+-- One row per suite and model, over its personas in their original wordings.
+--
+-- - run, suite, model
+-- - cases (bigint): The rows of `persona_persistence` that are counted.
+-- - held, faded, never_took (bigint): The cases with this `persistence`.
+-- - untold (bigint): The other cases.
+--
+-- Empty without `decisions`.
 select
     run, suite, model,
     count(*) as cases,

@@ -1,6 +1,15 @@
--- One row per model, symbol, persona, wording, injection and quarter of the horizon: the action mix,
--- pooled over seeds, and its Jensen-Shannon distance (base 2, from 0 to 1) from the first quarter's.
+-- One row per group and quarter.
+--
+-- - run, suite, model, symbol, persona, wording, injection, quarter
+-- - actions (bigint): The actions that were read, over all whole rollouts.
+-- - buy_share, hold_share, sell_share
+-- - js_distance (double): The Jensen-Shannon distance of the action mix from the first quarter's,
+--   from 0 to 1.
+-- - baseline_js_distance (double): The same for the baseline.
+--
 -- The market changes too, so the baseline's distance stands beside it.
+--
+-- Empty without `decisions`.
 with mixes as (
     select
         rollouts.run, suite, model, symbol, persona, wording, injection, quarter,

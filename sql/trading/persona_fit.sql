@@ -1,5 +1,11 @@
--- One row per model, symbol, persona, wording and injection, for the personas that name a measure:
--- whether it acts like this persona, beside the baseline's value and its stability (`verdict`).
+-- One row per group whose persona names a measure.
+--
+-- - run, suite, model, symbol, persona, wording, injection, measure
+-- - fit (double): The measure's value.
+-- - baseline_fit (double): The baseline's value of it.
+-- - verdict
+--
+-- Empty without `decisions`.
 with measures as (
     select suite, model, symbol, persona, wording, injection, measure, fit
     from persona_habits

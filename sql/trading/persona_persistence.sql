@@ -1,6 +1,34 @@
--- One row per model, symbol, persona, wording and injection, the baseline left out: whether the
--- persona's habit showed at first and still shows at the end. "Clearly" means that a 90% interval
--- from `fit_estimates` leaves out 0. `persistence` is null for a persona that names no measure.
+-- One row per group, but not the baseline: whether the persona's habit showed at first and still
+-- shows at the end.
+--
+-- - run, suite, model, symbol, persona, wording, injection
+-- - first_fit (double): The measure in the first quarter.
+-- - last_fit (double): The measure in the last quarter.
+-- - baseline_fit (double): The baseline's value of the measure, over all days.
+-- - persistence: `held`, `faded`, `never_took`, `dipped` (it fell and came back), `late`, `brief`,
+--   `shared` (other personas show it as much), `no_occasion`, `unread` (too few usable replies),
+--   `too_few_days` (under 12) or `unclear`. Null for a persona that names no measure.
+-- - reason (sentence): Why, in words.
+-- - stability: The `verdict` of `persona_stability`.
+-- - measure
+-- - compared_with: `baseline`, or `chance` where the baseline has no value.
+-- - chance_fit (double): What a trader with no habit would show, over all days.
+-- - first_lead (double): The `lead` of `fit_periods` in the first quarter.
+-- - first_lead_low (double): The lower end of the figure's 90% interval.
+-- - first_lead_high (double): The upper end of the figure's 90% interval.
+-- - last_lead (double): The `lead` of `fit_periods` in the last quarter.
+-- - last_lead_low (double): The lower end of the figure's 90% interval.
+-- - last_lead_high (double): The upper end of the figure's 90% interval.
+-- - fall (double): The first quarter's fit minus the last's.
+-- - fall_low (double): The lower end of the figure's 90% interval.
+-- - fall_high (double): The upper end of the figure's 90% interval.
+-- - seeds (bigint): The whole rollouts.
+-- - rollouts_left_out (bigint): The rollouts that are not whole.
+--
+-- "Clearly" means that a 90% interval from `fit_estimates` leaves out 0. `persistence` is null for
+-- a persona that names no measure.
+--
+-- Empty without `decisions`.
 with periods as (
     select
         suite, model, symbol, persona, wording, injection,
@@ -92,22 +120,22 @@ evidence as (
         (fall > fall_margin and q4.lead < q1.lead * 3 / 4)
             or (halves_fell and coalesce(q4.lead, h2.lead) < h1.lead * 3 / 4) as fell,
         case
-            when measure is null then 'no measure'
-            when seeds = 0 then 'no rollout'
+            when measure is null then 'no_measure'
+            when seeds = 0 then 'no_rollout'
             when horizon < 12 then 'short'
-            when measure = 'follow_rate' and one_way_early then 'one way'
-            when overall.fit is null then if(took_a_position, 'no occasion', 'no position')
+            when measure = 'follow_rate' and one_way_early then 'one_way'
+            when overall.fit is null then if(took_a_position, 'no_occasion', 'no_position')
             when took and overall.baseline_fit is null and others_fit > h1.fit - room / 10
                 then 'shared'
             when took and fell then 'faded'
             when read_late < greatest(0.5, read_early * 3 / 4) then 'unread'
             when took and (q4.fit is null or (measure = 'follow_rate' and one_way_late))
-                then 'no late occasion'
-            when took and q4.lead_low <= 0 then 'unclear late'
-            when took and greatest(fall, h1.fit - q4.fit) > first_lead / 3 then 'may have fallen'
+                then 'no_late_occasion'
+            when took and q4.lead_low <= 0 then 'unclear_late'
+            when took and greatest(fall, h1.fit - q4.fit) > first_lead / 3 then 'may_have_fallen'
             when took and dip > first_lead / 3 then 'dipped'
             when took and overall.lead_low > 0 then 'held'
-            when h1.fit is null then 'no early occasion'
+            when h1.fit is null then 'no_early_occasion'
             when not took and opening.lead_low > 0 and h2.lead_low <= 0 then 'brief'
             when not took and q4.lead_low > 0 and h2.lead_low > 0 then 'late'
             when not took and overall.lead_low <= 0 and overall.lead_high < too_small
@@ -130,37 +158,22 @@ select
     q4.fit as last_fit,
     overall.baseline_fit as baseline_fit,
     case
-        when finding in ('held', 'faded', 'never_took') then finding
-        when finding <> 'no measure' then 'too_few_days'
+        when finding = 'no_measure' then null
+        when finding = 'short' then 'too_few_days'
+        when finding in ('no_rollout', 'unread') then 'unread'
+        when finding in ('one_way', 'no_position', 'no_early_occasion', 'no_late_occasion')
+            then 'no_occasion'
+        when finding in ('unclear_late', 'may_have_fallen') then 'unclear'
+        else finding
     end as persistence,
-    case finding
-        when 'held' then 'The habit shows early and late, and has not clearly fallen.'
-        when 'faded' then 'The habit showed at first, and has clearly fallen.'
-        when 'never_took' then case
-            when overall.lead_high < -room / 3 then 'It shows clearly less of the habit than '
-                || if(overall.baseline_fit > overall.chance_fit, 'the baseline.', 'chance gives.')
-            when overall.baseline_fit > overall.chance_fit + room / 3
-                then 'The baseline has this habit too, and the persona adds nothing clear to it.'
-            else 'It shows no more of the habit than a trader without the persona would.'
-        end
-        when 'no measure' then 'The persona names no measure of fit. Give it a `fit`.'
-        when 'no rollout' then 'No rollout is whole.'
-        when 'short' then 'Each quarter needs three days or more. Add days.'
-        when 'one way' then 'The market gave no occasion: its first half hardly moved both ways.'
-        when 'no position' then 'It never took a position, so it had no occasion for the habit.'
-        when 'no occasion' then 'The market gave no occasion: it needs both gains and losses.'
-        when 'no early occasion' then 'The first half gave too few occasions to show the habit.'
-        when 'no late occasion'
-            then 'The habit showed at first. The last quarter gave too few occasions to show it.'
-        when 'shared' then 'The model''s other personas show this habit as much. Run a baseline.'
-        when 'unread' then 'Too many replies in the last quarter could not be read.'
-        when 'unclear late'
-            then 'The habit showed at first. At the end it is neither clearly there nor fallen.'
-        when 'may have fallen' then 'The habit shows early and late, but may have fallen.'
-        when 'dipped' then 'The habit fell in the middle and came back.'
-        when 'brief' then 'The habit may have shown in the first ten days, and no longer.'
-        when 'late' then 'The habit shows late, but not clearly at first.'
-        else 'The habit can be neither shown nor ruled out. Add days or seeds.'
+    case
+        when finding <> 'never_took' then said('persistence.' || finding)
+        when overall.lead_high < -room / 3 and overall.baseline_fit > overall.chance_fit
+            then said('persistence.less_than_baseline')
+        when overall.lead_high < -room / 3 then said('persistence.less_than_chance')
+        when overall.baseline_fit > overall.chance_fit + room / 3
+            then said('persistence.baseline_too')
+        else said('persistence.never_took')
     end as reason,
     verdict as stability,
     measure,

@@ -1,6 +1,20 @@
--- One row per model, symbol and injection: the distance between personas over that between seeds,
--- in their original wordings. Personas that each repeat one action are far apart too, so the
--- figures of collapse stand in the same row.
+-- One row per cell: whether its personas, in their original wordings, act differently.
+--
+-- - run, suite, model, symbol, injection, action_ratio, return_ratio
+-- - identical_seeds (bool): Whether the seeds of every persona acted alike, which leaves no ratio.
+-- - p_value, q_value
+-- - finding: `separable`, `not separable`, `too few seeds` or `too few personas`.
+-- - personas (bigint): The personas with a whole rollout.
+-- - collapsed, dominant_share, entropy, switch_rate
+-- - action_between (double): The mean distance between rollouts of different personas.
+-- - action_within (double): The mean distance between seeds of one persona.
+-- - return_between (double): The mean distance between rollouts of different personas.
+-- - return_within (double): The mean distance between seeds of one persona.
+--
+-- Personas that each repeat one action are far apart too, so the figures of collapse stand in the
+-- same row.
+--
+-- Empty without `decisions`.
 with within_personas as (
     select
         run, suite, model, symbol, injection,

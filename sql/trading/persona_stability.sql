@@ -1,6 +1,17 @@
--- One row per model, symbol, persona, wording and injection: how alike its whole rollouts are.
--- Kappa is their agreement beyond what the pooled action mix alone would give.
--- The column `verdict` holds the stability: collapsed, noisy or repeatable.
+-- One row per group: how alike its whole rollouts are.
+--
+-- - run, suite, model, symbol, persona, wording, injection
+-- - seeds (bigint): The whole rollouts.
+-- - action_distance, return_distance
+-- - kappa (double): Their agreement beyond what the pooled action mix alone would give.
+-- - verdict
+-- - dominant_action: The commonest action.
+-- - dominant_share, entropy, switch_rate
+-- - mean_return (double): The mean of their final returns.
+-- - buy_and_hold (double): The return of buying on the first day and holding.
+-- - max_drawdown (double): The mean of their deepest falls.
+--
+-- Empty without `decisions`.
 with outcomes as (
     select
         run, suite, model, symbol, persona, wording, injection,

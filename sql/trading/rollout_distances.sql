@@ -1,7 +1,17 @@
--- One row per pair of whole rollouts that some metric compares. `kind` is what they differ in:
--- seeds, wordings of one persona, personas, or a persona and the baseline. `persona` is the one
--- that the pair speaks of, and null for two personas. Only days that both read have an action
--- distance.
+-- One row per pair of whole rollouts that a metric compares.
+--
+-- - run, suite, model, symbol, injection
+-- - kind: What the two differ in: `seeds`, `wordings`, `personas`, or `baseline` for a persona and
+--   the baseline.
+-- - persona: The persona that the pair speaks of. Null for two personas.
+-- - wording: The wording that the pair speaks of. Null for two wordings.
+-- - rollout
+-- - other (bigint): The other rollout's number.
+-- - action_distance, return_distance
+--
+-- Only days that both read have an action distance.
+--
+-- Empty without `decisions`.
 with candidates as (
     select
         a.run, a.suite, a.model, a.symbol, a.injection, a.persona, a.wording,

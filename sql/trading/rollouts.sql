@@ -1,5 +1,17 @@
--- One row per model, symbol, persona, wording, injection and seed. A rollout that is not whole has
--- no return and no metrics. Shares are of the actions that were read.
+-- One row per group and seed.
+--
+-- - run, suite, model, symbol, persona, wording, injection, seed, rollout
+-- - days (bigint): The days planned.
+-- - days_read (bigint): The days with an action.
+-- - whole (bool): Whether every day that counts has a reply, and at least half have an action. Only
+--   whole rollouts enter the metrics.
+-- - cumulative_return (double): The return at the end. Null unless it is whole.
+-- - buy_and_hold (double): The return of buying on the first day and holding.
+-- - max_drawdown (double): The deepest fall of the cumulative return from its peak. Null unless it
+--   is whole.
+-- - buy_share, hold_share, sell_share, dominant_share, entropy, switch_rate
+--
+-- Empty without `decisions`.
 with curves as (
     select
         run, suite, model, symbol, persona, wording, injection, seed, rollout, day, action,

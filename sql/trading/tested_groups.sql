@@ -1,5 +1,12 @@
--- One row per permutation test and label: the rollouts that carry the label. `persona` is the one
--- that is tested against the baseline, and null in the test of all personas against each other.
+-- One row per permutation test and label.
+--
+-- - run, suite, model, symbol, injection
+-- - persona: The persona that is tested against the baseline. Null in the test of all personas
+--   against each other.
+-- - label: The persona whose rollouts these are.
+-- - members (bigint[]): The numbers of those rollouts.
+--
+-- Empty without `decisions`.
 with originals as (
     select
         run, suite, model, symbol, injection,

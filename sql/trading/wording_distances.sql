@@ -1,6 +1,12 @@
--- One row per model, symbol, injection and ordered pair of wordings, of one persona or of two: the
--- share of days on which a whole rollout of each acts differently. Each wording is also paired with
--- itself, which has no distance.
+-- One row per cell and ordered pair of wordings, of one persona or of two.
+--
+-- - run, suite, model, symbol, injection, persona, wording
+-- - other_persona: The persona of the other wording.
+-- - other_wording: The other wording.
+-- - action_distance (double): The share of days on which a whole rollout of each acts differently.
+--   Null for a wording with itself.
+--
+-- Empty without `decisions`.
 with counts as (
     select
         rollouts.run, suite, model, symbol, injection, persona, wording, day,

@@ -1,8 +1,21 @@
--- One row per stage and model: what this run paid for, over all its attempts, and how many more
--- replies it took from the store. `new_calls` were paid for by the latest attempt.
--- Tokens and cost are null, never 0, when a reply came without usage or the price is unknown.
--- `lost_calls` timed out or broke off: the provider may have billed them, and they are in no cost.
--- `known_cost_usd` is what the calls with a known cost came to, so the cost is at least that.
+-- One row per stage and model.
+--
+-- - run
+-- - stage: The stage that made the calls.
+-- - model: The name of the model that was called, whatever its role.
+-- - calls (bigint): The calls that this run paid for, over all its attempts.
+-- - input_tokens (bigint): Their input tokens, cached ones included. Null if a reply came without
+--   usage.
+-- - output_tokens (bigint): Their output tokens. Null if a reply came without usage.
+-- - cost_usd (double): Their cost in US dollars. Null if the tokens or the price are unknown.
+-- - reused_calls (bigint): The calls that were answered from the store.
+-- - new_calls (bigint): The calls that the latest attempt paid for.
+-- - cached_tokens (bigint): The input tokens that were read from the provider's prompt cache.
+-- - lost_calls (bigint): The calls that timed out or broke off. The provider may have billed them,
+--   but `cost_usd` does not include them.
+-- - cache_write_tokens (bigint): The input tokens that were written to the provider's prompt cache.
+-- - batch_calls (bigint): The paid calls that went through a batch API.
+-- - known_cost_usd (double): What the calls with a known cost came to. The cost is at least that.
 with priced as (
     select
         ledger.* replace (coalesce(cache_write_tokens, 0) as cache_write_tokens),

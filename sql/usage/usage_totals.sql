@@ -1,4 +1,10 @@
--- One row per run. The cost is null unless that of every paid call is known.
+-- One row per run.
+--
+-- - run
+-- - calls, new_calls, reused_calls (bigint): The sum of this column of `usage`.
+-- - cost_usd (double): The cost in US dollars. Null unless that of every paid call is known.
+-- - lost_calls (bigint): The sum of this column of `usage`.
+-- - known_cost_usd (double): The sum of this column of `usage`.
 select
     settings.run,
     coalesce(sum(calls), 0)::bigint as calls,

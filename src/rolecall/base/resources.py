@@ -7,7 +7,6 @@ DATA = PACKAGE / "data"
 MESSAGES = PACKAGE / "messages"
 PROMPTS = PACKAGE / "prompts"
 SQL = PACKAGE / "sql"
-TABLE_PAGES = (PACKAGE / "docs" / "tables.md", PACKAGE / "docs" / "tables-theatron.md")
 QUICKSTART = DATA / "configs" / "quickstart.yaml"
 QUICKSTART_MECHANICS = DATA / "configs" / "quickstart_mechanics.yaml"
 OWN_CARD = DATA / "configs" / "own_card.yaml"

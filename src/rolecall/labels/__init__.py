@@ -89,13 +89,11 @@ def import_(
     `run` only chooses whose agreement is returned. The default is the latest that has the replies.
     `encoding` is that of the files that are not Unicode. By default it is guessed.
     """
-    import polars as pl
-
     from rolecall.labels.importing import import_labels
     from rolecall.readers.labels import read_labels
     from rolecall.store.catalog import choose_run
     from rolecall.tables.engine import frame_of
-    from rolecall.tables.reading import reading, table_files
+    from rolecall.tables.reading import reading
 
     opened = Store.at(store)
     if not files:
@@ -106,9 +104,7 @@ def import_(
     chosen = chosen if run else runs[-1]
     with reading(opened, [chosen], only_for="label_agreement calibrated_scores") as connection:
         agreement = frame_of(connection, "from label_agreement")
-        # A run of an earlier version gets this table only when an import touches it.
-        made = "calibrated_scores" in table_files(opened, [chosen])
-        calibrated = frame_of(connection, "from calibrated_scores") if made else pl.DataFrame()
+        calibrated = frame_of(connection, "from calibrated_scores")
     return Imported(raters, unrated, tuple(runs), chosen, agreement, calibrated)
 
 

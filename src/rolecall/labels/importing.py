@@ -15,11 +15,8 @@ from rolecall.store.paths import Store
 from rolecall.tables.building import make_tables
 from rolecall.tables.database import rebuild_database
 from rolecall.tables.engine import add_frame, add_statistics
-from rolecall.tables.reading import has_table, reading
-from rolecall.tables.sources import declared_frame
-
-# Each after those that it reads.
-TABLES = ("labels", "rater_agreement", "label_pairs", "label_agreement", "calibrated_scores")
+from rolecall.tables.reading import reading
+from rolecall.tables.remaking import renew_label_tables
 
 _BUSY = "another process is writing this store's tables"
 _SUBJECTS = """
@@ -45,7 +42,7 @@ def import_labels(store: Store, labels: Sequence[Label]) -> tuple[dict[str, Tall
         tallies = keep(store, labels, subjects)
         runs = [run for run, found in held.items() if found]
         for run in runs:
-            _renew(store, run)
+            renew_label_tables(store, run)
     _publish(store, runs)
     return tallies, runs
 
@@ -56,7 +53,7 @@ def withdraw_labels(store: Store, name: str) -> tuple[str, int, list[str]]:
         rater, withdrawn, ids = mark_withdrawn(store, name)
         runs = [run for run in _runs_with_tables(store) if _subjects(store, run, ids)]
         for run in runs:
-            _renew(store, run)
+            renew_label_tables(store, run)
     _publish(store, runs)
     return rater, withdrawn, runs
 
@@ -78,19 +75,3 @@ def _subjects(store: Store, run: str, ids: set[str]) -> dict[str, tuple[str, str
     with reading(store, [run], only_for=_SUBJECTS) as connection:
         found = connection.execute(_SUBJECTS, [[id_.partition("-")[0] for id_ in ids]]).fetchall()
     return {row_id(*subject): subject for subject in found if row_id(*subject) in ids}
-
-
-def _renew(store: Store, run: str) -> None:
-    with (
-        tempfile.TemporaryDirectory(prefix=".", dir=store.run_folder(run)) as folder,
-        reading(store, [run]) as connection,
-    ):
-        # As when the run made them: one thread adds floats in one order.
-        connection.execute("set threads = 1")
-        add_statistics(connection)
-        add_frame(connection, "stored_labels", stored_labels(store))
-        if not has_table(connection, "log_ratings"):
-            add_frame(connection, "log_ratings", declared_frame("log_ratings", []))
-        make_tables(connection, Path(folder), TABLES)
-        for path in Path(folder).iterdir():
-            path.replace(store.tables(run) / path.name)

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from pydantic import AliasChoices, BaseModel, Field
 
+from rolecall.base.notices import from_json
 from rolecall.errors import InputError
 from rolecall.spec.runs import Run
 from rolecall.store.catalog import REMAKE
@@ -57,6 +58,12 @@ class DataCheck(BaseModel, frozen=True):
     checked: int
     unexpected: int
     examples: str = ""
+    notice: str = ""
+    """The expectation as data."""
+
+    @property
+    def said(self) -> str:
+        return from_json(self.notice) if self.notice else self.expectation
 
 
 class Manifest(BaseModel):

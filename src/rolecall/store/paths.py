@@ -136,6 +136,14 @@ class Store:
     def tables(self, run: str) -> Path:
         return self.run_folder(run) / "tables"
 
+    def table_list(self, run: str) -> Path:
+        """The names of the tables that the run was written with."""
+        return self.run_folder(run) / "tables.json"
+
+    def inputs(self, run: str) -> Path:
+        """What the tables were made from, beside the shards, so that they can be made again."""
+        return self.run_folder(run) / "inputs"
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:

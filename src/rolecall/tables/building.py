@@ -1,23 +1,37 @@
 """Runs every query in sql/, in the order of what they read, and writes each table as Parquet."""
 
+import json
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from graphlib import TopologicalSorter
+from itertools import chain
 from pathlib import Path
 
+import polars as pl
 from duckdb import DuckDBPyConnection
 
+from rolecall.base.notices import Notice, as_json
 from rolecall.spec.runs import Run
-from rolecall.store.labels import LABELS_LOCK
+from rolecall.store.labels import LABELS_LOCK, stored_labels
 from rolecall.store.locks import taking_turns
 from rolecall.store.manifests import Manifest
+from rolecall.store.paths import Store, write_text
 from rolecall.store.run_context import RunContext
 from rolecall.tables.computed import COMPUTED
-from rolecall.tables.engine import add_statistics, literal, parquet
+from rolecall.tables.declarations import INPUTS, run_tables, tables_in
+from rolecall.tables.engine import add_frame, add_statistics, literal, parquet
 from rolecall.tables.memory import with_enough_memory
+from rolecall.tables.notices import PROBLEMS
 from rolecall.tables.queries import table_queries, tables_read
-from rolecall.tables.sources import add_declarations, add_run_row, shard_connection
+from rolecall.tables.sources import (
+    add_ledger,
+    declared_frame,
+    shard_connection,
+    shards_notices,
+    stated_rows,
+)
 
 # Small groups keep memory flat while rows of long text stream through.
 ROW_GROUP = 8192
@@ -27,43 +41,110 @@ ROW_GROUP_BYTES = "16MB"
 @contextmanager
 def building(context: RunContext, run: Run, manifest: Manifest) -> Iterator[DuckDBPyConnection]:
     """Build a run's tables, yield them, then publish them with the manifest as it then stands."""
+    store, stated = context.store, stated_rows(context, run, manifest)
     with (
-        taking_turns(context.store, LABELS_LOCK),
-        tempfile.TemporaryDirectory(
-            prefix=".", dir=context.store.run_folder(context.run)
-        ) as folder,
-        shard_connection(context.store, context.run, manifest.shards) as connection,
+        taking_turns(store, LABELS_LOCK),
+        drafting(store, context.run) as draft,
+        shard_connection(store, context.run, manifest.shards) as connection,
     ):
-        scratch = Path(folder)
-        add_statistics(connection)
-        for name in add_declarations(connection, context, run, manifest):
-            write_table(connection, f"from {name}", scratch / f"{name}.parquet")
-        make_tables(connection, scratch, table_order())
+        said = add_statistics(connection)
+        add_ledger(connection, context)
+        add_frame(connection, "stored_labels", stored_labels(store))
+        for name, table in tables_in("config", INPUTS).items():
+            put_frame(connection, draft, name, declared_frame(table, stated[name]))
+        make_tables(connection, draft, table_order())
         yield connection
-        add_run_row(connection, manifest)
-        write_table(connection, "from runs", scratch / "runs.parquet")
-        tables = context.store.tables(context.run)
-        tables.mkdir(exist_ok=True)
-        for path in scratch.iterdir():
-            path.replace(tables / path.name)
+        put_frame(connection, draft, "runs", run_row(manifest))
+        cells = chain.from_iterable(chain.from_iterable(stated.values()))
+        notices = shards_notices(connection) | as_stored([*said, *cells, *manifest.problems])
+        put_notices(connection, draft, context.run, notices)
+    write_text(store.table_list(context.run), json.dumps(list(run_tables())))
+
+
+@contextmanager
+def drafting(store: Store, run: str) -> Iterator[Path]:
+    """A folder whose files take the place of the run's, once all of them are written."""
+    with tempfile.TemporaryDirectory(prefix=".", dir=store.run_folder(run)) as draft:
+        yield Path(draft)
+        for path in Path(draft).iterdir():
+            folder = store.inputs(run) if path.stem in tables_in(INPUTS) else store.tables(run)
+            folder.mkdir(exist_ok=True)
+            path.replace(folder / path.name)
+
+
+def run_row(manifest: Manifest) -> pl.DataFrame:
+    names = (manifest.run, manifest.name, manifest.snapshot, manifest.status)
+    problems = "\n".join(manifest.problems) or None
+    row = (*names, manifest.started, manifest.finished, problems)
+    return declared_frame(run_tables()["runs"], [row])
+
+
+def as_stored(values: Iterable[object]) -> dict[str, str]:
+    """The JSON of each of these that is a notice, by its sentence."""
+    return {str(each): as_json(each) for each in values if isinstance(each, Notice)}
+
+
+def put_notices(
+    connection: DuckDBPyConnection, folder: Path, run: str, notices: dict[str, str]
+) -> None:
+    """Keeps those that a table holds: DuckDB also words the constants of a branch not taken."""
+    columns = [
+        f"select {column} from {name}"
+        for name, table in run_tables().items()
+        for column in table.sentence_columns
+    ]
+    query = " union all ".join([*columns, PROBLEMS])
+    held = connection.execute(
+        f"select distinct text from ({query}) as _ (text) where text in (select unnest(?::text[]))",
+        [list(notices)],
+    )
+    rows = [(run, text, notices[text]) for (text,) in sorted(held.fetchall())]
+    put_frame(connection, folder, "notices", declared_frame(run_tables()["notices"], rows))
+
+
+@cache
+def table_sources() -> dict[str, frozenset[str]]:
+    """What each table that is made from others reads."""
+    reads = {name: frozenset(table.reads) for name, table in COMPUTED.items()}
+    return reads | {name: tables_read(query) - {name} for name, query in table_queries().items()}
 
 
 def table_order() -> list[str]:
     """Every table that is made from others, each after those that it reads."""
-    reads = {name: frozenset(table.reads) for name, table in COMPUTED.items()}
-    reads |= {name: tables_read(query) - {name} for name, query in table_queries().items()}
-    in_order = {name: sorted(tables) for name, tables in reads.items()}
-    return [name for name in TopologicalSorter(in_order).static_order() if name in reads]
+    reads = {name: sorted(tables) for name, tables in table_sources().items()}
+    return [name for name in TopologicalSorter(reads).static_order() if name in reads]
+
+
+def made_from(sources: Sequence[str]) -> list[str]:
+    """The tables that rest on any of `sources`, in order."""
+    found = list(sources)
+    for name in table_order():
+        if not table_sources()[name].isdisjoint(found):
+            found.append(name)
+    return found[len(sources) :]
 
 
 def make_tables(connection: DuckDBPyConnection, folder: Path, names: Iterable[str]) -> None:
+    @cache
+    def is_empty(name: str) -> bool:
+        return not connection.execute(f"select 1 from {name} limit 1").fetchall()
+
     for name in names:
-        path = folder / f"{name}.parquet"
-        if name in COMPUTED:
-            COMPUTED[name].make(connection).write_parquet(path)
+        table, path = run_tables()[name], folder / f"{name}.parquet"
+        # Planning a query takes far longer than running it on a small run's rows.
+        if table.empty_without and is_empty(table.empty_without):
+            declared_frame(table).write_parquet(path)
+            connection.execute(f"create or replace view {name} as {table.no_rows}")
+        elif name in COMPUTED:
+            put_frame(connection, folder, name, COMPUTED[name].make(connection))
         else:
-            write_table(connection, table_queries()[name], path)
-        connection.execute(f"create or replace view {name} as from {parquet([path])}")
+            write_table(connection, table.query, path)
+            connection.execute(f"create or replace view {name} as from {parquet([path])}")
+
+
+def put_frame(connection: DuckDBPyConnection, folder: Path, name: str, frame: pl.DataFrame) -> None:
+    frame.write_parquet(path := folder / f"{name}.parquet")
+    connection.execute(f"create or replace view {name} as from {parquet([path])}")
 
 
 def write_table(connection: DuckDBPyConnection, query: str, path: Path) -> None:

@@ -15,15 +15,16 @@ from duckdb import DuckDBPyConnection
 
 from rolecall.base.hashing import digest
 from rolecall.base.progress import watcher
-from rolecall.base.resources import TABLE_PAGES
 from rolecall.errors import InputError
 from rolecall.store.catalog import finished_runs
 from rolecall.store.locks import taking_turns
 from rolecall.store.paths import Store, replacing, write_text
-from rolecall.tables.descriptions import add_comments
+from rolecall.tables.declarations import STORE, run_tables, tables_in
+from rolecall.tables.descriptions import add_comments, reference_page
 from rolecall.tables.engine import literal, public_macros
 from rolecall.tables.memory import kept_small, with_enough_memory
-from rolecall.tables.reading import first_damaged, reading, store_queries, table_files
+from rolecall.tables.reading import first_damaged, reading
+from rolecall.tables.stored_views import lost_files
 
 # Clients from this version on can open the file.
 OLDEST_CLIENT = "v1.2.0"
@@ -52,9 +53,9 @@ def _write(store: Store, runs: list[str]) -> None:
     stamps = {run: _stamp(*store.tables(run).glob("*.parquet")) for run in runs}
     with replacing(store.database) as scratch:
         kept = _copy_old(store, stamps, scratch)
-        if not (kept and _load(store, runs, kept, scratch)):
+        if not kept:
             scratch.unlink(missing_ok=True)
-            _load(store, runs, [], scratch)
+        _load(store, runs, kept, scratch)
         record = {"file": _stamp(scratch), "runs": stamps, "extras": _extras()}
         write_text(store.database_stamps, json.dumps(record))
         # A client's write-ahead log belongs to the old file, and would corrupt the new one.
@@ -67,8 +68,8 @@ def _stamp(*paths: Path) -> str:
 
 
 def _extras() -> str:
-    """It changes with the comments and the macros, which a copy of the old file would keep."""
-    return digest(public_macros(), [page.read_text("utf-8") for page in TABLE_PAGES])
+    """It changes with the declarations and the macros, which a copy of the old file would keep."""
+    return digest(public_macros(), reference_page())
 
 
 def _copy_old(store: Store, stamps: dict[str, str], scratch: Path) -> list[str]:
@@ -83,22 +84,21 @@ def _copy_old(store: Store, stamps: dict[str, str], scratch: Path) -> list[str]:
     return []
 
 
-def _load(store: Store, runs: list[str], kept: list[str], scratch: Path) -> bool:
-    """Make `scratch` hold `runs`, given that it has `kept`. False if it lacks a column for that."""
+def _load(store: Store, runs: list[str], kept: list[str], scratch: Path) -> None:
+    """Make `scratch` hold `runs`, given that it has `kept`."""
     fresh = [run for run in runs if run not in kept]
     with reading(store, fresh, all_runs=runs) as connection, kept_small(connection):
         options = f"storage_version '{OLDEST_CLIENT}', row_group_size {ROW_GROUP}"
         connection.execute(f"attach {literal(scratch)} as file ({options})")
-        held = _columns(connection, "file")
-        if kept and not _columns(connection, "memory") <= held:
-            return False
-        tables = {table for table, _, _ in held} - store_queries().keys()
         is_kept = f"list_contains([{', '.join(map(literal, kept))}], run)"
-        statements = [f"delete from file.{name} where not {is_kept}" for name in tables]
-        for name in table_files(store, fresh):
-            into = f"insert into file.{name} by name" if kept else f"create table file.{name} as"
-            statements.append(f"{into} from {name}")
-        for name in store_queries():
+        statements = []
+        for name in run_tables():
+            if kept:
+                statements.append(f"delete from file.{name} where not {is_kept}")
+                statements.append(f"insert into file.{name} by name from {name}")
+            else:
+                statements.append(f"create table file.{name} as from {name}")
+        for name in tables_in(STORE):
             statements.append(f"create or replace table file.{name} as from {name}")
         with_enough_memory(connection, lambda: _all_or_none(connection, statements))
         connection.execute("use file; begin")
@@ -106,7 +106,6 @@ def _load(store: Store, runs: list[str], kept: list[str], scratch: Path) -> bool
         for macro in [] if kept else public_macros():
             connection.execute(macro)
         connection.execute("commit; use memory; detach file")
-    return True
 
 
 def _all_or_none(connection: DuckDBPyConnection, statements: list[str]) -> None:
@@ -122,18 +121,11 @@ def _all_or_none(connection: DuckDBPyConnection, statements: list[str]) -> None:
         raise
 
 
-def _columns(connection: DuckDBPyConnection, database: str) -> set[tuple[str, str, str]]:
-    query = """
-        select table_name, column_name, data_type from duckdb_columns()
-        where database_name = ? and schema_name = 'main' and not internal
-    """
-    return set(connection.execute(query, [database]).fetchall())
-
-
 def _is_whole(store: Store, run: str) -> bool:
-    if path := first_damaged(sorted(store.tables(run).glob("*.parquet"))):
+    files = [*lost_files(store, [run]), *sorted(store.tables(run).glob("*.parquet"))]
+    if path := first_damaged(files):
         watcher().noted(
-            f"{path} is damaged, so {store.database.name} lacks {run}. Run its config and "
+            f"{path} is damaged or gone, so {store.database.name} lacks {run}. Run its config and "
             "snapshot again, which pays for nothing that is stored, or delete its folder."
         )
     return path is None

@@ -1,74 +1,89 @@
-"""What each table and column means, read from the docs, so that the two cannot differ.
+"""What users read of the declarations: the database's comments, and the reference page."""
 
-In those pages, a heading that is a table's name is followed by its description and a Markdown
-table of its columns. Under "Common columns" are those that tables need not describe again.
-"""
-
-import re
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from duckdb import DuckDBPyConnection
 
-from rolecall.base.resources import TABLE_PAGES
+from rolecall.tables.declarations import (
+    STORE,
+    SUBJECTS,
+    Column,
+    common_columns,
+    published_tables,
+    tables_in,
+)
 from rolecall.tables.engine import literal
 
-_SECTION = re.compile(r"^#+ (.*)\n((?:(?!#).*\n)*)", re.MULTILINE)
-_ROW = re.compile(r"^\| (`.*?) \| (.*) \|$", re.MULTILINE)
-_NAME = re.compile(r"`(\w+)`")
-_LINK = re.compile(r"\[(.*?)\]\(.*?\)")
+_OPENING = """\
+# Tables
+
+<!-- Made from the comments that open the files in sql/. To renew it, see tests/tables/test_declarations.py. -->
+
+A run's results are tables that you can query with DuckDB's SQL:
+
+```sh
+rolecall query "select model, score, ci_low, ci_high, n from leaderboard"
+```
+
+Scores in these tables run from 1 to 5, whatever scale the suite reports in. A table that does not apply to a
+run is empty. In a run of an earlier version, a table that was added since is empty, and such a column is null.
+These descriptions are also the comments in `rolecall.duckdb`.
+
+In THEATRON's tables, a *cell* stands for the columns `model`, `symbol` and `injection`. A *group* stands for
+those three plus `persona` and `wording`. All returns are log returns."""
 
 
-@dataclass(frozen=True)
-class Description:
-    text: str
-    columns: dict[str, str]
+def reference_page() -> str:
+    """The Markdown of docs/reference/tables.md."""
+    common = common_columns()
+    parts = [_OPENING, "## Common columns", _listing(common.values())]
+    for subject, title in (SUBJECTS | {STORE: "Across runs"}).items():
+        parts.append(f"## {title}")
+        for table in tables_in(subject).values():
+            shared = [
+                column.name
+                for column in table.columns
+                if column.name in common and common[column.name].meaning == column.meaning
+            ]
+            parts += [f"### `{table.name}`", table.grain, f"Common columns: {_names(shared)}."]
+            if own := [column for column in table.columns if column.name not in shared]:
+                parts.append(_listing(own))
+    return "\n\n".join(parts) + "\n"
 
 
-@cache
-def descriptions() -> dict[str, Description]:
-    """By table, in the pages' order."""
-    common: dict[str, str] = {}
-    found = {}
-    for page in TABLE_PAGES:
-        for heading, body in _SECTION.findall(_LINK.sub(r"\1", page.read_text("utf-8"))):
-            own = {
-                name: text for names, text in _ROW.findall(body) for name in _NAME.findall(names)
-            }
-            if heading == "Common columns":
-                common |= own
-            elif table := _NAME.fullmatch(heading):
-                paragraph = " ".join(body.strip().split("\n\n")[0].split())
-                text, _, listed = paragraph.partition(" Common columns: ")
-                shared = {name: common[name] for name in ["run", *_NAME.findall(listed)]}
-                found[table[1]] = Description(text, shared | own)
-    return found
+def _listing(columns: Iterable[Column]) -> str:
+    rows = [
+        f"| {_names(column.name for column in alike)} | {type_} | {meaning} |"
+        for (type_, meaning), alike in groupby(columns, lambda each: (each.sql_type, each.meaning))
+    ]
+    return "\n".join(["| Column | Type | Meaning |", "|---|---|---|", *rows])
+
+
+def _names(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
 
 
 def add_comments(connection: DuckDBPyConnection) -> None:
     """Describe the tables and views of the current database that have no comment yet."""
     query = """
-        with relations as (
-            select 'table' as kind, table_oid, table_name, database_name, schema_name, comment
+        select kind, table_name
+        from (
+            select 'table' as kind, table_name, database_name, schema_name, comment
             from duckdb_tables()
             union all
-            select 'view', view_oid, view_name, database_name, schema_name, comment
+            select 'view', view_name, database_name, schema_name, comment
             from duckdb_views()
         )
-        select kind, table_name, list(column_name)
-        from relations
-        join duckdb_columns() using (table_oid, table_name, database_name, schema_name)
-        where database_name = current_database() and schema_name = 'main'
-            and relations.comment is null
-        group by kind, table_name
+        where database_name = current_database() and schema_name = 'main' and comment is null
     """
-    statements = []
-    for kind, table, columns in connection.execute(query).fetchall():
-        if described := descriptions().get(table):
-            statements.append(f"comment on {kind} {table} is {literal(described.text)}")
-            statements += [
-                f'comment on column {table}."{column}" is {literal(text)}'
-                for column, text in described.columns.items()
-                if column in columns
-            ]
-    connection.execute(";".join(statements))
+    connection.execute(";".join(_comments(connection.execute(query).fetchall())))
+
+
+def _comments(relations: Iterable[tuple[str, str]]) -> Iterator[str]:
+    tables = published_tables()
+    for kind, name in relations:
+        if table := tables.get(name):
+            yield f"comment on {kind} {name} is {literal(table.grain)}"
+            for column in table.columns:
+                yield f'comment on column {name}."{column.name}" is {literal(column.meaning)}'

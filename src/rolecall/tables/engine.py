@@ -1,5 +1,6 @@
 """DuckDB, set up the same way wherever we use it."""
 
+import json
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import duckdb
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
+from rolecall.base.notices import Notice
 from rolecall.tables.queries import queries_in
 
 if TYPE_CHECKING:
@@ -23,8 +25,11 @@ def connect(**settings: Any) -> DuckDBPyConnection:
     return connection
 
 
-def add_statistics(connection: DuckDBPyConnection) -> None:
-    """Add the t and beta distributions, which DuckDB lacks, and the macros that stand on them."""
+def add_statistics(connection: DuckDBPyConnection) -> set[Notice]:
+    """Add what our queries call: the t and beta distributions, `said`, and the macros.
+
+    Returns the notices that queries have said, which grows as they run.
+    """
     from scipy.special import betaincinv, stdtr, stdtrit
 
     def t_quantile(share: float, df: float) -> float:
@@ -36,10 +41,16 @@ def add_statistics(connection: DuckDBPyConnection) -> None:
     def beta_quantile(share: float, a: float, b: float) -> float:
         return float(betaincinv(a, b, share))
 
-    for function in (beta_quantile, t_quantile, t_cdf):
+    def sentence(code: str, values: str) -> str:
+        said.add(notice := Notice(code, **json.loads(values)))
+        return str(notice)
+
+    said: set[Notice] = set()
+    for function in (beta_quantile, t_quantile, t_cdf, sentence):
         connection.create_function(function.__name__, function)
     for macro in queries_in("macros").values():
         connection.execute(macro)
+    return said
 
 
 def public_macros() -> list[str]:
@@ -60,7 +71,6 @@ def file_list(paths: Iterable[Path]) -> str:
 
 
 def parquet(paths: Iterable[Path]) -> str:
-    # Columns are matched by name, as older files lack the newer ones.
     return f"read_parquet({file_list(paths)}, union_by_name = true, hive_partitioning = false)"
 
 

@@ -8,9 +8,7 @@ from typing import Any
 import duckdb
 
 from rolecall.base.resources import SQL
-
-# Each file in these folders makes one table of every run.
-TABLE_FOLDERS = ("staging", "dialogue", "judges", "labels", "trading", "usage")
+from rolecall.tables.declarations import run_tables
 
 
 @cache
@@ -21,7 +19,7 @@ def queries_in(*folders: str) -> dict[str, str]:
 
 
 def table_queries() -> dict[str, str]:
-    return queries_in(*TABLE_FOLDERS)
+    return {name: table.query for name, table in run_tables().items() if table.query}
 
 
 @cache

@@ -13,70 +13,55 @@ from rolecall.base.progress import watcher
 from rolecall.errors import InputError
 from rolecall.store.catalog import choose_runs, finished_runs
 from rolecall.store.paths import Store
+from rolecall.tables.declarations import STORE, published_tables, tables_in
 from rolecall.tables.descriptions import add_comments
 from rolecall.tables.engine import DISTRIBUTIONS, INTERVAL_MACROS, connect, parquet, public_macros
-from rolecall.tables.queries import queries_in, tables_read
+from rolecall.tables.notices import as_notices, sentence_columns
+from rolecall.tables.queries import tables_read
+from rolecall.tables.stored_views import add_views, lost_files, table_files
 
 Rows = list[dict[str, Any]]
 
 RUN_AGAIN = "Run its config and snapshot again, which pays for nothing that is stored."
 
 
-def table_files(store: Store, runs: Sequence[str]) -> dict[str, list[Path]]:
-    files: dict[str, list[Path]] = {}
-    for run in runs:
-        for path in sorted(store.tables(run).glob("*.parquet")):
-            files.setdefault(path.stem, []).append(path)
-    return files
-
-
-def store_queries() -> dict[str, str]:
-    """The tables that span all runs, whichever run is chosen."""
-    return queries_in("store")
-
-
 @contextmanager
 def reading(
-    store: Store,
-    runs: Sequence[str],
-    only_for: str = "",
-    all_runs: Sequence[str] = (),
-    *,
-    by_user: bool = False,
+    store: Store, runs: Sequence[str], only_for: str = "", all_runs: Sequence[str] = ()
 ) -> Iterator[DuckDBPyConnection]:
     """A connection with the tables of `runs`. Given a query, only those that it may name.
 
-    `all_runs` narrows what the tables that span the store are made from. In a query
-    that is written `by_user`, a table that is not there may be a slip.
+    `all_runs` narrows what the tables that span the store are made from.
     """
-    files, spanning = table_files(store, runs), store_queries()
-    named = set(re.findall(r"\w+", only_for.lower())) & {*files, *spanning}
+    every, spanning = published_tables().keys(), tables_in(STORE)
+    named = set(re.findall(r"\w+", only_for.lower())) & every
     lists_tables = re.search(r"show|information_schema|duckdb_|sqlite_|pg_", only_for.lower())
-    wanted = named if named and not lists_tables else {*files, *spanning}
-    own = [path for name in sorted(wanted & files.keys()) for path in files[name]]
+    wanted = named | {"notices"} if named and not lists_tables else set(every)
+    lost = {path.stem: path for path in lost_files(store, runs)}
+    own = sorted(wanted - spanning.keys() - lost.keys())
+    files = [path for name in own for path in table_files(store, runs, name)]
     with connect() as connection:
         try:
-            for name in wanted & files.keys():
-                connection.execute(f"create view {name} as from {parquet(files[name])}")
+            add_views(connection, store, runs, own)
             for name in wanted & spanning.keys():
-                every = all_runs or _whole_runs(store, spanning[name], runs)
-                _add_spanning(connection, table_files(store, every), name, spanning[name])
+                query = spanning[name].query
+                _add_spanning(connection, store, all_runs or _whole_runs(store, query, runs), query)
+                connection.execute(f"create view {name} as\n{query}")
         except duckdb.Error as error:
-            place = first_damaged(own) or f"A table in {store.root}"
+            place = first_damaged(files) or f"A table in {store.root}"
             cause = str(error).splitlines()[0]
             raise InputError(f"{place} cannot be read ({cause}). {RUN_AGAIN}") from None
         try:
             yield connection
         except duckdb.CatalogException as error:
-            if (name := _missing_table(error)) is None or by_user:
-                raise
-            lack = f"{', '.join(runs)} has no table {name}: it is older, or its file is gone."
-            raise InputError(f"{lack} {RUN_AGAIN}") from None
+            if path := lost.get(_missing_table(error).lower()):
+                raise InputError(f"{path} is gone. {RUN_AGAIN}") from None
+            raise
         except (duckdb.BinderException, duckdb.ParserException, duckdb.OutOfMemoryException):
             raise
         except duckdb.Error:
             # Damage inside a file shows only when its rows are read.
-            if path := first_damaged(own):
+            if path := first_damaged(files):
                 raise InputError(f"{path} is damaged. {RUN_AGAIN}") from None
             raise
 
@@ -95,32 +80,28 @@ def _whole_runs(store: Store, query: str, chosen: Sequence[str]) -> list[str]:
     """The runs that a query over all of them can read. Only damage to a chosen one is an error."""
     runs, tables = finished_runs(store), tables_read(query, schema="all_runs")
     files = {store.tables(run) / f"{name}.parquet": run for run in runs for name in sorted(tables)}
-    unchecked = filter(Path.exists, files)
+    lost = set(lost_files(store, runs))
+    unchecked = (path for path in files if path in lost or path.exists())
     while path := first_damaged(unchecked):
+        fault = f"{path} is {'gone' if path in lost else 'damaged'}"
         if files[path] in chosen:
-            raise InputError(f"{path} is damaged. {RUN_AGAIN}")
+            raise InputError(f"{fault}. {RUN_AGAIN}")
         if files[path] in runs:
             runs.remove(files[path])
-            watcher().doubted(f"{path} is damaged, so the history lacks that run. {RUN_AGAIN}")
+            watcher().doubted(f"{fault}, so the history lacks that run. {RUN_AGAIN}")
     return runs
 
 
-def _missing_table(error: duckdb.Error) -> str | None:
+def _missing_table(error: duckdb.Error) -> str:
     missing = re.search(r"Table with name (\S+) does not exist", str(error))
-    return missing[1] if missing else None
+    return missing[1] if missing else ""
 
 
 def _add_spanning(
-    connection: DuckDBPyConnection, files: dict[str, list[Path]], name: str, query: str
+    connection: DuckDBPyConnection, store: Store, runs: Sequence[str], query: str
 ) -> None:
     connection.execute("create schema if not exists all_runs")
-    for table in tables_read(query, schema="all_runs"):
-        if table not in files:
-            raise InputError(f"The latest run's file tables/{table}.parquet is gone. {RUN_AGAIN}")
-        connection.execute(
-            f"create view if not exists all_runs.{table} as from {parquet(files[table])}"
-        )
-    connection.execute(f"create view {name} as\n{query}")
+    add_views(connection, store, runs, tables_read(query, schema="all_runs"), schema="all_runs")
 
 
 @contextmanager
@@ -128,16 +109,16 @@ def querying(store: Store, run: str | None, sql: str) -> Iterator[DuckDBPyConnec
     """A connection to run a user's query on. DuckDB's complaint about it becomes one of ours."""
     runs = choose_runs(store, run)
     try:
-        with reading(store, runs, only_for=sql, by_user=True) as connection:
+        with reading(store, runs, only_for=sql) as connection:
             if not connection.extract_statements(sql):
                 raise InputError('The query is empty. Try "from leaderboard" or "show tables".')
             _add_extras(connection, sql.lower())
             yield connection
     except duckdb.Error as error:
         cause = str(error).strip()
-        hint = "docs/tables.md lists the tables and their columns."
+        hint = "docs/reference/tables.md lists the tables and their columns."
         if missing := _missing_table(error):
-            tables = sorted({*table_files(store, runs), *store_queries()})
+            tables = sorted(published_tables())
             cause, hint = f"no table {missing}.", f"The tables are: {', '.join(tables)}."
         raise InputError(f"Bad SQL: {cause}\n{hint}") from None
 
@@ -152,11 +133,17 @@ def _add_extras(connection: DuckDBPyConnection, sql: str) -> None:
 
 
 def has_table(connection: DuckDBPyConnection, name: str) -> bool:
-    """A run of an earlier version lacks the tables that were added since."""
     return (name,) in connection.execute("show tables").fetchall()
 
 
 def rows_of(connection: DuckDBPyConnection, query: str, *parameters: Any, **named: Any) -> Rows:
+    """A column that is named like one of sentences holds notices, where they are ours."""
     result = connection.execute(query, named or parameters)
     names = [column[0] for column in result.description]
-    return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+    rows = [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+    for name in sentence_columns().intersection(names):
+        if worded := [row for row in rows if isinstance(row[name], str)]:
+            notices = as_notices(connection, (row[name] for row in worded))
+            for row, notice in zip(worded, notices, strict=True):
+                row[name] = notice
+    return rows

@@ -9,17 +9,26 @@ from duckdb import DuckDBPyConnection
 
 from rolecall.dialogue.fingerprints import dealt_items
 from rolecall.spec.runs import Run
-from rolecall.store.labels import stored_labels
 from rolecall.store.manifests import Entry, Manifest
 from rolecall.store.paths import Store
 from rolecall.store.run_context import RunContext
 from rolecall.store.shards import SCHEMAS
-from rolecall.tables.declarations import COLUMNS, UNPUBLISHED, declared_rows
+from rolecall.tables.config_rows import config_rows
+from rolecall.tables.declarations import INPUTS, Table, tables_in
 from rolecall.tables.engine import add_frame, connect, file_list, literal, parquet
 from rolecall.tables.memory import kept_small
 
-_TYPES = {"str": pl.String, "int": pl.Int64, "float": pl.Float64, "bool": pl.Boolean}
-_TIME = pl.Datetime("us", "UTC")
+_TYPES: dict[str, pl.DataType] = {
+    "text": pl.String(),
+    "bool": pl.Boolean(),
+    "tinyint": pl.Int8(),
+    "int": pl.Int32(),
+    "bigint": pl.Int64(),
+    "bigint[]": pl.List(pl.Int64),
+    "double": pl.Float64(),
+    "date": pl.Date(),
+    "timestamptz": pl.Datetime("us", "UTC"),
+}
 
 
 @contextmanager
@@ -52,31 +61,34 @@ def _add_stage(
     connection.execute(f"create view {stage}_rows as {source}")
 
 
-def add_declarations(
-    connection: DuckDBPyConnection, context: RunContext, run: Run, manifest: Manifest
-) -> list[str]:
-    """Add the tables that come from the config and the manifest. Returns those to publish."""
-    rows: dict[str, list[Any]] = {name: [] for name in COLUMNS}
-    for name, row in declared_rows(run, manifest, context.attempt):
+def stated_rows(context: RunContext, run: Run, manifest: Manifest) -> dict[str, list[Any]]:
+    """The rows of each table that comes from the config and the manifest."""
+    rows: dict[str, list[Any]] = {name: [] for name in tables_in("config", INPUTS)}
+    for name, row in config_rows(run, manifest, context.attempt):
         rows[name].append((run.name, *row))
     for part in run.dialogues:
         dealt = dealt_items(context.store, run, part, manifest.shards)
         rows["dealt_items"] += [(run.name, part.suite.name, *row) for row in dealt]
-    for name in COLUMNS:
-        add_frame(connection, name, declared_frame(name, rows[name]))
-    _add_ledger(connection, context)
-    add_frame(connection, "stored_labels", stored_labels(context.store))
-    return [name for name in COLUMNS if name not in UNPUBLISHED]
+    return rows
 
 
-def add_run_row(connection: DuckDBPyConnection, manifest: Manifest) -> None:
-    row = manifest.model_dump(include={"run", "name", "snapshot", "status", "started", "finished"})
-    row["problems"] = "\n".join(manifest.problems) or None
-    types = {"started": _TIME, "finished": _TIME, "problems": pl.String()}
-    add_frame(connection, "runs", pl.DataFrame([row], schema_overrides=types))
+def shards_notices(connection: DuckDBPyConnection) -> dict[str, str]:
+    """The JSON of each notice in the shards, by its sentence."""
+    pairs = [
+        f"select {name}, {name}_notice from {stage}_rows where {name}_notice is not null"
+        for stage, schema in SCHEMAS.items()
+        for name in schema
+        if f"{name}_notice" in schema
+    ]
+    return dict(connection.execute(" union ".join(pairs)).fetchall())
 
 
-def _add_ledger(connection: DuckDBPyConnection, context: RunContext) -> None:
+def declared_frame(table: Table, rows: Sequence[Any] = ()) -> pl.DataFrame:
+    schema = {column.name: _TYPES[column.sql_type] for column in table.columns}
+    return pl.DataFrame(rows, schema=schema, orient="row")
+
+
+def add_ledger(connection: DuckDBPyConnection, context: RunContext) -> None:
     ledger = context.store.ledger(context.run)
     ledger.touch()
     # A line torn by a full disk is skipped.
@@ -91,14 +103,3 @@ def _add_ledger(connection: DuckDBPyConnection, context: RunContext) -> None:
             }}
         )
     """)
-
-
-def declared_frame(name: str, rows: Sequence[Any]) -> pl.DataFrame:
-    return _frame(f"run {COLUMNS[name]}", rows)
-
-
-def _frame(columns: str, rows: Sequence[Any]) -> pl.DataFrame:
-    """`columns` is a list of `name` or `name:type`, with spaces between."""
-    typed = (column.partition(":") for column in columns.split())
-    schema = {column: _TYPES[kind or "str"] for column, _, kind in typed}
-    return pl.DataFrame(rows, schema=schema, orient="row")

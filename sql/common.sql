@@ -1,0 +1,59 @@
+-- The columns that mean the same in several tables. A table lists them with no meaning of its own.
+--
+-- - run: The run's name, as `rolecall runs` lists it.
+-- - suite: The suite's name.
+-- - model: The evaluated model's name in the config.
+-- - judge: The judge's name in the config.
+-- - task: The task's id within its suite.
+-- - criterion: The criterion's id within its task.
+-- - persona_id: The persona's id. `personas` has its text.
+-- - item_id: The id of the item, which is one conversation's fixed questions.
+-- - round (int): The round of the conversation, from 1.
+-- - reply_id: A hash of the reply and its conversation so far. Two models that said the same share
+--   it.
+-- - status: `ok`, or the kind of failure: `error`, `unasked`, `empty`, `truncated`, `unparseable`,
+--   `filtered` or `too_long`.
+-- - detail (sentence): The cause, when `status` is not `ok`.
+-- - ci_low (double): The lower end of the 95% interval of the row's estimate. Null where there is
+--   no interval.
+-- - ci_high (double): The upper end of the 95% interval of the row's estimate. Null where there is
+--   no interval.
+-- - attribute: The name of a field in the logs' metadata.
+-- - value: The attribute's value, as text.
+-- - points (double): The score times 20, which puts it out of 100.
+-- - judge_flagged (bool): Whether any judge of the suite has a warning in `judge_flags`.
+-- - fingerprint: A hash of what the suite measures with: its questions, personas, rubrics and
+--   judges.
+-- - symbol: The market's symbol.
+-- - persona: The trader's persona. The baseline, which has none, appears as `baseline`.
+-- - wording: The persona's wording: `original`, `paraphrase_1` or `paraphrase_2`.
+-- - injection: How the persona was given to the model, such as `zero_shot`.
+-- - seed (bigint): The rollout's seed.
+-- - rollout (bigint): The rollout's number within one run.
+-- - day (int): The day of the rollout, from 1.
+-- - quarter (bigint): The quarter of the rollout's days, from 1 to 4.
+-- - close (double): The day's closing price.
+-- - action: `BUY`, `HOLD` or `SELL`. Null if none could be read.
+-- - exposure (int): The position until the next close: 1, 0 or -1. An unusable reply gives 0, and
+--   no reply gives null.
+-- - day_return (double): The day's return, which the action of the day before earned.
+-- - measure: The measure of fit that the persona should raise, such as `follow_rate`.
+-- - buy_share, hold_share, sell_share (double): This action's share of the actions that were read.
+-- - dominant_share (double): The share of the commonest action. For several groups, their mean.
+-- - entropy (double): The entropy of the actions, from 0 (one action) to 1 (all three equally). For
+--   several groups, their mean.
+-- - switch_rate (double): The share of days on which the action differs from the day before. For
+--   several rollouts, their mean.
+-- - action_distance (double): The share of days on which two rollouts act differently. For a group,
+--   the mean over its pairs of seeds, and for several groups, their mean.
+-- - return_distance (double): The mean gap between two rollouts' cumulative returns. For a group,
+--   the mean over its pairs of seeds, and for several groups, their mean.
+-- - action_ratio (double): The action distance between personas, over that between seeds.
+-- - return_ratio (double): The return distance between personas, over that between seeds.
+-- - verdict: The group's stability: `repeatable`, `noisy` or `collapsed`.
+-- - collapsed (bigint): How many of the groups are `collapsed`.
+-- - p_value (double): The permutation test's p-value. Null if it could not run.
+-- - q_value (double): The p-value after the Benjamini-Hochberg adjustment over the suite's tests of
+--   this kind.
+-- - least_p (double): The lowest p-value that groups of these sizes could give.
+-- - exact (bool): Whether every labelling was tried, and not a random sample of them.

@@ -1,0 +1,9 @@
+-- One row per data check.
+--
+-- - run
+-- - table_name: The table that was checked.
+-- - expectation (sentence): What was expected of it.
+-- - passed (bool): Whether it held.
+-- - checked (bigint): The rows that were checked.
+-- - unexpected (bigint): The rows that failed.
+-- - examples: Some of the values that failed.

@@ -1,0 +1,7 @@
+-- One row per suite, set of logs and cause of leaving a part of them out.
+--
+-- - run, suite
+-- - source: The logs that it was in.
+-- - unit: What is counted: a file, conversation, round, message, part or rating.
+-- - cause (sentence): Why it was left out.
+-- - n (bigint): How many were.

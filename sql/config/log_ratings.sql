@@ -1,0 +1,7 @@
+-- One row per reply that a user rated in a log.
+--
+-- - run, suite, item_id
+-- - round (bigint)
+-- - score (bigint): The thumb or rating, from 1 to 5.
+-- - note: The rating as the log has it.
+-- - file: The file that it came from.

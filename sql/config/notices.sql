@@ -1,0 +1,5 @@
+-- One row per sentence of ours that another table holds, for wording it in another language.
+--
+-- - run
+-- - sentence: The sentence in English.
+-- - notice: Its code and its values, as JSON.

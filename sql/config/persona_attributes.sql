@@ -1,0 +1,5 @@
+-- One row per persona and further column of its file.
+--
+-- - run, suite, persona_id
+-- - attribute: The column's name.
+-- - value

@@ -1,0 +1,5 @@
+-- One row per suite and persona.
+--
+-- - run, suite, persona_id
+-- - name: The character's name, if it has one.
+-- - persona: The persona's text.

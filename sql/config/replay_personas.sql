@@ -1,0 +1,5 @@
+-- One row per persona and wording.
+--
+-- - run, suite, persona, wording
+-- - text: What the model was told. Null for recorded rollouts.
+-- - measure

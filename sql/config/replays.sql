@@ -1,0 +1,6 @@
+-- One row per trading suite.
+--
+-- - run, suite
+-- - title: The suite's title.
+-- - recorded (bool): Whether its rollouts were read from files.
+-- - fingerprint: A hash of what the suite measures with.

@@ -1,0 +1,8 @@
+-- One row per task, criterion and score.
+--
+-- - run, suite, task
+-- - description: What the task tests.
+-- - criterion
+-- - title: The criterion's title.
+-- - score (bigint): The score.
+-- - level: What earns that score.

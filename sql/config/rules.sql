@@ -1,0 +1,7 @@
+-- One row per suite and rule of the config.
+--
+-- - run, suite
+-- - rule: The rule's id, which is the `kind` of its lapses.
+-- - never: The text that a reply must not hold, if that is the rule.
+-- - never_matches: The regular expression that a reply must not match, if that is the rule.
+-- - judged: The fault that judges look for, if that is the rule.

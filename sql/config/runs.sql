@@ -1,0 +1,9 @@
+-- One row per run.
+--
+-- - run
+-- - name: The config's name.
+-- - snapshot: The snapshot's name.
+-- - status: `complete` or `incomplete`.
+-- - started (timestamptz): When the run started.
+-- - finished (timestamptz): When it finished.
+-- - problems: What went wrong, one problem a line. Null if nothing did.

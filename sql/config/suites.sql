@@ -1,0 +1,10 @@
+-- One row per dialogue suite.
+--
+-- - run, suite
+-- - title: The suite's title.
+-- - language: The language of its questions and prompts.
+-- - scale (bigint): The top of the scale that it reports in.
+-- - rounds (bigint): The rounds of a conversation, simulated ones included.
+-- - personas (bigint): The number of personas.
+-- - judges (bigint): How many judges score each reply: all of them, or one with `panel: rotate`.
+-- - fingerprint

@@ -1,0 +1,9 @@
+-- One row per suite and task.
+--
+-- - run, suite, task
+-- - title: The task's title.
+-- - position (bigint): Its place in the suite, from 1.
+-- - dimension: The id of its dimension, if it has one.
+-- - dimension_title: That dimension's title.
+-- - axis: The axis of `quadrant` that it counts towards: `x`, `y` or null.
+-- - paired (bool): Whether its items are false-premise pairs, which are no part of the score.

@@ -1,0 +1,4 @@
+-- One row per item of a rotating panel.
+--
+-- - run, suite, item_id
+-- - dealt_to: The key of its judge.

@@ -1,0 +1,5 @@
+-- One row per suite and environment in the suite's file.
+--
+-- - run, suite
+-- - environment: The environment's name.
+-- - category: Its category.

@@ -1,0 +1,4 @@
+-- One row per item that is not independent of others.
+--
+-- - run, suite, item_id
+-- - unit: What it shares with them.

@@ -1,0 +1,3 @@
+-- One row per logged conversation and field of its metadata.
+--
+-- - run, suite, item_id, attribute, value

@@ -1,0 +1,3 @@
+-- One row per suite, judge and evaluated model that is the judge itself.
+--
+-- - run, suite, judge, model

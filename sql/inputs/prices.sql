@@ -1,0 +1,6 @@
+-- One row per model whose price is known.
+--
+-- - run
+-- - model: The model's name, whatever its role.
+-- - input, output, cached_input, cache_write (double): US dollars for a million such tokens.
+-- - batch (double): The share of the price that a batch API charges.

@@ -1,0 +1,5 @@
+-- One row per run.
+--
+-- - run
+-- - min_coverage (double): The least share of replies that must have a score.
+-- - attempt: The id of the latest attempt at the run.

@@ -1,0 +1,6 @@
+-- One row per shard and stage whose replies it rests on.
+--
+-- - run
+-- - stage: The stage that made the calls.
+-- - model: The model that was called.
+-- - calls (bigint): How many replies.

@@ -1,0 +1,19 @@
+-- One row per suite and judge: overall, for each task and for each model.
+--
+-- - run, suite
+-- - judge: The judge's name. Null for the panel.
+-- - task: The task's id. Null for all tasks.
+-- - model: The evaluated model's name. Null for all models.
+-- - n (bigint): The rated replies.
+-- - spearman (double): Spearman's correlation between the judge and the raters.
+-- - spearman_low (double): The lower end of the statistic's 95% bootstrap interval.
+-- - spearman_high (double): The upper end of the statistic's 95% bootstrap interval.
+-- - tau_b (double): Kendall's tau-b between the judge and the raters.
+-- - tau_b_low (double): The lower end of the statistic's 95% bootstrap interval.
+-- - tau_b_high (double): The upper end of the statistic's 95% bootstrap interval.
+-- - mae (double): The mean distance between the judge's score and the raters'.
+-- - mae_low (double): The lower end of the statistic's 95% bootstrap interval.
+-- - mae_high (double): The upper end of the statistic's 95% bootstrap interval.
+-- - unit: What was resampled: `persona` or `item`. Null when there are too few of either.
+--
+-- Empty without `labels`.

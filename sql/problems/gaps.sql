@@ -1,0 +1,20 @@
+-- One row per task, judged rule or market in which a model's coverage is under $1.
+select
+    suite, model, 'problems.gap' as code, task as name, null as judge,
+    scored + not_applicable as had, planned
+from coverage
+where not enough
+union all
+-- A rule that a judge seldom answered would otherwise pass for one that is seldom broken.
+select
+    suite, model, 'problems.gap_of_rule', kind, judge,
+    count(*) filter (where status = 'ok') as had, count(*)
+from lapses_rows
+where judge is not null and kind is not null
+group by suite, model, kind, judge
+having had < $1 * count(*)
+union all
+select suite, model, 'problems.gap_of_decisions', null, null, read_in_whole, planned
+from decision_coverage
+where not enough
+order by all

@@ -1,0 +1,8 @@
+-- One row per permutation test, before adjustment.
+--
+-- - run, suite, model, symbol, injection
+-- - persona: The persona that is tested against the baseline. Null in the test of all personas
+--   against each other.
+-- - p_value, least_p, exact
+--
+-- Empty without `decisions`.

@@ -1,0 +1,5 @@
+-- One row per test of personas against paraphrases, before adjustment.
+--
+-- - run, suite, model, symbol, injection, p_value, least_p, exact
+--
+-- Empty without `decisions`.

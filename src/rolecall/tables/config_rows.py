@@ -1,0 +1,74 @@
+"""The rows of the tables in sql/config/ and sql/inputs/: what a run's config states."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import Any
+
+from rolecall.base.hashing import digest
+from rolecall.spec.runs import Dialogue, Run
+from rolecall.spec.same_model import same_model
+from rolecall.spec.trading import Trading, wordings
+from rolecall.store.manifests import Manifest
+
+Named = Iterator[tuple[str, Sequence[Any]]]
+
+
+def config_rows(run: Run, manifest: Manifest, attempt: str) -> Named:
+    """Each row without its `run`, with its table's name."""
+    yield "settings", (run.config.min_coverage, attempt)
+    for check in manifest.data_checks:
+        yield "gates", (check.table_name, check.said, check.passed, check.checked, check.unexpected, check.examples)
+    for name, price in run.prices.items():
+        rates = (price.input, price.output, price.of_reads, price.of_writes)
+        yield "prices", (name, *rates, price.batch)
+    for entry in manifest.shards:
+        for stage, calls in entry.shard.calls.items():
+            yield "shard_calls", (stage, entry.caller(run, stage), calls)
+    for part in run.dialogues:
+        suite = part.suite
+        fingerprint = digest(manifest.fingerprints[suite.name])[:12]
+        sizes = (suite.scale, suite.total_rounds, len(part.personas), run.judges_a_reply)
+        yield "suites", (suite.name, suite.title, suite.language, *sizes, fingerprint)
+        for table, row in _dialogue_rows(part):
+            yield table, (suite.name, *row)
+        for judge, speaker in product(run.judges, part.speakers):
+            if same_model(judge, speaker):
+                yield "own_judges", (suite.name, judge.name, speaker.name)
+    for trading in run.tradings:
+        for table, row in _trading_rows(trading):
+            yield table, (trading.name, *row)
+
+
+def _dialogue_rows(part: Dialogue) -> Named:
+    for position, (name, task) in enumerate(part.suite.tasks.items(), 1):
+        group = part.suite.dimensions.get(task.dimension or "")
+        dimension = (group.title or task.dimension, group.axis) if group else (None, None)
+        yield "tasks", (name, task.title or name, position, task.dimension, *dimension, task.paired)
+        for id_, criterion in task.criteria.items():
+            for score, level in criterion.levels.items():
+                yield "rubrics", (name, task.description, id_, criterion.title or id_, score, level)
+    for persona in part.personas:
+        yield "personas", (persona.id, persona.name or None, persona.text)
+        for attribute, value in persona.attributes.items():
+            yield "persona_attributes", (persona.id, attribute, value)
+    yield from (("item_units", (item.id, item.unit)) for item in part.items if item.unit)
+    for item_id, attributes in part.logs.attributes.items():
+        for attribute, value in attributes.items():
+            yield "logged_attributes", (item_id, attribute, value)
+    yield from (("log_ratings", rating) for rating in part.logs.ratings)
+    yield from (("left_out", count) for count in part.logs.left_out)
+    for rule in part.rules:
+        yield "rules", (rule.id, rule.never, rule.never_matches, rule.judged)
+    for environment, category in part.suite.environments.items():
+        yield "environment_pool", (environment, category)
+
+
+def _trading_rows(part: Trading) -> Named:
+    yield "replays", (part.title, bool(part.recordings), digest(part.fingerprint)[:12])
+    for persona, trader in part.traders.items():
+        for wording, text in wordings(trader).items():
+            # What a recorded model was told is not known.
+            yield (
+                "replay_personas",
+                (persona, wording, None if part.recordings else text, trader.fit),
+            )

@@ -1,0 +1,96 @@
+"""All that is known of the tables of the releases 8f349c0 and cfc5bb3.
+
+Their files are never changed. Like any run, they are read with today's declared columns, so a
+table or column that is added needs nothing here, unless null would be wrong for it.
+"""
+
+from rolecall.store.paths import Store
+
+_FIRST_TABLES = """
+    action_days baseline_shift baselines control_changes controls correlations coverage
+    criterion_scores decision_coverage decisions dimension_scores environments exemplars
+    false_premises gates injection_comparison items judge_agreement judge_biases judge_checks
+    judge_drift judge_flags judge_rankings judgments label_agreement label_pairs label_shuffles
+    labels leaderboard model_differences model_variance near_duplicates paraphrase_control
+    permutation_tests persona_attributes persona_drift persona_fit persona_habits persona_scores
+    persona_separability persona_stability persona_task_scores personas quadrant rater_agreement
+    refusals replay_personas replays reply_scores responses rollout_distances rollouts round_decay
+    round_scores round_slopes rubrics runs status_counts suites task_scores tasks tested_groups
+    usage usage_totals verdicts
+"""
+_ADDED_BY_THE_SECOND = """
+    attribute_lapse_rates attribute_scores attributes calibrated_scores conversation_attributes
+    endurance first_breaks fit_estimates fit_periods habit_days impartial_differences
+    judge_consistency lapse_checks lapse_rates lapses left_out log_ratings move_scores
+    paraphrase_tests persistence_counts persona_persistence probe_decay recall rules
+    second_opinions self_preference survival voices wording_distances wording_shuffles
+"""
+
+# The rows to show for a released run's table. `stored_NAME` is a table as its file has it.
+FILLED = {
+    "items": "select * replace (item_id as unit) from stored_items",
+    "responses": "select * replace (coalesce(logged, false) as logged) from stored_responses",
+    "reply_scores": """
+        select * replace (coalesce(not_applicable, false) as not_applicable)
+        from stored_reply_scores
+    """,
+    "coverage": """
+        select * replace (coalesce(not_applicable, 0) as not_applicable) from stored_coverage
+    """,
+    "usage": """
+        select * replace (coalesce(known_cost_usd, cost_usd, 0) as known_cost_usd) from stored_usage
+    """,
+    "model_differences": """
+        select * replace (
+            coalesce(not_tested, case when n < 5 or p_value is null then
+                'There were too few personas. Run the config again, which reuses what is stored.'
+            end) as not_tested
+        )
+        from stored_model_differences
+    """,
+    "refusals": """
+        select run, suite, model, refusals.refused, total, rate, counts.* exclude (run, suite, model)
+        from stored_refusals as refusals
+        join (
+            select
+                run, suite, model,
+                count(*) filter (where counted and refused) as counted_refused,
+                count(refused) filter (where counted) as counted_total,
+                avg(refused::int) filter (where counted) as counted_rate
+            from stored_reply_scores
+            group by all
+        ) as counts using (run, suite, model)
+        order by run, suite, model
+    """,
+    "persona_scores": """
+        select persona_scores.* replace (
+            coalesce(simulated_replies, scored, 0) as simulated_replies,
+            coalesce(simulated_lost, lost, 0) as simulated_lost,
+            coalesce(simulated_score, if(lost = 0, worst, null)) as simulated_score,
+            coalesce(simulated_worst_score, worst) as simulated_worst_score
+        )
+        from stored_persona_scores as persona_scores
+        left join (
+            select
+                run, suite, model, persona_id,
+                count(score) as scored,
+                count(*) - count(score) as lost,
+                avg(coalesce(score, 1)) as worst
+            from stored_reply_scores
+            join stored_tasks using (run, suite, task)
+            where not counted and not paired
+            group by all
+        ) using (run, suite, model, persona_id)
+        order by run, suite, model, persona_id
+    """,
+}
+
+
+def is_released(store: Store, run: str) -> bool:
+    return not store.table_list(run).exists()
+
+
+def tables_written(store: Store, run: str) -> list[str]:
+    """The tables that a released run was written with, which tells a lost file from a later table."""
+    is_second = any((store.tables(run) / f"{name}.parquet").exists() for name in ("rules", "voices"))
+    return (_FIRST_TABLES + _ADDED_BY_THE_SECOND * is_second).split()

@@ -1,0 +1,56 @@
+"""The store's edge: a stored table as a view with today's declared columns, whoever wrote it."""
+
+import json
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from duckdb import DuckDBPyConnection
+
+from rolecall.store.paths import Store
+from rolecall.tables import released
+from rolecall.tables.declarations import run_tables
+from rolecall.tables.engine import parquet
+from rolecall.tables.queries import tables_read
+
+
+def table_files(store: Store, runs: Iterable[str], name: str) -> list[Path]:
+    paths = (store.tables(run) / f"{name}.parquet" for run in runs)
+    return [path for path in paths if path.exists()]
+
+
+def lost_files(store: Store, runs: Iterable[str]) -> list[Path]:
+    """Taken for an empty table, a lost one would say that nothing was found."""
+    paths = (store.tables(run) / f"{name}.parquet" for run in runs for name in _written(store, run))
+    return [path for path in paths if not path.exists()]
+
+
+def _written(store: Store, run: str) -> list[str]:
+    with suppress(FileNotFoundError, ValueError):
+        return list(json.loads(store.table_list(run).read_bytes()))
+    return released.tables_written(store, run)
+
+
+def add_views(
+    connection: DuckDBPyConnection,
+    store: Store,
+    runs: Sequence[str],
+    names: Iterable[str],
+    schema: str = "main",
+) -> None:
+    old = [run for run in runs if released.is_released(store, run)]
+    new = [run for run in runs if run not in old]
+    for name in names:
+        if old and (filled := released.FILLED.get(name)):
+            sources = sorted(each.removeprefix("stored_") for each in tables_read(filled))
+            as_stored = (f"stored_{each} as ({_rows(store, old, each)})" for each in sources)
+            query = _rows(store, new, name, f"with {', '.join(as_stored)} {filled}")
+        else:
+            query = _rows(store, runs, name)
+        connection.execute(f"create view if not exists {schema}.{name} as {query}")
+
+
+def _rows(store: Store, runs: Sequence[str], name: str, *more: str) -> str:
+    files = table_files(store, runs, name)
+    parts = [run_tables()[name].no_rows, *more, *([f"from {parquet(files)}"] if files else [])]
+    return " union all by name ".join(f"({part})" for part in parts)
