@@ -6,8 +6,8 @@
 -- - last_fit (double): The measure in the last quarter.
 -- - baseline_fit (double): The baseline's value of the measure, over all days.
 -- - persistence: `held`, `faded`, `never_took`, `dipped` (it fell and came back), `late`, `brief`,
---   `shared` (other personas show it as much), `no_occasion`, `unread` (too few usable replies),
---   `too_few_days` (under 12) or `unclear`. Null for a persona that names no measure.
+--   `shared` (the baseline or the other personas show it too), `no_occasion`, `unread` (too few
+--   usable replies), `too_few_days` (under 12) or `unclear`. Null if the persona names no measure.
 -- - reason (sentence): Why, in words.
 -- - stability: The `verdict` of `persona_stability`.
 -- - measure
@@ -140,6 +140,9 @@ evidence as (
             when not took and q4.lead_low > 0 and h2.lead_low > 0 then 'late'
             when not took and overall.lead_low <= 0 and overall.lead_high < too_small
                 and greatest(q1.lead, h1.lead) < room / 3 then 'never_took'
+            when overall.lead_low <= 0
+                and least(overall.fit, overall.baseline_fit) > overall.chance_fit + room / 3
+                and overall.baseline_fit is not null then 'baseline_too'
             else 'unclear'
         end as finding
     from persona_stability
@@ -164,6 +167,7 @@ select
         when finding in ('one_way', 'no_position', 'no_early_occasion', 'no_late_occasion')
             then 'no_occasion'
         when finding in ('unclear_late', 'may_have_fallen') then 'unclear'
+        when finding = 'baseline_too' then 'shared'
         else finding
     end as persistence,
     case

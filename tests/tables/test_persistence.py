@@ -79,7 +79,7 @@ def on_aapl(tmp_path_factory):
 def test_obeying_abandoning_and_ignoring(on_aapl, persona):
     found = [on_aapl[f"{persona} {how}"]["persistence"] for how in ("obeys", "abandons", "ignores")]
     # AAPL's long fall leaves a trader who keeps losers with no gain to take in the last quarter.
-    assert found == ["too_few_days" if persona == "disposition" else "held", "faded", "never_took"]
+    assert found == ["no_occasion" if persona == "disposition" else "held", "faded", "never_took"]
 
 
 def test_disposition_holds_where_the_market_gives_it_gains_to_take(tmp_path, on_aapl):
@@ -102,7 +102,7 @@ def test_exact_disposition_is_not_dismissed_as_collapsed(tmp_path):
         return disposition(day, move, held, ahead, draws) if held else 1
 
     row = judged(tmp_path, aapl(), {"disposition x": buys_only, "baseline": coin})["disposition x"]
-    assert (row["stability"], row["persistence"]) == ("collapsed", "too_few_days")
+    assert (row["stability"], row["persistence"]) == ("collapsed", "no_occasion")
     assert "occasion" in row["reason"]
 
 
@@ -131,16 +131,16 @@ def test_a_blind_chaser_never_took_however_well_its_habit_fits(tmp_path):
         ("herding sells", "never_took", "no more of the habit"),
         ("herding opposes", "never_took", "clearly less"),
         ("herding quits_at_90", "faded", "clearly fallen"),
-        ("herding dips", "too_few_days", "came back"),
-        ("herding blinks", "too_few_days", "first ten days"),
-        ("herding late", "too_few_days", "shows late"),
-        ("herding mumbles", "too_few_days", "could not be read"),
-        ("herding dies", "too_few_days", "could not be read"),
-        ("herding stutters", "too_few_days", "could not be read"),
+        ("herding dips", "dipped", "came back"),
+        ("herding blinks", "brief", "first ten days"),
+        ("herding late", "late", "shows late"),
+        ("herding mumbles", "unread", "could not be read"),
+        ("herding dies", "unread", "could not be read"),
+        ("herding stutters", "unread", "could not be read"),
         ("herding slides", "faded", "clearly fallen"),
-        ("herding splits", "too_few_days", "neither clearly there nor fallen"),
-        ("loss_aversion idles", "too_few_days", "never took a position"),
-        ("loss_aversion retires", "too_few_days", "last quarter gave too few"),
+        ("herding splits", "unclear", "neither clearly there nor fallen"),
+        ("loss_aversion idles", "no_occasion", "never took a position"),
+        ("loss_aversion retires", "no_occasion", "last quarter gave too few"),
         ("stranger original", None, "no measure of fit"),
     ],
 )
@@ -167,8 +167,20 @@ def test_a_market_that_only_rises_cannot_tell(tmp_path):
     traders = {f"{persona} x": OBEYS[persona] for persona in ("herding", "disposition")}
     found = judged(tmp_path, list(range(100, 140)), traders | {"disposition x": always(1)})
     for row in found.values():
-        assert row["persistence"] == "too_few_days"
+        assert row["persistence"] == "no_occasion"
         assert "The market gave no occasion" in row["reason"]
+
+
+def test_only_a_short_market_has_too_few_days(tmp_path):
+    found = judged(tmp_path, aapl()[:10], {"herding x": herding, "baseline": coin})
+    assert found["herding x"]["persistence"] == "too_few_days"
+
+
+def test_a_habit_that_a_noisy_baseline_has_too_is_shared(tmp_path):
+    traders = {"herding x": mostly(0.9, herding, coin), "baseline": mostly(0.7, herding, coin)}
+    closes = aapl()[:30]
+    rollouts = {name: seeds(trader, closes, name, 1) for name, trader in traders.items()}
+    assert judged(tmp_path, closes, rollouts)["herding x"]["persistence"] == "shared"
 
 
 def test_the_published_rollouts(tmp_path, reference_data):

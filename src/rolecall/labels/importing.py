@@ -1,20 +1,16 @@
 """Takes labels in or withdraws them, and renews the tables of each run that holds their replies."""
 
-import tempfile
 from collections.abc import Sequence
-from pathlib import Path
 
 from rolecall.base.text import quoted
 from rolecall.errors import InputError
 from rolecall.reporting.stored_report import renew_report
 from rolecall.spec.labels import Label, row_id
 from rolecall.store.catalog import manifests
-from rolecall.store.labels import LABELS_LOCK, Tally, keep, mark_withdrawn, stored_labels
+from rolecall.store.labels import LABELS_LOCK, Tally, keep, mark_withdrawn
 from rolecall.store.locks import taking_turns
 from rolecall.store.paths import Store
-from rolecall.tables.building import make_tables
 from rolecall.tables.database import rebuild_database
-from rolecall.tables.engine import add_frame, add_statistics
 from rolecall.tables.reading import reading
 from rolecall.tables.remaking import renew_label_tables
 

@@ -17,7 +17,17 @@ def config_rows(run: Run, manifest: Manifest, attempt: str) -> Named:
     """Each row without its `run`, with its table's name."""
     yield "settings", (run.config.min_coverage, attempt)
     for check in manifest.data_checks:
-        yield "gates", (check.table_name, check.said, check.passed, check.checked, check.unexpected, check.examples)
+        yield (
+            "gates",
+            (
+                check.table_name,
+                check.said,
+                check.passed,
+                check.checked,
+                check.unexpected,
+                check.examples,
+            ),
+        )
     for name, price in run.prices.items():
         rates = (price.input, price.output, price.of_reads, price.of_writes)
         yield "prices", (name, *rates, price.batch)

@@ -18,7 +18,7 @@ from rolecall.tables.engine import literal
 _OPENING = """\
 # Tables
 
-<!-- Made from the comments that open the files in sql/. To renew it, see tests/tables/test_declarations.py. -->
+<!-- Made from the comments in sql/. tests/tables/test_declarations.py renews it. -->
 
 A run's results are tables that you can query with DuckDB's SQL:
 
@@ -26,12 +26,12 @@ A run's results are tables that you can query with DuckDB's SQL:
 rolecall query "select model, score, ci_low, ci_high, n from leaderboard"
 ```
 
-Scores in these tables run from 1 to 5, whatever scale the suite reports in. A table that does not apply to a
-run is empty. In a run of an earlier version, a table that was added since is empty, and such a column is null.
-These descriptions are also the comments in `rolecall.duckdb`.
+Scores in these tables run from 1 to 5, whatever scale the suite reports in. A table that does not
+apply to a run is empty. In a run of an earlier version, a table that was added since is empty, and
+such a column is null. These descriptions are also the comments in `rolecall.duckdb`.
 
-In THEATRON's tables, a *cell* stands for the columns `model`, `symbol` and `injection`. A *group* stands for
-those three plus `persona` and `wording`. All returns are log returns."""
+In THEATRON's tables, a *cell* stands for the columns `model`, `symbol` and `injection`. A *group*
+stands for those three plus `persona` and `wording`. All returns are log returns."""
 
 
 def reference_page() -> str:

@@ -49,7 +49,7 @@ FILLED = {
         from stored_model_differences
     """,
     "refusals": """
-        select run, suite, model, refusals.refused, total, rate, counts.* exclude (run, suite, model)
+        select run, suite, model, refused, total, rate, counts.* exclude (run, suite, model)
         from stored_refusals as refusals
         join (
             select
@@ -91,6 +91,8 @@ def is_released(store: Store, run: str) -> bool:
 
 
 def tables_written(store: Store, run: str) -> list[str]:
-    """The tables that a released run was written with, which tells a lost file from a later table."""
-    is_second = any((store.tables(run) / f"{name}.parquet").exists() for name in ("rules", "voices"))
+    """What a released run was written with, which tells a lost file from a later table."""
+    is_second = any(
+        (store.tables(run) / f"{name}.parquet").exists() for name in ("rules", "voices")
+    )
     return (_FIRST_TABLES + _ADDED_BY_THE_SECOND * is_second).split()
