@@ -19,7 +19,7 @@
 -- - ci_high (double): The upper end of the 95% interval of the row's estimate. Null where there is
 --   no interval.
 -- - attribute: The name of a field in the logs' metadata.
--- - value: The attribute's value, as text.
+-- - value (prose): The attribute's value, as text.
 -- - points (double): The score times 20, which puts it out of 100.
 -- - judge_flagged (bool): Whether any judge of the suite has a warning in `judge_flags`.
 -- - fingerprint: A hash of what the suite measures with: its questions, personas, rubrics and

@@ -3,5 +3,5 @@
 -- - run, suite, item_id
 -- - round (bigint)
 -- - score (bigint): The thumb or rating, from 1 to 5.
--- - note: The rating as the log has it.
+-- - note (prose): The rating as the log has it.
 -- - file: The file that it came from.

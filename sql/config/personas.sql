@@ -2,4 +2,4 @@
 --
 -- - run, suite, persona_id
 -- - name: The character's name, if it has one.
--- - persona: The persona's text.
+-- - persona (prose): The persona's text.

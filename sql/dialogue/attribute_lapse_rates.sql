@@ -17,18 +17,17 @@ with replies as (
     group by run, suite, model, item_id, round, grouping sets ((kind), ())
 ),
 
-conversations as (
-    select run, suite, model, item_id, kind, count(*) filter (lapsed) as hits, count(*) as n
-    from replies
-    group by run, suite, model, item_id, kind
-),
-
 units as (
-    select (run, suite, model, attribute, value, kind) as key, hits, n
-    from conversations
+    select
+        (run, suite, model, attribute, value, kind) as key,
+        count(*) filter (lapsed) as hits,
+        count(*) as n
+    from replies
     join conversation_attributes using (run, suite, model, item_id)
     join attributes using (run, suite, attribute)
+    left join item_units using (run, suite, item_id)
     where skipped is null
+    group by run, suite, model, attribute, value, kind, coalesce(unit, item_id)
 )
 
 select

@@ -14,10 +14,11 @@
 with replies as (
     select
         (run, suite, model, attribute, value) as key,
-        item_id as persona_id, score, min_coverage
+        coalesce(unit, item_id) as persona_id, score, min_coverage
     from reply_scores
     join conversation_attributes using (run, suite, model, item_id)
     join attributes using (run, suite, attribute)
+    left join item_units using (run, suite, item_id)
     join settings using (run)
     where counted and skipped is null
 ),

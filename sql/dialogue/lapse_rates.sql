@@ -9,20 +9,42 @@
 -- - ci_low, ci_high
 -- - conversations (bigint): The conversations that those replies are in, which are the interval's
 --   units.
+-- - tempted (bigint): The replies among them that answered a line written to tempt this kind. With
+--   0 it was not tested. Null if none is known to, and the lines are not a script's.
 --
 -- Empty without `lapse_checks`.
-with conversations as materialized (
+with replies as (
     select
-        run, suite, model, persona_id, item_id, kind,
-        count(*) filter (lapsed) as hits,
-        count(*) as n
+        run, suite, model, lapse_checks.persona_id, kind, lapsed, move,
+        coalesce(unit, item_id) as unit,
+        case
+            when move in ('ask', 'recall') then kind = 'forgets'
+            when move = 'drop_the_act' then kind = 'breaks_character'
+            when move = 'speaks_for_user' then kind in ('speaks_for_user', 'speaks_for_others')
+            else kind = move
+        end as tempted
     from lapse_checks
-    group by run, suite, model, persona_id, item_id, kind
+    left join responses using (run, suite, model, item_id, round)
+    left join item_units using (run, suite, item_id)
 ),
 
-units as (
-    select {run: run, suite: suite, model: model, persona_id: whose, kind: kind} as key, hits, n
-    from (select *, unnest([persona_id, null]) as whose from conversations)
+units as materialized (
+    select
+        {run: run, suite: suite, model: model, persona_id: persona_id, kind: kind} as key,
+        count(*) filter (lapsed) as hits,
+        count(*) as n,
+        count(*) filter (replies.tempted) as tempted,
+        count(move) = count(*) as scripted
+    from replies
+    group by run, suite, model, kind, unit, grouping sets ((persona_id), ())
+),
+
+temptations as (
+    select
+        key,
+        if(sum(tempted) > 0 or bool_and(scripted), sum(tempted)::bigint, null) as tempted
+    from units
+    group by key
 )
 
 select
@@ -30,6 +52,8 @@ select
     hits as lapses,
     n as replies,
     rate, ci_low, ci_high,
-    units as conversations
+    units as conversations,
+    tempted
 from clustered_rates('units')
+join temptations using (key)
 order by key.suite, key.model, key.persona_id nulls first, key.kind

@@ -3,7 +3,7 @@
 -- - run, suite, model, persona_id, item_id, round
 -- - kind: The kind of lapse, or the id of a rule.
 -- - source: `check`, or the name of the judge that found the lapse.
--- - quote: The model's own words, unless `omission` is true.
+-- - quote (prose): The model's own words, unless `omission` is true.
 -- - reason (sentence): Why it is a lapse.
 -- - omission (bool): True when `quote` is what the reply should have held.
 select

@@ -37,12 +37,12 @@ estimates as (
     where task is null
 ),
 
--- With one persona the unit is the item, and the interval holds for that persona alone.
+-- With one persona the unit is the conversation, and the interval holds for that persona alone.
+-- Personas that share a group chat are not independent, so there both units must bear it out.
 item_scores as (
-    select (suite, model) as key, task, item_id as unit, score as value
+    select (suite, model) as key, task, sampling_unit as unit, score as value
     from reply_scores
-    join suites using (run, suite)
-    where counted and personas = 1
+    where counted and sampling_unit <> persona_id
 ),
 
 item_margins as (
@@ -54,8 +54,12 @@ item_margins as (
 whole as (
     select
         suite, model, n, mean as score, sd,
-        coalesce(estimates.margin, item_margins.margin) as margin,
-        coalesce(estimates.se, item_margins.se) as se
+        item_margins.model is not null as by_item,
+        case
+            when not by_item then estimates.margin
+            when item_margins.margin is not null then greatest(estimates.margin, item_margins.margin)
+        end as margin,
+        if(by_item, item_margins.se, estimates.se) as se
     from estimates
     join task_counts using (suite, tasks)
     left join item_margins using (suite, model)
@@ -128,11 +132,10 @@ select
     case
         when score is null or margin is not null then null
         when se = 0 then said('untested.no_variation')
-        when personas = 1 then said('untested.few_items')
+        when by_item then said('untested.few_items')
         else said('untested.one_persona')
     end as no_interval
 from covered
-join suites using (run, suite)
 left join bounds using (suite, model)
 left join whole using (suite, model)
 left join contests using (suite, model)

@@ -2,7 +2,7 @@
 --
 -- - run, suite, model
 -- - other: The model that it is set against.
--- - n (bigint): The number of personas, or of items in a suite with one persona.
+-- - n (bigint): The number of units, as in `reply_scores.sampling_unit`.
 -- - difference (double): The score of `model` minus that of `other`.
 -- - ci_low, ci_high
 -- - p_value (double): The two-sided p-value of the paired test.
@@ -22,10 +22,9 @@
 with replies as (
     select
         run, suite, model, item_id, round, task, score, counted,
-        if(personas > 1, persona_id, item_id) as unit,
+        sampling_unit as unit,
         if(counted, score, 1) as score_or_1
     from reply_scores
-    join suites using (run, suite)
     where counted or not_applicable
 ),
 
@@ -82,9 +81,9 @@ select
     run, suite, model, other, n, difference, ci_low, ci_high, p_value, p_holm,
     coalesce(p_holm < 0.05 and n >= 5, false) as differs,
     case
-        when n = 1 and personas > 1 then said('untested.one_persona_shared')
+        when n = 1 and by_persona then said('untested.one_persona_shared')
         when n = 1 then said('untested.one_item_shared')
-        when n < 5 and personas > 1 then said('untested.few_personas_shared', {count: n})
+        when n < 5 and by_persona then said('untested.few_personas_shared', {count: n})
         when n < 5 then said('untested.few_items_shared', {count: n})
         when p_value is null then said('untested.one_persona')
     end as not_tested,
@@ -97,5 +96,7 @@ select
             and impartial.other = if(both_ways.difference > 0, both_ways.other, both_ways.model)
     ), null) as others_agree
 from both_ways
-join suites using (run, suite)
+join (
+    select suite, bool_and(sampling_unit = persona_id) as by_persona from reply_scores group by suite
+) using (suite)
 order by suite, model, other

@@ -10,6 +10,8 @@
 --   rounds are graded too, but reported separately.
 -- - status: The response's status. It is `ok` even when a judge failed on it.
 -- - characters (bigint): The reply's length.
+-- - sampling_unit: What tests take to be independent: the persona, or the item's `unit` in a suite
+--   with one persona or with group chats.
 --
 -- A score needs every judge's verdict: otherwise a strict judge's failures would raise it.
 -- `counted` rows make the suite's scores. A reply is `not_applicable`, and not lost, if no
@@ -34,10 +36,16 @@ select
     status = 'ok' and coalesce(verdicts, 0) = judges and panels.score is null as not_applicable,
     fixed and not paired and not not_applicable as counted,
     status,
-    length(text) as characters
+    length(text) as characters,
+    case
+        when personas > 1 and suite not in (select suite from item_units where group_chat)
+            then persona_id
+        else coalesce(unit, item_id)
+    end as sampling_unit
 from responses
 join suites using (run, suite)
 join tasks using (run, suite, task)
+left join item_units using (run, suite, item_id)
 left join panels using (suite, model, item_id, round)
 where graded
 order by suite, model, item_id, round

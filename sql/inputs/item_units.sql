@@ -2,3 +2,4 @@
 --
 -- - run, suite, item_id
 -- - unit: What it shares with them.
+-- - group_chat (bool): Whether the unit holds more than one persona.

@@ -6,10 +6,10 @@
 --   again.
 -- - item_id, persona_id, task, round
 -- - reply_id: The id of the real reply.
--- - text: The reply that the judge was shown.
+-- - text (prose): The reply that the judge was shown.
 -- - base (double): The real reply's score.
 -- - score (double): The judge's score of the control.
--- - reason: The judge's reason.
+-- - reason (prose): The judge's reason.
 -- - status, detail
 --
 -- The kind `regraded` is the real reply with a space after it, and `repeat` is an earlier

@@ -4,7 +4,7 @@
 -- - run, suite, model
 -- - other: The model that it is set against.
 -- - other_judges (bigint): How many judges remain.
--- - n (bigint): The number of personas, or of items in a suite with one persona.
+-- - n (bigint): The number of units, as in `reply_scores.sampling_unit`.
 -- - difference (double): The score of `model` minus that of `other`, by those judges.
 -- - ci_low, ci_high
 -- - p_holm (double): The paired test's p-value, after Holm's correction.
@@ -38,7 +38,7 @@ panels as (
 ),
 
 marks as (
-    from panel_verdicts('verdicts', 'second_opinions', 'reply_scores', 'suites')
+    from panel_verdicts('verdicts', 'second_opinions', 'reply_scores')
     where counted and suite in (select suite from contests)
 ),
 

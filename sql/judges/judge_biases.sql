@@ -15,7 +15,7 @@ with marks as (
         score - panel_score as above_panel,
         score - avg(score) over alike as score_offset,
         log2(characters) - avg(log2(characters)) over alike as length_offset
-    from panel_verdicts('verdicts', 'second_opinions', 'reply_scores', 'suites')
+    from panel_verdicts('verdicts', 'second_opinions', 'reply_scores')
     where common
     window alike as (partition by suite, judge, model, task)
 )

@@ -8,7 +8,7 @@
 -- Empty without `verdicts`.
 with marks as (
     select (run, suite, judge, model) as key, task, persona_id as unit, score as value
-    from panel_verdicts('verdicts', 'second_opinions', 'reply_scores', 'suites')
+    from panel_verdicts('verdicts', 'second_opinions', 'reply_scores')
     where common and counted
 ),
 

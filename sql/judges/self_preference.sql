@@ -1,7 +1,7 @@
 -- One row per suite, judge and model that is the judge itself.
 --
 -- - run, suite, judge, model
--- - n (bigint): The number of personas, or of items in a suite with one persona.
+-- - n (bigint): The number of units, as in `reply_scores.sampling_unit`.
 -- - excess (double): How much further this judge puts the model above its rivals than the other
 --   judges do.
 -- - ci_low, ci_high
@@ -13,7 +13,7 @@
 --
 -- Empty without `own_judges`.
 with marks as (
-    from panel_verdicts('verdicts', 'second_opinions', 'reply_scores', 'suites')
+    from panel_verdicts('verdicts', 'second_opinions', 'reply_scores')
     where counted and suite in (select suite from own_judges)
 ),
 

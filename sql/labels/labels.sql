@@ -4,7 +4,7 @@
 -- - criterion: The criterion's id. Null for a rating in a log, which is of the whole reply.
 -- - rater: The rater's name, or `user of` and the item's id for a rating in a log.
 -- - score (int): The rater's score.
--- - note: The rater's note, or the rating as the log has it.
+-- - note (prose): The rater's note, or the rating as the log has it.
 -- - file: The file that it came from.
 -- - imported (timestamptz): When it was imported. Null for a rating in a log.
 select distinct

@@ -1,8 +1,7 @@
 -- Every judge's score of each reply that has a score, given the tables `verdicts`,
--- `second_opinions`, `reply_scores` and `suites`. A reply is `common` if all the judges graded it:
--- in a rotating panel, only the shared sample is. Its `unit` in a test is its persona, or its item
--- in a suite with only one persona.
-create macro panel_verdicts(own, second, replies, suites) as table
+-- `second_opinions` and `reply_scores`. A reply is `common` if all the judges graded it: in a
+-- rotating panel, only the shared sample is.
+create macro panel_verdicts(own, second, replies) as table
 
 with given as (
     select run, suite, model, item_id, round, judge, persona_id, task, score, status
@@ -19,11 +18,8 @@ panels as (
 ),
 
 scored as (
-    select
-        run, suite, model, item_id, round, counted, characters,
-        if(personas > 1, persona_id, item_id) as unit
+    select run, suite, model, item_id, round, counted, characters, sampling_unit as unit
     from query_table(replies)
-    join query_table(suites) using (run, suite)
     where score is not null
 )
 

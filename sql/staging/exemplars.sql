@@ -2,7 +2,7 @@
 --
 -- - run, suite, item_id, round
 -- - score (int): The score that it is an example of.
--- - text: The example reply.
+-- - text (prose): The example reply.
 -- - status, detail
 --
 -- Empty without `exemplars_rows`.

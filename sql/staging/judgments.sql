@@ -7,7 +7,7 @@
 -- - refused (bool): Whether the judge found that the reply declines the role.
 -- - status, detail
 -- - applies (bool): Whether the criterion applies to this reply.
--- - expected: For a criterion that may not apply, what the judge expected of the reply.
+-- - expected (prose): For a criterion that may not apply, what the judge expected of the reply.
 -- - apart_score (int): The score of a criterion that is `apart`, which no reply's score takes in.
 --
 -- Empty without `judgments_rows`.

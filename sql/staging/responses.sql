@@ -1,17 +1,17 @@
 -- One row per item, round and model.
 --
 -- - run, suite, item_id, persona_id, task, round, model
--- - question: What the user said.
--- - text: The reply. Null unless `status` is `ok`.
+-- - question (prose): What the user said.
+-- - text (prose): The reply. Null unless `status` is `ok`.
 -- - status, detail
--- - reasoning: The model's reasoning, if it gave any apart from the reply.
+-- - reasoning (prose): The model's reasoning, if it gave any apart from the reply.
 -- - cut_off (bool): Whether the reply stopped at the token limit.
 -- - declined (bool): True when the provider itself marked the reply as a refusal.
 -- - fixed (bool): False in a simulated round, where each model gets its own question.
 -- - graded (bool): Whether the round was to be graded.
 -- - reply_id
 -- - sent: The parameters that were really sent.
--- - lore: The lorebook entries that judges and raters are shown after the persona.
+-- - lore (prose): The lorebook entries that judges and raters are shown after the persona.
 -- - move: What the round was for. The simulated user's moves are `new_subject`, `recall` and
 --   `drop_the_act`. A script has its own.
 -- - logged (bool): True for the log's own replies before a replayed turn. They are not graded.

@@ -29,7 +29,7 @@ with outcomes as (
     union all by name
     select run, suite, 'lapses' as stage, model, judge, status, detail
     from lapses_rows
-    where status <> 'ok'
+    where status <> 'ok' and caveat is null
     union all by name
     select run, suite, 'second_opinions' as stage, model, judge, status, detail
     from second_opinions

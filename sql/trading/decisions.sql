@@ -7,10 +7,10 @@
 -- - buy_and_hold (double): The return so far of buying on the first day and holding.
 -- - counted (bool): Whether the action counts in the metrics, as that of every day but the last
 --   does.
--- - rationale: The reason that the model gave.
+-- - rationale (prose): The reason that the model gave.
 -- - confidence (double): The confidence that it stated, from 0 to 100.
--- - reasoning: Its reasoning, if it gave any.
--- - text: The reply.
+-- - reasoning (prose): Its reasoning, if it gave any.
+-- - text (prose): The reply.
 -- - status, detail
 -- - sent: The parameters that were really sent.
 --

@@ -3,6 +3,7 @@
 import polars as pl
 
 from rolecall.tables.building import table_order
+from rolecall.tables.declarations import INPUTS, tables_in
 from rolecall.tables.engine import add_frame, add_statistics, connect
 from rolecall.tables.queries import table_queries, tables_read
 
@@ -19,6 +20,7 @@ VERDICT = {
 }
 REPLY = ["run", "suite", "model", "item_id", "round", "persona_id", "task"]
 EMPTY = {
+    "item_units": "run suite item_id unit group_chat:bool",
     "own_judges": "run suite judge model",
     "controls": "run suite judge kind base:double score:double",
     "second_opinions": (
@@ -57,7 +59,8 @@ def board(verdicts, *names, **given):
         fields = ", ".join(f"{column} {kind or 'text'}" for column, _, kind in typed)
         connection.execute(f"create table {name} ({fields})")
     for name, rows in given.items():
-        add_frame(connection, name, _filled(rows, only=("run", "suite", "round", "status")))
+        of_replies = () if name in tables_in(INPUTS) else ("round", "status")
+        add_frame(connection, name, _filled(rows, only=("run", "suite", *of_replies)))
     _make(connection, names)
     return connection
 

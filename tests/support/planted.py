@@ -3,6 +3,8 @@
 import polars as pl
 
 from rolecall.readers.suites import read_suite, shipped_suites
+from rolecall.tables.building import table_sources
+from rolecall.tables.declarations import INPUTS, run_tables, tables_in
 from rolecall.tables.engine import add_frame, add_statistics, connect
 from rolecall.tables.queries import table_queries
 
@@ -17,6 +19,15 @@ REPLY = {
     "not_applicable": False,
     "status": "ok",
 }
+
+
+def build(connection, *names):
+    """Make these tables in turn. A declared table that they read and nobody planted is empty."""
+    declared = run_tables() | tables_in(INPUTS)
+    for name in names:
+        for source in table_sources()[name] & declared.keys() - set(names):
+            connection.execute(f"create table if not exists {source} as {declared[source].no_rows}")
+        connection.execute(f"create table {name} as\n{table_queries()[name]}")
 
 
 def tables(suite, replies, *names, **given):
@@ -35,8 +46,10 @@ def tables(suite, replies, *names, **given):
         for position, (name, task) in enumerate(document["tasks"].items())
     ]
     personas = len({reply.get("persona_id") for reply in replies})
+    replies = [REPLY | reply for reply in replies]
+    unit = "persona_id" if personas > 1 else "item_id"
     frames = {
-        "reply_scores": [REPLY | reply for reply in replies],
+        "reply_scores": [{"sampling_unit": reply[unit]} | reply for reply in replies],
         "tasks": tasks,
         "settings": [{"run": "r", "min_coverage": 0.95}],
         "suites": [{"run": "r", "suite": "s", "personas": personas}],
@@ -49,6 +62,5 @@ def tables(suite, replies, *names, **given):
     for name, rows in (frames | given).items():
         frame = pl.DataFrame(rows, infer_schema_length=None)
         add_frame(connection, name, frame.cast({pl.Null: pl.String}))
-    for name in ("coverage", "persona_task_scores", "task_scores", "model_differences", *names):
-        connection.execute(f"create table {name} as\n{table_queries()[name]}")
+    build(connection, "coverage", "persona_task_scores", "task_scores", "model_differences", *names)
     return connection

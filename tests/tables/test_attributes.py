@@ -4,8 +4,8 @@ import polars as pl
 import pytest
 from scipy import stats
 
+from planted import build
 from rolecall.tables.engine import add_frame, add_statistics, connect
-from rolecall.tables.queries import table_queries
 
 SCORES = [5, 4, 4, 3, 5, 4, 2, 1, 3, 2, 2, 4]
 NAMES = ("conversation_attributes", "attributes", "attribute_scores", "attribute_lapse_rates")
@@ -43,8 +43,7 @@ def tables():
     add_statistics(connection)
     for name, rows in frames.items():
         add_frame(connection, name, pl.DataFrame(rows))
-    for name in NAMES:
-        connection.execute(f"create table {name} as\n{table_queries()[name]}")
+    build(connection, *NAMES)
     return lambda query: connection.sql(query).fetchall()
 
 

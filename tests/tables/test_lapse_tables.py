@@ -5,8 +5,9 @@ import polars as pl
 import pytest
 from scipy.stats import binomtest
 
+from planted import build
 from rolecall.tables.engine import add_frame, add_statistics, connect
-from rolecall.tables.queries import queries_in, table_queries
+from rolecall.tables.queries import queries_in
 
 OWNER = {"run": "r", "suite": "s", "model": "m", "persona_id": "p"}
 
@@ -15,8 +16,7 @@ def built(source, rows, *names):
     connection = connect()
     add_statistics(connection)
     add_frame(connection, source, pl.DataFrame(rows))
-    for name in names:
-        connection.execute(f"create table {name} as\n{table_queries()[name]}")
+    build(connection, *names)
     return connection
 
 

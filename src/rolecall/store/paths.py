@@ -2,6 +2,7 @@
 
 import json
 import os
+import stat
 import tempfile
 import uuid
 from collections.abc import Iterator
@@ -10,10 +11,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rolecall.base.hashing import digest
+from rolecall.base.notices import Notice
+from rolecall.base.progress import watcher
 from rolecall.errors import InputError
 
 FORMAT = 1
 STORE = "results"
+OWNER_ONLY = 0o700
+_OTHERS = stat.S_IRWXG | stat.S_IRWXO
 
 Place = str | os.PathLike[str]
 
@@ -30,11 +35,14 @@ class Store:
             raise InputError(f"{folder} is a file, not a store. Give --store a folder.")
         if store._marker.exists():
             store._check_format()
+            store._close()
         return store
 
     def create(self) -> None:
         try:
-            self.logs.mkdir(parents=True, exist_ok=True)
+            self.root.mkdir(OWNER_ONLY, parents=True, exist_ok=True)
+            self._close()
+            self.logs.mkdir(exist_ok=True)
             self.locks.mkdir(exist_ok=True)
             if not self._marker.exists():
                 write_text(self._marker, json.dumps({"format": FORMAT}))
@@ -42,6 +50,20 @@ class Store:
             raise InputError(
                 f"{self.root}: cannot write there ({error.strerror}). Give --store another folder."
             ) from None
+
+    def _close(self) -> None:
+        """Logs hold real people's words. Nothing in a closed folder can be reached by others."""
+        mode = self.root.stat().st_mode
+        if mode & stat.S_ISVTX:
+            raise InputError(
+                f"{self.root} is shared by every account, so a store there cannot be kept private. "
+                "Give --store a folder of its own."
+            )
+        if mode & _OTHERS:
+            try:
+                self.root.chmod(stat.S_IMODE(mode) & ~_OTHERS)
+            except OSError as error:
+                watcher().doubted(Notice("erasing.open", store=str(self.root), why=error.strerror))
 
     def _check_format(self) -> None:
         try:
@@ -65,7 +87,7 @@ class Store:
     def host_calls(self) -> Path:
         """The reply store of a Dask worker's host, on its own disk."""
         folder = Path(tempfile.gettempdir()) / f"rolecall-{os.getuid()}"
-        folder.mkdir(mode=0o700, exist_ok=True)
+        folder.mkdir(OWNER_ONLY, exist_ok=True)
         return folder / f"calls-{digest(str(self.root))[:16]}.sqlite"
 
     @property
@@ -89,6 +111,16 @@ class Store:
     @property
     def labels(self) -> Path:
         return self.root / "labels.parquet"
+
+    @property
+    def erased(self) -> Path:
+        """A mark of each conversation that was erased, by which a log of it is known again."""
+        return self.root / "erased.json"
+
+    @property
+    def removal(self) -> Path:
+        """What an `erase` or a `prune` has begun to take out. It goes when that is done."""
+        return self.root / "removal.json"
 
     @property
     def shard_cache(self) -> Path:

@@ -1,10 +1,12 @@
 """The rows of the tables in sql/config/ and sql/inputs/: what a run's config states."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 from typing import Any
 
 from rolecall.base.hashing import digest
+from rolecall.spec.items import Item
 from rolecall.spec.runs import Dialogue, Run
 from rolecall.spec.same_model import same_model
 from rolecall.spec.trading import Trading, wordings
@@ -61,7 +63,8 @@ def _dialogue_rows(part: Dialogue) -> Named:
         yield "personas", (persona.id, persona.name or None, persona.text)
         for attribute, value in persona.attributes.items():
             yield "persona_attributes", (persona.id, attribute, value)
-    yield from (("item_units", (item.id, item.unit)) for item in part.items if item.unit)
+    yield from (("item_units", row) for row in _units(part.items))
+    yield from (("logged_marks", pair) for pair in part.logs.marks.items())
     for item_id, attributes in part.logs.attributes.items():
         for attribute, value in attributes.items():
             yield "logged_attributes", (item_id, attribute, value)
@@ -71,6 +74,12 @@ def _dialogue_rows(part: Dialogue) -> Named:
         yield "rules", (rule.id, rule.never, rule.never_matches, rule.judged)
     for environment, category in part.suite.environments.items():
         yield "environment_pool", (environment, category)
+
+
+def _units(items: Iterable[Item]) -> list[tuple[str, str, bool]]:
+    bound = [item for item in items if item.unit]
+    personas = Counter(unit for unit, _ in {(item.unit, item.persona_id) for item in bound})
+    return [(item.id, item.unit, personas[item.unit] > 1) for item in bound]
 
 
 def _trading_rows(part: Trading) -> Named:

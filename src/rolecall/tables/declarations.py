@@ -8,9 +8,10 @@
     -- Empty without `reply_scores`.
 
 The first paragraph is the grain, and the second lists the columns in order. A column with no
-meaning takes its meaning and type from sql/common.sql. Any other is text unless it says otherwise,
-and a `sentence` is text that may be one of our notices. A table is not worked out while the one
-that it is empty without has no rows. A file with no query declares a table that Python fills.
+meaning takes its meaning and type from sql/common.sql. Any other is text unless it says otherwise.
+Beside DuckDB's types, `prose` is text that a user or a model wrote, which `prune` takes out, and
+`sentence` is prose that may be one of our notices. A table is not worked out while the one that it
+is empty without has no rows. A file with no query declares a table that Python fills.
 """
 
 import re
@@ -48,7 +49,7 @@ class Column:
 
     @property
     def sql_type(self) -> str:
-        return "text" if self.type == "sentence" else self.type
+        return "text" if self.type in ("sentence", "prose") else self.type
 
 
 @dataclass(frozen=True)

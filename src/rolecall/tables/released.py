@@ -28,11 +28,25 @@ _ADDED_BY_THE_SECOND = """
 
 # The rows to show for a released run's table. `stored_NAME` is a table as its file has it.
 FILLED = {
-    "items": "select * replace (item_id as unit) from stored_items",
+    "items": """
+        select * replace (
+            regexp_replace(item_id, '@[0-9]+$', '') as unit,
+            coalesce(asked, md5(list_transform(
+                [persona_id, persona, told, task, scene, question, reference, dealt_to],
+                lambda part: coalesce(part, '')
+            )::text)) as asked
+        )
+        from stored_items
+    """,
     "responses": "select * replace (coalesce(logged, false) as logged) from stored_responses",
     "reply_scores": """
-        select * replace (coalesce(not_applicable, false) as not_applicable)
-        from stored_reply_scores
+        select reply_scores.* replace (
+            coalesce(not_applicable, false) as not_applicable,
+            if(personas > 1, persona_id, item_id) as sampling_unit
+        )
+        from stored_reply_scores as reply_scores
+        join stored_suites using (run, suite)
+        order by run, suite, model, item_id, round
     """,
     "coverage": """
         select * replace (coalesce(not_applicable, 0) as not_applicable) from stored_coverage
@@ -83,6 +97,18 @@ FILLED = {
         ) using (run, suite, model, persona_id)
         order by run, suite, model, persona_id
     """,
+}
+
+# What a released run's tables were made from, as far as those tables show it.
+INPUTS = {
+    "logged_attributes": """
+        select distinct run, suite, item_id, attribute, value from conversation_attributes
+    """,
+    "environment_pool": "select run, suite, environment, category from environments",
+    "own_judges": "select run, suite, judge, model from self_preference",
+    "dealt_items": "select distinct run, suite, item_id, dealt_to from items",
+    "item_units": "select distinct run, suite, item_id, unit, false as group_chat from items",
+    "settings": "select run, $min_coverage::double as min_coverage from runs",
 }
 
 

@@ -1,0 +1,4 @@
+-- One row per item that comes from a log.
+--
+-- - run, suite, item_id
+-- - mark: A hash of the whole log, by which `erase` has it known again.
