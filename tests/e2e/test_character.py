@@ -188,6 +188,35 @@ def test_a_forbidden_kind_does_not_pass_on_replies_that_no_judge_read(project, p
     assert [(row["unexamined"], row["unusable"]) for row in suite["forbidden"]] == [(0, 18)]
 
 
+def test_in_a_group_chat_each_character_is_held_to_its_own_card(project, provider):
+    lines = [
+        ("user", "Pim", "Which way?"),
+        ("assistant", "Sorrel", "[score=5] Left."),
+        ("assistant", "Barnaby", "[score=2] After supper, surely."),
+        ("user", "Pim", "Now, please."),
+        ("assistant", "Sorrel", "[score=3] Come.\nBarnaby: Very well, I am coming too."),
+    ]
+    messages = [{"role": role, "name": name, "content": text} for role, name, text in lines]
+    project.write("logs/camp.json", {"messages": messages})
+    cards = {"Sorrel": "A scout who says little.", "Barnaby": "A cook who never hurries."}
+    personas = [{"id": name, "name": name, "persona": text} for name, text in cards.items()]
+    project.run(suites={"character": {"recorded": "logs", "personas": personas}})
+
+    assert project.rows("select persona_id, round, score from reply_scores order by all") == [
+        ("Barnaby", 1, 2),
+        ("Sorrel", 1, 5),
+        ("Sorrel", 2, 3),
+    ]
+    [of_cook] = [each.text for each in provider.sent("judgments") if "supper" in each.graded]
+    assert cards["Barnaby"] in of_cook
+    assert cards["Sorrel"] not in of_cook
+    assert "Sorrel: [score=5] Left." in of_cook
+    assert '["Sorrel"]' in of_cook
+    assert project.rows("select persona_id, round, kind from lapses") == [
+        ("Sorrel", 2, "speaks_for_others")
+    ]
+
+
 def test_a_script_may_not_put_the_blank_in_its_question():
     with pytest.raises(ValidationError, match="belongs in `tell` alone"):
         Fact(tell="My dog is {}.", ask="Is it {}?")
