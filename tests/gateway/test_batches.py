@@ -16,6 +16,7 @@ from rolecall.gateway.batches import waves
 from rolecall.gateway.batches.records import Records
 from rolecall.gateway.ledger import Ledger
 from rolecall.gateway.stored.reply_store import ReplyStore
+from rolecall.spec.models import limit_in
 from scripted import DROP, Http, error
 from walks import Walk, cost_of
 
@@ -239,7 +240,15 @@ def test_the_budget_holds_a_batch_until_it_ends(openai, makers):
     assert len(makers.batches[0].requests) == 3
     assert 0 <= rooms[0] < 0.04 - 3 * 0.01024
     assert min(rooms) >= 0
-    assert paid_once(openai, makers) == CALLS
+    assert sum(charge.batched for charge in makers.bill) == CALLS
+
+
+def test_room_to_reason_gives_way_before_a_wave_is_split(openai, makers):
+    # Six lines of 16,384 tokens could cost 49 cents.
+    assert openai.fill(budget=0.2) == {}
+    assert [len(batch.requests) for batch in makers.batches] == [QUESTIONS, QUESTIONS]
+    limits = [limit_in(body) for _, body in makers.batches[0].requests]
+    assert all(6000 < limit < 0.2 / 6 / 5e-6 for limit in limits)
 
 
 def test_a_budget_too_small_for_a_line_sends_nothing_directly(openai, makers):

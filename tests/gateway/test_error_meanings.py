@@ -10,6 +10,7 @@ QUOTA = "You exceeded your current quota, please check your plan and billing det
 THROTTLE = (
     f"{QUOTA} For details, see: https://help.aliyun.com/zh/model-studio/error-code#token-limit"
 )
+IN_FLIGHT = "This would exceed your available credits given your current in-flight requests."
 UPSTREAM = {"raw": '{"error": {"code": "data_inspection_failed", "message": "No."}}'}
 
 # What the first request is answered with, and the outcome: a status, `retried` or why it stopped.
@@ -36,6 +37,15 @@ ERRORS = {
         "no credit",
     ),
     "credit in a 200": (Http(200, {"error": {"code": 402, "message": "Pay"}}), "no credit"),
+    "OpenRouter in flight": (
+        error(402, IN_FLIGHT, metadata={"reason": "in_flight_budget_exhausted"}),
+        "retried",
+    ),
+    "OpenRouter credit": (error(402, "Insufficient credits"), "no credit"),
+    "OpenRouter day": (error(429, "Rate limit exceeded: free-models-per-day"), "used up"),
+    "Groq day": (error(429, "Rate limit reached on tokens per day (TPD): Limit 9"), "used up"),
+    "a minute beside a day": (error(429, "Over 3 per minute. Pay for 200 per day."), "retried"),
+    "a wait of a day": (error(429, "Slow down", {"Retry-After": "86400"}), "Run again after"),
     "Zhipu daily limit": (error(429, "已达今日调用次数限额", code="1304"), "used up"),
     "Zhipu model": (error(400, "模型不存在", code="1211"), "Check `model`"),
     "Zhipu filter": (error(400, "可能包含不安全或敏感内容", code="1301"), "filtered"),
@@ -58,6 +68,8 @@ def entry(request, provider):
 @pytest.mark.parametrize(("first", "outcome"), ERRORS.values(), ids=ERRORS)
 def test_what_an_error_leads_to(caller, provider, entry, first, outcome):
     provider.script = lambda request: first if len(provider.requests) == 1 else None
+    # With a limit of the user's, there is no lower one to try.
+    entry |= {"params": {"max_tokens": 50}}
     reply, stopped = caller.ask(entry, TAXI), caller.stopped(entry)
     assert len(provider.requests) == 1 + (outcome == "retried")
     if stopped:
@@ -103,4 +115,10 @@ def test_openrouter_has_no_provider_that_takes_a_schema(caller, provider, entry)
     refusal = error(404, "No endpoints found that can handle the requested parameters.", code=404)
     provider.script = lambda request: refusal if request.schema else None
     assert caller.ask(entry, schema=record(ready={"type": "boolean"})).status == "ok"
-    assert provider.requests[-1].body.keys() == {"model", "messages", "temperature", "max_tokens"}
+    assert provider.requests[-1].body.keys() == {
+        "model",
+        "messages",
+        "temperature",
+        "max_tokens",
+        "stream",
+    }

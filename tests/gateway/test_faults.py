@@ -60,7 +60,7 @@ def test_passing_faults_are_retried_in_one_layer(project, provider):
 
 def test_retry_after_is_capped(project, provider, monkeypatch):
     monkeypatch.setattr("rolecall.gateway.model_client.LONGEST_WAIT", 0.1)
-    first_time(provider, {"One?": lambda: error(429, "Tomorrow", {"Retry-After": "86400"})})
+    first_time(provider, {"One?": lambda: error(429, "Later", {"Retry-After": "3000"})})
     project.ask("One?")
     project.run()
     assert len(times(provider, "One?")) == 2
@@ -167,7 +167,7 @@ def test_the_ping_finds_what_a_provider_refuses(project, provider):
     assert judged.schema is None
     assert "refuses our default temperature" in result.stderr
     assert json.loads(project.value("select sent from responses")) == {
-        "max_completion_tokens": 2048,
+        "max_completion_tokens": 7168,
         "system_role": False,
     }
 
@@ -198,7 +198,7 @@ def test_a_parameter_that_the_user_set_is_never_dropped(project, provider):
     params = {"temperature": None, "top_p": 0.9, "max_tokens": None}
     judge = provider.entry("judge", structured=False)
     project.run(models=[provider.entry("alpha", params=params)], judges=[judge])
-    assert provider.sent("responses")[0].body.keys() == {"model", "messages", "top_p"}
+    assert provider.sent("responses")[0].body.keys() == {"model", "messages", "top_p", "stream"}
     assert provider.sent("judgments")[0].schema is None
 
 

@@ -57,8 +57,8 @@ def test_anthropic(caller, provider, entry):
     assert sent.body.keys() == {"model", "system", "messages", "temperature", "max_tokens"}
     assert [block["text"] for block in sent.body["system"]] == ["You mend ferries."]
     assert [message["role"] for message in sent.messages] == ["user", "assistant", "user"]
-    assert json.loads(reply.sent) == {"temperature": 0.3, "max_tokens": 2048}
-    assert (sent.body["temperature"], sent.body["max_tokens"]) == (0.3, 2048)
+    assert json.loads(reply.sent) == {"temperature": 0.3, "max_tokens": 16384}
+    assert (sent.body["temperature"], sent.body["max_tokens"]) == (0.3, 16384)
     assert (reply.text, reply.reasoning, reply.input_tokens) == ("She is.", "Her hull.", 100)
 
 
@@ -70,7 +70,7 @@ def test_gemini(caller, provider, entry):
     assert (settings["temperature"], settings["topp"], settings["maxoutputtokens"]) == (
         0,
         0.5,
-        2048,
+        16384,
     )
     assert "ready" in json.dumps(settings)
     assert "max_retries" not in json.dumps(sent.body)
@@ -82,8 +82,8 @@ def test_gemini(caller, provider, entry):
 def test_ollama_is_given_the_context_and_may_not_cut_the_prompt(caller, provider, entry, model):
     answer(provider, Http(400, {"error": "the input length exceeds the context length"}))
     assert caller.ask(entry(model, context=16384), CHAT).status == "too_long"
-    [sent] = chats(provider)
-    assert sent.body["options"] == {"num_ctx": 16384, "num_predict": 2048, "temperature": 0}
+    sent = chats(provider)[0]
+    assert sent.body["options"] == {"num_ctx": 16384, "num_predict": 15360, "temperature": 0}
     assert (sent.body["truncate"], sent.body["shift"]) == (False, False)
 
 
@@ -131,7 +131,7 @@ FAULTS = {
 def test_faults(caller, provider, entry, model, first, status, requests):
     """A status of None means that the model is stopped for lack of credit."""
     answer(provider, first, anthropic("Whole.") if model == CLAUDE else gemini("Whole."))
-    reply = caller.ask(entry(model), CHAT)
+    reply = caller.ask(entry(model, params={"max_tokens": 50}), CHAT)
     assert (reply.status, len(chats(provider))) == (status or "error", requests)
     assert ("no credit left" in reply.detail) == (status is None)
     assert status != "ok" or reply.text == "Whole."

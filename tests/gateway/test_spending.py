@@ -106,7 +106,8 @@ def test_a_cost_gives_its_known_part():
     rows = [row | {"model": "a", "cost_usd": 1.5}, row | {"model": "b", "cost_usd": None}]
     assert (costs.spent(rows[:1]), costs.left_out(rows[:1])) == ("$1.50", "")
     assert costs.spent(rows) == "at least $1.50"
-    assert costs.left_out(rows) == "No price is known for b: give `price` in the config."
+    assert costs.left_out(rows) == costs.unpriced(rows)
+    assert costs.unpriced(rows).values["models"] == ["b"]
 
 
 def test_a_small_cost_has_no_exponent():

@@ -21,5 +21,5 @@ from rolecall.spec.models import Model
 def test_a_reply_of_ollama_at_a_context_of_512(finish, written, entry, asked_again):
     model = Model(name="m", model="ollama_chat/m", defaults={"max_tokens": 40}, **entry)
     call = Call(model, "responses", [{"role": "user", "content": "Hello"}])
-    stored = Reply(finish=finish, sent='{"num_ctx": 512}', output_tokens=written)
+    stored = Reply(finish=finish, sent='{"num_ctx": 512, "max_tokens": 40}', output_tokens=written)
     assert ((with_more_room(call, stored) or call).key != call.key) == asked_again

@@ -22,7 +22,13 @@ AT_ONCE, GROUP_SECONDS, QUEUE_SECONDS = 32, 15, 3600
 _KEPT_SECONDS = {"openai": 1800, "anthropic": 300}
 _MARKERS = {"openai": "prompt_cache_breakpoint", "anthropic": "cache_control"}
 _FIELDS = {
-    "openai": {"max_completion_tokens", "max_tokens", "response_format", "prompt_cache_options"},
+    "openai": {
+        "max_completion_tokens",
+        "max_tokens",
+        "response_format",
+        "prompt_cache_options",
+        "prompt_cache_key",
+    },
     "anthropic": {"max_tokens", "system", "output_format", "output_config"},
 }
 

@@ -3,25 +3,35 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from rolecall.base.notices import Notice, sentences
+
 Rows = Sequence[Mapping[str, Any]]
+_PRICE = "price: {input: ..., output: ...}"
 
 
-def dollars(cost: float) -> str:
-    return "under $0.01" if 0 < cost < 0.005 else f"${cost:,.2f}"
+def dollars(cost: float) -> Notice:
+    return Notice("costs.under_a_cent") if 0 < cost < 0.005 else Notice("costs.dollars", cost=cost)
 
 
-def spent(rows: Rows) -> str:
-    """The cost, or the part of it that is known. Older runs have no `known_cost_usd`."""
+def spent(rows: Rows) -> Notice:
+    """The cost, or the part of it that is known. A plan has no `known_cost_usd`."""
     known = sum(row["cost_usd"] or row.get("known_cost_usd") or 0 for row in rows)
-    return f"at least ${known:,.2f}" if left_out(rows) else dollars(known)
+    return Notice("costs.at_least", cost=known) if left_out(rows) else dollars(known)
 
 
-def left_out(rows: Rows) -> str:
+def left_out(rows: Rows) -> Notice:
     """Whose calls are missing from the cost, and why. Empty if none are."""
+    uncounted = _without_cost(rows, counted=False)
+    return sentences(
+        unpriced(rows), Notice("costs.uncounted", models=uncounted) if uncounted else None
+    )
+
+
+def unpriced(rows: Rows) -> Notice | None:
+    names = _without_cost(rows, counted=True)
+    return Notice("costs.unpriced", models=names, line=_PRICE) if names else None
+
+
+def _without_cost(rows: Rows, *, counted: bool) -> list[str]:
     unknown = [row for row in rows if row["calls"] and row["cost_usd"] is None]
-    sentences = []
-    if names := sorted({row["model"] for row in unknown if row["input_tokens"] is not None}):
-        sentences.append(f"No price is known for {', '.join(names)}: give `price` in the config.")
-    if names := sorted({row["model"] for row in unknown if row["input_tokens"] is None}):
-        sentences.append(f"Some replies of {', '.join(names)} came with no token counts.")
-    return " ".join(sentences)
+    return sorted({row["model"] for row in unknown if (row["input_tokens"] is not None) == counted})

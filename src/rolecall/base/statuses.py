@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+from rolecall.base.notices import Notice
+
 
 class Status(StrEnum):
     OK = "ok"
@@ -16,14 +18,11 @@ class Status(StrEnum):
     UNPARSEABLE = "unparseable"
 
 
-# These are final: a reply came and was paid for, and only --retry-unusable asks again.
+# A reply came. Once it is paid for, only --retry-unusable or more room has it asked again.
 UNUSABLE = {
-    Status.EMPTY: "The reply held no text. Check the model's stop sequences and chat template.",
-    Status.TRUNCATED: "The token limit was used up before any answer, usually by reasoning. "
-    "Raise `max_tokens` under the model's `params`.",
-    Status.FILTERED: "The provider's content filter blocked it.",
-    Status.TOO_LONG: "The conversation is longer than the model's context. "
-    "Lower `max_tokens`, `rounds` or `history`.",
-    Status.UNPARSEABLE: "The reply was not in the form asked for, even when asked again. "
-    "Use a stronger model, or raise `max_tokens` if it was cut off.",
+    Status.EMPTY: Notice("calls.empty"),
+    Status.TRUNCATED: Notice("calls.truncated"),
+    Status.FILTERED: Notice("calls.filtered"),
+    Status.TOO_LONG: Notice("calls.too_long"),
+    Status.UNPARSEABLE: Notice("calls.unparseable"),
 }

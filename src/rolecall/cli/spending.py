@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from rolecall.base.notices import Notice
 from rolecall.cli.options import INCOMPLETE, RESULTS, StoreOption, tell
 from rolecall.errors import InputError, RunError
 from rolecall.store.paths import Store
@@ -27,11 +28,12 @@ def batches(
 
     opened = Store.at(store)
     if forget:
-        tell(f"Gave up on {give_up(opened, forget)}. The next run sends its calls again.")
+        record = give_up(opened, forget)
+        tell(Notice("batches.given_up", batch=record.notice, run=record.run))
         return
     records = Records(opened).all()
     if not records:
-        tell(f"No batch of {opened.root} is under way.")
+        tell(Notice("batches.none", store=str(opened.root)))
     with without_telemetry():
         reached = [tend(opened, record, tell, cancel=cancel) for record in records]
     if not all(reached):
@@ -54,7 +56,7 @@ def release_holds(
         closing(Ledger(opened.ledger(run), None, {}, "")) as ledger,
     ):
         released = ledger.release_holds(Records(opened).ids())
-    tell(f"{released:,} unanswered calls no longer count against the budget of {run}.")
+    tell(Notice("gateway.holds_released", count=released, run=run))
 
 
 def still_running(store: Store) -> str | None:
@@ -68,5 +70,5 @@ def still_running(store: Store) -> str | None:
     if not records:
         return None
     cancel = shlex.join(["rolecall", "batches", "--cancel", "--store", str(store.root)])
-    listed = "".join(f"\n  {record}" for record in records)
-    return f"These go on at the provider, and are billed:{listed}\nTo cancel them: {cancel}"
+    listed = "\n  ".join(record.notice for record in records)
+    return Notice("batches.still_running", batches=listed, command=cancel)

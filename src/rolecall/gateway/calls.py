@@ -1,16 +1,24 @@
 """A call to a model, and what came back."""
 
+import json
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from pydantic_core import to_json
+
 from rolecall.base.hashing import digest
+from rolecall.base.notices import Notice
 from rolecall.base.reasoning import split_reasoning
 from rolecall.base.statuses import UNUSABLE, Status
 from rolecall.base.templates import Message
-from rolecall.spec.models import Model
+from rolecall.spec.models import Model, limit_in
 
 _MESSAGE_OVERHEAD = 16
+_LONGEST_STRING = re.compile(r'"maxLength":\d+')
+LOWERED = "max_tokens_lowered"
+"""In `sent`: the model took no higher limit."""
 
 Front = tuple[int, int]
 """A place in a prompt: a message's index, and a number of its characters."""
@@ -29,13 +37,22 @@ class Call:
 
     @cached_property
     def key(self) -> str:
-        return digest(self.model.identity, self.messages, self.sent_schema, self.sample)
+        return self.key_as(self.model.identity)
+
+    def key_as(self, identity: str) -> str:
+        return digest(identity, self.messages, self.sent_schema, self.sample)
+
+    @cached_property
+    def kin(self) -> int:
+        """The same for this call at any token limit, which also sizes its schema's strings."""
+        schema = self.sent_schema and _LONGEST_STRING.sub("", to_json(self.sent_schema).decode())
+        return int(digest(self.model.family, self.messages, schema, self.sample)[:15], 16)
 
     @property
     def sent_schema(self) -> dict[str, Any] | None:
         return self.schema if self.model.structured else None
 
-    @property
+    @cached_property
     def likely_input_tokens(self) -> int:
         return sum(likely_tokens(message["content"]) + 4 for message in self.messages)
 
@@ -48,7 +65,8 @@ class Call:
 
 @dataclass(frozen=True)
 class Reply:
-    """What a provider returned, as it is stored. `finish` may also be `too_long` or `error`."""
+    """What a provider returned, as it is stored. `finish` may also be `too_long`, `off_schema` or
+    `error`."""
 
     content: str = ""
     finish: str = "stop"
@@ -80,12 +98,27 @@ class Reply:
         return self.finish == "length"
 
     @property
+    def shortened(self) -> bool:
+        """The server answered, but to a part of the prompt."""
+        return self.finish == "too_long" and self.input_tokens is not None
+
+    @property
+    def limit(self) -> int | None:
+        return limit_in(json.loads(self.sent))
+
+    @property
+    def limit_was_lowered(self) -> bool:
+        return LOWERED in json.loads(self.sent)
+
+    @property
     def status(self) -> Status:
         match self.finish:
             case "error":
                 return Status.ERROR
             case "too_long":
                 return Status.TOO_LONG
+            case "off_schema":
+                return Status.UNPARSEABLE
             case "content_filter" if not self.refusal:
                 return Status.FILTERED
         if self.text:
@@ -94,13 +127,19 @@ class Reply:
 
     @property
     def problem(self) -> str | None:
+        if self.detail and self.finish != "error" and not isinstance(self.detail, Notice):
+            return Notice("calls.refused", words=self.detail)
         return self.detail or UNUSABLE.get(self.status)
 
 
 def likely_tokens(text: str) -> int:
     """About four ASCII characters make a token, and one Chinese character (three bytes) does."""
-    wide = (_bytes_in(text) - len(text)) // 2
+    wide = wide_characters(text)
     return wide + (len(text) - wide + 3) // 4
+
+
+def wide_characters(text: str) -> int:
+    return (_bytes_in(text) - len(text)) // 2
 
 
 def _bytes_in(text: str) -> int:

@@ -14,16 +14,18 @@ from typing import Any, TypeVar
 
 from rolecall.base.environment import WAKE_SECONDS
 from rolecall.base.failures import explain
+from rolecall.base.notices import Notice
 from rolecall.errors import InputError, RunError
 from rolecall.gateway.batches.records import Records
 from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.failures.faults import Fault, Kind
 from rolecall.gateway.ledger import BudgetReached, Ledger
 from rolecall.gateway.model_client import ModelClient, Stopped
-from rolecall.gateway.ping import STAGE as PROBE
+from rolecall.gateway.ping import STAGE as PING
 from rolecall.gateway.ping import ping_call
 from rolecall.gateway.prompt_cache import Writers
 from rolecall.gateway.sending import dialect
+from rolecall.gateway.stored.finding import Finder
 from rolecall.gateway.stored.reply_store import ReplyStore
 from rolecall.spec.models import Model
 from rolecall.store.run_context import RunContext
@@ -38,6 +40,7 @@ class Gateway:
     def __init__(self, context: RunContext, calls: Path) -> None:
         self.context = context
         self.replies, self.ledger = self._open(calls)
+        self.finder = Finder(self.replies, context)
         self.batches = Records(context.store)
         self._writers = Writers()
         self._clients: dict[tuple[object, ...], ModelClient] = {}
@@ -78,7 +81,8 @@ class Gateway:
 
     async def ask(self, call: Call) -> Reply:
         """The stored reply, or a new one. A failure comes back as a reply with an error status."""
-        if stored := self.replies.get(call.key):
+        self.finder.note_use(call)
+        if stored := self.finder.find(call):
             return stored
         if call.key not in self._asking:
             self._asking[call.key] = asyncio.create_task(self._ask_anew(call))
@@ -94,16 +98,16 @@ class Gateway:
             if stored := self.replies.get(call.key):
                 return stored
             if holder:
-                client.stop("a call is in a batch of another run", "Run again to wait for it.")
+                client.stop(Notice("stops.in_other_batch"), Notice("stops.wait_for_batch"))
             if stopped := self.context.stopped.get(call.model.identity):
                 client.stopped = stopped
             async with self._writers.turn(call):
                 return await client.send(call)
         except Fault as fault:
             await self._judge_health(client, call, fault)
-            return Reply(finish="error", detail=client.stopped or str(fault))
+            return Reply(finish="error", detail=client.stopped or fault.notice)
         except BudgetReached as reached:
-            self.halt(str(reached))
+            self.halt(reached.notice)
             return Reply(finish="error", detail=self._halted or "")
         except Stopped:
             return Reply(finish="error", detail=client.stopped or "")
@@ -116,17 +120,17 @@ class Gateway:
             del self._asking[call.key]
 
     async def _judge_health(self, client: ModelClient, call: Call, fault: Fault) -> None:
-        if call.stage != PROBE:
+        if call.stage != PING:
             if client.failures_in_a_row >= FAILURES_BEFORE_PING and not call.model.agent_folder:
                 client.failures_in_a_row = 0
                 again = uuid.uuid4().hex
                 await self.ask(ping_call(call.model, structured=bool(call.schema), again=again))
         elif fault.kind is Kind.REJECTED:
-            if (fix := dialect.fix_for(str(fault), call.model)) and not call.sample:
+            if (fix := dialect.fix_for(fault.notice, call.model)) and "again" not in call.sample:
                 raise InputError(f'"{call.model.name}" refused a parameter ({fault}). {fix}')
-            client.stop(str(fault), "It refuses even a tiny request: check its entry.")
-        elif call.sample:
-            client.stop(str(fault), "It fails even a tiny request: run again once it is back.")
+            client.stop(fault.notice, Notice("stops.check_entry"))
+        elif "again" in call.sample:
+            client.stop(fault.notice, Notice("stops.wait_until_back"))
 
     def halt(self, message: str) -> None:
         self._halted = self._halted or message

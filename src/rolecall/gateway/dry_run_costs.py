@@ -4,7 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from rolecall.gateway.prompt_cache import Prefix
+from rolecall.base.costs import dollars
+from rolecall.base.notices import Notice
+from rolecall.gateway.prompt_cache import Prefix, fewest_uses_in_batch
 from rolecall.spec.models import Model
 
 
@@ -30,7 +32,7 @@ def totals(
     sums: dict[tuple[str, str], dict[str, Any]] = defaultdict(lambda: defaultdict(int))
     for call in calls:
         model, read, write = call.model, 0, 0
-        batched = bool(model.batch_api) and (model.batch if batch is None else batch)
+        batched = _batched(model, batch)
         marked = model.cache if cache is None else cache
         if kept := model.prompt_cache:
             # With no markers, OpenAI writes each whole prompt, and only a conversation reads it.
@@ -42,7 +44,7 @@ def totals(
                     prefix
                     for prefix in call.prefixes
                     if prefix.tokens >= kept.fewest_tokens
-                    and (uses[prefix.name] > 1 or not batched)
+                    and (uses[prefix.name] >= fewest_uses_in_batch(kept) or not batched)
                 ]
                 read = max((each.tokens for each in fronts if each.name in written), default=0)
                 write = max((each.tokens for each in fronts), default=0) - read
@@ -57,6 +59,18 @@ def totals(
         counts = (call.input_tokens, read, call.output_tokens, write)
         row["cost_usd"] = model.price and row["cost_usd"] + model.price.of(*counts, batch=batched)
     return sums
+
+
+def reasoning_note(calls: Sequence[Planned]) -> Notice | None:
+    """Nobody knows beforehand how long a model will think, so a plan gives the rate."""
+    prices = [(call.model, call.model.price) for call in calls if call.model.reasons]
+    cost = sum(price.of(0, 0, 1000, batch=_batched(model)) for model, price in prices if price)
+    names = sorted({model.name for model, _ in prices})
+    return Notice("gateway.reasoning_cost", models=names, cost=dollars(cost)) if cost else None
+
+
+def _batched(model: Model, batch: bool | None = None) -> bool:
+    return bool(model.batch_api) and (model.batch if batch is None else batch)
 
 
 def known_cost(calls: Sequence[Planned], **settings: bool) -> float:

@@ -21,15 +21,32 @@ import uuid
 from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from rolecall.base.notices import Notice, sentences
 from rolecall.base.progress import watcher
 from rolecall.gateway.calls import Call, Reply
 from rolecall.spec.models import Price
 
 
 class BudgetReached(Exception):
-    """Its message says where the money went, and how to go on."""
+    def __init__(self, notice: Notice) -> None:
+        super().__init__(notice)
+        self.notice = notice
+        """Where the money went, and how to go on."""
+
+
+class Hold(NamedTuple):
+    id: str | None
+    """None with no budget."""
+    call: Call
+    limit: int | None
+    """The most tokens that the reply may take."""
+
+    @property
+    def bounds(self) -> dict[str, Any]:
+        most = {"most_input": self.call.most_input_tokens, "most_output": self.limit}
+        return {"stage": self.call.stage, "model": self.call.model.name} | most
 
 
 class Ledger:
@@ -50,34 +67,39 @@ class Ledger:
     def close(self) -> None:
         os.close(self._file)
 
-    async def hold(self, call: Call) -> str | None:
-        """Reserve the most that a call could cost, waiting for calls in flight to make room."""
+    async def hold(self, call: Call, limit: int | None) -> Hold:
+        """Reserve the most that a call could cost, waiting for calls in flight to make room.
+
+        Where that is still too much, room to reason gives way to what the budget has left.
+        """
         if self._budget is None:
-            return None
-        entry = {"event": "hold", "id": uuid.uuid4().hex, "attempt": self._attempt} | _bounds(call)
-        cost = self._cost(entry)
+            return Hold(None, call, limit)
+        hold = Hold(uuid.uuid4().hex, call, limit)
         async with self._turn:
             while True:
                 with self._locked():
                     self._catch_up()
-                    if cost == 0 or cost <= self._room():
-                        self._append(entry | {"until": time.time() + call.model.timeout + 5})
-                        return str(entry["id"])
-                    if not any(map(self._in_flight, self._holds.values())):
-                        raise self.reached()
+                    if not self._fits(hold) and not any(map(self._in_flight, self._holds.values())):
+                        hold = hold._replace(limit=limit_within(self._room(), call) or limit)
+                        if not self._fits(hold):
+                            raise self.reached()
+                    if self._fits(hold):
+                        entry = {"event": "hold", "id": hold.id, "attempt": self._attempt}
+                        until = time.time() + call.model.timeout + 5
+                        self._append(entry | hold.bounds | {"until": until})
+                        return hold
                 await asyncio.sleep(0.02)
 
-    def pay(self, hold: str | None, call: Call, reply: Reply) -> None:
+    def pay(self, hold: Hold, reply: Reply) -> None:
         with self._locked():
-            self._append(self._payment(hold, reply) | _bounds(call))
+            self._append(self._payment(hold.id, reply) | hold.bounds)
 
-    def end(self, hold: str | None, call: Call, *, maybe_billed: bool) -> None:
+    def end(self, hold: Hold, *, maybe_billed: bool) -> None:
         """Book a request that failed."""
-        if hold or maybe_billed:
+        if hold.id or maybe_billed:
+            event = "lost" if maybe_billed else "free"
             with self._locked():
-                self._append(
-                    {"event": "lost" if maybe_billed else "free", "id": hold} | _bounds(call)
-                )
+                self._append({"event": event, "id": hold.id} | hold.bounds)
 
     def room(self) -> float:
         """The dollars that are neither spent nor held."""
@@ -125,20 +147,20 @@ class Ledger:
     def reached(self) -> BudgetReached:
         running = sum(self._cost(hold) for hold in self._holds.values() if hold.get("batch"))
         doubtful = self._lost + self._held - running
-        parts, ways = [f"{_dollars(self._paid)} is paid"], ["Raise `budget_usd` to go on."]
+        parts, way_out = [Notice("stops.paid", dollars=_dollars(self._paid))], None
         if running:
-            parts.append(f"{_dollars(running)} is held for batches that have not ended")
+            parts.append(Notice("stops.held_for_batches", dollars=_dollars(running)))
         if doubtful > 1e-9:
-            parts.append(
-                f"{_dollars(doubtful)} is held for unanswered calls that may have been billed"
-            )
+            parts.append(Notice("stops.held_for_lost", dollars=_dollars(doubtful)))
             run, store = self._path.parent.name, str(self._path.parents[2])
             release = shlex.join(["rolecall", "release-holds", run, "--store", store])
-            ways.append(f"Or, if your provider did not bill those calls: {release}")
-        return BudgetReached(
-            f"The budget of ${self._budget:g} is reached: {', '.join(parts)}, and the next call "
-            f"could cost more than is left. Everything paid for is kept. {' '.join(ways)}"
-        )
+            way_out = Notice("stops.release_holds", command=release)
+        reached = Notice("stops.budget", budget=self._budget, parts=parts)
+        return BudgetReached(sentences(reached, way_out) if way_out else reached)
+
+    def _fits(self, hold: Hold) -> bool:
+        cost = self._cost(hold.bounds)
+        return cost == 0 or cost <= self._room()
 
     def _room(self) -> float:
         # The last term keeps rounding from refusing a call that fits exactly.
@@ -176,10 +198,7 @@ class Ledger:
             self._count(entry)
             lines -= 1
         if lines:
-            watcher().doubted(
-                f"Part of {self._path} is damaged, and is left out of the budget and the cost. "
-                "More may have been spent than is shown: check your provider's bill."
-            )
+            watcher().doubted(Notice("gateway.ledger_damaged", path=str(self._path)))
 
     def _count(self, entry: dict[str, Any]) -> None:
         held = self._holds.pop(entry["id"], None)
@@ -221,10 +240,15 @@ def _dollars(amount: float) -> str:
     return f"${amount:.4f}" if 0 < amount < 0.01 else f"${amount:,.2f}"
 
 
-def _bounds(call: Call) -> dict[str, Any]:
-    return {
-        "stage": call.stage,
-        "model": call.model.name,
-        "most_input": call.most_input_tokens,
-        "most_output": call.model.max_tokens,
-    }
+def limit_within(dollars: float, call: Call, *, batch: bool = False) -> int | None:
+    """The highest limit that so much pays for, or the role's default if that is higher.
+
+    None if the limit may not give way: it is the user's, or the call was already cut off once.
+    """
+    model, price = call.model, call.model.price
+    if not (model.room and price and (each := price.of(0, 0, 1, batch=batch))):
+        return None
+    if "room" in call.sample or math.isinf(dollars):
+        return None
+    left = dollars - price.at_most(call.most_input_tokens, 0, batch=batch)
+    return max(model.max_tokens or 0, math.ceil(left / each) - 1)

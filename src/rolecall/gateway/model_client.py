@@ -3,19 +3,25 @@
 import asyncio
 import random
 import uuid
-from contextlib import nullcontext
+from collections import Counter
+from collections.abc import Collection
+from contextlib import nullcontext, suppress
 
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception
 
+from rolecall.base.notices import Notice
 from rolecall.base.progress import watcher
+from rolecall.base.secrets import keep_secret
 from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.failures.faults import FINAL, TEMPORARY, Fault, Kind
 from rolecall.gateway.failures.outages import Outages
 from rolecall.gateway.ledger import Ledger
 from rolecall.gateway.limits import Connections, Rate, Turns
+from rolecall.gateway.ping import STAGE as PING
 from rolecall.gateway.ping import ping_call
 from rolecall.gateway.sending import dialect
 from rolecall.gateway.sending.addresses import is_plain
+from rolecall.gateway.sending.reply_limits import ReplyLimits
 from rolecall.gateway.sending.senders import Sender, connect
 from rolecall.gateway.stored.reply_store import ReplyStore
 from rolecall.spec.models import Model
@@ -26,10 +32,19 @@ LONGEST_WAIT = 60.0
 EXTRA_RETRIES_WHEN_BUSY = 5
 # A prompt that itself brings the server down must not be sent for ever.
 OUTAGES_A_CALL = 3
+# A call may fail for its words and not its shape, so one that no change helps proves little.
+SEARCHES_A_SHAPE = 3
 
 
 class Stopped(Exception):
     """No more calls go to this model in this attempt."""
+
+
+def stop_notice(model: Model, cause: str, fix: str) -> Notice:
+    if isinstance(cause, Notice) and "words" in cause.values:
+        # A provider's own full stop would double ours.
+        cause = Notice(cause.code, **cause.values | {"words": cause.values["words"].rstrip(".")})
+    return Notice("stops.model", model=model.name, cause=cause, fix=fix)
 
 
 class ModelClient:
@@ -42,6 +57,10 @@ class ModelClient:
         self._requests = Rate(model.rpm and model.rpm / processes, burst=1)
         self._tokens = Rate(model.tpm and model.tpm / processes, burst=(model.tpm or 0) / 60)
         self.dialect = dialect.Dialect(model, replies)
+        self.reply_limits = ReplyLimits()
+        self._shapes_answered: set[tuple[str, ...]] = set()
+        self._searches: Counter[tuple[str, ...]] = Counter()
+        self._searching = asyncio.Lock()
         self._senders: dict[tuple[bool, int], asyncio.Task[Sender]] = {}
         self._outages = Outages(model, self._ping, self.stop)
         self.stopped: str | None = None
@@ -52,7 +71,7 @@ class ModelClient:
 
     def stop(self, cause: str, fix: str) -> None:
         if self.stopped is None:
-            self.stopped = f'"{self._model.name}" was stopped: {cause.rstrip(".")}. {fix}'
+            self.stopped = stop_notice(self._model, cause, fix)
             watcher().noted(self.stopped)
 
     async def close(self) -> None:
@@ -63,16 +82,54 @@ class ModelClient:
 
     async def send(self, call: Call) -> Reply:
         """Get a reply and store it. Raises `Fault`, `Stopped` or `BudgetReached`."""
+        keep_secret(call.model.secrets)
         try:
-            reply = await self._send_despite_outages(call)
+            reply = await self._send_in_any_shape(call)
         except Fault as fault:
             if fault.kind in (Kind.DENIED, Kind.UNREACHABLE):
-                self.stop(str(fault), fault.fix)
+                self.stop(fault.notice, fault.fix)
                 raise Stopped from None
             self.failures_in_a_row += 1
             raise
         self.failures_in_a_row = 0
         return reply
+
+    async def _send_in_any_shape(self, call: Call) -> Reply:
+        shape, known = dialect.shape_of(call), self.dialect.changes_for(call)
+        try:
+            reply = await self._send_despite_outages(call)
+        except Fault as fault:
+            # Servers answer 500 when a chat template raises.
+            if not (fault.kind is Kind.REJECTED or fault.status == 500) or call.stage == PING:
+                raise
+            async with self._searching:
+                learned = self.dialect.changes_for(call) != known
+                found = None if learned else await self._search(call, shape, known)
+            if not (learned or found):
+                raise
+            reply = found or await self._send_despite_outages(call)
+        self._shapes_answered.add(shape)
+        return reply
+
+    async def _search(self, call: Call, shape: tuple[str, ...], known: set[str]) -> Reply | None:
+        """Try the harmless changes on a call of a shape that has never been answered."""
+        untried = [change for change in dialect.HARMLESS if dialect.alters(change, call, known)]
+        if (
+            not untried
+            or shape in self._shapes_answered
+            or self._searches[shape] >= SEARCHES_A_SHAPE
+        ):
+            return None
+        self._searches[shape] += 1
+        try:
+            await self._send_in_dialect(self._fresh_ping())
+        except Fault:
+            return None
+        # It goes once more as it was, or a server that has just recovered would seem to need them.
+        for count in range(len(untried) + 1):
+            with suppress(Fault):
+                return await self._send_in_dialect(call, {*known, *untried[:count]})
+        return None
 
     async def _send_despite_outages(self, call: Call) -> Reply:
         for _ in range(OUTAGES_A_CALL):
@@ -100,15 +157,17 @@ class ModelClient:
 
     async def _ping(self) -> Fault | None:
         """Ask a tiny question once. Returns the fault, if it says that the model is down."""
-        call = ping_call(self._model, structured=False, again=uuid.uuid4().hex)
         try:
-            await self._send_in_dialect(call, probing=True)
+            await self._send_in_dialect(self._fresh_ping(), pinging=True)
         except Fault as fault:
             if fault.kind in TEMPORARY:
                 return fault
             if fault.kind is Kind.DENIED:
-                self.stop(str(fault), fault.fix)
+                self.stop(fault.notice, fault.fix)
         return None
+
+    def _fresh_ping(self) -> Call:
+        return ping_call(self._model, structured=False, again=uuid.uuid4().hex)
 
     def _has_tried_enough(self, state: RetryCallState) -> bool:
         retries = self._model.retries
@@ -116,21 +175,35 @@ class ModelClient:
             retries += EXTRA_RETRIES_WHEN_BUSY
         return state.attempt_number > retries
 
-    async def _send_in_dialect(self, call: Call, *, probing: bool = False) -> Reply:
+    async def _send_in_dialect(
+        self, call: Call, tried: Collection[str] = (), *, pinging: bool = False
+    ) -> Reply:
         known = self.dialect.changes_for(call)
-        changes = set(known)
+        changes, most, for_all = {*known, *tried}, None, False
         while True:
-            request = dialect.build_request(call, changes)
+            request = self.reply_limits.applied(call, dialect.build_request(call, changes), most)
             try:
-                reply = await self._send_once(call, request, probing=probing)
+                reply = await self._send_once(call, request, pinging=pinging)
                 break
             except Fault as fault:
-                change = dialect.change_for(fault.words, call, request)
-                if fault.kind is not Kind.REJECTED or change is None:
+                refused = fault.kind is Kind.REJECTED
+                if refused and (change := dialect.change_for(fault.words, call, changes)):
+                    changes.add(change)
+                elif most := self.reply_limits.lower(call, request, fault):
+                    # A prompt that leaves no room says nothing about shorter ones.
+                    for_all = fault.kind is not Kind.TOO_LONG
+                elif fault.kind in FINAL:
+                    reply = Reply(
+                        finish=FINAL[fault.kind], detail=fault.notice, sent=request.summary
+                    )
+                    self._replies.put(call, reply)
+                    break
+                else:
                     raise
-                changes.add(change)
         # Only a change that helped is kept: an error may just quote a prompt about temperature.
         self.dialect.keep(call, changes - known)
+        if most and for_all:
+            self.reply_limits.accepted(most)
         return reply
 
     async def _sender_for(self, model: Model) -> Sender:
@@ -140,11 +213,11 @@ class ModelClient:
             self._senders[way] = asyncio.create_task(asyncio.to_thread(connect, model))
         return await asyncio.shield(self._senders[way])
 
-    async def _send_once(self, call: Call, request: dialect.Request, *, probing: bool) -> Reply:
+    async def _send_once(self, call: Call, request: dialect.Request, *, pinging: bool) -> Reply:
         sender = await self._sender_for(call.model)
         # Calls keep their connections while they wait for a ping, so it cannot queue for one.
-        async with nullcontext(-1) if probing else self._connections.one() as ticket:
-            if not probing:
+        async with nullcontext(-1) if pinging else self._connections.one() as ticket:
+            if not pinging:
                 await self._outages.over()
             if not self.stopped:
                 if self._model.tpm:
@@ -152,23 +225,27 @@ class ModelClient:
                 await self._requests.take(1)
             if self.stopped:
                 raise Stopped
-            hold = await self._ledger.hold(call)
+            hold = await self._ledger.hold(call, request.limit)
+            if hold.limit and hold.limit != request.limit:
+                request = request.with_limit(hold.limit)
             try:
                 reply = await sender(call, request)
             except Fault as fault:
-                self._ledger.end(hold, call, maybe_billed=fault.kind is Kind.LOST)
+                self._ledger.end(hold, maybe_billed=fault.kind is Kind.LOST)
                 if fault.kind is Kind.BUSY:
                     self._connections.cut(ticket)
                 elif fault.kind in TEMPORARY:
                     self._outages.failed()
-                if fault.kind not in FINAL:
-                    raise
-                reply = Reply(finish=FINAL[fault.kind], detail=str(fault), sent=request.summary)
-            else:
-                self._ledger.pay(hold, call, reply)
-                self._connections.grow()
+                elif fault.kind in FINAL:
+                    self._outages.answered()
+                raise
+            self._ledger.pay(hold, reply)
+            self._connections.grow()
             self._outages.answered()
             self._replies.put(call, reply)
+            if self._model.tpm and call.model.room:
+                # Taking the whole room beforehand would slow a model that does not reason.
+                await self._tokens.take((reply.output_tokens or 0) - (call.model.max_tokens or 0))
             return reply
 
 

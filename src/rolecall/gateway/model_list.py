@@ -10,6 +10,9 @@ from rolecall.gateway.sending.addresses import takes_openai_key
 from rolecall.spec.models import Maker, ModelEntry, Price, PromptCache
 
 _FILE = "litellm/model_prices_and_context_window_backup.json"
+ROOM_TO_REASON = 16_384
+# LiteLLM hands Anthropic's cache markers on to these, in each one's own form.
+_SERVE_CLAUDE = ("anthropic", "azure_ai", "bedrock", "bedrock_converse", "openrouter", "vertex_ai")
 
 
 @cache
@@ -46,6 +49,16 @@ def list_price(entry: ModelEntry, provider: str) -> Price | None:
     return None
 
 
+def reply_room(entry: ModelEntry, provider: str) -> int:
+    """The highest limit to send where the user has set none."""
+    listed = (known.get("max_output_tokens") for known in listings(entry.model, provider))
+    return min([ROOM_TO_REASON, *filter(None, listed)])
+
+
+def reasons(entry: ModelEntry, provider: str) -> bool:
+    return any(known.get("supports_reasoning") for known in listings(entry.model, provider))
+
+
 def batch_api(entry: ModelEntry, provider: str) -> Maker | None:
     """A server that only speaks a maker's protocol is not taken to have its batch API."""
     if any(known.get("mode") == "responses" for known in listings(entry.model, provider)):
@@ -57,9 +70,11 @@ def batch_api(entry: ModelEntry, provider: str) -> Maker | None:
 
 def prompt_cache(entry: ModelEntry, provider: str) -> PromptCache | None:
     """OpenAI's models before GPT-5.6 take no markers. They cache by themselves, at no charge."""
-    maker = batch_api(entry, provider)
+    is_claude = provider in _SERVE_CLAUDE and "claude" in entry.model.lower()
+    maker = "anthropic" if is_claude else batch_api(entry, provider)
     flag = "supports_prompt_cache_breakpoint" if maker == "openai" else "supports_prompt_caching"
-    for known in listings(entry.model, provider):
+    # OpenRouter's names are mostly unlisted, and every Claude that is too new for the list caches.
+    for known in listings(entry.model, provider) or [{flag: is_claude}]:
         if maker and known.get(flag):
             return PromptCache(
                 maker=maker, fewest_tokens=known.get("prompt_cache_min_tokens", 1024)

@@ -10,12 +10,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from rolecall.base.hashing import digest
 from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.core import Gateway
-from rolecall.gateway.ledger import Ledger
+from rolecall.gateway.ledger import Hold, Ledger
 from rolecall.gateway.stored.reply_store import ReplyStore
+from rolecall.gateway.stored.sqlite_file import MendingDatabase
 from rolecall.spec.models import Model
 from rolecall.store.paths import Store
 from rolecall.store.run_context import RunContext
@@ -24,21 +26,20 @@ MOST_KEPT_OPEN = 8
 NOWHERE = Store(Path(os.devnull))
 
 
+class _NoDatabase(MendingDatabase):
+    def __init__(self) -> None: ...
+
+    def execute(self, query: str, parameters: Sequence[Any] = ()) -> list[Any]:
+        return []
+
+
 class _NoReplies(ReplyStore):
     """Keeps nothing, so a program that makes a million calls neither grows nor writes a file."""
 
-    def __init__(self) -> None: ...
+    def __init__(self) -> None:
+        self._db = _NoDatabase()
 
     def close(self) -> None: ...
-
-    def get(self, key: str) -> None: ...
-
-    def put(self, call: Call, reply: Reply) -> None: ...
-
-    def dialect(self, identity: str) -> list[str]:
-        return []
-
-    def keep_dialect(self, identity: str, changes: list[str]) -> None: ...
 
     def claim(self, key: str) -> bool:
         return True
@@ -53,11 +54,12 @@ class _NoLedger(Ledger):
 
     def close(self) -> None: ...
 
-    async def hold(self, call: Call) -> None: ...
+    async def hold(self, call: Call, limit: int | None) -> Hold:
+        return Hold(None, call, limit)
 
-    def pay(self, hold: str | None, call: Call, reply: Reply) -> None: ...
+    def pay(self, hold: Hold, reply: Reply) -> None: ...
 
-    def end(self, hold: str | None, call: Call, *, maybe_billed: bool) -> None: ...
+    def end(self, hold: Hold, *, maybe_billed: bool) -> None: ...
 
 
 class _StandingGateway(Gateway):
@@ -88,7 +90,7 @@ _lock = threading.Lock()
 @contextmanager
 def standing_gateway(models: Sequence[Model], store: Store | None) -> Iterator[Gateway]:
     """After an exception the next caller gets a new one, so a stopped model is tried again."""
-    key = digest(models, store and str(store.root))
+    key = digest(models, [model.identity for model in models], store and str(store.root))
     with _lock:
         if key in _open and store and not store.calls.exists():
             _retire(key)

@@ -12,8 +12,10 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
 
+from rolecall.base.hashing import digest
 from rolecall.gateway.calls import Call, Front, likely_tokens
 from rolecall.gateway.sending.dialect import Request
+from rolecall.spec.models import PromptCache
 
 MOST_MARKERS = 4
 # Anthropic keeps a front for five minutes after its last use, and OpenAI for thirty.
@@ -54,6 +56,15 @@ def prefixes(call: Call) -> list[Prefix]:
     return found
 
 
+def fewest_uses_in_batch(cache: PromptCache) -> int:
+    """How many of a batch's requests must share a front for marking it to save.
+
+    Anthropic keeps a front for five minutes, and reports that batches find 30% to 98% of them.
+    At 30%, each use after the first saves 0.095 of the front's price, and the first costs 0.25.
+    """
+    return 4 if cache.maker == "anthropic" else 2
+
+
 def marked(
     call: Call, request: Request, only: Collection[bytes] | None = None
 ) -> tuple[list[dict[str, Any]], dict[str, Any]]:
@@ -79,9 +90,15 @@ def marked(
         ]
         rest = text[cuts[-1] :]
         messages[index]["content"] = blocks + ([{"type": "text", "text": rest}] if rest else [])
+    if cache.maker != "openai":
+        return messages, request.params
     # Left to itself, OpenAI would charge for writing each whole prompt, which nothing reads.
-    explicit = {"prompt_cache_options": {"mode": "explicit"}} if cache.maker == "openai" else {}
-    return messages, request.params | explicit
+    settings: dict[str, Any] = {"prompt_cache_options": {"mode": "explicit"}}
+    if fronts:
+        # It finds a front by this key. All prompts that can share one open with these characters.
+        opening = "".join(message["content"] for message in call.messages)[: cache.fewest_tokens]
+        settings["prompt_cache_key"] = digest(opening)[:32]
+    return messages, settings | request.params
 
 
 class Writers:

@@ -4,17 +4,27 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from rolecall.base.notices import Notice
 from rolecall.base.progress import watcher
 from rolecall.errors import InputError
-from rolecall.gateway.model_list import batch_api, list_price, prompt_cache
+from rolecall.gateway.model_list import (
+    ROOM_TO_REASON,
+    batch_api,
+    list_price,
+    listings,
+    prompt_cache,
+    reasons,
+    reply_room,
+)
 from rolecall.gateway.sending.addresses import goes_direct, missing_key, named_key
 from rolecall.gateway.sending.agents import load_agent
 from rolecall.readers.folders import located
 from rolecall.readers.personas import read_personas
 from rolecall.readers.validation import Keys, place
-from rolecall.spec.models import AGENT, LOCAL, Model, ModelEntry, Price
+from rolecall.spec.models import AGENT, LOCAL, TOKEN_LIMITS, Model, ModelEntry, Price, limit_in
 
-# An evaluated model's temperature comes from the suite.
+# An evaluated model's temperature comes from the suite. These are part of every call's key, and
+# the limit that is sent is higher: see gateway/sending/reply_limits.py.
 DEFAULTS: dict[str, dict[str, Any]] = {
     "models": {"max_tokens": 2048},
     "generator": {"max_tokens": 4096, "temperature": 0.9},
@@ -39,6 +49,7 @@ def look_up(entry: ModelEntry, config: Path, keys: Keys, *, need_key: bool) -> M
     if entry.model.startswith(AGENT):
         return Model(**fields | _agent(entry, config.parent, where))
     if entry.model.startswith(LOCAL):
+        fields["room"] = _room(entry, role, ROOM_TO_REASON)
         return Model(**fields | _embedded(entry, config.parent, download=need_key))
 
     if need_key and entry.api_key_env and not named_key(entry):
@@ -53,9 +64,19 @@ def look_up(entry: ModelEntry, config: Path, keys: Keys, *, need_key: bool) -> M
         fields["api_base"] = through_litellm.endpoint_of(entry, name)
     fields["price"] = entry.price or list_price(entry, name)
     fields |= {"batch_api": batch_api(entry, name), "prompt_cache": prompt_cache(entry, name)}
+    fields |= {
+        "room": _room(entry, role, reply_room(entry, name)),
+        "reasons": reasons(entry, name),
+        "own_server": bool(entry.api_base) and not listings(entry.model, name),
+    }
     if entry.batch and not fields["batch_api"]:
         raise _no_batch_api(entry, where)
     return Model(**fields)
+
+
+def _room(entry: ModelEntry, role: str, most: int) -> int | None:
+    chosen = entry.params.keys() & TOKEN_LIMITS or limit_in(entry.params)
+    return None if chosen else max(most, int(DEFAULTS[role]["max_tokens"]))
 
 
 def _no_batch_api(entry: ModelEntry, where: str) -> InputError:
@@ -84,11 +105,8 @@ def own_personas_for(model: Model, ids: Sequence[str]) -> Model:
     own = model.own_personas
     if len(own) == len(ids) == 1:
         if ids[0] not in own:
-            watcher().noted(
-                f'"{model.name}" is given its persona "{next(iter(own))}" in place of "{ids[0]}", '
-                "as the entry and the suite have only one each. If that is not meant, run that "
-                "suite from a config in which this entry has no `personas`."
-            )
+            names = {"model": model.name, "own": next(iter(own)), "theirs": ids[0]}
+            watcher().noted(Notice("gateway.lone_persona", **names))
         return model.replaced(own_personas={ids[0]: next(iter(own.values()))})
     return model.replaced(own_personas={id_: own[id_] for id_ in ids if id_ in own})
 
@@ -108,7 +126,7 @@ def check_own_personas(model: Model, in_suites: Sequence[Model], where: str) -> 
             "Give each the id, or the card name, of the one that it replaces."
         )
     if unused:
-        watcher().noted(f'These personas of "{model.name}" replace none of the suites\': {unused}.')
+        watcher().noted(Notice("gateway.unused_personas", model=model.name, ids=unused))
 
 
 def _embedded(entry: ModelEntry, folder: Path, *, download: bool) -> dict[str, Any]:
@@ -122,10 +140,7 @@ def _embedded(entry: ModelEntry, folder: Path, *, download: bool) -> dict[str, A
         weights = fetch(spec)
         found = {"weights_path": str(weights.path), "weights_digest": weights.digest}
     else:
-        watcher().noted(
-            f'The weights of "{entry.name}" are not on this machine, and `run` will download them. '
-            "Stored replies are found by the weights' hash, so all of its calls count as new."
-        )
+        watcher().noted(Notice("gateway.weights_missing", model=entry.name))
     chosen = "concurrency" in entry.model_fields_set
     return found | {
         "price": entry.price or Price(input=0, output=0),

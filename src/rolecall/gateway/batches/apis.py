@@ -10,6 +10,8 @@ from typing import Any, Protocol
 
 import httpx
 
+from rolecall.base.notices import Notice
+from rolecall.base.secrets import HIDDEN, keep_secret, redact
 from rolecall.gateway.batches.records import Record
 from rolecall.gateway.failures import faults
 from rolecall.gateway.failures.faults import Fault, Kind
@@ -74,17 +76,25 @@ class BatchApi(Protocol):
 
 
 def api_of(model: Model) -> BatchApi:
+    keep_secret(model.secrets)
     variable = model.api_key_env or f"{str(model.batch_api).upper()}_API_KEY"
     key = named_key(model) or os.environ.get(variable, "").strip()
     if not key:
-        raise Fault(Kind.DENIED, f"{variable} is not set", "Export it.")
+        raise Fault(
+            Kind.DENIED, Notice("calls.key_unset", variable=variable), Notice("stops.export_key")
+        )
     return _OpenAI(model, key) if model.batch_api == "openai" else _Anthropic(model, key)
+
+
+def unanswered(words: str) -> Fault:
+    return Fault(Kind.PASSING, Notice("calls.batch_unanswered", words=words))
 
 
 class _Http:
     def __init__(self, model: Model, base: str, key: str, headers: dict[str, str]) -> None:
         own = model.request_params.get("extra_headers", {})
-        self._headers = headers | {name: str(value) for name, value in own.items()}
+        # A record holds no secret, so outside a run those headers are left out.
+        self._headers = headers | {name: str(v) for name, v in own.items() if v != HIDDEN}
         self._base, self._key, self._timeout = base, key, model.timeout
 
     def send(self, method: str, path: str, headers: Json | None = None, **options: Any) -> bytes:
@@ -100,7 +110,7 @@ class _Http:
             )
         except httpx.HTTPError as error:
             fault = faults.of_connection(error, self._base, self._timeout)
-            raise fault or Fault(Kind.LOST, str(faults.unsendable(error, self._key))) from None
+            raise fault or faults.unsendable(error, self._key, Kind.LOST) from None
         if response.status_code >= 300:
             raise faults.classify(response.status_code, response.text, response.headers, self._key)
         return response.content
@@ -129,7 +139,7 @@ def _parsed(content: bytes) -> Json:
     try:
         return dict(json.loads(content))
     except (TypeError, ValueError):
-        raise Fault(Kind.LOST, "the batch API's answer is not whole JSON") from None
+        raise Fault(Kind.LOST, Notice("calls.batch_not_json")) from None
 
 
 class _OpenAI:
@@ -176,7 +186,7 @@ class _OpenAI:
 
     def _outcome(self, line: Json) -> Outcome:
         if not (response := line.get("response")):
-            return Fault(Kind.PASSING, str((line.get("error") or {}).get("code")))
+            return unanswered(str((line.get("error") or {}).get("code")))
         status, body = response["status_code"], response.get("body") or {}
         return body if status < 300 else faults.classify(status, json.dumps(body), None, self.key)
 
@@ -192,7 +202,7 @@ class _OpenAI:
             answered=counts.get("completed", 0),
             label=(batch.get("metadata") or {}).get("rolecall"),
             results=tuple(filter(None, map(batch.get, ("output_file_id", "error_file_id")))),
-            error=faults.redact(errors[0].get("message") or "", self.key),
+            error=redact(errors[0].get("message") or "", self.key),
             over_quota=errors[0].get("code") == "token_limit_exceeded",
         )
 
@@ -237,7 +247,7 @@ class _Anthropic:
         if result["type"] == "succeeded":
             return completion_of(result["message"])
         if result["type"] != "errored":
-            return Fault(Kind.PASSING, result["type"])
+            return unanswered(result["type"])
         status = _ANTHROPIC_STATUSES.get(result["error"].get("error", {}).get("type"), 500)
         return faults.classify(status, json.dumps(result["error"]), None, self.key)
 

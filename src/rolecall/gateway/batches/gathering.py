@@ -3,13 +3,13 @@
 import json
 import tempfile
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.core import Gateway
-from rolecall.gateway.ping import STAGE as PROBE
-from rolecall.gateway.prompt_cache import prefixes
+from rolecall.gateway.ping import STAGE as PING
+from rolecall.gateway.prompt_cache import fewest_uses_in_batch, prefixes
 from rolecall.gateway.session import Answer, Session
 from rolecall.spec.models import Model
 from rolecall.store.run_context import RunContext
@@ -42,7 +42,7 @@ class Pile:
             parts = [call.stage, call.messages, call.schema, call.sample, call.fronts]
             self._file.write(json.dumps(parts).encode() + b"\n")
             self._prefixes.update(prefix.name for prefix in prefixes(call))
-            self.re_asks.update([call.key] if "attempt" in call.sample else [])
+            self.re_asks.update([call.key] if call.sample.keys() & {"attempt", "room"} else [])
 
     def calls(self) -> Iterator[Call]:
         """In the graph's order, which puts a front's first call well before those that read it."""
@@ -54,7 +54,9 @@ class Pile:
     @property
     def shared(self) -> set[bytes]:
         """A cache does not last from one wave to the next, so only these fronts are marked."""
-        return {name for name, count in self._prefixes.items() if count > 1}
+        cache = self.model.prompt_cache
+        fewest = fewest_uses_in_batch(cache) if cache else 0
+        return {name for name, count in self._prefixes.items() if count >= fewest}
 
     def close(self) -> None:
         self._file.close()
@@ -64,20 +66,21 @@ class GatheringGateway(Gateway):
     def __init__(self, context: RunContext) -> None:
         super().__init__(context, context.calls)
         self.piles: dict[tuple[str, str, bool], Pile] = {}
-        self.awaited: set[str] = set()
-        """The records of batches, already sent, that hold calls which are needed."""
+        self.awaited: dict[str, Model] = {}
+        """The records of batches, already sent, that hold calls which an entry needs."""
         self.direct: set[str] = set()
         """The keys of stragglers."""
 
     async def ask(self, call: Call) -> Reply:
-        if stored := self.replies.get(call.key):
+        if stored := self.finder.find(call):
             return stored
+        self.finder.note_use(call)
         if stopped := self.why_stopped(call.model):
             return Reply(finish="error", detail=stopped)
         if holder := self.batches.holder(call.key):
-            self.awaited.add(holder)
+            self.awaited[holder] = call.model
             raise Deferred
-        if call.model.batch and call.stage != PROBE and call.key not in self.direct:
+        if call.model.batch and call.stage != PING and call.key not in self.direct:
             raise Deferred(call)
         return await super().ask(call)
 
@@ -90,7 +93,7 @@ class GatheringGateway(Gateway):
     def start_afresh(self) -> None:
         for pile in self.piles.values():
             pile.close()
-        self.piles, self.awaited = {}, set()
+        self.piles, self.awaited = {}, {}
 
 
 class GatheringSession(Session):
@@ -102,7 +105,11 @@ class GatheringSession(Session):
         self._deferred = False
 
     def each(
-        self, model: Model, work: Callable[[T], Awaitable[list[R]]], units: Sequence[T]
+        self,
+        model: Model,
+        work: Callable[[T], Awaitable[list[R]]],
+        units: Sequence[T],
+        about: Callable[[T], Iterable[str]] = lambda _: (),
     ) -> list[R]:
         async def as_far_as_it_goes(unit: T) -> list[R]:
             try:
@@ -110,7 +117,7 @@ class GatheringSession(Session):
             except Deferred:
                 return []
 
-        rows = super().each(model, as_far_as_it_goes, units)
+        rows = super().each(model, as_far_as_it_goes, units, about)
         if self._deferred:
             raise Deferred
         return rows

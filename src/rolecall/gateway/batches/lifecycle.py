@@ -11,13 +11,15 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Any
 
-from rolecall.gateway.batches.apis import BatchApi, Outcome, Remote, api_of
-from rolecall.gateway.batches.records import Record, Records
+from rolecall.base.notices import Notice
+from rolecall.gateway.batches.apis import BatchApi, Outcome, Remote, api_of, unanswered
+from rolecall.gateway.batches.records import Line, Record, Records
 from rolecall.gateway.calls import Reply
 from rolecall.gateway.failures.faults import FINAL, Fault, Kind
 from rolecall.gateway.ledger import Ledger
 from rolecall.gateway.parsing.completions import read_completion
 from rolecall.gateway.stored.reply_store import ReplyStore
+from rolecall.spec.models import Model
 from rolecall.store.locks import taking_turns
 from rolecall.store.paths import Store
 
@@ -60,7 +62,7 @@ class Batches:
                 return False
             with self._ledger(record) as ledger:
                 most_input = sum(line.most_input for line in record.lines.values())
-                most_output = len(record.lines) * (record.model.max_tokens or 0)
+                most_output = sum(line.most_output or 0 for line in record.lines.values())
                 ledger.hold_batch(record.id, record.model.name, most_input, most_output)
             try:
                 record.remote = api.create(prepared, record, headers).id
@@ -79,10 +81,11 @@ class Batches:
             current = self.records.get(record.id)
             if current is None:
                 remote = api.retrieve(record.remote) if record.remote else None
-                gone = Fault(Kind.PASSING, "another process found no reply, or gave the batch up")
+                gone = Fault(Kind.PASSING, Notice("calls.batch_gone"))
                 failed = {key: gone for key in record.lines if not self._replies.get(key)}
-                return News("collected by another process", remote, over=True, failed=failed)
+                return News("ended", remote, over=True, failed=failed)
             record.remote, record.not_ours = current.remote, current.not_ours
+            record.erased = current.erased
             if not record.remote and (news := self._search(record, api)):
                 return news
             remote = api.retrieve(str(record.remote))
@@ -123,27 +126,27 @@ class Batches:
                 self.records.save(record)
                 return None
         if unproven:
-            return News("a batch of its size is running, and its results will show if it is this")
+            return News(Notice("batches.unproven"))
         now = time.monotonic()
         if now - self._missed_since.setdefault(record.id, now) < SEARCH_SECONDS:
-            return News("its creation was not confirmed, so it is being looked for")
+            return News(Notice("batches.searching"))
         self._end(record)
-        failed = dict.fromkeys(record.lines, Fault(Kind.PASSING, "the batch was never created"))
-        return News("never created", over=True, failed=failed)
+        never = Fault(Kind.PASSING, Notice("calls.batch_never_created"))
+        return News(never.notice, over=True, failed=dict.fromkeys(record.lines, never))
 
     def _collect(self, record: Record, api: BatchApi, remote: Remote) -> dict[str, Fault]:
         outcomes = {key: outcome for key, outcome in api.results(remote) if key in record.lines}
         if sum(not isinstance(each, Fault) for each in outcomes.values()) < remote.answered:
             # The missing ones are paid for, and would otherwise be sent again.
-            raise Fault(Kind.LOST, "its results are fewer than the provider says it has")
-        unanswered = Fault(Kind.PASSING, remote.error or f"the batch is {remote.state}")
+            raise Fault(Kind.LOST, Notice("calls.batch_short"))
+        missing = unanswered(remote.error or remote.state)
         failed, billed = {}, []
         for key, line in record.lines.items():
-            outcome = outcomes.get(key, unanswered)
-            reply = _reply(outcome, line.sent, api.key)
+            outcome = outcomes.get(key, missing)
+            reply = _reply(outcome, line, record.model, api.key)
             if isinstance(reply, Fault):
                 failed[key] = reply
-            else:
+            elif key not in record.erased:
                 self._replies.put_under(key, record.model.model, line.stage, reply)
             if not isinstance(outcome, Fault):
                 paid = None if isinstance(reply, Fault) else reply
@@ -166,18 +169,20 @@ class Batches:
             yield ledger
 
 
-def _reply(outcome: Outcome, sent: str, key: str) -> Reply | Fault:
+def _reply(outcome: Outcome, line: Line, model: Model, key: str) -> Reply | Fault:
     try:
         if isinstance(outcome, Fault):
             raise outcome.with_traceback(None)
-        return read_completion(outcome, sent, key)
+        return read_completion(outcome, line.sent, key)
     except Fault as fault:
-        if fault.kind in FINAL:
-            return Reply(finish=FINAL[fault.kind], detail=str(fault), sent=sent)
+        # The prompt may fit beside a lower limit, which a direct call finds out.
+        may_fit = fault.kind is Kind.TOO_LONG and line.most_output != model.max_tokens
+        if fault.kind in FINAL and not may_fit:
+            return Reply(finish=FINAL[fault.kind], detail=fault.notice, sent=line.sent)
         return fault
 
 
 def _bounds(record: Record, key: str) -> dict[str, Any]:
     line, model = record.lines[key], record.model
-    bounds = {"most_input": line.most_input, "most_output": model.max_tokens}
+    bounds = {"most_input": line.most_input, "most_output": line.most_output}
     return {"stage": line.stage, "model": model.name} | bounds

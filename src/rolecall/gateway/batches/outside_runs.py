@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import closing
 
+from rolecall.base.notices import Notice
 from rolecall.errors import InputError
 from rolecall.gateway.batches.apis import api_of
 from rolecall.gateway.batches.lifecycle import Batches
@@ -15,24 +16,24 @@ from rolecall.store.paths import Store
 
 def tend(store: Store, record: Record, say: Callable[[str], None], *, cancel: bool) -> bool:
     """Say how a batch stands, after storing its replies or cancelling it. False if that failed."""
-    opening = f"{record.id}, of {record.run}:"
+    facts = {"id": record.id, "run": record.run, "batch": record.notice}
     try:
         with closing(ReplyStore(store.calls)) as replies:
             news = Batches(store, replies, "").check(record)
         if news.over:
             stored = len(record.lines) - len(news.failed)
-            say(f"{opening} {record} has ended, and {stored:,} replies are stored.")
+            say(Notice("batches.stored", count=stored, **facts))
         elif not cancel or (news.remote and news.remote.cancelled):
-            say(f"{opening} {record}: {progress(record, news)}.")
+            say(Notice("batches.running", progress=progress(record, news), **facts))
         elif record.remote:
             api_of(record.model).cancel(record.remote)
-            say(f"{opening} {record} is being cancelled. What it has finished is billed and kept.")
+            say(Notice("batches.cancelling", **facts))
         else:
             # A batch that only looks like ours may be someone else's.
-            say(f"{opening} {record} was not cancelled: {news.state}. See the provider's console.")
+            say(Notice("batches.not_cancelled", state=news.state, **facts))
             return False
     except Fault as fault:
-        say(f"{opening} {record} cannot be reached: {fault}. {fault.fix}")
+        say(Notice("batches.unreachable", fault=fault.notice, fix=fault.fix, **facts))
         return False
     return True
 

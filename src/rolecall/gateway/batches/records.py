@@ -1,6 +1,7 @@
 """The store's records of batches. One is on the disk before its batch is created, and stays until
 its replies are stored. No call that a record lists is sent again, in a batch or directly."""
 
+import json
 import os
 import time
 import uuid
@@ -9,8 +10,9 @@ from typing import NamedTuple
 
 from pydantic import BaseModel, Field
 
+from rolecall.base.notices import Notice
 from rolecall.errors import RunError
-from rolecall.spec.models import Model
+from rolecall.spec.models import Model, limit_in
 from rolecall.store.paths import Store, replacing
 
 
@@ -20,6 +22,10 @@ class Line(NamedTuple):
     stage: str
     sent: str
     most_input: int
+
+    @property
+    def most_output(self) -> int | None:
+        return limit_in(json.loads(self.sent))
 
 
 class Record(BaseModel):
@@ -35,9 +41,13 @@ class Record(BaseModel):
     """The provider's id. None until the provider is known to have this batch."""
     not_ours: list[str] = []
     """Batches that a search has ruled out."""
+    erased: set[str] = set()
+    """The calls whose conversations have been erased. Their replies are booked, and not stored."""
 
-    def __str__(self) -> str:
-        return f'batch {self.remote or self.id} of {len(self.lines):,} calls to "{self.model.name}"'
+    @property
+    def notice(self) -> Notice:
+        facts = {"count": len(self.lines), "model": self.model.name}
+        return Notice("calls.batch", id=self.remote or self.id, **facts)
 
 
 class Records:

@@ -6,10 +6,13 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from rolecall.base.environment import WAKE_SECONDS
+from rolecall.base.notices import Notice, sentences
 from rolecall.gateway.batches.gathering import GatheringGateway, Pile
 from rolecall.gateway.batches.lifecycle import Batches, News
 from rolecall.gateway.batches.records import Line, Record
 from rolecall.gateway.failures.faults import TEMPORARY, Fault, Kind
+from rolecall.gateway.ledger import limit_within
+from rolecall.gateway.model_client import stop_notice
 from rolecall.gateway.sending.dropped_params import rewritten
 from rolecall.spec.models import Model
 
@@ -23,7 +26,7 @@ FIRST_POLL_SECONDS = 2.0
 LONGEST_POLL_SECONDS = 60.0
 # A batch that has not changed is mentioned again after so long.
 REMIND_SECONDS = 1800
-_AGAIN = "Run again later, or remove `batch: true` to pay the full price."
+_AGAIN = Notice("stops.batch_later")
 
 Packed = tuple[Record, list[tuple[str, bytes]], dict[str, str]]
 
@@ -45,20 +48,25 @@ class Waves:
         for pile in self._gateway.piles.values():
             again = [key for key in pile.places if key in pile.re_asks or self._failures[key]]
             if 0 < len(again) <= STRAGGLERS:
-                self._say(f'Sending {len(again)} stragglers to "{pile.model.name}" directly.')
+                self._say(Notice("batches.stragglers", count=len(again), model=pile.model.name))
                 self._gateway.direct.update(again)
                 found = True
         return found
 
     def send(self) -> list[Record]:
         """Create the gathered calls' batches. Returns those, and the others that are needed."""
-        records = self._batches.records
-        sent = [record for id_ in self._gateway.awaited if (record := records.get(id_))]
+        sent = []
+        for id_, model in self._gateway.awaited.items():
+            if record := self._batches.records.get(id_):
+                record.model = record.model.with_secrets_of(model)
+                sent.append(record)
+        waiting = sum(len(pile.places) for pile in self._gateway.piles.values())
+        share = self._gateway.ledger.room() / max(waiting, 1)
         unaffordable = False
         for pile in self._gateway.piles.values():
             record = None
             try:
-                for record, bodies, headers in self._packed(pile):
+                for record, bodies, headers in self._packed(pile, share):
                     if self._batches.create(record, bodies, headers):
                         sent.append(record)
                         self._created.add(record.id)
@@ -69,7 +77,7 @@ class Waves:
             except Fault as fault:
                 self._bear_with(pile, fault)
         if unaffordable and not sent:
-            self._gateway.halt(str(self._gateway.ledger.reached()))
+            self._gateway.halt(self._gateway.ledger.reached().notice)
         return sent
 
     def wait(self, records: Sequence[Record]) -> None:
@@ -87,7 +95,8 @@ class Waves:
                 last, when = said.get(record.id, ("", 0))
                 if news.state != last or time.monotonic() - when > REMIND_SECONDS:
                     said[record.id] = (news.state, time.monotonic())
-                    self._say(f"Waiting for {record}: {progress(record, news)}.")
+                    how = progress(record, news)
+                    self._say(Notice("batches.waiting", batch=record.notice, progress=how))
             if not waiting:
                 self._fit_queues(ended)
                 return
@@ -110,34 +119,38 @@ class Waves:
         model, now = pile.model, time.monotonic()
         waited = now - self._down_since.setdefault(model.name, now)
         if fault.kind in TEMPORARY and waited < model.outage_wait:
-            self._say(f'A batch for "{model.name}" could not be sent ({fault}). Trying again.')
+            self._say(Notice("batches.unsent", model=model.name, fault=fault.notice))
             _sleep(min(max(fault.wait or waited, FIRST_POLL_SECONDS), LONGEST_POLL_SECONDS))
         else:
-            self._stop(model, f"its batch could not be sent ({fault})", fault.fix or _AGAIN)
+            self._stop(model, Notice("stops.batch_unsent", fault=fault.notice), fault.fix or _AGAIN)
 
-    def _packed(self, pile: Pile) -> Iterator[Packed]:
-        """As many of a pile's calls as the budget and the account's queue have room for."""
+    def _packed(self, pile: Pile, share: float) -> Iterator[Packed]:
+        """As many of a pile's calls as the budget and the account's queue have room for.
+
+        Room to reason gives way to a call's `share` of the budget, as each wave may take a day.
+        """
         from rolecall.gateway.batches.wire import translated
 
         model, shared = pile.model, pile.shared
-        spoken = self._gateway.client(model).dialect
+        client = self._gateway.client(model)
         room, size, packed = self._gateway.ledger.room(), 0, self._empty(model)
         for number, call in enumerate(pile.calls()):
-            most = model.price and model.price.at_most(
-                call.most_input_tokens, model.max_tokens or 0, batch=True
-            )
             if number == self._most_queued.get(model.name):
-                break
-            if most and most > room:
-                if number:
-                    left = len(pile.places) - number
-                    self._say(f'{left:,} calls to "{model.name}" wait for room in the budget.')
                 break
             if len(packed[1]) == MOST_CALLS or size > MOST_BYTES:
                 yield packed
                 size, packed = 0, self._empty(model)
             record, bodies, headers = packed
-            request, body = translated(call, spoken, shared, headers)
+            limit = limit_within(share, call, batch=True)
+            request, body = translated(call, client, limit, shared, headers)
+            most = model.price and model.price.at_most(
+                call.most_input_tokens, request.limit or 0, batch=True
+            )
+            if most and most > room:
+                if number:
+                    left = len(pile.places) - number
+                    self._say(Notice("batches.no_room", count=left, model=model.name))
+                break
             sent = request.with_params(rewritten(request.params, body)).summary
             record.lines[call.key] = Line(call.stage, sent, call.most_input_tokens)
             bodies.append((call.key, json.dumps(body, ensure_ascii=False).encode()))
@@ -146,57 +159,52 @@ class Waves:
             yield packed
 
     def _empty(self, model: Model) -> Packed:
-        return (
-            Record(run=self._context.run, model=model.replaced(own_personas={}), lines={}),
-            [],
-            {},
-        )
+        return Record(run=self._context.run, model=model.to_store(), lines={}), [], {}
 
     def _check(self, record: Record) -> News:
         try:
             news = self._batches.check(record)
         except Fault as fault:
             if fault.kind not in (Kind.DENIED, Kind.REJECTED):
-                return News(f"it cannot be checked just now ({fault})")
-            self._stop(
-                record.model,
-                f"{record} cannot be read ({fault})",
-                "Use the key that sent it. If it is gone, give it up with "
-                f"`rolecall batches --forget {record.id}`.",
-            )
-            return News(str(fault), over=True)
+                return News(Notice("batches.unchecked", fault=fault.notice))
+            cause = Notice("stops.batch_unreadable", batch=record.notice, fault=fault.notice)
+            workspace = fault.fix if fault.fix == Notice("stops.name_workspace") else None
+            self._stop(record.model, cause, workspace or Notice("stops.forget_batch", id=record.id))
+            return News(fault.notice, over=True)
         cancelled = bool(news.remote and news.remote.cancelled)
         if not (cancelled or news.over):
             self._seen_running.add(record.id)
         if not news.over:
             return news
         answered = len(record.lines) - len(news.failed)
-        why = f" The others failed: {next(iter(news.failed.values()))}." if news.failed else ""
-        self._say(f"The {record} has ended, with {answered:,} replies.{why}")
+        first = next(iter(news.failed.values()), None)
+        why = Notice("batches.others_failed", fault=first.notice) if first else None
+        self._say(sentences(Notice("batches.ended", batch=record.notice, count=answered), why))
         if cancelled:
             # One that was cancelled before this attempt began is simply sent again.
             if record.id in self._seen_running | self._created:
-                self._gateway.halt(f"The {record} was cancelled. Run again to send the rest.")
+                self._gateway.halt(Notice("stops.batch_cancelled", batch=record.notice))
         elif (news.remote or record.id in self._created) and not _turned_away(record, news):
             self._count_failures(record.model, news.failed)
-            if answered:
-                # A direct call can adapt to a refusal, and is not billed if it is refused again.
-                refused = (key for key, fault in news.failed.items() if fault.kind is Kind.REJECTED)
-                self._gateway.direct.update(refused)
+            # A direct call can adapt to a refusal, and is not billed if it is refused again.
+            kinds = (Kind.TOO_LONG, Kind.REJECTED) if answered else (Kind.TOO_LONG,)
+            refused = (key for key, fault in news.failed.items() if fault.kind in kinds)
+            self._gateway.direct.update(refused)
         return news
 
     def _count_failures(self, model: Model, failed: dict[str, Fault]) -> None:
         self._failures.update(failed.keys())
         for key, fault in failed.items():
             if fault.kind is Kind.DENIED:
-                self._stop(model, f"its batch was refused ({fault})", fault.fix)
+                self._stop(model, Notice("stops.batch_refused", fault=fault.notice), fault.fix)
             elif self._failures[key] >= TRIES:
-                self._stop(model, f"{TRIES} batches failed ({fault})", _AGAIN)
+                cause = Notice("stops.batches_failed", count=TRIES, fault=fault.notice)
+                self._stop(model, cause, _AGAIN)
 
     def _stop(self, model: Model, cause: str, fix: str) -> None:
         """By identity, as a batch may have been sent under another name."""
         if model.identity not in self._context.stopped:
-            message = f'"{model.name}" was stopped: {cause.rstrip(".")}. {fix}'
+            message = stop_notice(model, cause, fix)
             self._context.stopped[model.identity] = message
             self._say(message)
 
@@ -212,11 +220,9 @@ def _sleep(seconds: float) -> None:
         time.sleep(min(left, WAKE_SECONDS))
 
 
-def progress(record: Record, news: News) -> str:
-    minutes = int(time.time() - record.created) // 60
-    answered = (
-        f", {news.remote.answered:,} answered" if news.remote and news.remote.answered else ""
-    )
-    return (
-        f"{news.state.replace('_', ' ')}{answered}, sent {minutes // 60} h {minutes % 60} min ago"
-    )
+def progress(record: Record, news: News) -> Notice:
+    hours, minutes = divmod(int(time.time() - record.created) // 60, 60)
+    state = news.state.replace("_", " ")
+    if news.remote and news.remote.answered:
+        state = Notice("batches.answered", state=state, count=news.remote.answered)
+    return Notice("batches.progress", state=state, hours=hours, minutes=minutes)

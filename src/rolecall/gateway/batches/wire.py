@@ -4,30 +4,38 @@ import json
 from collections.abc import Collection
 from typing import Any
 
-import httpx
-import litellm
-from litellm.types.utils import LlmProviders, ModelResponse
-from litellm.utils import ProviderConfigManager, get_optional_params
-
+from rolecall.base.notices import Notice
 from rolecall.gateway import prompt_cache
 from rolecall.gateway.calls import Call
-from rolecall.gateway.failures.faults import Fault, Kind
-from rolecall.gateway.sending import through_litellm
-from rolecall.gateway.sending.dialect import Dialect, Request, build_request, change_for
+from rolecall.gateway.failures.faults import Fault, Kind, shown
+from rolecall.gateway.model_client import ModelClient
+from rolecall.gateway.sending import litellm_internals, through_litellm
+from rolecall.gateway.sending.dialect import Request, build_request, change_for
 
 
 def translated(
-    call: Call, spoken: Dialect, shared: Collection[bytes], headers: dict[str, str]
+    call: Call,
+    client: ModelClient,
+    most: int | None,
+    shared: Collection[bytes],
+    headers: dict[str, str],
 ) -> tuple[Request, dict[str, Any]]:
-    """A call's request, and that in the provider's own form. Its headers are added to `headers`."""
+    """A call's request, and that in the provider's own form. Its headers are added to `headers`.
+
+    `most` is the highest token limit that the budget allows.
+    """
     while True:
-        request = build_request(call, spoken.changes_for(call))
+        changes = client.dialect.changes_for(call)
+        request = client.reply_limits.applied(call, build_request(call, changes))
+        if most and most < (request.limit or 0):
+            request = request.with_limit(most)
         try:
             return request, _body_of(call, request, shared, headers)
         except Exception as error:
-            if not (change := change_for(str(error), call, request)):
-                raise Fault(Kind.DENIED, str(error), "Check its `params`.") from None
-            spoken.keep(call, {change})
+            if not (change := change_for(str(error), call, changes)):
+                cause = Notice("calls.untranslatable", words=shown(str(error)))
+                raise Fault(Kind.DENIED, cause, Notice("stops.check_params")) from None
+            client.dialect.keep(call, {change})
 
 
 def _body_of(
@@ -39,18 +47,14 @@ def _body_of(
     # LiteLLM edits a schema in place, and ours is part of other calls' keys.
     params = json.loads(json.dumps(params))
     own = {key: str(value) for key, value in params.pop("extra_headers", {}).items()}
-    settings = get_optional_params(model=name, custom_llm_provider=maker, **params)
-    config: Any = ProviderConfigManager.get_provider_chat_config(name, LlmProviders(maker))
-    body: dict[str, Any] = config.transform_request(name, messages, settings, {}, own)
+    body = litellm_internals.request_body(maker, name, messages, params, own)
+    if refusal := through_litellm.altered_prompt(request, body):
+        raise refusal
     betas = {beta for each in (headers, own) for beta in each.get("anthropic-beta", "").split(",")}
     headers |= own | ({"anthropic-beta": ",".join(sorted(betas - {""}))} if any(betas) else {})
-    extra = body.pop("extra_body", None) or {}
-    return {key: value for key, value in body.items() if key not in ("json_mode", "stream")} | extra
+    return body
 
 
 def completion_of(message: dict[str, Any]) -> dict[str, Any]:
-    """One of Anthropic's messages as a chat completion. Its older models give JSON as a tool's."""
-    response = litellm.AnthropicConfig().transform_parsed_response(
-        message, httpx.Response(200), ModelResponse(), json_mode=True
-    )
-    return through_litellm.as_completion(response)
+    """One of Anthropic's messages as a chat completion."""
+    return through_litellm.as_completion(litellm_internals.anthropic_response(message), message)

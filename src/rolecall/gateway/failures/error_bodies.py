@@ -12,10 +12,19 @@ from typing import Any
 
 from rolecall.base.templates import Message
 
-_CODES = ("code", "type", "status", "error_code", "reason", "status_code")
+_CODES = ("code", "type", "status", "error_code", "reason", "status_code", "quotaId")
 _MESSAGES = ("message", "Message", "msg", "status_msg", "error", "detail", "raw")
 # `metadata.raw` is where OpenRouter passes on the error of the provider behind it.
-_INSIDE = ("error", "errors", "detail", "details", "innererror", "metadata", "base_resp")
+_INSIDE = (
+    "error",
+    "errors",
+    "detail",
+    "details",
+    "innererror",
+    "metadata",
+    "base_resp",
+    "violations",
+)
 _WORD = re.compile(r"\\[nrt]|(\w+)")
 # So many words in a row that also stand in the prompt are a quotation of it.
 _QUOTATION = 4

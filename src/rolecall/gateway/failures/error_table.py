@@ -18,6 +18,7 @@ class Meaning(Enum):
     NO_CREDIT = auto()
     USED_UP = auto()  # an allowance for the day, the week or the plan
     BAD_KEY = auto()
+    NO_WORKSPACE = auto()
     PROXY_LOGIN = auto()
     UNKNOWN_MODEL = auto()
     FILTERED = auto()
@@ -62,6 +63,8 @@ SIGNS: list[tuple[Meaning, list[Sign]]] = [
         Sign("Gemini: UKGovernmentBEIS/inspect_ai#3215", words=r"limit: 0(?![\d.]*\d)",
              statuses=[429]),
         Sign(_ZHIPU, "1304|1308|1309|1310", statuses=_CLIENT),
+        Sign("Gemini, Groq, OpenAI and OpenRouter: reported", r"\w*PerDay.*",
+             r"(?s)\A(?!.*per.?min).*(per.?day|daily)", [429]),
     ]),
     # These limits pass in a minute, though they come in OpenAI's words for an empty account.
     (Meaning.THROTTLED, [
@@ -84,6 +87,9 @@ SIGNS: list[tuple[Meaning, list[Sign]]] = [
         Sign("api-docs.deepseek.com/quick_start/error_codes, and others unsourced",
              "insufficient.(credits?|balance|funds)",
              r"insufficient.(quota|credit|balance|funds)|no credits?\b|out of credit", _CLIENT),
+    ]),
+    (Meaning.NO_WORKSPACE, [
+        Sign("Anthropic: reported", words="anthropic-workspace-id.{0,20} required"),
     ]),
     (Meaning.BAD_KEY, [
         Sign(_ZHIPU + ", for a locked account", "1110|1111|1112|1121", statuses=_CLIENT),
@@ -138,10 +144,13 @@ SIGNS: list[tuple[Meaning, list[Sign]]] = [
     ]),
 ]
 # fmt: on
+# OpenRouter holds credit for each request in flight, and frees it as they end.
+_IN_FLIGHT = Sign(
+    "aiosbrain/aios-team-brain#658", "in_flight_budget_exhausted", "in.flight requests", [402]
+)
 
 _BY_STATUS = {
     401: Meaning.BAD_KEY,
-    402: Meaning.NO_CREDIT,
     403: Meaning.BAD_KEY,
     404: Meaning.UNKNOWN_MODEL,
     405: Meaning.UNKNOWN_MODEL,
@@ -155,7 +164,9 @@ _BY_STATUS = {
 
 
 def meaning_of(status: int, error: ProviderError) -> Meaning:
+    if status == 402:
+        return Meaning.THROTTLED if _IN_FLIGHT.fits(status, error) else Meaning.NO_CREDIT
     for meaning, signs in SIGNS:
-        if status != 402 and any(sign.fits(status, error) for sign in signs):
+        if any(sign.fits(status, error) for sign in signs):
             return meaning
     return _BY_STATUS.get(status, Meaning.REFUSED if status in _REFUSAL else Meaning.SERVER_FAILED)

@@ -1,16 +1,16 @@
 """What a failed request means, and so what to do next."""
 
-import os
-import re
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
+from datetime import datetime, timedelta
 from enum import Enum, auto
 
+from rolecall.base.notices import Notice
+from rolecall.base.secrets import hidden, redact
 from rolecall.base.templates import Message
 from rolecall.base.text import storable
 from rolecall.gateway.failures.error_bodies import read_error
 from rolecall.gateway.failures.error_table import Meaning, meaning_of
+from rolecall.gateway.failures.waits import seconds_to_wait
 
 
 class Kind(Enum):
@@ -30,39 +30,37 @@ FINAL = {Kind.FILTERED: "content_filter", Kind.TOO_LONG: "too_long"}
 
 
 class Fault(Exception):
-    """A failed request. Its message holds no key."""
+    """A failed request. Its notice holds no key."""
 
-    def __init__(self, kind: Kind, message: str, fix: str = "", wait: float | None = None) -> None:
-        super().__init__(message)
+    def __init__(
+        self, kind: Kind, notice: Notice, fix: str = "", wait: float | None = None
+    ) -> None:
+        super().__init__(notice)
         self.kind = kind
+        self.notice = notice
         self.fix = fix
         self.wait = wait
-        self.words = message
+        self.status: int | None = None
+        self.words: str = notice
         """All that the provider itself said, to be searched but not shown."""
 
 
-_PROXY_FIX = "Check the proxy in HTTPS_PROXY or HTTP_PROXY, or add the host to NO_PROXY."
 _ACTIONS = {
     Meaning.THROTTLED: (Kind.BUSY, ""),
-    Meaning.NO_CREDIT: (Kind.DENIED, "The account has no credit left. Add some."),
-    Meaning.USED_UP: (Kind.DENIED, "The account's allowance is used up. Run again once it resets."),
-    Meaning.BAD_KEY: (
-        Kind.DENIED,
-        "Check the key, and that `api_key_env` names the variable that holds it.",
-    ),
-    Meaning.PROXY_LOGIN: (Kind.DENIED, _PROXY_FIX),
-    Meaning.UNKNOWN_MODEL: (Kind.DENIED, "Check `model`, and `api_base` (most end in /v1)."),
+    Meaning.NO_CREDIT: (Kind.DENIED, Notice("stops.add_credit")),
+    Meaning.USED_UP: (Kind.DENIED, Notice("stops.wait_for_reset")),
+    Meaning.BAD_KEY: (Kind.DENIED, Notice("stops.check_key")),
+    Meaning.NO_WORKSPACE: (Kind.DENIED, Notice("stops.name_workspace")),
+    Meaning.PROXY_LOGIN: (Kind.DENIED, Notice("stops.check_proxy")),
+    Meaning.UNKNOWN_MODEL: (Kind.DENIED, Notice("stops.check_model")),
     Meaning.FILTERED: (Kind.FILTERED, ""),
     Meaning.TOO_LONG: (Kind.TOO_LONG, ""),
     Meaning.REFUSED: (Kind.REJECTED, ""),
     Meaning.BROKEN_OFF: (Kind.LOST, ""),
     Meaning.SERVER_FAILED: (Kind.PASSING, ""),
 }
-# Google gives its wait in the body.
-_RETRY_DELAY = re.compile(r"(?:retryDelay\W+|retry in )(\d+(?:\.\d+)?)s", re.IGNORECASE)
-
-_SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD", re.IGNORECASE)
-_KEY_SHAPED = re.compile(r"\b(sk-|Bearer )[\w*.-]{6,}|(?<=://)[^\s/:@]+:[^\s@]+(?=@)")
+# Whatever its words, a rate limit that lasts longer than this is an allowance that is used up.
+_LONGEST_THROTTLE = 3600
 
 # By name, as they come from aiohttp, from httpx and from LiteLLM.
 _NO_CONNECTION = {"ClientConnectorError", "ClientHttpProxyError", "ConnectError", "ProxyError"} | {
@@ -89,23 +87,24 @@ def of_connection(error: Exception, api_base: str | None, timeout: float) -> Fau
     """The fault that a request with no answer stands for, if the connection was to blame."""
     names = {kind.__name__ for cause in causes(error) for kind in type(cause).__mro__}
     if names & _NO_CONNECTION:
-        fix = "Start the server, or correct `api_base`." if api_base else "Check the network."
+        fix = Notice("stops.start_server") if api_base else Notice("stops.check_network")
         if any("Proxy" in name for name in names):
-            fix = _PROXY_FIX
+            fix = Notice("stops.check_proxy")
         elif "SSLCertVerificationError" in names:
-            fix = "Its certificate is not trusted. Name your authority's file in SSL_CERT_FILE."
-        return Fault(Kind.UNREACHABLE, f"cannot connect to {api_base or 'its provider'}", fix)
+            fix = Notice("stops.trust_certificate")
+        address = hidden(api_base) or Notice("calls.its_provider")
+        return Fault(Kind.UNREACHABLE, Notice("calls.no_connection", address=address), fix)
     if names & _TIMED_OUT:
-        message = f"no reply within {timeout:g} s. If it is only slow, raise `timeout`"
-        return Fault(Kind.LOST, message)
-    return Fault(Kind.LOST, "the connection was dropped") if names & _DROPPED else None
+        return Fault(Kind.LOST, Notice("calls.timed_out", seconds=timeout))
+    return Fault(Kind.LOST, Notice("calls.dropped")) if names & _DROPPED else None
 
 
-def unsendable(error: Exception, key: str | None) -> Fault:
-    return Fault(Kind.PASSING, f"the request failed: {_shown(str(error), key)}")
+def unsendable(error: Exception, key: str | None, kind: Kind = Kind.PASSING) -> Fault:
+    return Fault(kind, Notice("calls.unsendable", words=shown(str(error), key)))
 
 
-def _shown(words: str, key: str | None) -> str:
+def shown(words: str, key: str | None = None) -> str:
+    """Another program's words, as they may be stored."""
     return " ".join(redact(storable(words), key).split())[:300]
 
 
@@ -118,31 +117,15 @@ def classify(
 ) -> Fault:
     """The fault that an HTTP error stands for."""
     error = read_error(body, prompt)
-    kind, fix = _ACTIONS[meaning_of(status, error)]
-    in_body = _RETRY_DELAY.search(body) if kind is Kind.BUSY else None
-    wait = seconds_until((headers or {}).get("retry-after") or (in_body[1] if in_body else None))
-    fault = Fault(kind, f"HTTP {status}: {_shown(error.message, key)}", fix, wait)
-    fault.words = redact(error.words, key)
+    meaning, wait = meaning_of(status, error), seconds_to_wait(body, headers or {})
+    if meaning is Meaning.THROTTLED and (wait or 0) > _LONGEST_THROTTLE:
+        meaning = Meaning.USED_UP
+    kind, fix = _ACTIONS[meaning]
+    if meaning is Meaning.USED_UP and wait is not None:
+        # The minute is rounded up.
+        moment = datetime.now().astimezone() + timedelta(seconds=wait + 59)
+        fix = Notice("stops.come_back", moment=f"{moment:%Y-%m-%d %H:%M %Z}")
+    notice = Notice("calls.http", status=status, words=shown(error.message, key))
+    fault = Fault(kind, notice, fix, wait)
+    fault.status, fault.words = status, redact(error.words, key)
     return fault
-
-
-def seconds_until(retry_after: str | None) -> float | None:
-    """Read a Retry-After header: seconds, or a date."""
-    if not retry_after:
-        return None
-    if re.fullmatch(r"\s*\d+(\.\d+)?\s*", retry_after):
-        return float(retry_after)
-    try:
-        moment = parsedate_to_datetime(retry_after)
-    except ValueError:
-        return None
-    moment = moment.replace(tzinfo=moment.tzinfo or UTC)
-    return max(0.0, (moment - datetime.now(UTC)).total_seconds())
-
-
-def redact(text: str, *secrets: str | None) -> str:
-    named = [value for name, value in os.environ.items() if _SECRET_NAME.search(name)]
-    for secret in (*secrets, *(value.strip() for value in named if len(value.strip()) >= 8)):
-        if secret:
-            text = text.replace(secret, "[key]")
-    return _KEY_SHAPED.sub("[key]", text)

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable
 
+from rolecall.base.notices import Notice
 from rolecall.base.progress import watcher
 from rolecall.gateway.failures.faults import Fault
 from rolecall.spec.models import Model
@@ -68,21 +69,22 @@ class Outages:
             self.count += pings == 1
             left = self._patience - (time.monotonic() - began)
             if left <= 0:
-                fix = "Run again once it is back, or raise `outage_wait`."
-                self._give_up(f"it has been down for {_span(self._patience)} ({fault})", fix)
+                cause = Notice("stops.down", span=_span(self._patience), fault=fault.notice)
+                self._give_up(cause, Notice("stops.wait_longer"))
                 return
             # One failed ping may be chance, and is not worth a line.
             if pings == 2:
-                watcher().noted(
-                    f'"{self._name}" is down ({fault}). Waiting up to {_span(self._patience)} for '
-                    "it. Ctrl-C stops the run, and keeps every reply."
-                )
+                facts = {"fault": fault.notice, "span": _span(self._patience)}
+                watcher().noted(Notice("gateway.down", model=self._name, **facts))
             await asyncio.sleep(min(max(pause, fault.wait or 0), LONGEST_PAUSE, left))
             pause = min(2 * pause, LONGEST_PAUSE)
         self._failures = 0
         if pings >= 2:
-            watcher().noted(f'"{self._name}" is back after {_span(time.monotonic() - began)}.')
+            span = _span(time.monotonic() - began)
+            watcher().noted(Notice("gateway.back", model=self._name, span=span))
 
 
-def _span(seconds: float) -> str:
-    return f"{seconds / 60:.0f} minutes" if seconds >= 120 else f"{seconds:.0f} s"
+def _span(seconds: float) -> Notice:
+    if seconds >= 120:
+        return Notice("stops.minutes", count=seconds / 60)
+    return Notice("stops.seconds", count=seconds)

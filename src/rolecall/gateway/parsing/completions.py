@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from rolecall.base.notices import Notice
 from rolecall.base.templates import Message
 from rolecall.base.text import storable
 from rolecall.gateway.calls import Reply
@@ -15,6 +16,8 @@ from rolecall.gateway.failures.faults import Fault, Kind, classify
 # Half a reply with one of these endings would be graded as whole. They are OpenRouter's and
 # Cohere's, vLLM's, DeepSeek's, Zhipu's and Gemini's.
 _BROKEN_OFF = re.compile("error|abort|insufficient_system_resource|network_error|malformed_.*")
+# Anthropic's docs say to discard such a reply, and to send the request again.
+_OFF_SCHEMA = "schema_enforcement_failed"
 # Servers that stand in front of other providers pass on those providers' own endings.
 _ENDINGS = {
     "length": re.compile(
@@ -53,7 +56,7 @@ def _error_in(body: dict[str, Any]) -> Any:
 
 
 def not_a_completion() -> Fault:
-    return Fault(Kind.PASSING, "the answer is not a chat completion. Check `api_base`")
+    return Fault(Kind.PASSING, Notice("calls.not_a_completion"))
 
 
 def _reply(choices: list[Any], sent: str) -> Reply:
@@ -63,7 +66,9 @@ def _reply(choices: list[Any], sent: str) -> Reply:
     endings = [str(choice.get(name)) for name in ("native_finish_reason", "finish_reason")]
     for ending in endings:
         if _BROKEN_OFF.fullmatch(ending.lower()):
-            raise Fault(Kind.LOST, f"the provider broke off its reply ({ending})")
+            raise Fault(Kind.LOST, Notice("calls.broken_off", ending=ending))
+    if _OFF_SCHEMA in endings:
+        return Reply(finish="off_schema", sent=sent)
     content = message.get("content")
     thinking = _text(message.get("reasoning_content") or message.get("reasoning"))
     return Reply(

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
+from rolecall.base.notices import Notice, catalogue
 from rolecall.base.text import storable
 
 Schema = dict[str, Any]
@@ -24,6 +25,15 @@ class Unreadable(Exception):
         super().__init__(fault)
         self.fault = fault
         self.facts = facts
+
+    def notice(self, *, cut_off: bool) -> Notice:
+        """The same for the user."""
+        if cut_off and self.fault == "no_json":
+            return Notice("calls.fault_cut_off")
+        if f"fault_{self.fault}" not in catalogue("en", "calls"):
+            return Notice("calls.unparseable")
+        facts = {k: list(v) if k == "keys" else str(v) for k, v in self.facts.items()}
+        return Notice(f"calls.fault_{self.fault}", **facts)
 
 
 def record(**fields: Schema) -> Schema:

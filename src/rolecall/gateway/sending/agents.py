@@ -11,16 +11,19 @@ import sys
 import threading
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
+from contextvars import Context
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from rolecall.base.hashing import digest, file_digest
+from rolecall.base.notices import Notice
 from rolecall.base.progress import watcher
+from rolecall.base.secrets import redact
 from rolecall.base.text import storable
 from rolecall.errors import InputError, StopModel
 from rolecall.gateway.calls import Call, Reply
-from rolecall.gateway.failures.faults import Fault, Kind, redact
+from rolecall.gateway.failures.faults import Fault, Kind, shown
 from rolecall.gateway.sending.dialect import Request
 
 Function = Callable[..., Any]
@@ -115,10 +118,7 @@ class Agent:
         keywords = {name: values[name] for name in self._by_name}
         if self._may_misread and request.messages[-1]["role"] == "system":
             self._may_misread = False
-            watcher().noted(
-                f'"{call.model.name}" is sent a card\'s post-history instruction as the last '
-                "of its `messages`. For the user's message, give it a `question` argument."
-            )
+            watcher().noted(Notice("gateway.agent_gets_instruction", model=call.model.name))
         try:
             async with asyncio.timeout(call.model.timeout):
                 text = await _on_thread(lambda: self._function(*arguments, **keywords))
@@ -126,9 +126,9 @@ class Agent:
                     text = await self._on_own_loop(text)
         except TimeoutError:
             await self._replace_stuck_loop()
-            raise Fault(Kind.LOST, f"no reply within {call.model.timeout:g} s") from None
+            raise Fault(Kind.LOST, Notice("calls.timed_out", seconds=call.model.timeout)) from None
         if not isinstance(text, str | None):
-            raise Fault(Kind.PASSING, f"the agent returned a {type(text).__name__}, not text")
+            raise Fault(Kind.PASSING, Notice("calls.agent_returned", type=type(text).__name__))
         return Reply(content=storable(text or ""))
 
     async def close(self) -> None:
@@ -147,7 +147,9 @@ class Agent:
                 # If it was we who cancelled it, nobody is waiting for this fault.
                 raise _fault(error) from None
 
-        return asyncio.wrap_future(asyncio.run_coroutine_threadsafe(guarded(), self._loop))
+        # An agent that calls Rolecall itself must not inherit this stage's context.
+        future = Context().run(asyncio.run_coroutine_threadsafe, guarded(), self._loop)
+        return asyncio.wrap_future(future)
 
     async def _replace_stuck_loop(self) -> None:
         """A coroutine that blocks would hold up every later call on its loop."""
@@ -173,7 +175,9 @@ def _on_thread(function: Callable[[], Any]) -> Awaitable[Any]:
 
 
 def _fault(error: BaseException) -> Fault:
-    if isinstance(error, StopModel):
-        cause = redact(storable(str(error)))[:300] or "the agent raised StopModel"
-        return Fault(Kind.DENIED, cause, "Mend that, and run again.")
-    return Fault(Kind.PASSING, f"the agent raised {redact(storable(repr(error)))[:300]}")
+    if not isinstance(error, StopModel):
+        return Fault(Kind.PASSING, Notice("calls.agent_raised", words=shown(repr(error))))
+    cause = Notice("calls.agent_raised", words="StopModel")
+    if words := shown(str(error)):
+        cause = Notice("calls.agent_stopped", words=words)
+    return Fault(Kind.DENIED, cause, Notice("stops.mend_agent"))

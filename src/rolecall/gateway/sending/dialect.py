@@ -15,22 +15,18 @@ from typing import Any
 from pydantic_core import to_json
 
 from rolecall.base.hashing import digest
+from rolecall.base.notices import Notice
 from rolecall.base.progress import watcher
+from rolecall.base.secrets import hidden
 from rolecall.base.templates import Message
-from rolecall.gateway.calls import Call
-from rolecall.gateway.ping import STAGE as PROBE
+from rolecall.gateway.calls import LOWERED, Call
+from rolecall.gateway.ping import STAGE as PING
 from rolecall.gateway.stored.reply_store import ReplyStore
-from rolecall.spec.models import Model
+from rolecall.spec.models import OLLAMA, TOKEN_LIMITS, Model, limit_in
 
-CHANGES = {
-    "max_completion_tokens": "takes max_completion_tokens in place of max_tokens",
-    "response_format": "refuses response_format, so the prompt alone states the shape",
-    "temperature": "refuses our default temperature, so it runs at its own",
-    "late_system": "takes no late system message, so that text ends the user's message",
-    "system": "refuses the system role, so that text opens the first user message",
-    "alternate": "needs turns to alternate, so neighbouring messages are joined",
-}
 _OF_MESSAGES = {"late_system", "system", "alternate"}
+# What to try when a refusal does not say what is wrong. Each alters only the shape of a request.
+HARMLESS = ("late_system", "alternate", "response_format")
 
 _SYSTEM = r"(system|developer)\W{1,3}(role|message|prompt|instruction)|role.{0,60}system"
 _ORDER = r"must alternate|first message must|start with a user|last role"
@@ -46,7 +42,6 @@ _SIGNS = {
     "system": _SYSTEM,
     "alternate": _ORDER,
 }
-_OLLAMA = ("ollama/", "ollama_chat/")
 
 
 @dataclass(frozen=True)
@@ -54,6 +49,12 @@ class Request:
     messages: list[Message]
     params: dict[str, Any]
     changes: frozenset[str]
+    lowered: bool = False
+    """Whether its token limit is under the one that we would like."""
+
+    @property
+    def limit(self) -> int | None:
+        return limit_in(self.params)
 
     @property
     def summary(self) -> str:
@@ -63,7 +64,16 @@ class Request:
             sent["response_format"] = "json_schema"
         if "system" in self.changes:
             sent["system_role"] = False
-        return json.dumps(sent, sort_keys=True)
+        if self.lowered:
+            sent[LOWERED] = True
+        # Most requests hold only numbers, and no secret is one.
+        plain = all(
+            isinstance(value, int | float) or value == "json_schema" for value in sent.values()
+        )
+        return json.dumps(sent if plain else hidden(sent), sort_keys=True)
+
+    def with_limit(self, limit: int) -> "Request":
+        return self.with_params({name: limit for name in TOKEN_LIMITS if name in self.params})
 
     def with_params(self, changed: dict[str, Any]) -> "Request":
         """None takes a parameter out."""
@@ -81,34 +91,33 @@ class Dialect:
     def __init__(self, model: Model, replies: ReplyStore) -> None:
         self._model = model
         self._replies = replies
-        # Earlier versions stored changes to the messages for the whole model.
-        self._known = {"": set(replies.dialect(model.identity)) - _OF_MESSAGES}
+        self._known: dict[str, set[str]] = {}
         self._said: set[str] = set()
 
     def changes_for(self, call: Call) -> set[str]:
-        scopes = [
-            "",
-            _order_of(call),
-            *([_scope_of(to_json(call.schema))] if call.sent_schema else []),
-        ]
-        return set().union(*map(self._changes_in, scopes))
+        return set().union(*map(self._changes_in, ["", *shape_of(call)]))
 
     def keep(self, call: Call, changes: set[str]) -> None:
         for change in sorted(changes):
             scope = _order_of(call) if change in _OF_MESSAGES else ""
             # Whoever refuses the ping's schema of one field takes none.
-            if change == "response_format" and call.stage != PROBE:
+            if change == "response_format" and call.stage != PING:
                 scope = _scope_of(to_json(call.schema))
             self._changes_in(scope).add(change)
             self._replies.keep_dialect(self._model.identity + scope, sorted(self._known[scope]))
             if change not in self._said:
                 self._said.add(change)
-                watcher().noted(f'"{self._model.name}" {CHANGES[change]}.')
+                watcher().noted(Notice(f"gateway.changed_{change}", model=self._model.name))
 
     def _changes_in(self, scope: str) -> set[str]:
         if scope not in self._known:
             self._known[scope] = set(self._replies.dialect(self._model.identity + scope))
         return self._known[scope]
+
+
+def shape_of(call: Call) -> tuple[str, ...]:
+    """The order of its roles, and its schema if it has one."""
+    return _order_of(call), *([_scope_of(to_json(call.schema))] if call.sent_schema else [])
 
 
 @lru_cache
@@ -131,7 +140,7 @@ def build_request(call: Call, changes: Collection[str]) -> Request:
     if call.sent_schema and "response_format" not in changes:
         schema = {"name": call.stage, "strict": True, "schema": call.sent_schema}
         params["response_format"] = {"type": "json_schema", "json_schema": schema}
-    if call.model.model.startswith(_OLLAMA):
+    if call.model.model.startswith(OLLAMA):
         # Left alone, Ollama drops the front of a prompt that is over its small default context.
         params.setdefault("num_ctx", call.model.context)
         params["extra_body"] = {"truncate": False, "shift": False, **params.get("extra_body", {})}
@@ -146,14 +155,15 @@ def build_request(call: Call, changes: Collection[str]) -> Request:
     return Request(messages, params, frozenset(changes))
 
 
-def change_for(refusal: str, call: Call, refused: Request) -> str | None:
+def change_for(refusal: str, call: Call, changes: Collection[str]) -> str | None:
     """The change that answers a refusal, if there is one that alters the request."""
-    for change, sign in _SIGNS.items():
-        if re.search(sign, refusal, re.IGNORECASE):
-            changed = build_request(call, refused.changes | {change})
-            if (changed.messages, changed.params) != (refused.messages, refused.params):
-                return change
-    return None
+    named = (change for change, sign in _SIGNS.items() if re.search(sign, refusal, re.IGNORECASE))
+    return next((change for change in named if alters(change, call, changes)), None)
+
+
+def alters(change: str, call: Call, changes: Collection[str]) -> bool:
+    before, after = build_request(call, changes), build_request(call, {*changes, change})
+    return (before.messages, before.params) != (after.messages, after.params)
 
 
 def fix_for(refusal: str, model: Model) -> str | None:

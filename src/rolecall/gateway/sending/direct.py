@@ -14,6 +14,7 @@ import certifi
 from pydantic_core import PydanticSerializationError, to_json
 
 from rolecall.base.environment import is_loopback
+from rolecall.base.notices import Notice
 from rolecall.base.progress import watcher
 from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.failures import faults
@@ -34,11 +35,7 @@ class DirectSender:
         self._tls = _tls() if self._url.startswith("https") else None
         if urlsplit(self._url).port == _OLLAMA_PORT:
             name = address.model.removeprefix(OPENAI)
-            watcher().noted(
-                f"{address.api_base} looks like Ollama, which cuts long prompts short without a "
-                f"word when it is called this way. Write `model: ollama_chat/{name}`, and take "
-                "/v1 off its `api_base`."
-            )
+            watcher().noted(Notice("gateway.ollama_by_openai", address=address.api_base, name=name))
         self._session: aiohttp.ClientSession | None = None
 
     async def __call__(self, call: Call, request: Request) -> Reply:
@@ -79,6 +76,8 @@ class DirectSender:
         body = {
             "model": self._address.model.removeprefix(OPENAI),
             "messages": request.messages,
+            # Some gateways stream unless they are told not to.
+            "stream": False,
             **{name: value for name, value in params.items() if name in OPENAI_PARAMS},
             **params.get("extra_body", {}),
             **{name: value for name, value in params.items() if name in SERVER_PARAMS},

@@ -1,6 +1,5 @@
 """Finding the sampling parameters that LiteLLM dropped or changed on the way to a provider."""
 
-import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -16,15 +15,8 @@ _NAMES = {
 _NO_SETTINGS = ("response_format", "response_schema", "response_json_schema", "format")
 
 
-def rewritten(params: Mapping[str, Any], body: Any) -> dict[str, Any]:
+def rewritten(params: Mapping[str, Any], body: dict[str, Any]) -> dict[str, Any]:
     """The value that `body` has for each parameter that differs there. None if it is missing."""
-    if isinstance(body, str | bytes):
-        try:
-            body = json.loads(body)
-        except ValueError:
-            return {}
-    if not isinstance(body, dict) or not body:
-        return {}
     settings = list(_settings(body))
     changed = {}
     for name, spellings in _NAMES.items():

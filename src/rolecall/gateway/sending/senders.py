@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Protocol
 
+from rolecall.base.notices import Notice
 from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.failures.faults import Fault, Kind
 from rolecall.gateway.sending.addresses import NO_KEY, Address, goes_direct, is_plain, named_key
@@ -23,8 +24,7 @@ def connect(model: Model) -> Sender:
     if model.agent_folder:
         function, source = load_agent(model.model.removeprefix(AGENT), model.agent_folder)
         if model.agent_source not in (None, source):
-            fix = "Its score would mix two versions: undo the edit, or start a new run."
-            raise Fault(Kind.DENIED, "its module was edited after this run began", fix)
+            raise Fault(Kind.DENIED, Notice("calls.agent_edited"), Notice("stops.undo_edit"))
         return Agent(function)
     if model.weights_path:
         from rolecall.gateway.local.server import serve

@@ -1,21 +1,16 @@
 """Calls through LiteLLM. Importing it takes seconds, so import this module late."""
 
 import asyncio
-import json
 import logging
 import os
 import re
-import uuid
-from collections.abc import Callable
-from contextlib import suppress
-from datetime import datetime
 from functools import partial
-from typing import Any, Self
+from typing import Any
 
+import httpx
 import litellm
-from litellm.constants import openai_compatible_providers
-from litellm.litellm_core_utils.litellm_logging import Logging
 
+from rolecall.base.notices import Notice
 from rolecall.base.progress import watcher
 from rolecall.errors import InputError
 from rolecall.gateway import prompt_cache
@@ -31,6 +26,7 @@ from rolecall.gateway.sending.addresses import (
 )
 from rolecall.gateway.sending.dialect import Request
 from rolecall.gateway.sending.dropped_params import rewritten
+from rolecall.gateway.sending.litellm_internals import Exchange, adds_words
 from rolecall.spec.models import Model, ModelEntry
 
 litellm.suppress_debug_info = True
@@ -38,35 +34,8 @@ litellm.suppress_debug_info = True
 logging.getLogger("LiteLLM").disabled = True
 
 _PREFIXES = re.compile(r"^((litellm\.)?\w+(Error|Exception)\b[ :-]*)+")
-
-
-class _Unlogged(Logging):  # type: ignore[misc]
-    """Skips LiteLLM's own costing and success callbacks, a third of its CPU. We keep the ledger.
-
-    It is also where LiteLLM shows what it is about to send, and what came back.
-    """
-
-    before_sending: Callable[[Any], None]
-    received: Any = None
-
-    @classmethod
-    def for_call(cls, model: str) -> Self:
-        return cls(model, [], False, "acompletion", datetime.now(), uuid.uuid4().hex, "")
-
-    def pre_call(self, *args: Any, **kwargs: Any) -> None:
-        self.before_sending((kwargs.get("additional_args") or {}).get("complete_input_dict"))
-        super().pre_call(*args, **kwargs)
-
-    def post_call(self, original_response: Any, *args: Any, **kwargs: Any) -> None:
-        # It is also called with the coroutine that will make the request, and with errors.
-        if isinstance(original_response, str | dict):
-            self.received = self.received or original_response
-
-    def response_cost_calculator(self, *args: Any, **kwargs: Any) -> None:
-        return None
-
-    async def async_success_handler(self, *args: Any, **kwargs: Any) -> None:
-        return None
+# Entries that differ in one of these would be compared as if it had been sent.
+_GUARDED = ("temperature", "top_p")
 
 
 def provider_of(entry: ModelEntry, where: str) -> str:
@@ -105,8 +74,11 @@ def _is_third_party(model: Model) -> bool:
     if not model.api_base:
         return False
     _, provider, own_key, _ = litellm.get_llm_provider(model.model, api_base=model.api_base)
-    alike = provider in ("openai", "custom_openai", *openai_compatible_providers)
-    return alike and not (own_key or takes_openai_key(model.api_base))
+    return _speaks_openai(provider) and not (own_key or takes_openai_key(model.api_base))
+
+
+def _speaks_openai(provider: str) -> bool:
+    return provider in ("openai", "custom_openai", *litellm.openai_compatible_providers)
 
 
 class LiteLLMSender:
@@ -114,89 +86,112 @@ class LiteLLMSender:
         self._address = address
         self._provider = litellm.get_llm_provider(address.model, api_base=address.api_base)[1]
         self._said: set[str] = set()
+        self._unchecked: faults.Fault | None = None
 
     async def __call__(self, call: Call, request: Request) -> Reply:
         """Make one request, with no retry. Raises `Fault`."""
+        if self._unchecked:
+            raise self._unchecked.with_traceback(None)
         address, timeout = self._address, call.model.timeout
         changed: dict[str, Any] = {}
+        refusals: list[faults.Fault] = []
 
-        def compare(body: Any) -> None:
-            if isinstance(body, dict):
-                body.pop("max_retries", None)  # it is for the client, and no provider takes it
+        def check(body: dict[str, Any]) -> None:
+            body.pop("max_retries", None)  # it is for the client, and no provider takes it
             changed.update(rewritten(request.params, body))
-            if refusal := _refusal_of(changed, request):
+            if refusal := _refusal_of(changed, request) or altered_prompt(request, body):
+                refusals.append(refusal)
                 raise refusal
 
         messages, params = prompt_cache.marked(call, request)
-        log = _Unlogged.for_call(address.model)
-        log.before_sending = compare
+        exchange, fault = Exchange(address.model, check), None
         try:
             # LiteLLM's timeout is for each read, which a trickle of bytes would never reach.
             async with asyncio.timeout(timeout):
                 response = await litellm.acompletion(
                     **vars(address),
-                    **_without_retries(params, self._provider),
+                    **self._one_plain_request(call.model, params),
                     messages=messages,
                     timeout=timeout,
-                    litellm_logging_obj=log,
+                    **exchange.arguments,
                 )
-            body = as_completion(response)
+            body = as_completion(response, exchange.answer() if call.schema else {})
         except Exception as error:
-            fault = _refusal_of(changed, request) or _fault_of(error, address, timeout, request)
             # We read some answers that LiteLLM cannot, such as content in parts.
-            body = _completion_in(log.received)
-        if body is None:
+            body = exchange.answer()
+            if not (body.get("choices") or "base_resp" in body):
+                fault = refusals[0] if refusals else _fault_of(error, address, timeout, request)
+        if fault:
             # Raised out here so that the provider's own error, key and all, is not chained to it.
             raise fault
+        if not exchange.body_was_seen:
+            # This reply is paid for, so it is the next call that is stopped.
+            self._unchecked = _unchecked(call.model)
         for name in sorted(changed.keys() - self._said):
             self._said.add(name)
-            watcher().noted(f'For "{call.model.name}", {_rewrite(name, changed[name])}.')
+            change = _rewrite(name, changed[name])
+            watcher().noted(Notice("gateway.rewritten", model=call.model.name, change=change))
         sent = request.with_params(changed).summary
         return read_completion(body, sent, address.api_key, request.messages)
 
     async def close(self) -> None:
         """LiteLLM keeps its connections for the whole process."""
 
+    def _one_plain_request(self, model: Model, params: dict[str, Any]) -> dict[str, Any]:
+        params = params | {"max_retries": 0}
+        if self._provider in litellm.openai_compatible_providers:
+            # For some of these LiteLLM loses the setting, and OpenAI's client tries three times.
+            allowed = [*params.get("allowed_openai_params", []), "max_retries"]
+            params["allowed_openai_params"] = allowed
+        if model.api_base and not model.batch_api and _speaks_openai(self._provider):
+            # Some gateways stream unless they are told not to, and LiteLLM drops `stream=False`.
+            params["extra_body"] = {"stream": False, **params.get("extra_body", {})}
+        return params
 
-def _without_retries(params: dict[str, Any], provider: str) -> dict[str, Any]:
-    params = params | {"max_retries": 0}
-    if provider in openai_compatible_providers:
-        # For some of these LiteLLM loses the setting, and OpenAI's client then tries three times.
-        params["allowed_openai_params"] = [*params.get("allowed_openai_params", []), "max_retries"]
-    return params
+
+def altered_prompt(request: Request, body: dict[str, Any]) -> faults.Fault | None:
+    """The dialect answers this refusal by placing the late system message itself."""
+    if adds_words(request.messages, body):
+        return faults.Fault(faults.Kind.REJECTED, Notice("calls.words_added"))
+    return None
+
+
+def _guarded(params: dict[str, Any]) -> list[str]:
+    """With `drop_params` the user has allowed any to be left out."""
+    return [] if params.get("drop_params") else [n for n in _GUARDED if params.get(n) is not None]
 
 
 def _refusal_of(changed: dict[str, Any], request: Request) -> faults.Fault | None:
-    """Entries that differ in one of these would be compared as if it had been sent."""
-    for name in ("temperature", "top_p"):
-        # Left out, both are 1. With `drop_params` the user has allowed it.
-        harmless = changed.get(name) is None and request.params.get(name) == 1
-        if name in changed and not (harmless or request.params.get("drop_params")):
+    for name in _guarded(request.params):
+        # Left out, both are 1.
+        if name in changed and not (changed[name] is None and request.params[name] == 1):
             return faults.Fault(faults.Kind.REJECTED, _rewrite(name, changed[name]))
     return None
 
 
-def _rewrite(name: str, sent: Any) -> str:
+def _unchecked(model: Model) -> faults.Fault | None:
+    if not (names := _guarded(model.params)):
+        return None
+    cause = Notice("calls.params_unseen", name=names[0])
+    return faults.Fault(faults.Kind.DENIED, cause, Notice("stops.accept_unseen"))
+
+
+def _rewrite(name: str, sent: Any) -> Notice:
     if sent is None:
-        return f"LiteLLM leaves `{name}` out of this model's requests"
-    return f"LiteLLM changes `{name}` to {sent} in this model's requests"
+        return Notice("calls.param_dropped", name=name)
+    return Notice("calls.param_changed", name=name, sent=sent)
 
 
-def _completion_in(received: Any) -> Any:
-    with suppress(ValueError):
-        body = json.loads(received) if isinstance(received, str) else received
-        if isinstance(body, dict) and (body.get("choices") or "base_resp" in body):
-            return body
-    return None
-
-
-def as_completion(response: Any) -> dict[str, Any]:
+def as_completion(response: Any, original: dict[str, Any]) -> dict[str, Any]:
     """LiteLLM's response, with the fields that it set aside put back."""
     body: dict[str, Any] = response.model_dump(include={"choices", "usage"}, warnings=False)
     for choice in body["choices"]:
         for part in (choice, choice["message"]):
             aside = part.get("provider_specific_fields") or {}
             part.update({name: value for name, value in aside.items() if not part.get(name)})
+        # It calls each of Anthropic's endings that it does not know "stop".
+        if ending := original.get("stop_reason") or original.get("stopReason"):
+            choice["native_finish_reason"] = ending
     return body
 
 
@@ -207,11 +202,17 @@ def _fault_of(error: Exception, address: Address, timeout: float, request: Reque
         response = getattr(cause, "response", None)
         is_real = response is not None and not type(cause).__module__.startswith("litellm")
         if response is not None and is_real and response.status_code >= 300:
-            text = getattr(response, "_content", b"").decode(errors="replace")
-            return classify(response.status_code, text, response.headers)
+            return classify(response.status_code, _text_of(response), response.headers)
     if fault := faults.of_connection(error, address.api_base, timeout):
         return fault
     status = getattr(error, "status_code", None)
     headers = getattr(error, "litellm_response_headers", None)
     words = _PREFIXES.sub("", str(error))
     return classify(status if isinstance(status, int) else 500, words, headers)
+
+
+def _text_of(response: Any) -> str:
+    try:
+        return str(response.text)
+    except httpx.ResponseNotRead:
+        return ""

@@ -21,7 +21,7 @@ def with_more_room(call: Call, reply: Reply) -> Call | None:
 def _context_reached(call: Call, reply: Reply) -> int | None:
     if reply.finish not in ("too_long", "length") or "num_ctx" in call.model.params:
         return None
-    if reply.cut_off and not (reply.output_tokens or 0) < (call.model.max_tokens or float("inf")):
+    if reply.cut_off and not (reply.output_tokens or 0) < (reply.limit or float("inf")):
         return None
     if not call.model.weights_path:
         sent: int | None = json.loads(reply.sent).get("num_ctx")

@@ -3,6 +3,7 @@
 import fcntl
 import json
 import time
+from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
 
@@ -34,12 +35,29 @@ create table if not exists replies (
 );
 create unique index if not exists current_replies on replies (key) where not superseded;
 create table if not exists dialects (identity text primary key, changes text not null);
+create index if not exists pings on replies (model) where stage = 'probe';
+-- A row for each conversation that a call was made for, or one with none.
+create table if not exists uses (
+    key text not null,
+    kin integer not null,
+    max_tokens integer not null,
+    run text not null,
+    work text not null,
+    conversation text
+);
+create index if not exists kin on uses (kin);
+create table if not exists works (work text not null, shard text not null);
 """
+_NO_LIMIT = 2**62
+
+
+def open_database(path: Path) -> MendingDatabase:
+    return MendingDatabase(path, _SCHEMA)
 
 
 class ReplyStore:
     def __init__(self, path: Path) -> None:
-        self._db = MendingDatabase(path, _SCHEMA)
+        self._db = open_database(path)
         self._claims = path.with_suffix(".claims").open("ab")
 
     def close(self) -> None:
@@ -61,26 +79,50 @@ class ReplyStore:
             [key, model, stage, time.time(), *(getattr(reply, name) for name in _STORED)],
         )
 
+    def copy(self, key: str, to: str) -> None:
+        columns = f"model, stage, received, {_COLUMNS}"
+        self._db.execute(
+            f"insert or ignore into replies (key, {columns}) "
+            f"select ?, {columns} from replies where key = ? and not superseded",
+            [to, key],
+        )
+
+    def note_use(self, call: Call, run: str, work: str, conversations: Sequence[str]) -> None:
+        use = [call.key, call.kin, call.model.max_tokens or _NO_LIMIT, run, work]
+        rows = [[*use, conversation] for conversation in conversations] or [[*use, None]]
+        self._db.executemany("insert into uses values (?, ?, ?, ?, ?, ?)", rows)
+
+    def note_shard(self, work: str, shard: str) -> None:
+        self._db.execute("insert into works values (?, ?)", [work, shard])
+
+    def kin_of(self, call: Call) -> list[str]:
+        """The keys of the same call at limits that were no higher, the highest first."""
+        query = (
+            "select key from uses where kin = ? and max_tokens <= ? and key <> ? "
+            "order by max_tokens desc"
+        )
+        rows = self._db.execute(query, [call.kin, call.model.max_tokens or _NO_LIMIT, call.key])
+        return list(dict.fromkeys(key for (key,) in rows))
+
+    def pings(self, model: str) -> list[Reply]:
+        query = f"select {_COLUMNS} from replies where stage = 'probe' and model = ?"
+        return [Reply(*row) for row in self._db.execute(query, [model])]
+
     def sync(self) -> None:
         """Make what is stored outlast a power cut."""
         self._db.execute("pragma wal_checkpoint(full)")
 
-    def supersede(self, keys: list[str], before: float) -> list[int]:
-        """Set aside a chain of replies, if it ended before `before`, so that it is asked again.
-
-        Returns what `restore` takes.
-        """
+    def came_before(self, key: str, moment: float) -> bool:
         query = "select 1 from replies where key = ? and not superseded and received < ?"
-        if not self._db.execute(query, [keys[-1], before]):
-            return []
-        return self._set_aside(keys)
+        return bool(self._db.execute(query, [key, moment]))
 
     def restore(self, rows: list[int], instead_of: list[str]) -> None:
-        self._set_aside(instead_of)
+        self.supersede(instead_of)
         update = "update or ignore replies set superseded = 0 where rowid = ?"
         self._db.executemany(update, [[row] for row in rows])
 
-    def _set_aside(self, keys: list[str]) -> list[int]:
+    def supersede(self, keys: list[str]) -> list[int]:
+        """Set replies aside, so that they are asked again. Returns what `restore` takes."""
         query = "select rowid from replies where key = ? and not superseded"
         rows = [row for key in keys for row in self._db.execute(query, [key])]
         self._db.executemany("update replies set superseded = 1 where rowid = ?", rows)

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from rolecall.base.notices import Notice
 from rolecall.base.progress import watcher
 
 # No row is shorter than its key, which bounds the rows that a file can hold.
@@ -31,10 +32,8 @@ def salvage(path: Path, create: Callable[[Path], sqlite3.Connection]) -> None:
             with suppress(FileNotFoundError):
                 Path(f"{path}{suffix}").rename(f"{aside}{suffix}")
         sound.rename(path)
-    watcher().noted(
-        f"{path} was damaged, and is set aside as {aside.name}. {saved:,} replies could be read "
-        "and are kept. A lost reply is paid for again only if no finished shard holds it."
-    )
+    facts = {"path": str(path), "aside": aside.name, "saved": saved}
+    watcher().noted(Notice("gateway.replies_damaged", **facts))
 
 
 def _readable_copy(path: Path, copy: Path, first_page: bytes) -> None:

@@ -11,6 +11,8 @@ from typing import Any
 
 from filelock import FileLock
 
+from rolecall.errors import RunError
+from rolecall.gateway.stored.released_replies import upgrade_replies
 from rolecall.gateway.stored.salvage import salvage
 
 
@@ -43,6 +45,13 @@ class MendingDatabase:
         for row in rows:
             self.execute(query, row)
 
+    def rewrite(self) -> None:
+        """Leave no trace of deleted rows, in the file's free pages or in its log."""
+        self.execute("vacuum")
+        [(busy, *_)] = self.execute("pragma wal_checkpoint(truncate)")
+        if busy:
+            raise RunError(f"Another program is reading {self._path}. Close it, and try again.")
+
     def _is_replaced(self) -> bool:
         """Another process has mended it, or someone has deleted it."""
         try:
@@ -71,6 +80,7 @@ class MendingDatabase:
         database = sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False)
         try:
             database.executescript(self._schema)
+            upgrade_replies(database)
         except sqlite3.Error:
             database.close()
             raise
