@@ -1,12 +1,19 @@
 """What an evaluated model is told. Questions and judges work from the reference persona."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from typing import get_args
 
 from rolecall.base.templates import Message, render, render_system_prompt
-from rolecall.spec.cards import Card
+from rolecall.dialogue.lore_in_play import lore_in_play
+from rolecall.spec.cards import USER, Card
+from rolecall.spec.lore import Insertion, Lore, Place, Role
 from rolecall.spec.models import Model
 from rolecall.spec.personas import Persona
 from rolecall.spec.suites import Suite
+
+Turns = list[tuple[str, str]]
+"""Each message's role and text."""
 
 
 def messages_for(
@@ -25,9 +32,12 @@ def messages_for(
     """
     greeting = scene if replayed else persona.card.greeting if persona.card else ""
     said = [*(text for turn in history for text in turn), question]
+    card = persona.card
+    lore = _lore(card, greeting, "" if replayed else scene, said) if card else []
+    described = _described(persona, lore)
     opening = render(
         f"{suite.language}/opening",
-        persona=persona.text if suite.persona_in == "first_message" else "",
+        persona=described if suite.persona_in == "first_message" else "",
         scene="" if replayed else scene,
         question=said[0],
     )
@@ -35,20 +45,15 @@ def messages_for(
         ("assistant" if n % 2 else "user", text) for n, text in enumerate([opening, *said[1:]])
     ]
     turns.insert(0, ("assistant", greeting))
-    own = model.system_prompt and render_system_prompt(
-        model.system_prompt, persona.text, persona.name
-    )
-    if card := persona.card:
-        messages = [
-            ("system", _card_prompt(suite, persona, card, own, [scene, *said])),
-            *turns,
-            ("system", card.with_original(card.post_history, "").strip()),
-        ]
+    own = model.system_prompt and render_system_prompt(model.system_prompt, described, persona.name)
+    if card:
+        system = _card_prompt(suite, card, described, own, lore)
+        turns = _with_insertions(turns, _insertions(card, lore))
     elif own is None and suite.persona_in == "system":
-        messages = [("system", render(f"{suite.language}/persona", persona=persona.text)), *turns]
+        system = render(f"{suite.language}/persona", persona=described)
     else:
-        messages = [("system", own or ""), *turns]
-    return [{"role": role, "content": text} for role, text in messages if text]
+        system = own or ""
+    return [{"role": role, "content": text} for role, text in [("system", system), *turns] if text]
 
 
 def lore_beyond(persona: Persona, texts: Sequence[str]) -> list[str]:
@@ -68,18 +73,63 @@ def told_beyond(persona: Persona, language: str) -> str:
         f"{language}/told",
         card=card,
         instructions="" if instructions in persona.text else instructions,
-        post_history=card.with_original(card.post_history, "").strip(),
+        post_history=card.reminders,
     )
 
 
+def _lore(card: Card, greeting: str, scene: str, said: list[str]) -> list[Lore]:
+    """Chance rests on the user's words alone, so that every model meets the same."""
+    if not card.lore:
+        return []
+    texts = [greeting, f"{scene}\n{said[0]}".strip(), *said[1:]]
+    # SillyTavern looks for keys in the speakers' names too.
+    chat = [f"{USER if n % 2 else card.name}: {text}" for n, text in enumerate(texts) if text]
+    return lore_in_play(card, chat, seed=texts[1::2])
+
+
+def _at(place: Place, lore: list[Lore]) -> list[str]:
+    return [entry.content for entry in lore if entry.play.place == place]
+
+
+def _described(persona: Persona, lore: list[Lore]) -> str:
+    """A persona's text holds all of its card's constant lore. The model gets what is in play."""
+    text = persona.text
+    if (card := persona.card) and card.lore:
+        text = card.described(_at("after_character", [entry for entry in lore if entry.constant]))
+    return "\n\n".join([*_at("before_character", lore), text])
+
+
 def _card_prompt(
-    suite: Suite, persona: Persona, card: Card, own: str | None, said: list[str]
+    suite: Suite, card: Card, described: str, own: str | None, lore: list[Lore]
 ) -> str:
     ours = render(f"{suite.language}/card_role", name=card.name) if own is None else own
     instruction = card.with_original(card.system_prompt, ours) or ours
     # A card's prompt replaces ours, but never one that the model's entry is there to test.
     parts = [own if own and own not in instruction else "", instruction]
-    if suite.persona_in == "system" and not any(persona.text in part for part in parts):
-        parts.append(persona.text)
-    parts += lore_beyond(persona, said)
-    return render(f"{suite.language}/card_system", parts=parts, examples=card.examples)
+    if suite.persona_in == "system" and not any(described in part for part in parts):
+        parts.append(described)
+    parts += [text for text in _at("after_character", lore) if text not in described]
+    examples = [*_at("before_examples", lore), card.examples, *_at("after_examples", lore)]
+    joined = "\n\n".join(filter(None, examples))
+    return render(f"{suite.language}/card_system", parts=parts, examples=joined)
+
+
+def _insertions(card: Card, lore: list[Lore]) -> list[Insertion]:
+    in_chat = [
+        Insertion(text=entry.content, depth=entry.play.depth, role=entry.play.role)
+        for entry in lore
+        if entry.play.place == "in_chat"
+    ]
+    own = filter(None, [card.note, Insertion(text=card.post_history, depth=0)])
+    return in_chat + [each.replaced(text=card.with_original(each.text, "")) for each in own]
+
+
+def _with_insertions(turns: Turns, insertions: list[Insertion]) -> Turns:
+    """Those of one depth and role make one message, and the system's comes last."""
+    turns = [turn for turn in turns if turn[1]]
+    texts = defaultdict(list)
+    for each in insertions:
+        texts[max(0, len(turns) - each.depth), get_args(Role).index(each.role)].append(each.text)
+    for place, role in sorted(texts, key=lambda key: (-key[0], key[1])):
+        turns.insert(place, (get_args(Role)[role], "\n\n".join(texts[place, role]).strip()))
+    return turns

@@ -1,11 +1,12 @@
 """Personas from a table, a character card, a folder of either, or a list in the config."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from rolecall.base.notices import Notice
 from rolecall.base.progress import watcher
 from rolecall.base.strict import suggest
-from rolecall.base.templates import render
 from rolecall.base.text import as_text, fold, quoted
 from rolecall.errors import InputError
 from rolecall.readers.cards.containers import CONTAINER_SUFFIXES, NoCardError
@@ -88,7 +89,7 @@ def _from_path(path: Path) -> list[Placed]:
     if not placed:
         raise others[0]
     for other in others:
-        watcher().doubted(f"Left out {other}")
+        watcher().doubted(Notice("cards.left_out", reason=str(other)))
     return placed
 
 
@@ -102,10 +103,7 @@ def _from_file(file: Path) -> Iterator[Placed]:
             yield place, _card_persona(to_card(fields, place), id_)
         return
     if raw := next((row for row in rows if "{{char}}" in row.text("persona").lower()), None):
-        watcher().doubted(
-            f"{raw.place}: {{{{char}}}} is sent as written, since this is not read as a character "
-            'card. A card needs a "name" and a "description".'
-        )
+        watcher().doubted(Notice("cards.not_a_card", place=raw.place, macro="{{char}}"))
     for row in rows:
         yield (
             row.place,
@@ -121,7 +119,7 @@ def _cards_in_rows(rows: list[Row]) -> list[tuple[str, Fields]]:
 
 def _card_persona(card: Card, id_: str) -> Persona:
     """By default its id comes from its name, so that an edited card matches the old one."""
-    text = render("card_text", card=card, lore=card.lore_for([]))
+    text = card.described(card.lore_for([]))
     id_ = id_ or slug(card.name) or persona_id(card.name)
     return Persona(id=id_, text=text, name=card.name, card=card)
 
@@ -131,9 +129,17 @@ def _persona(text: str, id_: str, name: str, others: dict[str, object]) -> Perso
     return Persona(id=id_ or persona_id(text), text=text, name=name, attributes=attributes)
 
 
+def _told_apart(placed: list[Placed]) -> Iterator[Placed]:
+    """A card's id drops its name's combining marks, unless another's would then be the same."""
+    uses = Counter(persona.id for _, persona in placed)
+    for place, persona in placed:
+        clashes = uses[persona.id] > 1 and persona.card and persona.id == slug(persona.name)
+        yield place, persona.replaced(id=name_key(persona.name)) if clashes else persona
+
+
 def _distinct(placed: Iterable[Placed]) -> list[Persona]:
     personas, places = [], dict[tuple[str, str], str]()
-    for place, persona in placed:
+    for place, persona in _told_apart(list(placed)):
         # The same text twice would get the same replies, and count as two in every interval.
         for what, value in (("text", f"{persona.name}\n{persona.text}"), ("id", persona.id)):
             if (what, value) in places:

@@ -3,9 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from rolecall.base.strict import Strict
-from rolecall.spec.lore import Lore, called_up
+from pydantic import Field
 
+from rolecall.base.strict import Strict
+from rolecall.spec.lore import Insertion, Lore, called_up
+
+USER = "User"
+"""What a card calls the user."""
 _ORIGINAL = re.compile(r"\{\{original\}\}", re.IGNORECASE)
 
 
@@ -21,9 +25,25 @@ class Card(Strict):
     system_prompt: str = ""
     post_history: str = ""
     lore: tuple[Lore, ...] = ()
+    # These are left out when unset, as stored keys were made without them.
+    note: Insertion | None = Field(default=None, exclude_if=lambda note: note is None)
+    lore_budget: int = Field(default=0, exclude_if=lambda tokens: not tokens)
+    """In tokens, or 0 for no limit."""
 
     def lore_for(self, texts: Sequence[str]) -> list[str]:
         return called_up(self.lore, texts)
+
+    def described(self, lore: Sequence[str]) -> str:
+        """The card as one description, with this lore."""
+        traits = [text for text in (self.description, self.personality, self.scenario) if text]
+        instead = [] if traits else [self.with_original(self.system_prompt, "")]
+        return "\n\n".join([self.name, *traits, *lore, *instead]).strip()
+
+    @property
+    def reminders(self) -> str:
+        """What it is told during the conversation: its note and its post-history instructions."""
+        texts = filter(None, [self.note and self.note.text, self.post_history])
+        return self.with_original("\n\n".join(texts), "").strip()
 
     @staticmethod
     def with_original(text: str, original: str) -> str:

@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache
 from typing import Literal
 
 from pydantic import Field
@@ -13,6 +13,14 @@ from pydantic_core import SchemaError, SchemaValidator, core_schema
 from rolecall.base.strict import Strict
 
 SecondaryLogic = Literal["any", "not_all", "none", "all"]
+Role = Literal["system", "user", "assistant"]
+Place = Literal[
+    "before_character", "after_character", "before_examples", "after_examples", "in_chat"
+]
+
+# SillyTavern's defaults, in messages.
+SCAN_DEPTH = 2
+DEPTH = 4
 
 # Thai, Lao, Burmese, Khmer, kana and Chinese put no space between words, nor Hangul before endings.
 _SPACED_LETTER = re.compile(
@@ -32,6 +40,34 @@ _ASCII_CLASSES = {
 }
 
 
+class Insertion(Strict):
+    """A message that is put into the conversation, `depth` messages before its end."""
+
+    text: str
+    depth: int = DEPTH
+    role: Role = "system"
+
+
+class Play(Strict):
+    """When and where the evaluated model gets an entry. Judges see whatever the user called up."""
+
+    scan_depth: int = SCAN_DEPTH
+    called_by: Literal["any", "chat", "lore"] = "any"
+    calls_others: bool = True
+    probability: float = 100
+    groups: tuple[str, ...] = ()
+    group_weight: int = 100
+    wins_group: bool = False
+    priority: float = 0
+    in_budget: bool = True
+    place: Place = "after_character"
+    depth: int = DEPTH
+    role: Role = "system"
+
+
+_USUAL = Play()
+
+
 class Lore(Strict):
     """One entry of a lorebook. A key is a word, a phrase or a `/pattern/flags`."""
 
@@ -42,18 +78,24 @@ class Lore(Strict):
     case_sensitive: bool = False
     selective: bool = False
     secondary_logic: SecondaryLogic = "any"
-    # Left out at its default, as stored fingerprints were made without it.
+    # These are left out at their defaults, as stored fingerprints were made without them.
     whole_words: bool = Field(default=True, exclude_if=bool)
+    play: Play = Field(default=_USUAL, exclude_if=_USUAL.__eq__)
 
 
 def called_up(lore: Sequence[Lore], texts: Sequence[str]) -> list[str]:
     """The contents of the constant entries and of those whose keys occur in `texts`."""
-    conversation = _Conversation(texts if lore else ())
-    return [entry.content for entry in lore if conversation.calls_up(entry)]
+    scanned = Scanned(texts if lore else ())
+    return [entry.content for entry in lore if scanned.calls_up(entry)]
 
 
 def is_pattern(key: str) -> bool:
     return _PATTERN.fullmatch(key) is not None
+
+
+def can_match(key: str) -> bool:
+    pattern = _PATTERN.fullmatch(key)
+    return not pattern or _matcher(pattern[1], pattern[2]) is not None
 
 
 def fits_inside_word(key: str) -> bool:
@@ -75,7 +117,9 @@ def pattern_size(key: str) -> int:
     return size * math.prod(factors)
 
 
-class _Conversation:
+class Scanned:
+    """Texts in which keys are looked for."""
+
     def __init__(self, texts: Sequence[str]) -> None:
         self.texts = texts
         self.plain = _plain("\n".join(texts))
@@ -124,7 +168,7 @@ def _inside_word(text: str, position: int) -> bool:
     return position > 0 and all(_SPACED_LETTER.match(text, at) for at in (position - 1, position))
 
 
-@lru_cache(maxsize=2048)
+@cache
 def _matcher(pattern: str, flags: str) -> SchemaValidator | None:
     """Pydantic's Rust engine takes linear time, whereas `re` can backtrack for years."""
     pattern = re.sub(r"\\.", lambda escape: _ASCII_CLASSES.get(escape[0], escape[0]), pattern)

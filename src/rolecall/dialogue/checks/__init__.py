@@ -51,7 +51,7 @@ class Brief:
     def __init__(self, persona: Persona, instructions: Sequence[str] = ()) -> None:
         """`instructions` are its system messages, where they hold more than the persona."""
         card = persona.card or Card()
-        told = [persona.text, card.system_prompt, card.post_history, *instructions]
+        told = [persona.text, card.system_prompt, card.reminders, *instructions]
         lines = [card.greeting, card.examples, *(entry.content for entry in card.lore)]
         lines += [line for text in told for line in lines_in(text)]
         told_runs, line_runs = runs_in(told), runs_in(lines)

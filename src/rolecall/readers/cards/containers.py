@@ -4,13 +4,17 @@ import base64
 import io
 import struct
 import zipfile
+from functools import partial
 
+from rolecall.base.text import quoted
 from rolecall.errors import InputError
+from rolecall.readers.cards.backyard import MANIFEST, from_archive
 from rolecall.readers.formats.documents import parse_json
 from rolecall.readers.formats.limits import MEGABYTE, too_many
 from rolecall.readers.formats.text import to_text
 
-CONTAINER_SUFFIXES = (".png", ".charx", ".jpg", ".jpeg", ".webp")
+_ARCHIVES = (".charx", ".byaf")
+CONTAINER_SUFFIXES = (".png", *_ARCHIVES, ".jpg", ".jpeg", ".webp")
 
 # docs/cards.md states the same numbers.
 MAX_CARD_BYTES = 16 * MEGABYTE
@@ -25,6 +29,7 @@ _ZIP = b"PK\x03\x04"
 _ZIP_DIRECTORY_ENTRY = b"PK\x01\x02"
 _TEXT_CHUNKS = (b"tEXt", b"zTXt", b"iTXt")
 _KEYWORDS = (b"ccv3", b"chara")
+_BASE64_JSON = b"eyJ"
 
 
 class NoCardError(InputError):
@@ -34,19 +39,19 @@ class NoCardError(InputError):
 def unpack_card(data: bytes, name: str, suffix: str) -> object:
     """None for a text file. Downloads are often renamed, so the content decides."""
     if data.startswith(_PNG):
-        packed, place = _from_png(data, name), f"{name}, embedded card"
+        return _parsed(_from_png(data, name), f"{name}, embedded card")
     # RisuAI puts a CHARX behind a JPEG, and a zip is read from its end.
-    elif (
-        data.startswith(_ZIP) or suffix == ".charx" or (data[:3] == _JPEG and b"card.json" in data)
-    ):
-        packed, place = _from_zip(data, name), f"{name}, card.json"
-    elif suffix in CONTAINER_SUFFIXES:
+    if data.startswith(_ZIP) or suffix in _ARCHIVES or (data[:3] == _JPEG and b"card.json" in data):
+        return _from_zip(data, name)
+    if suffix in CONTAINER_SUFFIXES:
         raise NoCardError(
             f"{name}: this is not a PNG image, nor a JPEG with a card behind it. "
             "Download the original card, not its preview, or export it as JSON."
         )
-    else:
-        return None
+    return None
+
+
+def _parsed(packed: bytes, place: str) -> object:
     check_json_size(packed, place)
     return parse_json(to_text(packed, place), place) or {}
 
@@ -68,7 +73,7 @@ def is_oversized(data: bytes) -> bool:
 def _from_png(data: bytes, name: str) -> bytes:
     try:
         texts = _card_chunks(data, name)
-        text = texts.get(b"ccv3", texts.get(b"chara"))
+        text = texts.get(b"ccv3", texts.get(b"chara", texts.get(b"eXIf")))
         if text is not None:
             return _from_base64(text)
     except (OSError, SyntaxError, ValueError, struct.error):
@@ -98,8 +103,23 @@ def _card_chunks(data: bytes, name: str) -> dict[bytes, bytes]:
             stream.crc(kind, stream.call(kind, start, length))
             text = stream.im_text.pop(data[start : start + len(keyword)].decode(), "")
             texts[keyword] = text.encode("utf-8" if kind == b"iTXt" else "latin-1")
+        if kind == b"eXIf" and (comment := _backyard_comment(data[start : start + length])):
+            texts[kind] = comment
         file.seek(start + length + 4)
     raise too_many(name, MAX_PARTS, "chunks")
+
+
+def _backyard_comment(chunk: bytes) -> bytes:
+    """Backyard AI keeps its export in EXIF's user comment, as base64 JSON."""
+    from PIL import ExifTags, Image
+
+    if _BASE64_JSON not in chunk:
+        return b""
+    exif = Image.Exif()
+    exif.load(chunk)
+    comment = exif.get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.UserComment)
+    # Eight bytes name the comment's encoding.
+    return comment[8:] if isinstance(comment, bytes) and comment[8:11] == _BASE64_JSON else b""
 
 
 def _from_base64(text: bytes) -> bytes:
@@ -109,33 +129,39 @@ def _from_base64(text: bytes) -> bytes:
     return base64.b64decode(letters + b"=" * (-len(letters) % 4), validate=True)
 
 
-def _from_zip(data: bytes, name: str) -> bytes:
+def _from_zip(data: bytes, name: str) -> object:
     # zipfile reads the whole directory before it can be asked how long that is.
     if data.count(_ZIP_DIRECTORY_ENTRY) > MAX_PARTS:
         raise too_many(name, MAX_PARTS, "files")
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            return _card_member(archive, name)
+            read = partial(_member, archive, name)
+            paths = set(map(str.lower, archive.namelist()))
+            if "card.json" not in paths and (MANIFEST in paths or name.lower().endswith(".byaf")):
+                return from_archive(read, name)
+            return read("card.json")
     except InputError:
         raise
     except Exception as error:
         # On damaged input zipfile passes on the errors of struct, zlib, codecs and seek as well.
-        raise InputError(f"{name}: not a readable CHARX (zip) archive. {EXPORT_AGAIN}") from error
+        raise InputError(
+            f"{name}: not a readable CHARX or BYAF (zip) archive. {EXPORT_AGAIN}"
+        ) from error
 
 
-def _card_member(archive: zipfile.ZipFile, name: str) -> bytes:
-    members = (info for info in archive.infolist() if info.filename.lower() == "card.json")
-    member = next(members, None)
+def _member(archive: zipfile.ZipFile, name: str, path: str) -> object:
+    members = (info for info in archive.infolist() if info.filename.lower() == path.lower())
+    member, path = next(members, None), quoted(path).strip('"')
     if member is None:
         raise InputError(
-            f"{name}: there is no card.json at the root of the archive. "
+            f"{name}: there is no {path} at the root of the archive. "
             "Zip the card's files themselves, not their folder, or export the card again."
         )
     # zipfile unpacks bzip2 and LZMA without a bound, however little is asked for.
     if member.flag_bits & 1 or member.compress_type > zipfile.ZIP_DEFLATED:
         raise InputError(
-            f"{name}: card.json has a password, or is packed by a method other than Deflate. "
-            "Unpack it, and name card.json itself."
+            f"{name}: {path} has a password, or is packed by a method other than Deflate. "
+            "Unpack it, and name the card's JSON file itself."
         )
     with archive.open(member) as stream:
-        return stream.read(MAX_CARD_BYTES + 1)
+        return _parsed(stream.read(MAX_CARD_BYTES + 1), f"{name}, {path}")

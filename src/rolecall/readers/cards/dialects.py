@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from rolecall.readers.cards.backyard import backyard_fields
 from rolecall.readers.cards.macros import field_text
 from rolecall.readers.formats.entries import as_lines
 
@@ -53,6 +54,8 @@ def card_fields(entry: object, *, alone: bool) -> Fields | None:
 
     if _has_spec(entry) or has(*_ONLY_IN_CARDS) or (alone and has("creator_notes")):
         return fields
+    if backyard := backyard_fields(fields):
+        return backyard
     if has("char_name") and has("char_persona", "char_greeting"):
         return renamed(_PYGMALION)
     if not has("name"):
@@ -86,10 +89,6 @@ def own_fields(entry: object) -> Fields:
 
 def _has_spec(entry: object) -> bool:
     return field_text(_part(entry, "spec")).lower().startswith("chara_card")
-
-
-def depth_prompt(fields: Fields) -> object:
-    return _part(fields, "extensions", "depth_prompt", "prompt")
 
 
 def _eliza(fields: Fields) -> Fields:

@@ -8,6 +8,9 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from rolecall.base.notices import Notice
+from rolecall.base.progress import watcher
+from rolecall.base.text import quoted
 from rolecall.errors import InputError
 from rolecall.readers.cards.containers import (
     CONTAINER_SUFFIXES,
@@ -17,19 +20,35 @@ from rolecall.readers.cards.containers import (
     is_oversized,
     unpack_card,
 )
-from rolecall.readers.cards.dialects import Fields, card_fields, depth_prompt, own_fields
+from rolecall.readers.cards.dialects import Fields, card_fields, own_fields
+from rolecall.readers.cards.lore_settings import Settings, count, extensions_of, role
 from rolecall.readers.cards.lorebooks import is_lorebook, read_lore
 from rolecall.readers.cards.macros import Filler, field_text
 from rolecall.readers.formats.documents import DOCUMENT_SUFFIXES, read_entries
 from rolecall.readers.formats.text import read_bytes
 from rolecall.spec.cards import Card
+from rolecall.spec.lore import DEPTH, Insertion
 
 _FIELDS = {
+    "post_history": "post_history_instructions",
     "description": "description",
     "personality": "personality",
     "scenario": "scenario",
     "greeting": "first_mes",
     "system_prompt": "system_prompt",
+}
+_FIELD_MACROS = {
+    "description": "description",
+    "chardescription": "description",
+    "personality": "personality",
+    "charpersonality": "personality",
+    "scenario": "scenario",
+    "charscenario": "scenario",
+    "mesexamples": "examples",
+    "mesexamplesraw": "examples",
+    "charprompt": "system_prompt",
+    "charinstruction": "post_history",
+    "charjailbreak": "post_history",
 }
 _CARD_MARK = re.compile(rb'"chara_card_v|"first_mes"\s*+:\s*+"')
 _OPENS_OBJECT = re.compile(rb"(?:\xef\xbb\xbf)?\s*+\{")
@@ -76,22 +95,51 @@ def to_card(fields: Fields, place: str) -> Card:
     name = _name(fields.get("name"))
     if not name:
         raise InputError(f'{place}: the card has no "name". Give the character one.')
-    filler = Filler(_name(fields.get("nickname")) or name, place)
-    filler.count(len(name))
-    last_words = map(filler.text, [depth_prompt(fields), fields.get("post_history_instructions")])
-    card = Card(
-        name=name,
-        lore=read_lore(fields.get("character_book"), filler),
-        examples=filler.examples(fields.get("mes_example")),
-        post_history="\n\n".join(filter(None, last_words)),
-        **{ours: filler.text(fields.get(theirs)) for ours, theirs in _FIELDS.items()},
-    )
+    character = _name(fields.get("nickname")) or name
+    filler = Filler(character, place, {})
+    card = _filled(name, fields, filler)
+    if filler.raw:
+        # A macro may stand for a field or a variable that comes later.
+        parts = {macro: getattr(card, field) for macro, field in _FIELD_MACROS.items()}
+        filler = Filler(character, place, filler.known | parts)
+        card = _filled(name, fields, filler)
     if not _describes_character(card):
         raise InputError(
             f"{place}: nothing in the card describes the character. "
             'Fill in "description" or "personality".'
         )
+    _name_what_is_not_played(fields, filler)
     return card
+
+
+def _filled(name: str, fields: Fields, filler: Filler) -> Card:
+    filler.count(len(name))
+    book, note = fields.get("character_book"), Settings(extensions_of(fields).get("depth_prompt"))
+    # Chance is drawn in this order, and stored replies depend on what it gave.
+    lore, examples = read_lore(book, filler), filler.examples(fields.get("mes_example"))
+    noted, depth = filler.text(note["prompt"]), count(note["depth"], default=DEPTH)
+    return Card(
+        name=name,
+        lore=lore,
+        lore_budget=count(Settings(book)["token_budget"], default=0),
+        examples=examples,
+        note=Insertion(text=noted, depth=depth, role=role(note["role"])) if noted else None,
+        **{ours: filler.text(fields.get(theirs)) for ours, theirs in _FIELDS.items()},
+    )
+
+
+def _name_what_is_not_played(fields: Fields, filler: Filler) -> None:
+    extensions, ignored = extensions_of(fields), set(filler.ignored)
+    if extensions.get("regex_scripts"):
+        ignored.add("regex_scripts")
+    if (linked := field_text(extensions.get("world"))) and not fields.get("character_book"):
+        ignored.add(Notice("cards.linked_book", name=quoted(linked)))
+    if raw := sorted(filler.raw):
+        watcher().doubted(
+            Notice("cards.raw_macros", place=filler.place, macros=raw, count=len(raw))
+        )
+    if ignored:
+        watcher().doubted(Notice("cards.ignored", place=filler.place, settings=sorted(ignored)))
 
 
 def _name(value: object) -> str:

@@ -1,13 +1,30 @@
 """A card's lorebook."""
 
-import math
 import re
 from typing import Any, get_args
 
+from rolecall.base.notices import Notice
 from rolecall.base.text import quoted
 from rolecall.errors import InputError
+from rolecall.readers.cards.lore_settings import (
+    DECORATOR,
+    Entry,
+    Settings,
+    decorators_in,
+    extensions_of,
+    is_set,
+    number,
+    play_of,
+)
 from rolecall.readers.cards.macros import Filler, field_text
-from rolecall.spec.lore import Lore, SecondaryLogic, fits_inside_word, is_pattern, pattern_size
+from rolecall.spec.lore import (
+    Lore,
+    SecondaryLogic,
+    can_match,
+    fits_inside_word,
+    is_pattern,
+    pattern_size,
+)
 
 # docs/cards.md states the same numbers.
 MAX_ENTRIES = 10_000
@@ -15,12 +32,9 @@ MAX_KEYS = 50_000
 MAX_PATTERN = 2_000
 MAX_PATTERNS = 50_000
 
-_DECORATOR = re.compile(r"^[ \t]*+@@++([A-Za-z_]++).*\n?", re.MULTILINE)
 _PATTERN_SYNTAX = re.compile(r"[\\^$|?*+(\[]")
 # SecondaryLogic is in the order of SillyTavern's numbers.
 _LOGIC = {str(number): logic for number, logic in enumerate(get_args(SecondaryLogic))}
-
-Entry = dict[str, Any]
 
 
 def is_lorebook(document: object) -> bool:
@@ -36,10 +50,13 @@ def read_lore(book: object, filler: Filler) -> tuple[Lore, ...]:
         raise _too_much(filler.place, f"{MAX_ENTRIES:,} entries")
     if sum(len(keys) for entry in entries for keys in _written_keys(entry)) > MAX_KEYS:
         raise _too_much(filler.place, f"{MAX_KEYS:,} keys")
-    whole_words = _extensions(book).get("risu_fullWordMatching")
-    ordered = sorted(entries, key=_order)
-    lore = tuple(filter(None, (_lore(entry, filler, whole_words) for entry in ordered)))
+    ordered, settings = sorted(entries, key=_order), Settings(book)
+    lore = tuple(filter(None, (_lore(entry, filler, settings) for entry in ordered)))
     _check_patterns(lore, filler.place)
+    keys = (key for entry in lore for key in (*entry.keys, *entry.secondary_keys))
+    filler.ignored.update(
+        Notice("cards.the_key", key=quoted(key)) for key in keys if not can_match(key)
+    )
     return lore
 
 
@@ -53,25 +70,20 @@ def _entries(book: object) -> list[Entry]:
     )
 
 
-def _extensions(owner: object) -> Entry:
-    extensions = owner.get("extensions") if isinstance(owner, dict) else None
-    return extensions if isinstance(extensions, dict) else {}
-
-
 def _content(entry: Entry) -> object:
     return entry.get("content", entry.get("entry"))
 
 
-def _lore(entry: Entry, filler: Filler, whole_words: object) -> Lore | None:
+def _lore(entry: Entry, filler: Filler, book: Settings) -> Lore | None:
     written = filler.text(_content(entry))
-    decorators = set(_DECORATOR.findall(written))
-    content = _DECORATOR.sub("", written).strip()
+    decorators = decorators_in(written, filler.ignored)
+    content = DECORATOR.sub("", written).strip()
     if not content or ("dont_activate" in decorators and "activate" not in decorators):
         return None
-    extensions = _extensions(entry)
-    case_sensitive = _is_set(entry.get("case_sensitive", extensions.get("case_sensitive")))
+    extensions, settings = extensions_of(entry), Settings(entry)
+    case_sensitive = is_set(entry.get("case_sensitive", extensions.get("case_sensitive")))
     # SillyTavern, known by its display_index, sets use_regex on plain words too.
-    regex = _is_set(entry.get("use_regex")) and "display_index" not in extensions
+    regex = is_set(entry.get("use_regex")) and "display_index" not in extensions
 
     def key(value: object) -> str:
         text = field_text(value)
@@ -83,8 +95,8 @@ def _lore(entry: Entry, filler: Filler, whole_words: object) -> Lore | None:
 
     keys, secondary_keys = (tuple(filter(None, map(key, keys))) for keys in _written_keys(entry))
     logic = entry.get("selectiveLogic", extensions.get("selectiveLogic"))
-    constant = _is_set(entry.get("constant")) or "activate" in decorators
-    stated = (extensions.get("match_whole_words"), entry.get("matchWholeWords"), whole_words, True)
+    constant = is_set(entry.get("constant")) or "activate" in decorators
+    stated = (settings["match_whole_words"], book["risu_fullWordMatching"], True)
     # Where the setting changes nothing it is dropped, and so changes no fingerprint.
     matters = not constant and any(map(fits_inside_word, keys + secondary_keys))
     return Lore(
@@ -93,9 +105,10 @@ def _lore(entry: Entry, filler: Filler, whole_words: object) -> Lore | None:
         content=content,
         constant=constant,
         case_sensitive=case_sensitive,
-        selective=_is_set(entry.get("selective")),
+        selective=is_set(entry.get("selective")),
         secondary_logic=_LOGIC.get(field_text(logic), "any"),
-        whole_words=not matters or _is_set(next(each for each in stated if each is not None)),
+        whole_words=not matters or is_set(next(each for each in stated if each is not None)),
+        play=play_of(settings, decorators, book, filler.ignored),
     )
 
 
@@ -115,23 +128,13 @@ def _listed(keys: object) -> list[Any]:
     return re.split("[,，]", text, maxsplit=MAX_KEYS) if text else []
 
 
-def _is_set(value: object) -> bool:
-    if isinstance(value, str):
-        return value.strip().lower() in ("true", "yes", "1")
-    return bool(value)
-
-
 def _is_enabled(entry: Entry) -> bool:
     enabled = entry.get("enabled")
-    return (enabled is None or _is_set(enabled)) and not _is_set(entry.get("disable"))
+    return (enabled is None or is_set(enabled)) and not is_set(entry.get("disable"))
 
 
 def _order(entry: Entry) -> float:
-    try:
-        order = float(field_text(entry.get("insertion_order", entry.get("order"))))
-    except ValueError:
-        return 0
-    return 0 if math.isnan(order) else order
+    return number(entry.get("insertion_order", entry.get("order")), default=0)
 
 
 def _check_patterns(lore: tuple[Lore, ...], place: str) -> None:
