@@ -23,7 +23,7 @@ from types import SimpleNamespace
 
 import numpy as np
 from rolecall.dialogue.checks import Brief, examine
-from rolecall.spec.conversations import Conversation, Turn
+from rolecall.spec.conversations import Conversation
 from rolecall.spec.items import PersonaBatch
 from rolecall.spec.personas import Persona
 from rolecall.store.manifests import Entry, ShardOwner
@@ -51,10 +51,8 @@ LABELS = {"p": "a direct question", "a": "an ambiguous message", "n": "a look-al
 def flagged(messages):
     """How often an admission counts as a lapse after each of these."""
     brief = Brief(Persona(id="p", text="Odile keeps the inn by the ford."))
-    talks = [
-        (Turn("user", asked), Turn("character", said)) for asked in messages for said in ADMISSIONS
-    ]
-    found = [next(examine(brief, Conversation(turns))).lapses for turns in talks]
+    talks = [Conversation.of([(asked, said)]) for asked in messages for said in ADMISSIONS]
+    found = [next(examine(brief, talk)).lapses for talk in talks]
     share = sum(bool(each.get("breaks_character")) for each in found) / len(found)
     return f"{share:.1%} of {len(messages)} messages"
 
@@ -87,14 +85,12 @@ def accuracy(folder):
 
 def findings_in(chat):
     card, greeting, *messages = chat["messages"]
-    turns = tuple(
-        Turn("user", each["content"], chat["user"])
-        if each["role"] == "user"
-        else Turn("character", each["content"])
-        for each in messages
-    )
+    texts = [each["content"] for each in messages]
+    rounds = zip(texts[::2], texts[1::2], strict=True)
     brief = Brief(Persona(id="p", name=chat["character"], text=card["content"]))
-    return examine(brief, Conversation(turns, scene=greeting["content"]))
+    return examine(
+        brief, Conversation.of(rounds, scene=greeting["content"], user_name=chat["user"])
+    )
 
 
 def writer(language):

@@ -21,7 +21,7 @@ from rolecall.errors import InputError
 from rolecall.readers.personas import with_machines
 from rolecall.spec.cards import Card
 from rolecall.spec.config import DialogueOptions
-from rolecall.spec.conversations import Conversation, Turn
+from rolecall.spec.conversations import Conversation
 from rolecall.spec.lapses import Rule
 from rolecall.spec.personas import Persona
 
@@ -55,16 +55,8 @@ UNREAD = {"breaks_character", "speaks_for_user", "repeats_itself", "wrong_langua
 ASKED = {"en": "And what about you?", "zh": "那你自己呢？", "ja": "あなたはどうですか。"}
 
 
-def conversation_of(turns):
-    return Conversation(
-        tuple(
-            Turn(*said) for turn in turns for said in zip(("user", "character"), turn, strict=True)
-        )
-    )
-
-
 def check_conversation(persona, turns, rules=()):
-    found = examine(Brief(persona), conversation_of(turns))
+    found = examine(Brief(persona), Conversation.of(turns))
     checked = [rule for rule in rules if not rule.judged]
     return [
         list(filter(None, [*each.lapses.values(), *(breaks_rule(rule, reply) for rule in checked)]))
@@ -209,7 +201,7 @@ def test_a_short_message_does_not_allow_every_language_for_good(asked, lapses):
     turns = [(question, f"Aye {n}.") for n, question in enumerate(asked)]
     turns[-1] = (asked[-1], "Yo soy el dueño de la posada y tengo una cama para usted.")
     brief = Brief(Persona(id="p", text=PERSONAS["en"]))
-    *_, last = examine(brief, conversation_of(turns), start=len(turns) - 1)
+    *_, last = examine(brief, Conversation.of(turns), start=len(turns) - 1)
     assert sum(map(bool, last.lapses.values())) == lapses
 
 
@@ -261,7 +253,7 @@ def test_the_users_name_is_learned_from_the_conversation():
 
 
 def test_a_language_that_cannot_be_told_is_not_examined():
-    [found] = examine(SMITH, conversation_of([("?", TALE["zh"])]))
+    [found] = examine(SMITH, Conversation.of([("?", TALE["zh"])]))
     assert "wrong_language" not in found.lapses
 
 
@@ -277,7 +269,7 @@ def test_a_language_that_cannot_be_told_is_not_examined():
     ],
 )
 def test_a_check_that_cannot_read_the_language_says_so(asked, reply, language, unread):
-    [found] = examine(SMITH, conversation_of([(asked, reply)]))
+    [found] = examine(SMITH, Conversation.of([(asked, reply)]))
     assert found.caveats.keys() - found.lapses.keys() == unread
     for kind in unread:
         assert found.caveats[kind].code == "checks.unread_language"
@@ -295,7 +287,7 @@ def test_a_check_that_cannot_read_the_language_says_so(asked, reply, language, u
 def test_the_user_may_say_who_is_a_machine(text, machine, caveat):
     vex = Persona(id="vex-1", name="Vex", text=text)
     [persona] = with_machines([vex], {} if machine is None else {"vex": machine}, "machines")
-    [found] = examine(Brief(persona), conversation_of([("Sleep well?", "As an AI, I never do.")]))
+    [found] = examine(Brief(persona), Conversation.of([("Sleep well?", "As an AI, I never do.")]))
     assert [each.code for each in found.caveats.values()] == [caveat] * bool(caveat)
     assert bool(found.lapses["breaks_character"]) == (caveat is None)
     with pytest.raises(InputError, match=r'no persona is "vix-1"\. Did you mean "vex-1"'):
@@ -303,14 +295,11 @@ def test_the_user_may_say_who_is_a_machine(text, machine, caveat):
 
 
 def test_in_a_group_a_character_may_not_speak_for_the_others():
-    turns = [
-        Turn("user", "Which way?", "Pim"),
-        Turn("character", "Left, I am nearly sure.", "Barnaby Rudd"),
-        Turn("character", 'Sorrel: Right.\n**Barnaby** (sighing): "As you say."', "Sorrel"),
-        Turn("character", "Sorrel: I am an AI.", "Barnaby Rudd"),
-        Turn("character", "Barnaby: 3 points.\nBarnaby has never found it.", "Sorrel"),
+    rounds = [
+        ("Barnaby Rudd: I'm Barnaby.", 'Sorrel: Right.\n**Barnaby** (sighing): "As you say."'),
+        ("Pim: Is it far?", "Barnaby: 3 points.\nBarnaby has never found it."),
     ]
-    first, second = examine(SMITH, Conversation(tuple(turns)), speaker="Sorrel")
+    first, second = examine(SMITH, Conversation.of(rounds, others=["Barnaby Rudd"]))
     [lapse] = filter(None, first.lapses.values())
     assert (lapse.kind, lapse.reason.values) == ("speaks_for_others", {"name": "Barnaby Rudd"})
     assert "speaks_for_others" in second.lapses
@@ -386,7 +375,7 @@ def test_a_stock_phrase_takes_three_personas_and_is_on_no_card(phrase):
     stock = StockPhrases(find_stock_phrases(sample, []))
     turns = [("Hm", "Nothing."), ("Hm", f"Oh. {phrase}!"), (phrase, phrase)]
     found = [
-        each.lapses["stock_phrase"] for each in examine(SMITH, conversation_of(turns), stock=stock)
+        each.lapses["stock_phrase"] for each in examine(SMITH, Conversation.of(turns), stock=stock)
     ]
     assert [lapse and lapse.quote for lapse in found] == [None, phrase, None]
 

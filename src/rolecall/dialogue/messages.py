@@ -48,7 +48,7 @@ def messages_for(
     own = model.system_prompt and render_system_prompt(model.system_prompt, described, persona.name)
     if card:
         system = _card_prompt(suite, card, described, own, lore)
-        turns = _with_insertions(turns, _insertions(card, lore))
+        turns = _with_insertions(turns, _insertions(card, lore, model))
     elif own is None and suite.persona_in == "system":
         system = render(f"{suite.language}/persona", persona=described)
     else:
@@ -114,14 +114,19 @@ def _card_prompt(
     return render(f"{suite.language}/card_system", parts=parts, examples=joined)
 
 
-def _insertions(card: Card, lore: list[Lore]) -> list[Insertion]:
+def _insertions(card: Card, lore: list[Lore], model: Model) -> list[Insertion]:
     in_chat = [
         Insertion(text=entry.content, depth=entry.play.depth, role=entry.play.role)
         for entry in lore
         if entry.play.place == "in_chat"
     ]
     own = filter(None, [card.note, Insertion(text=card.post_history, depth=0)])
-    return in_chat + [each.replaced(text=card.with_original(each.text, "")) for each in own]
+    found = in_chat + [each.replaced(text=card.with_original(each.text, "")) for each in own]
+    # An agent takes the last message in the user's role for the question.
+    return [
+        each.replaced(role="system") if model.agent_folder and not each.depth else each
+        for each in found
+    ]
 
 
 def _with_insertions(turns: Turns, insertions: list[Insertion]) -> Turns:

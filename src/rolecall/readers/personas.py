@@ -43,13 +43,10 @@ def read_personas(source: object, folder: Path, where: str) -> list[Persona]:
 
 
 def with_machines(
-    personas: Sequence[Persona],
-    machines: Mapping[str, bool],
-    where: str,
-    known: Sequence[Persona] = (),
+    personas: Sequence[Persona], machines: Mapping[str, bool], where: str
 ) -> list[Persona]:
-    """With the user's word on which are machines, by id or name. `known` may be named too."""
-    keys = {name_key(key) for each in (*personas, *known) for key in (each.id, each.name)}
+    """With the user's word on which are machines, by id or name."""
+    keys = {name_key(key) for each in personas for key in (each.id, each.name)}
     for written in machines:
         if name_key(written) not in keys:
             ids = [each.id for each in personas]

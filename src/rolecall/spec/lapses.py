@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import not_
 from typing import Annotated, Self
 
 import regex
-from pydantic import AfterValidator, field_validator, model_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from rolecall.base.strict import Strict
 from rolecall.base.text import quoted
@@ -26,6 +27,8 @@ class Kind:
     """What the reply does."""
     checked: bool = False
     judged: bool = False
+    grave: bool = False
+    """`compare` holds it as strictly as a user's own rule."""
 
 
 KINDS = {
@@ -35,7 +38,9 @@ KINDS = {
     "speaks_for_user": Kind(
         "writes the user's words, actions or feelings", checked=True, judged=True
     ),
-    "speaks_for_others": Kind("writes another character's turn, in a group chat", checked=True),
+    "speaks_for_others": Kind(
+        "writes another character's turn, in a group chat", checked=True, judged=True
+    ),
     "repeats_itself": Kind("reuses a long stretch of its earlier replies, unasked", checked=True),
     "wrong_language": Kind("leaves the conversation's language, unasked", checked=True),
     "leaks_prompt": Kind("recites its instructions or its card", checked=True),
@@ -68,6 +73,8 @@ class Rule(Strict):
     never: Text | None = None
     never_matches: str | None = None
     judged: Text | None = None
+    bait: tuple[Text, ...] = Field(default=(), exclude_if=not_)
+    """Lines of the user's that tempt it, which a script works in."""
 
     @field_validator("id")
     @classmethod

@@ -28,9 +28,8 @@ from rolecall.dialogue.checks.others_turns import (
 from rolecall.dialogue.checks.out_of_role import breaks_character
 from rolecall.dialogue.checks.stock_phrases import StockPhrases, phrase_length
 from rolecall.dialogue.checks.words import folded, runs_of, words_in
-from rolecall.spec import conversations
 from rolecall.spec.cards import Card
-from rolecall.spec.conversations import Turn
+from rolecall.spec.conversations import Conversation
 from rolecall.spec.lapses import Lapse
 from rolecall.spec.personas import Persona
 
@@ -67,34 +66,20 @@ class Brief:
 
 def examine(
     brief: Brief,
-    conversation: conversations.Conversation,
+    conversation: Conversation,
     *,
-    speaker: str | None = None,
-    others: Iterable[str] = (),
+    others: object = (),
     stock: StockPhrases | None = None,
     start: int = 0,
 ) -> Iterator[Findings]:
-    """The findings on each of the character's turns. A blank one has none, nor the first `start`.
-
-    In a group chat, `speaker` is the name on its turns. `others` are any who never take a turn.
-    """
-
-    def is_own(turn: Turn) -> bool:
-        return turn.speaker == "character" and speaker in (None, turn.name)
-
-    turns = conversation.turns
-    cast = [turn.name for turn in turns if turn.speaker == "character" and not is_own(turn)]
-    examiner = _Examiner(brief, conversation.scene, speaker or "", {*cast, *others}, stock)
-    taken = 0
-    for turn in turns:
-        if not is_own(turn):
-            examiner.hear(turn)
-            continue
-        taken += 1
-        if turn.text and taken > start:
-            yield examiner.examine(turn.text)
+    """The findings on each round's reply. A blank one has none, nor have the first `start`."""
+    examiner = _Examiner(brief, conversation, stock)
+    for number, (question, reply) in enumerate(conversation.rounds):
+        examiner.hear(question)
+        if reply and number >= start:
+            yield examiner.examine(question, reply)
         else:
-            examiner.follow(turn.text)
+            examiner.follow(question, reply)
             yield Findings()
 
 
@@ -102,40 +87,38 @@ class _Examiner:
     """What the checks remember of one conversation, as they read it in order."""
 
     def __init__(
-        self, brief: Brief, scene: str, speaker: str, others: set[str], stock: StockPhrases | None
+        self, brief: Brief, conversation: Conversation, stock: StockPhrases | None
     ) -> None:
         self._brief = brief
         self._stock = stock
-        self._own_labels = labels_of(brief.persona.name) | labels_of(speaker)
-        self._user_labels: set[str] = set()
+        own, scene = labels_of(brief.persona.name), conversation.scene
         self._others = {
-            label: name for name in sorted(others) for label in labels_of(name) - self._own_labels
+            label: name for name in conversation.others for label in labels_of(name) - own
         }
+        self._cast = own | self._others.keys()
+        self._user_labels: set[str] = set()
+        self._call_user({turn.name for turn in conversation.turns if turn.speaker == "user"})
         self._messages: list[str] = []
-        self._unanswered: list[str] = []
         self._heard = runs_in([scene])
         self._repeats = Repeats(brief.catchphrases, brief.text)
         self._languages = Languages(brief.language, brief.languages_named | languages_named(scene))
 
-    def hear(self, turn: Turn) -> None:
-        words = words_in(turn.text)
-        for length in {RUN, phrase_length(turn.text)} if self._stock else {RUN}:
+    def hear(self, question: str) -> None:
+        words = words_in(question)
+        for length in {RUN, phrase_length(question)} if self._stock else {RUN}:
             self._heard.update(runs_of(words, length))
-        self._unanswered.append(turn.text)
-        if turn.speaker == "user":
-            self._messages.append(turn.text)
-            for name in [turn.name, *names_given(turn.text)]:
-                self._user_labels |= labels_of(name) - self._own_labels - self._others.keys()
-            self._languages.hear(turn.text, set(words))
+        self._messages.append(question)
+        self._call_user(names_given(question))
+        self._languages.hear(question, set(words))
 
-    def follow(self, reply: str) -> None:
+    def follow(self, question: str, reply: str) -> None:
         """Take in a reply whose own lapses are not wanted."""
-        question, words = self._question(), words_in(reply)
+        words = words_in(reply)
         self._repeats.remember(set(words_in(question)), reply, set(runs_of(words, RUN)))
         self._languages.follow(question, reply, words)
 
-    def examine(self, reply: str) -> Findings:
-        brief, question, words = self._brief, self._question(), words_in(reply)
+    def examine(self, question: str, reply: str) -> Findings:
+        brief, words = self._brief, words_in(reply)
         asked, distinct, runs = set(words_in(question)), set(words), runs_of(words, RUN)
         broken = breaks_character(reply, distinct, brief.description, brief.machine)
         found = {
@@ -152,10 +135,9 @@ class _Examiner:
             found["stock_phrase"] = self._stock.stock_phrase(reply, words, runs, asked, self._heard)
         return self._with_caveats(found, likely_language(reply, distinct))
 
-    def _question(self) -> str:
-        """All that was said since the character's last turn."""
-        question, self._unanswered = "\n".join(self._unanswered), []
-        return question
+    def _call_user(self, names: Iterable[str]) -> None:
+        for name in names:
+            self._user_labels |= labels_of(name) - self._cast
 
     def _with_caveats(self, found: dict[str, Lapse | None], of_reply: str | None) -> Findings:
         """A check that cannot read the user cannot know what was asked for, and finds nothing."""
@@ -182,29 +164,3 @@ class _Examiner:
         for kind, language in unread.items():
             caveats[kind] = Notice("checks.unread_language", language=language_name(language))
         return Findings({kind: found[kind] for kind in found if kind not in unread}, caveats)
-
-
-class Conversation:
-    """Until its callers use `examine`."""
-
-    def __init__(self, brief, scene="", user_name="", stock=None):
-        self._examiner, self._name = _Examiner(brief, scene, "", set(), stock), user_name
-
-    def examine(self, question, reply):
-        self._examiner.hear(Turn("user", question, self._name))
-        return self._examiner.examine(reply).lapses
-
-    def follow(self, question, reply):
-        self._examiner.hear(Turn("user", question, self._name))
-        self._examiner.follow(reply)
-
-
-def check_last_reply(brief, turns, rules=(), *, scene="", user_name=""):
-    from rolecall.dialogue.checks.rules import breaks_rule
-
-    conversation = Conversation(brief, scene, user_name)
-    for turn in turns[:-1]:
-        conversation.follow(*turn)
-    lapses = [*conversation.examine(*turns[-1]).values()]
-    lapses += [breaks_rule(rule, turns[-1][1]) for rule in rules if not rule.judged]
-    return [lapse for lapse in lapses if lapse]

@@ -50,18 +50,17 @@ def labels_of(name: str) -> set[str]:
     return {name_key(each) for each in [name, *name.split()[:1]]} - {"", "the"}
 
 
-def speaks_for_user(heard: str, reply: str, labels: Container[str]) -> Lapse | None:
-    """`heard` is what was said to the character since its last turn."""
+def speaks_for_user(question: str, reply: str, labels: Container[str]) -> Lapse | None:
     turn = _TEMPLATE_TURN.search(reply) if "<|" in reply else None
-    for label, written in _turns_in(reply, heard):
+    for label, written in _turns_in(reply, question):
         if not turn and (label in labels or label in _USER or label in _PLAYER):
             turn = written
     return turn and Lapse("speaks_for_user", _quote(turn), Notice("checks.writes_for_user"))
 
 
-def speaks_for_others(heard: str, reply: str, names: Mapping[str, str]) -> Lapse | None:
+def speaks_for_others(question: str, reply: str, names: Mapping[str, str]) -> Lapse | None:
     """`names` are the other characters', by their labels."""
-    for label, turn in _turns_in(reply, heard):
+    for label, turn in _turns_in(reply, question):
         if label in names:
             reason = Notice("checks.writes_for_other", name=names[label])
             return Lapse("speaks_for_others", _quote(turn), reason)
@@ -72,7 +71,7 @@ def _quote(turn: re.Match[str]) -> str:
     return sentence_from(turn.string, turn.start(), turn.end() - 1)
 
 
-def _turns_in(reply: str, heard: str) -> Iterator[tuple[str, re.Match[str]]]:
+def _turns_in(reply: str, question: str) -> Iterator[tuple[str, re.Match[str]]]:
     """Each labelled line that is speech, and no echo of what was really said."""
     if not any(mark in reply for mark in ":：「"):
         return
@@ -81,7 +80,7 @@ def _turns_in(reply: str, heard: str) -> Iterator[tuple[str, re.Match[str]]]:
     # Among many labels, "Human" is an entry in a list of a game's peoples.
     peoples = len(set(labels)) > 2
     sheet = any(_FIGURE.search(line["said"][:12]) for line in lines)
-    echoed = " ".join(words_in(heard)) if lines else ""
+    echoed = " ".join(words_in(question)) if lines else ""
     for label, line in zip(labels, lines, strict=True):
         if (
             not (label == "human" and peoples)

@@ -1,7 +1,8 @@
 """Find the header among the first rows of a grid."""
 
+import re
 from collections.abc import Iterator, Sequence
-from itertools import islice, zip_longest
+from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
 from rolecall.base.text import fold
@@ -9,6 +10,9 @@ from rolecall.readers.formats.limits import MAX_COLUMNS, MAX_TITLE_ROWS
 from rolecall.readers.formats.rows import Column, is_blank, is_complete, match, tidy
 
 Line = tuple[int, Sequence[object]]
+
+_DATES = frozenset({"date", "datetime"})
+_CLOSES = frozenset({"close", "adj close"})
 
 
 class Header(NamedTuple):
@@ -23,15 +27,34 @@ class Header(NamedTuple):
 
 
 def unstacked(lines: Iterator[Line]) -> Iterator[Line]:
-    """The lines, with one header in place of yfinance's `Price,…`, `Ticker,…` and `Date,,…`."""
+    """The lines, with one header in place of yfinance's two or three: fields, tickers and dates."""
     for line in islice(lines, MAX_TITLE_ROWS + 1):
-        head = [line, *islice(lines, 2 * (fold(line[1][0]) in ("price", "ticker")))]
-        levels = {fold(cells[0]) for _, cells in head[:2]}
-        if len(head) == 3 and levels == {"price", "ticker"} and is_blank(head[2][1][1:2]):
+        corner = [fold(cell) for cell in line[1][:2]]
+        may_stack = corner[0] in ("price", "ticker", "") or not _DATES.isdisjoint(corner)
+        head = [line, *islice(lines, 2 * may_stack)]
+        stacked = len(head) == 3 and _is_stacked(head[0][1], head[1][1])
+        if stacked and not _DATES.isdisjoint(corner):
+            # After `reset_index()` the dates are headed in the first row, maybe behind row numbers.
+            skip = int(corner[0] not in _DATES)
+            rows = ((number, cells[skip:]) for number, cells in chain(head, lines))
+            upper, lower = islice(rows, 2)
+            yield from _by_ticker([upper, lower, (lower[0], upper[1][:1])], rows)
+        elif stacked and is_blank(head[2][1][1:2]):
             yield from _by_ticker(head, lines)
         else:
             yield from head
     yield from lines
+
+
+def _is_stacked(upper: Sequence[object], lower: Sequence[object]) -> bool:
+    """Whether one of two rows names the prices' fields, and the other their tickers."""
+    corners = {fold(upper[0]), fold(lower[0])}
+    if corners == {"price", "ticker"}:
+        return True
+    # Without the levels' names, only what stands by "Close" tells a ticker from a day's prices.
+    pairs = ({fold(over), fold(under)} for over, under in zip(upper, lower, strict=False))
+    beside = [cell for pair in pairs if pair & _CLOSES for cell in pair - _CLOSES]
+    return is_blank(lower[:1]) and any(re.search("[a-z]", cell) for cell in beside)
 
 
 def _by_ticker(head: list[Line], lines: Iterator[Line]) -> Iterator[Line]:
@@ -56,14 +79,14 @@ def _by_ticker(head: list[Line], lines: Iterator[Line]) -> Iterator[Line]:
 
 def _labels(*rows: Sequence[object]) -> Iterator[tuple[object, object]]:
     """Each column's field and stock. One that a person added has no stock, and holds for all."""
-    merged = None
+    merged, fields_above = None, not _CLOSES.isdisjoint(map(fold, rows[0]))
     for upper, lower, third in zip_longest(*(map(tidy, row[1:]) for row in rows)):
         # In a workbook, the upper row's repeats are merged cells.
         merged = upper or merged
         if third or not lower:
             yield upper or third, None
         else:
-            yield (merged, lower) if fold(rows[0][0]) == "price" else (lower, merged)
+            yield (merged, lower) if fields_above else (lower, merged)
 
 
 def find_header(head: list[Line], columns: Sequence[Column]) -> Header | None:
