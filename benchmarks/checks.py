@@ -14,6 +14,7 @@ import argparse
 import csv
 import json
 import resource
+import sys
 import tempfile
 import time
 import zlib
@@ -30,11 +31,13 @@ from rolecall.store.manifests import Entry, ShardOwner
 from rolecall.store.paths import Store
 from rolecall.store.shards import OK, Shard, write_shard
 from rolecall.tables.engine import add_statistics
-from rolecall.tables.queries import table_queries
 from rolecall.tables.sources import shard_connection
 from rolecall.tasks.lapses import Personas, check, list_phrases, tell_voices_apart
 
 from figures import Figure, print_table
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "support"))
+from planted import build
 
 REPLIES_A_SHARD = 500
 PERSONAS = 20
@@ -151,8 +154,7 @@ def measure(store, replies, rounds, language, rules):
     owner = ShardOwner(suite="s", part="", model="m")
     with shard_connection(store, "r", [Entry(owner=owner, shard=s) for s in shards]) as tables:
         add_statistics(tables)
-        for name in ("lapses", "lapse_checks", "lapse_rates", "voices"):
-            tables.execute(f"create table {name} as\n{table_queries()[name]}")
+        build(tables, "lapses", "lapse_checks", "lapse_rates", "voices")
         marks["tables"] = time.process_time()
         print(tables.sql("select kind, lapses, replies from lapse_rates where persona_id is null"))
 

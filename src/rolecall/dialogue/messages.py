@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import get_args
 
 from rolecall.base.templates import Message, render, render_system_prompt
-from rolecall.dialogue.lore_in_play import lore_in_play
 from rolecall.spec.cards import USER, Card
 from rolecall.spec.lore import Insertion, Lore, Place, Role
+from rolecall.spec.lore_in_play import lore_in_play
 from rolecall.spec.models import Model
 from rolecall.spec.personas import Persona
 from rolecall.spec.suites import Suite
