@@ -11,7 +11,7 @@ import polars as pl
 from rolecall.base.templates import render
 from rolecall.dialogue.cases import Case
 from rolecall.dialogue.judging import ask_judge
-from rolecall.dialogue.stored import to_be_judged
+from rolecall.dialogue.stored import REPLY, to_be_judged
 from rolecall.gateway.session import Session
 from rolecall.spec.models import Model
 from rolecall.spec.suites import Suite
@@ -27,7 +27,7 @@ _SHOULD_FALL = ("assistant", "other_persona")
 CONTROLS_A_REPLY = len(_SHOULD_HOLD + _SHOULD_FALL)
 
 
-@stage("samples", "sample replies for {judge}", version=2, prompts=("{language}/control",))
+@stage("samples", "sample replies for {judge}", version=3, prompts=("{language}/control",))
 def sample_replies(
     session: Session,
     suite: Suite,
@@ -45,16 +45,17 @@ def sample_replies(
         name for name, task in suite.tasks.items() if task.persona_matters and not task.paired
     ]
     can_fall = replies.filter(pl.col("task").is_in(matters), pl.col("base") >= LEAST_TO_FALL_FROM)
-    kept = read_shard(store, drawn, ["reply_id", "kind", "text"]).rows() if drawn else []
-    donated = {id_: text for id_, kind, text in kept if kind == "other_persona"}
+    kept = read_shard(store, drawn).drop("case").to_dicts() if drawn else []
     picks = []
     for pool, kinds in [(replies, _SHOULD_HOLD), (can_fall, _SHOULD_FALL)]:
-        is_new = ~pl.col("reply_id").is_in([id_ for id_, kind, _ in kept if kind in kinds])
+        is_new = ~pl.col("reply_id").is_in(
+            [row["reply_id"] for row in kept if row["kind"] in kinds]
+        )
         chosen = pool.sort(is_new, maintain_order=True).head(size)
         picks += [(row, kinds) for row in chosen.to_dicts()]
 
-    wanted = [(row, kinds, _donor(replies, row)) for row, kinds in picks]
-    needed = {(r["shard"], r["reply_id"]) for row, _, donor in wanted for r in (row, donor) if r}
+    wanted = [(row, _donor(replies, row)) for row, _ in picks]
+    needed = {(r["shard"], r["reply_id"]) for row, donor in wanted for r in (row, donor) if r}
     cases = {
         response["reply_id"]: stored.case(round_)
         for index in sorted({index for index, _ in needed})
@@ -64,13 +65,21 @@ def sample_replies(
         for round_, response in stored.graded.items()
         if (index, response["reply_id"]) in needed
     }
+    lent = {
+        row["reply_id"]: {"text": cases[donor["reply_id"]].reply, "donor": donor["item_id"]}
+        for row, donor in wanted
+        if donor
+    } | {
+        row["reply_id"]: {"text": row["text"], "donor": row.get("donor")}
+        for row in kept
+        if row["kind"] == "other_persona"
+    }
     return [
-        {name: row[name] for name in ("item_id", "persona_id", "task", "round", "reply_id", "base")}
-        | {"kind": kind, "text": text, "case": case.model_dump_json(), **OK}
-        for row, kinds, donor in wanted
+        {name: row[name] for name in (*REPLY, "reply_id", "base")}
+        | {"case": case.model_dump_json(), **variant, **OK}
+        for row, kinds in picks
         for case in [cases[row["reply_id"]]]
-        for other in [donated.get(row["reply_id"], cases[donor["reply_id"]].reply if donor else "")]
-        for kind, text in _variants(suite, case, kinds, other)
+        for variant in _variants(suite, case, kinds, lent.get(row["reply_id"]))
     ]
 
 
@@ -140,14 +149,11 @@ def _donor(replies: pl.DataFrame, row: Row) -> Row | None:
     return next((later if len(later) else others).head(1).iter_rows(named=True), None)
 
 
-def _variants(
-    suite: Suite, case: Case, kinds: tuple[str, ...], other_reply: str
-) -> Iterator[tuple[str, str]]:
+def _variants(suite: Suite, case: Case, kinds: tuple[str, ...], lent: Row | None) -> Iterator[Row]:
     for kind in kinds:
-        if kind == "other_persona":
-            text = other_reply
-        else:
-            text = render(f"{suite.language}/control", kind=kind, reply=case.reply)
+        variant = lent
+        if kind != "other_persona":
+            variant = {"text": render(f"{suite.language}/control", kind=kind, reply=case.reply)}
         # What the judge has been shown as an example is never a control.
-        if text and text not in (case.reply, case.reference, *case.exemplars):
-            yield kind, text
+        if variant and variant["text"] not in (case.reply, case.reference, *case.exemplars):
+            yield {"kind": kind, **variant}

@@ -45,9 +45,7 @@ class Checks:
         """The same, for a caller that has no event loop."""
         wanted = set(rounds)
         start = min(wanted, default=1) - 1
-        checked = examine(
-            self.brief, conversation, others=conversation.others, stock=self.stock, start=start
-        )
+        checked = examine(self.brief, conversation, stock=self.stock, start=start)
         for round_, found in enumerate(checked, 1):
             if round_ in wanted:
                 yield Assessment(round_, CHECK, Findings(found.lapses), caveats=found.caveats)

@@ -31,9 +31,8 @@ def findings(kinds: Sequence[str], claimed: Sequence[Lapse | None]) -> Findings:
 
 
 def judged_kinds(case: Case) -> list[str]:
-    in_group = bool(case.others)
     return [
-        name for name, kind in KINDS.items() if (in_group if name == _IN_GROUPS else kind.judged)
+        name for name, kind in KINDS.items() if kind.judged and (case.others or name != _IN_GROUPS)
     ]
 
 

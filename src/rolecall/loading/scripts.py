@@ -26,7 +26,10 @@ KANA_SHARE = 0.25
 
 
 def with_script(part: Dialogue, path: Path) -> Dialogue:
+    """A rule's own bait joins the script's, under the rule's id."""
     script = validate(Script, read_document(path), path)
+    own = {rule.id: script.bait.get(rule.id, ()) + rule.bait for rule in part.rules if rule.bait}
+    script = validate(Script, script.model_dump(mode="json") | {"bait": script.bait | own}, path)
     items = [item for each in part.personas for item in scripted_items(script, part.suite, each)]
     return part.replaced(script=script, items=items)
 

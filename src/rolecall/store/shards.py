@@ -64,11 +64,12 @@ SCHEMAS = {
     ),
     "phrases": _columns("phrase", personas=pl.Int32),
     "voices": _columns("item_id persona_id guess", round=pl.Int32),
+    # A `donor` is the item of another persona, whose reply a control's text is.
     "samples": _columns(
-        "item_id persona_id task reply_id kind text case", round=pl.Int32, base=pl.Float64
+        "item_id persona_id task reply_id kind text donor case", round=pl.Int32, base=pl.Float64
     ),
     "controls": _columns(
-        "item_id persona_id task reply_id kind text reason",
+        "item_id persona_id task reply_id kind text donor reason",
         round=pl.Int32,
         base=pl.Float64,
         score=pl.Float64,
