@@ -39,7 +39,7 @@ def logs(project):
 @pytest.mark.report
 @pytest.mark.data_checks
 def test_logs_are_split_by_attribute_and_their_thumbs_are_labels(project, logs):
-    result = project.run(suites={"chat_logs": logs | {"recorded": "prod"}})
+    result = project.run(suites={"character": logs | {"recorded": "prod"}})
     assert 'match none of `personas`: 1 of 4, with "Oskar"' in result.stderr
     assert "prod: 1 conversation (no match in" in result.stdout
     assert "prod: 1 conversation (no user message has a reply)" in result.stdout
@@ -73,7 +73,7 @@ def test_a_fix_is_compared_on_the_turns_that_failed(project, provider, logs):
     project.write("turns.csv", "item_id,round\nprod/c,2\nprod/c,3\nprod/c,3\nprod/a,1\nprod/z,1\n")
     result = project.run(
         models=[provider.entry("old"), provider.entry("new")],
-        suites={"chat_logs": logs | {"replay": "prod", "replay_turns": "turns.csv"}},
+        suites={"character": logs | {"replay": "prod", "replay_turns": "turns.csv"}},
     )
     assert 'no round 1 of "prod/z"' in result.stderr
     calls = [request for request in provider.requests if request.stage != "probe"]
@@ -111,7 +111,7 @@ def test_a_logged_reply_that_is_only_reasoning_shifts_no_later_round(project, pr
 
     provider.on("lapses", find_offers)
     rules = [{"id": "no_offers", "judged": "The reply offers a discount."}]
-    project.run(suites={"chat_logs": logs | {"recorded": "prod", "rules": rules}}, status=1)
+    project.run(suites={"character": logs | {"recorded": "prod", "rules": rules}}, status=1)
     assert project.rows("select round, kind, reason from lapses") == [
         (2, "no_offers", ""),
         (4, "no_offers", ""),

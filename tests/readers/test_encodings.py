@@ -41,7 +41,7 @@ def test_unicode_is_read_as_it_is_whatever_the_setting(encoding, setting):
 def test_a_guess_is_told_once_with_the_setting(tmp_path, text, encoding, name):
     (tmp_path / "p.json").write_bytes(f'["{text}"]'.encode(encoding))
     with pytest.warns(UserWarning, match=f"^p.json: not Unicode.*{name}.*`encoding`") as told:
-        run = load(tmp_path, {"chat_logs": {"personas": "p.json"}})
+        run = load(tmp_path, {"character": {"personas": "p.json"}})
     assert (texts(run), len(told)) == ([text], 1)
 
 
@@ -49,7 +49,7 @@ def test_the_setting_reads_the_config_and_its_files_and_spares_unicode_ones(tmp_
     (tmp_path / "old.txt").write_bytes(TEACHER.encode("big5"))
     (tmp_path / "new.txt").write_text("writes α÷β", "utf-8")
     shipped = {"superclue_role": {"language": "zh", "tasks": ["knowledge"]}}
-    own = {"chat_logs": {"personas": ["old.txt", "new.txt", "臺灣的醫生"]}}
+    own = {"character": {"personas": ["old.txt", "new.txt", "臺灣的醫生"]}}
     run = load(tmp_path, own | shipped, saved_as="big5", encoding="big5")
     assert texts(run) == [TEACHER, "writes α÷β", "臺灣的醫生", *texts(load(tmp_path, shipped))]
 
@@ -57,7 +57,7 @@ def test_the_setting_reads_the_config_and_its_files_and_spares_unicode_ones(tmp_
 @pytest.mark.parametrize("name", ["klingon", "hex", ""])
 def test_an_unknown_encoding_is_refused(tmp_path, name):
     with pytest.raises(InputError, match=r"c\.yaml, line 1: encoding: .* is not an encoding"):
-        load(tmp_path, ["chat_logs"], encoding=name)
+        load(tmp_path, ["character"], encoding=name)
 
 
 @pytest.mark.parametrize(
@@ -65,7 +65,7 @@ def test_an_unknown_encoding_is_refused(tmp_path, name):
     [
         ("José\n".encode() + "Zoë\n".encode("cp1252"), "line 2: the file is read as UTF-8, but"),
         ("退休教师\n北京".encode()[:-1], "line 2: the file is read as UTF-8, but"),
-        (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x00\x00\x01\x00", "not a text file"),
+        (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x00\x00\x01\x00", "line 1: .* or not text"),
     ],
     ids=["mixed", "cut", "image"],
 )
