@@ -123,3 +123,40 @@ def test_a_logged_reply_that_is_only_reasoning_shifts_no_later_round(project, pr
     form = (project.folder / "rate.csv").read_text("utf-8-sig")
     assert "User: Question 2 of a?" in form
     assert "Question 1 of a?" not in form
+
+
+@pytest.mark.data_checks
+def test_group_chats_and_branches(project, provider):
+    def save(name, *said, **metadata):
+        lines = [{"name": who, "is_user": who == "Pim", "mes": text} for who, text in said]
+        project.write(
+            f"prod/{name}.jsonl", "\n".join(map(json.dumps, [{"chat_metadata": metadata}, *lines]))
+        )
+
+    start = [("Pim", "Any flour?"), ("Odile", "None. [score=5]"), ("Oskar", "Plenty. [score=3]")]
+    save("mill", *start, ("Odile", "Hush. [score=1]\nOskar: I will be quiet, I am sorry."))
+    save("mill-2", *start, ("Pim", "Honey, then?"), ("Oskar", "A jar. [score=4]"), main_chat="mill")
+    save("yard", ("Pim", "Hello?"), ("Oskar", "Mind the bees. [score=2]"))
+    cards = {"Odile": "She keeps a tide mill.", "Oskar": "He keeps nine hives."}
+    personas = [{"id": name, "name": name, "persona": text} for name, text in cards.items()]
+    project.run(suites={"character": {"recorded": "prod", "personas": personas}})
+
+    query = "select item_id, round, score from reply_scores where score is not null order by all"
+    assert project.rows(query) == [
+        ("prod/mill#Odile", 1, 5),
+        ("prod/mill#Odile", 2, 1),
+        ("prod/mill#Oskar", 1, 3),
+        ("prod/mill-2#Oskar", 2, 4),
+        ("prod/yard", 1, 2),
+    ]
+    [judged] = [
+        r.text for r in provider.requests if r.stage == "judgments" and "Plenty" in r.graded
+    ]
+    assert cards["Oskar"] in judged
+    assert cards["Odile"] not in judged
+    assert "Pim: Any flour?\n\nOdile: None." in judged
+    assert project.rows("select item_id, round, kind from lapses") == [
+        ("prod/mill#Odile", 2, "speaks_for_others")
+    ]
+    units = project.rows("select distinct sampling_unit from reply_scores order by all")
+    assert units == [("prod/mill",), ("prod/yard",)]

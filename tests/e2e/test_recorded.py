@@ -46,13 +46,13 @@ def test_logs_are_graded_turn_by_turn(project, provider):
     project.write("prod/b.json", [{"system": "A nun", "conversations": sharegpt}])
     project.write("prod/c.jsonl", lines({"character_name": "Odile Marsh"}, *tavern))
 
-    refused = project.run(suites={"chat_logs": {"recorded": "prod"}}, status=2)
+    refused = project.run(suites={"character": {"recorded": "prod"}}, status=2)
     assert 'Give "Odile Marsh" under the suite\'s `personas`' in refused.stderr
     refused = project.run(suites={"personagym": {"recorded": "prod"}}, status=2)
-    assert "under the suite `chat_logs`" in refused.stderr
+    assert "under the suite `character`" in refused.stderr
 
     write_card(project.folder / "odile.json", v2())
-    project.run(suites={"chat_logs": {"recorded": "prod", "personas": ["odile.json", "Nobody"]}})
+    project.run(suites={"character": {"recorded": "prod", "personas": ["odile.json", "Nobody"]}})
     assert project.rows("select model, round, score, replies from round_scores") == [
         ("prod", 1, 5, 3),
         ("prod", 2, 3, 2),
@@ -69,7 +69,7 @@ def test_logs_that_cannot_be_paired_share_their_ranks_and_are_limited_apart(proj
         said = [("system", "A cook"), ("user", "Hello"), ("assistant", f"[score={score}]")]
         log = {"messages": [{"role": role, "content": text} for role, text in said]}
         project.write(f"logs/{month}/all.jsonl", lines(log, log, log))
-    project.run(suites={"chat_logs": {"recorded": "logs", "questions_per_task": 2}})
+    project.run(suites={"character": {"recorded": "logs", "questions_per_task": 2}})
     assert project.rows("select model, rank, rank_best, rank_worst from leaderboard") == [
         ("march", 1, 1, 2),
         ("april", 2, 1, 2),

@@ -210,7 +210,9 @@ def test_an_erased_conversation_stays_out_when_it_has_moved_and_grown(load, key)
     grown = chat("<think>Hm.</think>My secret.", "More.")
     grown["messages"].insert(2, {"role": "assistant", "content": "And another."})
     group = scene(("Pim", "Who?"), ("Oskar", "Me."), ("Odile", "Not him."))
-    part = load(chat("Aye."), grown, group, erased=erased, key=key)
+    erased.append(marks([("Well?", "No.")])[-1])
+    joined_later = scene(("Pim", "Well?"), ("Odile", "No."), ("Oskar", "Yes."))
+    part = load(chat("Aye."), grown, group, joined_later, erased=erased, key=key)
     assert [item.id.partition("@")[0] for item in part.items] == ["logs/a-1"]
-    assert part.logs.omitted == {"logs": {"ERASED": 2}}
-    assert "2 conversations that were erased" in load.notes.text
+    assert part.logs.omitted == {"logs": {"ERASED": 3}}
+    assert "3 conversations that were erased" in load.notes.text

@@ -107,7 +107,7 @@ def observation(trace, sent, reply, kind="GENERATION"):
 
 
 def trace(id_, sent, reply, **fields):
-    return {"id": id_, "projectId": "p", "timestamp": "1", "input": sent, "output": reply} | fields
+    return {"id": id_, "htmlPath": "/p", "input": sent, "output": reply} | fields
 
 
 def linked(make):
@@ -252,6 +252,11 @@ def test_an_app_may_shorten_the_history_strip_reasoning_and_change_its_prompt(re
     [log] = read([first, call(*"abcd"), call(*"cdef"), call(*"efgh", system="It is night.")])
     assert [asked for asked, _ in log.turns] == [*"aceg"]
     assert (log.persona, read.left_out) == (MILLER, {"JOINED": 3, "LATER_SYSTEM": 1})
+
+
+def test_a_call_that_failed_adds_nothing_to_its_second_try(read):
+    logs = read([litellm(CLEAN[:4], {}), litellm(CLEAN[:4], completion(CLEAN[4]))])
+    assert ([log.turns for log in logs], read.left_out) == ([TURNS], JOINED)
 
 
 def test_calls_that_form_a_ring_lose_no_reply(read):

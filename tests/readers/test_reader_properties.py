@@ -52,9 +52,9 @@ def resolves_or_is_refused(folder, config):
 @pytest.mark.parametrize(
     ("suite", "key"),
     [
-        ("chat_logs", "personas"),
-        ("chat_logs", "items"),
-        ("chat_logs", "recorded"),
+        ("character", "personas"),
+        ("character", "items"),
+        ("character", "recorded"),
         ("personagym", "recorded"),
     ],
 )
@@ -65,7 +65,7 @@ def test_any_file(tmp_path, suite, key, content):
     resolves_or_is_refused(tmp_path, {"suites": {suite: {key: "file.json"}}})
 
 
-@pytest.mark.parametrize("suite", ["chat_logs", "theatron"])
+@pytest.mark.parametrize("suite", ["character", "theatron"])
 @quickly
 @given(options=st.dictionaries(st.sampled_from(KEYS[15:]), VALUES, max_size=2))
 def test_any_options(tmp_path, suite, options):
@@ -75,5 +75,5 @@ def test_any_options(tmp_path, suite, options):
 @quickly
 @given(changes=st.dictionaries(st.sampled_from(["name", "params", "personas", "api_base"]), VALUES))
 def test_any_entry(tmp_path, changes):
-    suites = {"chat_logs": {"personas": ["A cook"]}}
+    suites = {"character": {"personas": ["A cook"]}}
     resolves_or_is_refused(tmp_path, {"models": [MODEL | changes], "suites": suites})

@@ -27,10 +27,7 @@ _REPLY_KEYS = (
     *("chosen", "response", "reply", "completion", "output"),
     *("choices", "candidates", "gen_ai.output.messages"),
 )
-_SYSTEM_KEYS = (
-    *("instructions", "system", "systemInstruction", "system_instruction"),
-    "gen_ai.system_instructions",
-)
+_SYSTEM_KEYS = ("system", "systemInstruction", "system_instruction", "gen_ai.system_instructions")
 _NOT_FIELDS = {*MESSAGE_LISTS, *_REPLY_KEYS, *_SYSTEM_KEYS, "id", "conversation_id", "rejected"}
 _SESSIONS = ("session_id", "session.id", "chat_id", "thread_id", "user_id", "user.id", "user")
 

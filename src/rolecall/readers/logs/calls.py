@@ -69,34 +69,41 @@ class _Node:
 
 def joined(transcripts: Sequence[Transcript]) -> Iterator[Transcript | Omission]:
     """In the order of each conversation's first call. What is no call stays as it is."""
-    detailed = {each.call.id for each in transcripts if each.call and not each.call.outline}
-    nodes: dict[Hashable, _Node] = {}
-    for each in transcripts:
-        if each.call and each.call.outline and each.call.id in detailed:
-            yield Omission.NOT_A_CALL
-        elif each.call:
-            node = _Node(each, each.call)
-            key = (each.call.id, node.words) if each.call.id else node
-            if nodes.setdefault(key, node) is not node:
-                yield Omission.JOINED
-    _link(list(nodes.values()))
+    calls = [_Node(each, each.call) for each in transcripts if each.call]
+    detailed = {node.call.id for node in calls if not node.call.outline}
+    needed = [node for node in calls if not (node.call.outline and node.call.id in detailed)]
+    nodes = _distinct(needed)
+    _link(nodes)
     made: dict[int, Transcript] = {}
-    left = set(nodes.values())
+    left = set(nodes)
     # Calls that repeat one exchange can form a ring, which then starts at its first.
-    for root in sorted(nodes.values(), key=lambda node: node.parent is not None):
+    for root in sorted(nodes, key=lambda node: node.parent is not None):
         if root in left:
             made |= {id(node.transcript): whole for node, whole in _family(root, left)}
-    yield from [Omission.JOINED] * (len(nodes) - len(made))
+    yield from [Omission.NOT_A_CALL] * (len(calls) - len(needed))
+    yield from [Omission.JOINED] * (len(needed) - len(made))
     for each in transcripts:
         if whole := made.get(id(each)) if each.call else each:
             yield whole
+
+
+def _distinct(nodes: list[_Node]) -> list[_Node]:
+    """Less a call's second record, and a call that gave no text before the same one did."""
+    named = {node.call.after for node in nodes} - {""}
+    answered = {(node.call.user, hash(node.words[:-1])) for node in nodes if node.replied}
+    found: dict[Hashable, _Node] = {}
+    for node in nodes:
+        is_link = node.call.after or node.call.thread or node.call.id in named
+        if node.replied or is_link or (node.call.user, hash(node.words)) not in answered:
+            found.setdefault((node.call.id, node.words) if node.call.id else node, node)
+    return list(found.values())
 
 
 def _link(nodes: list[_Node]) -> None:
     by_id = {node.call.id: node for node in nodes}
     open_ends: dict[Hashable, deque[_Node]] = defaultdict(deque)
     threads: dict[str, _Node] = {}
-    for node in nodes:
+    for node in sorted(nodes, key=lambda node: node.call.time):
         if node.call.after or node.call.thread:
             node.parent = (
                 by_id.get(node.call.after) if node.call.after else threads.get(node.call.thread)

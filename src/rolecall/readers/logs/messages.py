@@ -23,7 +23,7 @@ _SIDES: dict[str, Side] = {
 }
 # Where a message, or a part of one, keeps its text.
 _TEXT_KEYS = ("content", "value", "text", "parts", "message")
-_TEXT_PARTS = ("", "text", "input text", "output text")
+_TEXT_PARTS = ("", "message", "text", "input text", "output text")
 # Gemini's and Bedrock's parts have no type, and are known by their one key.
 _OTHER_PARTS = ("function", "tool", "inline", "file", "image", "document", "video", "reasoning")
 _CALL_KEYS = ("functionCall", "function_call", "toolUse", "tool_call")

@@ -46,6 +46,8 @@ class Log:
     ratings: dict[int, Rating] = field(default_factory=dict)
     """By round."""
     left_out: Counter[Omission] = field(default_factory=Counter)
+    began_as: "Log | None" = None
+    """A group chat until its second character spoke. An older export may hold no more."""
 
     @property
     def opening(self) -> str:
@@ -68,7 +70,8 @@ class Log:
 
     @cached_property
     def marks(self) -> list[str]:
-        return marks(self.without_reasoning().rounds)
+        earlier = self.began_as.marks if self.began_as else []
+        return earlier + marks(self.without_reasoning().rounds)
 
 
 @dataclass(frozen=True)
@@ -125,6 +128,9 @@ def logs_of(transcript: Transcript) -> list[Log]:
         attributes=attributes,
     )
     speakers, opening = list(dict.fromkeys(filter(None, cast.values()))), _opening(runs)
+    if speakers:
+        alone = list(takewhile(lambda run: run.turn.name not in speakers[1:], runs))
+        whole = replace(whole, began_as=_view(whole, alone, opening))
     members = [_member(whole, name, speakers) for name in speakers]
     logs = [_view(log, runs, opening) for log in members or [whole]]
     logs = [log for log in logs if log.turns] or logs[:1]

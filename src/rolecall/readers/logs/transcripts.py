@@ -66,6 +66,8 @@ class Call(NamedTuple):
     """The id of the call that it continues, if the provider keeps the history."""
     thread: str = ""
     """The id of a history that the provider keeps."""
+    time: str = ""
+    """It puts the calls of a thread in order."""
     outline: bool = False
     """It only sums up a trace, and is not needed if the trace's calls are there."""
 

@@ -8,6 +8,10 @@ from rolecall.readers.logs.messages import ROLE_KEYS, decoded, has_any, label, l
 from rolecall.readers.logs.transcripts import Entry, Read
 from rolecall.spec.logs import Omission
 
+_OBSERVATIONS = (
+    *("GENERATION", "SPAN", "EVENT", "AGENT", "TOOL", "CHAIN"),
+    *("RETRIEVER", "EVALUATOR", "EMBEDDING", "GUARDRAIL"),
+)
 _FIELDS = (
     *("id", "user_id", "session_id", "environment", "release", "version", "tags", "metadata"),
     *("model", "provided_model_name", "prompt_name", "prompt_version", "trace_name"),
@@ -17,10 +21,11 @@ _FIELDS = (
 def recognises(value: Any) -> bool:
     if has_any(value, MESSAGE_LISTS):
         return False
-    is_observation = has_any(value, ("trace_id", "traceId")) and has_any(value, ("type",))
-    is_trace = has_any(value, ("project_id", "projectId", "htmlPath", "bookmarked"))
-    return (is_observation and has_any(value, ("start_time", "startTime", "input"))) or (
-        is_trace and has_any(value, ("timestamp",)) and not has_any(value, ("request", "response"))
+    if has_any(value, ("trace_id", "traceId")):
+        return label(value.get("type")).upper() in _OBSERVATIONS
+    return has_any(value, ("htmlPath", "bookmarked")) or (
+        has_any(value, ("project_id", "projectId"))
+        and {"timestamp", "environment", "input"} <= value.keys()
     )
 
 

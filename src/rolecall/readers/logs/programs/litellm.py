@@ -25,7 +25,7 @@ def read(entry: Entry) -> Read:
     reply = None if payload.get("status") == "failure" else decoded(payload["response"])
     response, parameters = mapping(reply), mapping(payload.get("model_parameters"))
     beside = {key: value for key, value in payload.items() if key not in _NOT_FIELDS}
-    beside["instructions"] = response.get("instructions") or parameters.get("instructions")
+    beside["system"] = response.get("instructions") or parameters.get("instructions")
     transcript = read_call(entry, decoded(payload["messages"]), reply, **beside)
     if any(message.text == "redacted-by-litellm" for message in transcript.messages):
         raise InputError(

@@ -7,7 +7,7 @@ from rolecall.readers.logs.messages import has_any, label, mapping
 from rolecall.readers.logs.transcripts import Entry, Read
 
 _MARKS = ("instructions", "previous_response_id")
-_READ_HERE = ("input", "output", "response", "conversation", "previous_response_id")
+_READ_HERE = (*_MARKS, "input", "output", "output_text", "response", "conversation")
 
 
 def recognises(value: Any) -> bool:
@@ -22,15 +22,17 @@ def read(entry: Entry) -> Read:
     fields = with_request(entry.value)
     response = mapping(fields.get("response"))
     # A response repeats these from its request.
-    for key in (*_MARKS, "conversation", "id"):
+    for key in (*_MARKS, "conversation", "id", "created_at"):
         fields = fields | {key: fields.get(key) or response.get(key)}
     reply = fields.get("output") or fields.get("response") or fields.get("output_text")
-    beside = {key: each for key, each in fields.items() if key not in (*_READ_HERE, "output_text")}
+    beside = {key: each for key, each in fields.items() if key not in _READ_HERE}
+    beside["system"] = fields["instructions"]
     transcript = read_call(entry, fields.get("input"), reply, **beside)
     thread = fields["conversation"]
     transcript.tie(
         id=label(response.get("id") or fields["id"]),
         after=label(fields["previous_response_id"]),
         thread=label(mapping(thread).get("id") or thread),
+        time=label(fields["created_at"]),
     )
     yield transcript

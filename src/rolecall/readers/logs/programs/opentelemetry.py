@@ -3,12 +3,13 @@
 from collections import defaultdict
 from typing import Any
 
-from rolecall.readers.logs.api_records import read_call
+from rolecall.readers.logs.api_records import MESSAGE_LISTS, read_call
 from rolecall.readers.logs.messages import decoded, first, has_any, label, listed, mapping
 from rolecall.readers.logs.transcripts import Entry, Read
 from rolecall.spec.logs import Omission
 
 _SPAN_IDS = ("spanId", "span_id", "context.span_id")
+_NOT_IN_SPANS = (*MESSAGE_LISTS, "type", "request", "input", "prompt")
 _SENT = ("llm.input_messages", "gen_ai.input.messages", "gen_ai.prompt")
 _REPLY = ("llm.output_messages", "gen_ai.output.messages", "gen_ai.completion")
 _SYSTEM = "gen_ai.system_instructions"
@@ -20,7 +21,7 @@ _LEVELS = ("message.", "message_content.", "tool_call.")
 
 def recognises(value: Any) -> bool:
     has_id = has_any(value, _SPAN_IDS) or has_any(mapping(value).get("context"), _SPAN_IDS)
-    is_span = has_id and "name" in value and not has_any(value, ("messages", "type"))
+    is_span = has_id and "name" in value and not has_any(value, _NOT_IN_SPANS)
     return is_span or has_any(value, ("resourceSpans",))
 
 
