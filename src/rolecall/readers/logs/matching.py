@@ -51,6 +51,12 @@ class Chats:
             for source, logs in by_source.items()
             for log in self._kept(source, logs)
         ]
+        suite = self._bank.suite
+        if chats and len(suite.tasks) > 1:
+            raise InputError(
+                f"{chats[0].log.place}: this is a chat log, which has none of the tasks of {suite.name}. "
+                "Put it under the suite `character`, or a suite with one task."
+            )
         matches = [self._match(chat.log) for chat in chats]
         own = _characters([c.log for c, found in zip(chats, matches, strict=True) if not found])
         for chat, found in zip(chats, matches, strict=True):
@@ -83,16 +89,11 @@ class Chats:
         return kept
 
     def _add(self, chat: Chat, persona: Persona, persona_text: str) -> None:
-        log, suite = chat.log, self._bank.suite
-        if len(suite.tasks) > 1:
-            raise InputError(
-                f"{log.place}: this is a chat log, which has none of the tasks of {suite.name}. "
-                "Put it under the suite `character`, or a suite with one task."
-            )
+        log = chat.log
         item = self._bank.add(
             log.place,
             persona,
-            next(iter(suite.tasks)),
+            next(iter(self._bank.suite.tasks)),
             [Line(question=question) for question, _ in log.turns],
             f"{chat.source}/{log.id}",
             scene=log.opening,
