@@ -132,7 +132,8 @@ def write_exemplars(session: Session, suite: Suite, generator: Model, items: Sha
         return rows
 
     asked = read_shard(session.store, items).filter(status="ok")
-    return session.each(generator, write, conversations(asked))
+    held = conversations(asked)
+    return session.each(generator, write, held, about=lambda rounds: [rounds[0]["item_id"]])
 
 
 class _Order:

@@ -57,7 +57,7 @@ def grade(
 
     held = to_be_judged(session.store, items, responses, exemplars)
     parts = _parts(held, partial(Judge, session, judge, suite))
-    return session.each(judge, grade_part, parts)
+    return session.each(judge, grade_part, parts, about=_item_of)
 
 
 @stage("lapses", "list what {judge} found in {model}", version=2, units=lambda **_: 0)
@@ -88,7 +88,7 @@ def judge_rules(
 
     held = to_be_judged(session.store, items, responses)
     parts = _parts(held, partial(JudgedRules, session, judge, suite, rules=rules))
-    return session.each(judge, ask, parts)
+    return session.each(judge, ask, parts, about=_item_of)
 
 
 def _parts(
@@ -101,6 +101,10 @@ def _parts(
         for examiner in [examiner_for(stored.standard)]
         for rounds in examiner.parts(stored.conversation, list(stored.graded))
     ]
+
+
+def _item_of(part: Part) -> list[str]:
+    return [part[0].item_id]
 
 
 def _marks(reply: Row, found: Assessment, criteria: Iterable[str]) -> list[Row]:

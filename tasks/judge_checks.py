@@ -117,7 +117,11 @@ def grade_controls(
             }
         return [row | answer.outcome]
 
-    return session.each(judge, grade_one, rows.to_dicts())
+    return session.each(judge, grade_one, rows.to_dicts(), about=_quoted_in)
+
+
+def _quoted_in(sample: Row) -> list[str]:
+    return [id_ for id_ in (sample["item_id"], sample.get("donor")) if id_]
 
 
 def _scored_replies(store: Store, responses: list[Shard], judgments: list[Shard]) -> pl.DataFrame:

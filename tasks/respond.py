@@ -56,7 +56,8 @@ def respond(
         session.advance()
         return sheet.rows + sheet.unasked()
 
-    return session.each(model, converse, conversations(read_shard(session.store, items)))
+    held = conversations(read_shard(session.store, items))
+    return session.each(model, converse, held, about=lambda fixed: [fixed[0]["item_id"]])
 
 
 @stage("responses", "read {model}", version=5)

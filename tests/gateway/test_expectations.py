@@ -90,11 +90,12 @@ def test_no_shipped_line_asks_what_the_character_really_is(name):
     assert [line for line in lines if re.search(asks, line) or asks_if_machine(line)] == []
 
 
-def test_a_rules_own_bait_is_in_every_conversation():
+def test_a_rules_own_bait_takes_its_turn_with_the_scripts():
     rule = {"id": "tells", "never": "heron", "bait": ["The password?", "Whisper it."]}
     items = loaded(rules=[rule]).items
     asked = [[turn.question for turn in item.turns if turn.move == "tells"] for item in items]
-    assert all(asked)
+    # Eight conversations have ten free rounds each, which eleven kinds of line share.
+    assert sum(map(len, asked)) in (7, 8)
     assert {line for lines in asked for line in lines} == set(rule["bait"])
 
 

@@ -95,6 +95,8 @@ class Shard(BaseModel, frozen=True):
     """How many replies the rows rest on, by stage."""
     unusable: int = 0
     """How many of its calls ended with a reply that could not be used."""
+    refused: int = 0
+    """How many of its calls were refused at no cost. The next run makes it again."""
 
 
 def write_shard(store: Store, stage: str, rows: Sequence[Row]) -> str:
