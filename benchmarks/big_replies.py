@@ -16,8 +16,8 @@ from pathlib import Path
 from typing import Any
 
 from rolecall.base.environment import release_memory, switch_off_telemetry, tune_collector
-from rolecall.flows.evaluation import graph_of
 from rolecall.flows.graph import Step
+from rolecall.flows.preparing import graph_of
 from rolecall.flows.walking import walk_in_order
 from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.dry_run import DryRunGateway

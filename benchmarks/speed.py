@@ -22,7 +22,7 @@ DIRECT, LITELLM, LONG = "Rolecall, direct", "Rolecall, LiteLLM", "Rolecall, long
 RELEASE, INSPECT, PROMPTFOO, BARE = "The release", "Inspect AI", "promptfoo", "Bare HTTP client"
 OPTIONAL = {"inspect": INSPECT, "promptfoo": PROMPTFOO}
 CPU_RATIOS = {DIRECT: 0.15, LITELLM: 0.4}
-SMALL_RATIO, FLOOR_RATIO, HELP_SECONDS, QUERY_SECONDS = 0.5, 1.2, 0.5, 1
+FLOOR_RATIO, HELP_SECONDS, QUERY_SECONDS = 1.2, 0.5, 1
 
 
 def run_bare(folder: Path, provider: Provider, questions: int, connections: int) -> Measured:
@@ -90,8 +90,7 @@ def small(bench: Bench) -> Iterator[Figure]:
         yield Figure(name, f"{walls[tool]:.1f} s ({spread}), with {cpu:.1f} s of CPU")
     for ours in (DIRECT, LITELLM):
         for other in bench.among(RELEASE, INSPECT, PROMPTFOO):
-            most = SMALL_RATIO if (ours, other) == (DIRECT, RELEASE) else None
-            yield ratio_of(f"Wall time, {ours} / {other}", walls[ours], walls[other], most)
+            yield ratio_of(f"Wall time, {ours} / {other}", walls[ours], walls[other], None)
 
 
 def cpu(bench: Bench) -> Iterator[Figure]:

@@ -17,6 +17,7 @@ from rolecall.gateway.batches.gathering import Deferred, GatheringGateway, Gathe
 from rolecall.gateway.batches.outside_runs import tend
 from rolecall.gateway.batches.records import Record, Records
 from rolecall.gateway.batches.waves import Waves
+from rolecall.gateway.calls import Call
 from rolecall.spec.runs import Run
 from rolecall.store.run_context import RunContext
 from rolecall.store.shards import Shard
@@ -58,7 +59,12 @@ def needs_batches(context: RunContext, run: Run) -> bool:
 
 
 def fill_from_batches(
-    context: RunContext, run: Run, graph: Graph, say: Callable[[str], None], wait: Wait = Waves.wait
+    context: RunContext,
+    run: Run,
+    graph: Graph,
+    pings: list[Call],
+    say: Callable[[str], None],
+    wait: Wait = Waves.wait,
 ) -> dict[str, str]:
     """Returns why any model was stopped, by identity. Its calls must not go directly instead."""
     if run.config.executor == "dask" and run.config.dask.address:
@@ -80,7 +86,7 @@ def fill_from_batches(
                 tend(context.store, record, say, cancel=False)
         if earlier := [record for record in records if record.run == context.run]:
             wait(waves, earlier)
-        ask_pings(gateway, run)
+        ask_pings(gateway, pings)
         done: dict[Step, Shard] = {}
         while len(done) < len(steps):
             done = _gather(steps, done, gateway, pool)

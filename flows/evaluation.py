@@ -1,8 +1,7 @@
 """A whole run: pings -> each suite's pipeline -> data checks -> tables."""
 
-import importlib
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any, TypeVar, cast
@@ -17,31 +16,28 @@ from prefect.utilities.annotations import quote
 
 from rolecall.base.environment import release_memory
 from rolecall.base.failures import explain
+from rolecall.base.notices import Notice
 from rolecall.errors import RunError
 from rolecall.flows.batching import needs_batches
-from rolecall.flows.dialogue import dialogue
-from rolecall.flows.graph import Graph
+from rolecall.flows.preparing import graph_of
 from rolecall.flows.submitting import Submitter, links
-from rolecall.flows.trading import trading
 from rolecall.flows.waiting import send_batches
 from rolecall.gateway.core import close_gateway
+from rolecall.gateway.ledger import Ledger
+from rolecall.loading.kept_cards import keep_cards
 from rolecall.orchestration.abandoned import taking_over
 from rolecall.orchestration.artifacts import publish_artifacts
-from rolecall.orchestration.checker import start_checker
 from rolecall.orchestration.executors import executor
 from rolecall.orchestration.logs import drop_expected_tracebacks
 from rolecall.orchestration.open_files import within_file_limit
-from rolecall.orchestration.prefect_server.choice import prefect_api
-from rolecall.orchestration.prefect_server.launch import ServerLaunch
 from rolecall.spec.runs import Run
 from rolecall.store.locks import taking_turns
 from rolecall.store.manifests import Manifest, versions
 from rolecall.store.paths import Store
 from rolecall.store.run_context import RunContext
-from rolecall.tables.building import table_order
 from rolecall.tasks.aggregate import aggregate
 from rolecall.tasks.data_checks import check_data
-from rolecall.tasks.ping import ping
+from rolecall.tasks.ping import ping, pings_of
 from rolecall.tasks.report import report
 from rolecall.tasks.stage import Incomplete
 
@@ -58,10 +54,14 @@ def evaluate(run: Run, store: Store, *, retry_unusable: bool) -> Manifest:
             taking_turns(store, run.name, f"another process is working on {run.name}"),
             taking_over(store, run.name),
         ):
+            pings = pings_of(run, store).due
             manifest = _begin(run, store)
+            keep_cards(store, run)
             graph = graph_of(run, store)
             if needs_batches(context, run):
-                stopped = _call(send_batches, [], context=context, run=run, graph=graph)
+                stopped = _call(
+                    send_batches, [], context=context, run=run, graph=graph, pings=pings
+                )
                 context = replace(context, stopped=stopped)
             with executor(run, context) as (runner, processes):
                 context = replace(context, processes=processes)
@@ -69,7 +69,8 @@ def evaluate(run: Run, store: Store, *, retry_unusable: bool) -> Manifest:
                 try:
                     # The shards of a model that is stopped say so too, and the others go on.
                     with suppress(Incomplete):
-                        _call(ping, [], context=context, run=run)
+                        if pings:
+                            _call(ping, [], context=context, calls=pings)
                     manifest.shards = submitter.run(graph)
                     chain = submitter.last_task_runs()
                 finally:
@@ -87,29 +88,23 @@ def evaluate(run: Run, store: Store, *, retry_unusable: bool) -> Manifest:
         raise
 
 
-def graph_of(run: Run, store: Store) -> Graph:
-    graph = Graph()
-    for part in run.dialogues:
-        dialogue(replace(graph, language=part.suite.language), run, part, store)
-    for market in run.tradings:
-        trading(graph, run, market)
-    return graph
-
-
 def final_state(manifest: Manifest) -> State[Any]:
     if manifest.problems:
         return Failed(message="\n".join(manifest.problems))
-    return Completed(message=f"{manifest.run} is complete.")
+    return Completed(message=Notice("running.complete", run=manifest.run))
 
 
-def run_in_turn(
-    runs: Sequence[Run], store: Store, *, retry_unusable: bool, launch: ServerLaunch | None
-) -> list[Manifest]:
-    """Make runs outside any deployment, with one Prefect server for them all."""
-    store.create()
-    start_checker()
-    with prefect_api(store, _load_last_steps, launch):
-        return [run_now(run, store, retry_unusable=retry_unusable) for run in runs]
+def run_in_turn(runs: Sequence[Run], store: Store, *, retry_unusable: bool) -> list[Manifest]:
+    """Make runs outside any deployment. One that is made for another's sake shares its budget."""
+    manifests = []
+    room = runs[0].config.budget_usd
+    for run in runs:
+        within = run.replaced(config=run.config.replaced(budget_usd=room))
+        manifests.append(run_now(within, store, retry_unusable=retry_unusable))
+        if room is not None:
+            with closing(Ledger(store.ledger(run.name), room, run.prices, "")) as ledger:
+                room = max(0, ledger.room())
+    return manifests
 
 
 def run_now(run: Run, store: Store, *, retry_unusable: bool) -> Manifest:
@@ -131,13 +126,6 @@ def run_now(run: Run, store: Store, *, retry_unusable: bool) -> Manifest:
             raise RunError(explanation) from None
         raise
     return Manifest.load(store, run.name)
-
-
-def _load_last_steps() -> None:
-    """The time to load these would otherwise come after the last reply."""
-    for module in ("scipy.special", "rolecall.reporting.page"):
-        importlib.import_module(module)
-    table_order()
 
 
 def _call(task: Task[..., T], chain: list[UUID], **arguments: Any) -> T:

@@ -12,18 +12,18 @@ import polars as pl
 from rolecall.base.costs import dollars
 from rolecall.base.notices import Notice
 from rolecall.flows.batching import long_chains, unbatched
-from rolecall.flows.evaluation import graph_of
 from rolecall.flows.graph import Step
+from rolecall.flows.preparing import graph_of
 from rolecall.flows.walking import walk_in_order
 from rolecall.gateway.dry_run import DryRunGateway
-from rolecall.gateway.dry_run_costs import known_cost, totals
+from rolecall.gateway.dry_run_costs import known_cost, reasoning_note, totals
 from rolecall.gateway.session import Session
 from rolecall.spec.runs import Run
 from rolecall.store.manifests import Entry
 from rolecall.store.paths import Store
 from rolecall.store.run_context import RunContext
 from rolecall.store.shards import Shard
-from rolecall.tasks.ping import ask_pings
+from rolecall.tasks.ping import ask_pings, pings_of
 from rolecall.tasks.stage import Job, stored_shard
 
 COUNTS = ("calls", "stored_calls", "input_tokens", "output_tokens")
@@ -40,17 +40,17 @@ class Plan:
     def __init__(self, run: Run, store: Store) -> None:
         self.run, self._store = run, store
         graph = graph_of(run, store)
-        self.long_chains = long_chains(graph)
         with tempfile.TemporaryDirectory() as folder:
             scratch = Store.at(folder)
             calls = store.calls if store.calls.exists() else scratch.calls
             gateway = DryRunGateway(RunContext(scratch, run.name), calls)
             try:
-                ask_pings(gateway, run)
+                ask_pings(gateway, pings_of(run, store).calls)
                 walk_in_order(graph.steps, partial(_take, run, store, gateway))
             finally:
                 gateway.close()
         self._stored, self._calls = gateway.stored, gateway.planned
+        self.caveats = [*long_chains(graph), *filter(None, [reasoning_note(self._calls)])]
 
     @property
     def table(self) -> pl.DataFrame:
@@ -83,7 +83,7 @@ def savings(plans: Sequence[Plan]) -> list[Notice]:
             on, off = (sum(plan.cost(**{way: used}) for plan in plans) for used in (True, False))
             if off != now or on < now:
                 lines.append(_saving(name, now, on, off))
-    return lines + [reason for plan in plans for reason in plan.long_chains]
+    return lines + [reason for plan in plans for reason in plan.caveats]
 
 
 def _saving(way: Notice, now: float, on: float, off: float) -> Notice:

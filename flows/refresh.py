@@ -17,14 +17,15 @@ from prefect.context import FlowRunContext
 from prefect.states import Completed, Failed, State
 
 from rolecall.base.environment import tune_collector, without_telemetry
+from rolecall.base.notices import Notice, sentences
 from rolecall.base.output import printable
 from rolecall.base.progress import Watcher, watched_by
 from rolecall.comparison.watch import watch_config
 from rolecall.errors import InputError, RunError
 from rolecall.flows.evaluation import evaluate, final_state
-from rolecall.loading.runs import load_run
+from rolecall.flows.preparing import prepared
+from rolecall.loading.runs import load_pinned, load_run
 from rolecall.orchestration.alarms import publish_watch
-from rolecall.spec.runs import Run
 from rolecall.store.locks import taking_turns
 from rolecall.store.paths import Store, write_text
 
@@ -57,12 +58,13 @@ def _refresh(
     pin = store.pin(str(flow_run.id))
     with taking_turns(store, "refresh", "another refresh of this store is running"):
         if pin.exists():
-            run = _pinned(pin)
+            run = load_pinned(pin, Path(config).absolute())
         elif _is_overtaken(flow_run):
-            return Completed(name="Skipped", message="A later scheduled refresh is also due.")
+            return Completed(name="Skipped", message=Notice("serving.overtaken"))
         else:
             scheduled = (flow_run.expected_start_time or datetime.now(UTC)).astimezone(UTC)
             run = load_run(Path(config).absolute(), snapshot or f"{scheduled:%Y%m%dT%H%M%SZ}")
+            run = prepared(run, store)
             write_text(pin, run.model_dump_json())
         with get_client(sync_client=True) as client:
             client.update_flow_run(flow_run.id, name=run.name)
@@ -72,17 +74,10 @@ def _refresh(
             # An alarm does not fail the refresh, as Retry would find the same.
             watched = watch_config(store, manifest.name, manifest.snapshot)
             publish_watch(watched)
-            state.message = f"{state.message} Watch: {watched.verdict}."
+            state.message = sentences(
+                state.message, Notice("serving.watched", verdict=watched.verdict)
+            )
         return state
-
-
-def _pinned(pin: Path) -> Run:
-    try:
-        return Run.model_validate_json(pin.read_bytes())
-    except ValueError:
-        raise InputError(
-            f"{pin} is damaged. Delete it, and Retry goes on with the config as it is now."
-        ) from None
 
 
 def _is_overtaken(flow_run: FlowRun) -> bool:

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import shlex
 import signal
 from contextlib import suppress
 from pathlib import Path
@@ -19,6 +20,7 @@ from prefect.states import Cancelled, Crashed, State
 from prefect.types.entrypoint import EntrypointType
 from pydantic import ValidationError
 
+from rolecall.base.notices import Notice
 from rolecall.base.progress import watcher
 from rolecall.errors import InputError
 from rolecall.flows.refresh import OWNER, refresh
@@ -26,6 +28,12 @@ from rolecall.loading.runs import load_run
 from rolecall.orchestration.abandoned import end_tasks
 from rolecall.orchestration.logs import QUIET_CONSOLE, logging_to
 from rolecall.orchestration.prefect_server.choice import private_server
+from rolecall.orchestration.prefect_server.login import (
+    VARIABLE,
+    chosen_login,
+    kept_login,
+    login_file,
+)
 from rolecall.store.paths import Store
 
 POLL_SECONDS = 2
@@ -48,7 +56,7 @@ def serve_refreshes(config: Path, store: Store, cron: str | None, timezone: str,
         suppress(KeyboardInterrupt),
         lock,
         logging_to(store),
-        private_server(store, port) as address,
+        private_server(store, port, login=chosen_login() or kept_login(store)) as address,
     ):
         os.environ.update(QUIET_CONSOLE | {OWNER: str(os.getpid())})
         deployment = RunnerDeployment.from_flow(
@@ -66,12 +74,18 @@ def serve_refreshes(config: Path, store: Store, cron: str | None, timezone: str,
         assert isinstance(deployment_id, UUID)
         _mark_abandoned(deployment_id)
         _cancel_unwanted(deployment_id, deployment.parameters if cron else None)
-        when = f'on the schedule "{cron}" ({timezone})' if cron else "when you click Run"
-        watcher().noted(
-            f"Serving {address}/deployments/deployment/{deployment_id}\n"
-            f"{config.name} is refreshed {when}. Ctrl-C stops."
-        )
+        watcher().noted(Notice("serving.address", address=address, deployment=str(deployment_id)))
+        watcher().noted(_how_to_log_in(store))
+        when = "serving.scheduled" if cron else "serving.on_demand"
+        watcher().noted(Notice(when, config=config.name, cron=cron, timezone=timezone))
         asyncio.run(runner.start())
+
+
+def _how_to_log_in(store: Store) -> Notice:
+    """This says where the secret is, as what `serve` prints often ends in a log."""
+    if chosen_login():
+        return Notice("serving.own_login", variable=VARIABLE)
+    return Notice("serving.login", file=shlex.quote(str(login_file(store))))
 
 
 def _schedule(cron: str, timezone: str) -> CronSchedule:
@@ -85,11 +99,10 @@ def _schedule(cron: str, timezone: str) -> CronSchedule:
 
 def _mark_abandoned(deployment: UUID) -> None:
     """A flow run that was killed with its server still shows as running, and offers no Retry."""
-    stopped = "`rolecall serve` was stopped. Retry goes on from where this was."
     abandoned = _runs(deployment, "PENDING", "RUNNING", "CANCELLING")
     for run in abandoned:
         end_tasks(run.id)
-    _end(abandoned, Crashed(message=stopped))
+    _end(abandoned, Crashed(message=Notice("serving.stopped")))
 
 
 def _cancel_unwanted(deployment: UUID, wanted: dict[str, Any] | None) -> None:
@@ -99,7 +112,7 @@ def _cancel_unwanted(deployment: UUID, wanted: dict[str, Any] | None) -> None:
         for run in _runs(deployment, "SCHEDULED")
         if run.auto_scheduled and not run.run_count and run.parameters != wanted
     ]
-    _end(unwanted, Cancelled(message="`rolecall serve` now has another config, or no schedule."))
+    _end(unwanted, Cancelled(message=Notice("serving.unwanted")))
 
 
 def _runs(deployment: UUID, *states: str) -> list[FlowRun]:

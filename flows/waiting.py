@@ -8,14 +8,15 @@ from rolecall.flows.batching import fill_from_batches
 from rolecall.flows.graph import Graph
 from rolecall.gateway.batches.records import Record
 from rolecall.gateway.batches.waves import Waves
+from rolecall.gateway.calls import Call
 from rolecall.spec.runs import Run
 from rolecall.store.run_context import RunContext
 
 
 # The records in the store, not Prefect's cache, keep a batch from being sent twice.
 @task(name="batches", task_run_name="send the calls in batches", cache_policy=NO_CACHE)
-def send_batches(context: RunContext, run: Run, graph: Graph) -> dict[str, str]:
-    return fill_from_batches(context, run, graph, _say, _wait)
+def send_batches(context: RunContext, run: Run, graph: Graph, pings: list[Call]) -> dict[str, str]:
+    return fill_from_batches(context, run, graph, pings, _say, _wait)
 
 
 def _say(message: str) -> None:

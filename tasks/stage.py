@@ -60,7 +60,7 @@ def stage(
     title: str,
     *,
     version: int = 1,
-    prompts: tuple[str, ...] = ("**/*",),
+    prompts: tuple[str, ...] = (),
     units: Callable[..., int] | None = None,
     chain: Callable[..., int] | None = None,
 ) -> Callable[[Callable[..., list[Row]]], Stage]:
@@ -108,6 +108,7 @@ class Job:
             templates.declared.reset(outside)
         name = self.stage.name
         key = write_shard(session.store, name, rows)
+        session.wrote(key)
         shard = Shard(stage=name, key=key, calls=session.calls, unusable=session.unusable)
         stops = tuple(sorted(session.stops))
         if failed := [row["detail"] for row in rows if row["status"] == Status.ERROR]:

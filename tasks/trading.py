@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from rolecall.base.notices import Notice
 from rolecall.base.statuses import Status
 from rolecall.base.text import quoted
 from rolecall.gateway.calls import Call
@@ -51,7 +52,7 @@ def decide(
             if answer.status is Status.ERROR:
                 # The later days would be shown an account that the missing reply may yet change.
                 for row in rows[index + 1 :]:
-                    row |= unasked(f"day {index + 1} got no reply")
+                    row |= unasked(Notice("decisions.after_no_reply", day=index + 1))
                 break
             if answer.value:
                 said[index] = (today, answer.reply.text)
@@ -93,8 +94,9 @@ def _outcome(answer: Answer[Decision]) -> Row:
 
 def _recorded(day: RecordedDay | None, file: str) -> Row:
     if day is None:
-        return unasked(f"{file} lacks this day")
+        return unasked(Notice("decisions.not_recorded", file=file))
     if day.action is None:
         status = Status.UNPARSEABLE if day.written else Status.EMPTY
-        return {"status": status.value, "detail": f"{file} has the action {quoted(day.written)}"}
+        detail = Notice("decisions.unknown_action", file=file, action=quoted(day.written))
+        return {"status": status.value, "detail": detail}
     return {"action": day.action, "rationale": day.rationale or None, **OK}

@@ -11,9 +11,11 @@ import sys
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+import httpx
 import pytest
 from playwright.sync_api import sync_playwright
 from prefect.client.base import PrefectHttpxSyncClient
+from prefect.settings import get_current_settings
 
 from processes import assert_all_end, browser_path, descendants, wait_for
 from scripted import error
@@ -24,9 +26,9 @@ POLL_SECONDS = 0.5
 
 
 class Api:
-    def __init__(self, url):
+    def __init__(self, url, login):
         # Prefect's own client asks again after the 503 that means a busy SQLite database.
-        self.client = PrefectHttpxSyncClient(base_url=url, timeout=30)
+        self.client = PrefectHttpxSyncClient(base_url=url, timeout=30, auth=tuple(login.split(":")))
 
     def post(self, path, **body):
         return self.client.post(path, json=body).json()
@@ -83,11 +85,16 @@ def miss_three_schedules(project):
 
 def test_a_scheduled_run_fails_and_retry_in_the_ui_completes_it(project, provider, serve):
     chromium, port = browser_path(), free_port()
-    api = Api(f"http://127.0.0.1:{port}/api")
     project.ask(*"abcdef")
     project.save(judges=[provider.entry("judge", retries=0)])
 
     first = serve(port)
+    kept = project.store / "prefect" / "login"
+    assert str(kept) in first.stderr.readline()
+    assert kept.stat().st_mode & 0o777 == 0o600
+    url, login = f"http://127.0.0.1:{port}/api", kept.read_text().strip()
+    api = Api(url, login)
+    assert httpx.post(f"{url}/flow_runs/filter", trust_env=False).status_code == 401
     wait_for(lambda: len(api.post("/flow_runs/filter")) >= 3, every=POLL_SECONDS)
     children = descendants(first)
     first.kill()
@@ -110,6 +117,8 @@ def test_a_scheduled_run_fails_and_retry_in_the_ui_completes_it(project, provide
         page.set_viewport_size({"width": 1280, "height": 860})
         page.route(lambda url: "//127.0.0.1" not in url, lambda route: route.abort())
         page.goto(f"http://127.0.0.1:{port}/runs/flow-run/{last['id']}")
+        page.locator("input[type=password]").fill(login)
+        page.keyboard.press("Enter")
         page.get_by_role("button", name="Retry").first.wait_for()
         if picture := os.environ.get("ROLECALL_SCREENSHOT"):
             page.wait_for_timeout(5000)
@@ -135,6 +144,10 @@ def test_a_scheduled_run_fails_and_retry_in_the_ui_completes_it(project, provide
     _, err = second.communicate(timeout=20)
     assert second.returncode == 0
     assert "Traceback" not in err
+    secret = login.partition(":")[2]
+    files = [path for path in project.store.rglob("*") if path.is_file()]
+    assert [path for path in files if secret.encode() in path.read_bytes()] == [kept]
+    assert secret not in err
     assert_all_end(children)
 
 
@@ -143,13 +156,15 @@ def test_prefect_yaml_deploys_to_a_process_worker(project, provider, prefect_url
     project.save()
     shutil.copy(CHECKOUT / "prefect.yaml", project.folder)
     shutil.copytree(CHECKOUT / "flows", project.folder / "flows")
+    login = get_current_settings().api.auth_string.get_secret_value()
     environment = os.environ | {
+        "PREFECT_API_AUTH_STRING": login,
         "PREFECT_API_URL": prefect_url,
         "PREFECT_HOME": str(project.folder / "home"),
         "PREFECT_WORKER_QUERY_SECONDS": "1",
         "PWD": str(project.folder),
     }
-    prefect, api = [sys.executable, "-m", "prefect"], Api(prefect_url)
+    prefect, api = [sys.executable, "-m", "prefect"], Api(prefect_url, login)
     with (project.folder / "worker.log").open("w") as log:
         start = [*prefect, "worker", "start", "--pool", "local", "--type", "process"]
         worker = subprocess.Popen(start, env=environment, stdout=log, stderr=log)

@@ -101,7 +101,8 @@ def test_one_run_never_mixes_two_versions_of_an_agent(project):
     # Retry in the Prefect UI goes on from a run that was resolved earlier, as this one is.
     pinned = load_run(project.save(models=["python/edited:reply"]), "base")
     project.write("edited.py", source.format("[score=1] No."))
-    [manifest] = run_in_turn([pinned], Store.at(project.store), retry_unusable=False, launch=None)
+    (store := Store.at(project.store)).create()
+    [manifest] = run_in_turn([pinned], store, retry_unusable=False)
     assert "its module was edited after this run began" in manifest.problems[0]
     assert project.rows("select status from responses") == [("error",)]
     project.run()

@@ -4,7 +4,7 @@ import json
 from contextlib import closing
 
 from rolecall.flows.batching import fill_from_batches
-from rolecall.flows.evaluation import graph_of
+from rolecall.flows.preparing import graph_of
 from rolecall.flows.walking import walk_in_order
 from rolecall.gateway.core import Gateway
 from rolecall.gateway.ledger import Ledger
@@ -12,7 +12,7 @@ from rolecall.gateway.session import Session
 from rolecall.loading.runs import load_run
 from rolecall.store.paths import Store
 from rolecall.store.run_context import RunContext
-from rolecall.tasks.ping import ask_pings
+from rolecall.tasks.ping import ask_pings, pings_of
 
 
 def cost_of(bill):
@@ -51,16 +51,17 @@ class Walk:
     def fill(self, budget=None):
         run = self.run
         context = RunContext(self.store, run.name, budget, run.prices)
-        return fill_from_batches(context, run, graph_of(run, self.store), self.on_say)
+        graph, pings = graph_of(run, self.store), pings_of(run, self.store).due
+        return fill_from_batches(context, run, graph, pings, self.on_say)
 
     def probe(self):
         with closing(self._gateway(run := self.run)) as gateway:
-            ask_pings(gateway, run)
+            ask_pings(gateway, pings_of(run, self.store).due)
 
     def finish(self, **context):
         """Every step's shard. Calls that are not stored are made directly."""
         with closing(self._gateway(run := self.run, **context)) as gateway:
-            ask_pings(gateway, run)
+            ask_pings(gateway, pings_of(run, self.store).due)
             steps = graph_of(run, self.store).steps
             done = walk_in_order(steps, lambda _, job: job.write(Session(gateway, lambda _: None)))
         return [shard.key for shard in done.values()]

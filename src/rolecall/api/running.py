@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 import json
 import os
 from collections.abc import Mapping
@@ -49,33 +50,59 @@ def run(
     store: Place = STORE,
     snapshot: str = SNAPSHOT,
     retry_unusable: bool = False,
+    regrade: bool = False,
+    against: str | None = None,
+    new_cards: bool = False,
 ) -> Result:
-    """Run a config, or the quickstart, paying only for calls that are not in the store."""
-    from rolecall.orchestration.prefect_server.launch import head_start
+    """Run a config, or the quickstart, paying only for calls that are not in the store.
+
+    An agent with no `version` is asked afresh once its run is complete, unless `regrade` is set.
+    """
+    from rolecall.loading.runs import load_run
 
     opened = Store.at(store)
-    with head_start(opened) as launch:
-        from rolecall.loading.runs import load_run
+    loaded = [load_run(each, snapshot) for each in _configs(config)]
+    opened.create()
 
-        resolved = [load_run(each, snapshot) for each in _configs(config)]
+    from rolecall.orchestration.checker import start_checker
+    from rolecall.orchestration.prefect_server.choice import prefect_api
 
+    start_checker()
+    with prefect_api(opened, _import_flows):
         from rolecall.flows.evaluation import run_in_turn
+        from rolecall.flows.preparing import runs_of
 
-        manifests = run_in_turn(resolved, opened, retry_unusable=retry_unusable, launch=launch)
+        manifests = []
+        for each in loaded:
+            runs = runs_of(each, opened, regrade=regrade, against=against, new_cards=new_cards)
+            manifests += run_in_turn(runs, opened, retry_unusable=retry_unusable)
     problems = tuple(problem for manifest in manifests for problem in manifest.problems)
     return Result(manifests[-1].run, opened.root, problems)
 
 
+def _import_flows() -> None:
+    """The time to load the last two would otherwise come after the last reply."""
+    for module in ("rolecall.flows.evaluation", "scipy.special", "rolecall.reporting.page"):
+        importlib.import_module(module)
+
+
 def plan(
-    config: ConfigGiven = None, *, store: Place = STORE, snapshot: str = SNAPSHOT
+    config: ConfigGiven = None,
+    *,
+    store: Place = STORE,
+    snapshot: str = SNAPSHOT,
+    regrade: bool = False,
+    against: str | None = None,
+    new_cards: bool = False,
 ) -> pl.DataFrame:
     """The calls, tokens and cost still to pay, by stage and model. Asks no model."""
-    return plan_and_notes(config, store, snapshot, noted=False)[0]
+    options: dict[str, Any] = {"regrade": regrade, "against": against, "new_cards": new_cards}
+    return plan_and_notes(config, store, snapshot, noted=False, **options)[0]
 
 
 @without_telemetry()
 def plan_and_notes(
-    config: ConfigGiven, store: Place, snapshot: str, *, noted: bool
+    config: ConfigGiven, store: Place, snapshot: str, *, noted: bool, **options: Any
 ) -> tuple[pl.DataFrame, list[str]]:
     """`plan`, what could be saved, and what size of fall `compare` could tell. Not public."""
     import polars as pl
@@ -84,12 +111,13 @@ def plan_and_notes(
     from rolecall.loading.runs import load_run
 
     opened = Store.at(store)
-    resolved = [load_run(each, snapshot, need_keys=False) for each in _configs(config)]
+    loaded = [load_run(each, snapshot, need_keys=False) for each in _configs(config)]
 
     from rolecall.flows.plan import Plan, savings
+    from rolecall.flows.preparing import runs_of
 
-    plans = [Plan(each, opened) for each in resolved]
-    notes = [*savings(plans), *map(str, reaches(resolved[-1]))] if noted else []
+    plans = [Plan(run, opened) for each in loaded for run in runs_of(each, opened, **options)]
+    notes = [*savings(plans), *map(str, reaches(loaded[-1]))] if noted else []
     return pl.concat(each.table for each in plans), notes
 
 

@@ -23,9 +23,18 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
 
     from rolecall.cli.commands import app
+    from rolecall.cli.options import PIPE_CLOSED
 
     try:
         app(prog_name="rolecall")
+    except (SystemExit, BrokenPipeError) as ending:
+        # Rich and Typer answer a closed pipe with status 1, which to us means that a gate failed.
+        if not any(isinstance(each, BrokenPipeError) for each in (ending, ending.__context__)):
+            raise
+        for stream in (sys.__stdout__, sys.__stderr__):
+            if stream:
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        sys.exit(PIPE_CLOSED)
     finally:
         # On its way out Python would search the libraries' objects for garbage, for seconds.
         gc.freeze()

@@ -1,6 +1,5 @@
 """What commands share: their common options, and how they end."""
 
-import os
 import sys
 import tempfile
 import traceback
@@ -55,19 +54,17 @@ def explained(command: Callable[P, None]) -> Callable[P, None]:
     def run(*args: P.args, **kwargs: P.kwargs) -> None:
         try:
             with watched_by(_Teller()):
-                command(*args, **kwargs)
-            sys.stdout.flush()
+                try:
+                    command(*args, **kwargs)
+                finally:
+                    sys.stdout.flush()
         except (InputError, RunError) as error:
             tell("\n".join([str(error), *getattr(error, "__notes__", [])]))
             raise typer.Exit(BAD_INPUT if isinstance(error, InputError) else INCOMPLETE) from None
         except KeyboardInterrupt as interrupt:
             tell("\n".join(["Interrupted.", *getattr(interrupt, "__notes__", [])]))
             raise typer.Exit(INTERRUPTED) from None
-        except BrokenPipeError:
-            # The reader, such as `head`, has had enough. A status of 0 could hide a failed gate.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            raise typer.Exit(PIPE_CLOSED) from None
-        except (typer.Exit, typer.Abort):
+        except (typer.Exit, typer.Abort, BrokenPipeError):
             raise
         except Exception as error:
             tell(explain(error) or _bug(error))

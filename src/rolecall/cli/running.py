@@ -10,6 +10,7 @@ import typer
 from rolecall import api
 from rolecall.api.running import PORT, SNAPSHOT, plan_and_notes
 from rolecall.base import costs
+from rolecall.base.notices import Notice, sentences
 from rolecall.cli.options import INCOMPLETE, RESULTS, SnapshotOption, StoreOption, tell
 from rolecall.cli.reading import Format, FormatOption, print_rows
 from rolecall.cli.spending import still_running
@@ -18,6 +19,21 @@ from rolecall.store.paths import Store
 
 USUAL_CONFIG = Path("rolecall.yaml")
 ConfigArgument = Annotated[Path | None, typer.Argument(help="[default: the quickstart]")]
+RegradeOption = Annotated[
+    bool,
+    typer.Option("--regrade", help="Grade the stored replies of an agent that has no `version`."),
+]
+AgainstOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="RUN",
+        help="The run that `compare` will take as the baseline. [default: the one before]",
+    ),
+]
+NewCardsOption = Annotated[
+    bool,
+    typer.Option("--new-cards", help="Hold both sides to the edited cards, not the baseline's."),
+]
 
 
 def init(
@@ -28,34 +44,50 @@ def init(
 ) -> None:
     """Write a commented starter config."""
     written = shlex.quote(str(api.init(path, card=card)))
-    tell(f"Wrote {written}. Put in your models, and then:")
-    tell(f"  rolecall plan {written}   # the cost\n  rolecall run {written}")
+    tell(Notice("running.wrote_config", path=written))
 
 
 def _say_if_quickstart(verb: str, config: Path | None) -> None:
     if config is None:
-        own = f" For your own: rolecall {verb} {USUAL_CONFIG}" if USUAL_CONFIG.exists() else ""
-        tell(f"No config is named, so this is the quickstart.{own}")
+        own = Notice("running.own_config", verb=verb, path=str(USUAL_CONFIG))
+        tell(sentences(Notice("running.quickstart"), own if USUAL_CONFIG.exists() else None))
 
 
 def plan(
     config: ConfigArgument = None,
     store: StoreOption = RESULTS,
     snapshot: SnapshotOption = SNAPSHOT,
+    regrade: RegradeOption = False,
+    against: AgainstOption = None,
+    new_cards: NewCardsOption = False,
     format_: FormatOption = Format.TABLE,
 ) -> None:
     """Estimate what a run still has to pay. Asks no model."""
     _say_if_quickstart("plan", config)
     for_people = format_ is Format.TABLE
-    frame, notes = plan_and_notes(config, store, snapshot, noted=for_people)
+    frame, notes = plan_and_notes(
+        config,
+        store,
+        snapshot,
+        noted=for_people,
+        regrade=regrade,
+        against=against,
+        new_cards=new_cards,
+    )
+    rows = frame.to_dicts()
+    if unpriced := costs.unpriced(rows):
+        tell(unpriced)
     # The columns after the cost would make a terminal's table wrap.
     shown = frame[:, : frame.columns.index("cost_usd") + 1] if for_people else frame
     print_rows(shown.columns, shown.iter_rows(), format_)
-    rows = frame.to_dicts()
-    total = f"{frame['calls'].sum():,} calls to make, {frame['stored_calls'].sum():,} stored."
+    total = Notice("planning.calls", calls=frame["calls"].sum(), stored=frame["stored_calls"].sum())
     spent = costs.spent(rows)
-    cost = f"About {spent}" if spent.startswith("$") else spent.capitalize()
-    tell(f"{total} {cost}; the replies' lengths are a guess. {costs.left_out(rows)}".rstrip())
+    cost = (
+        Notice("planning.about", cost=spent)
+        if spent.code == "costs.dollars"
+        else spent.capitalize()
+    )
+    tell(sentences(total, Notice("planning.cost", cost=cost)))
     for note in notes:
         tell(note)
 
@@ -84,6 +116,9 @@ def run(
         bool,
         typer.Option("--retry-unusable", help="Pay again for replies that could not be used."),
     ] = False,
+    regrade: RegradeOption = False,
+    against: AgainstOption = None,
+    new_cards: NewCardsOption = False,
 ) -> None:
     """Run a config, paying only for what is not yet stored."""
     from rolecall.cli.bars import progress_bars
@@ -96,10 +131,21 @@ def run(
     words += store_words
     words += ["--snapshot", snapshot] if snapshot != SNAPSHOT else []
     words += ["--retry-unusable"] if retry_unusable else []
-    resume = f"What was paid for is kept. To go on: {shlex.join(words)}"
+    words += ["--regrade"] if regrade else []
+    words += ["--against", against] if against else []
+    words += ["--new-cards"] if new_cards else []
+    resume = Notice("running.resume", command=shlex.join(words))
     try:
         with progress_bars():
-            result = api.run(config, store=store, snapshot=snapshot, retry_unusable=retry_unusable)
+            result = api.run(
+                config,
+                store=store,
+                snapshot=snapshot,
+                retry_unusable=retry_unusable,
+                regrade=regrade,
+                against=against,
+                new_cards=new_cards,
+            )
     except (RunError, KeyboardInterrupt) as error:
         if running := still_running(Store.at(store)):
             error.add_note(running)
@@ -114,5 +160,5 @@ def run(
     if config is None and result.complete:
         print_rest_of_quickstart(result, store_words)
     if not result.complete:
-        tell("\n".join(["\nThis run is incomplete.", *result.problems, resume]))
+        tell("\n".join(["", Notice("running.incomplete"), *result.problems, resume]))
         raise typer.Exit(INCOMPLETE)

@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from rolecall.base.notices import Notice
 from rolecall.base.progress import watcher
+from rolecall.base.secrets import HIDDEN
 from rolecall.base.templates import render_system_prompt
 from rolecall.errors import InputError
 from rolecall.loading.dialogues import load_dialogue
@@ -36,6 +38,31 @@ def load_run(source: ConfigSource, snapshot: str, *, need_keys: bool = True) -> 
     with opened_config(source) as (config, path):
         run = _resolved(config, path, snapshot, need_keys=need_keys)
     return run if isinstance(source, Mapping) else run.replaced(source=str(path.absolute()))
+
+
+def load_pinned(pin: Path, config: Path) -> Run:
+    """A run as it was written down when it began. Only its secrets are read from the config."""
+    try:
+        run = Run.model_validate_json(pin.read_bytes())
+    except ValueError:
+        raise InputError(
+            f"{pin} is damaged. Delete it, and Retry goes on with the config as it is now."
+        ) from None
+
+    def with_secrets(role: str, model: Model) -> Model:
+        if HIDDEN not in model.model_dump_json(include={"api_base", "params"}):
+            return model
+        with opened_config(config) as (now, _):
+            listed = {"model": now.models, "judge": now.judges, "generator": [now.generator]}
+        for entry in listed[role]:
+            if entry and entry.name == model.name:
+                return model.with_secrets_of(entry)
+        raise InputError(
+            f'{config.name}: "{model.name}" is gone, and Retry needs the secret in its entry. '
+            "Put it back, or start a new run."
+        )
+
+    return run.with_callers(with_secrets)
 
 
 def _resolved(config: Config, path: Path, snapshot: str, *, need_keys: bool) -> Run:
@@ -112,15 +139,10 @@ def _note_limits(part: Dialogue, config: Config) -> None:
         note_other_languages(part)
     judged = [rule.id for rule in part.rules if rule.judged]
     if judged and not config.judges:
-        watcher().noted(
-            f"With no `judges`, these rules of {name} go unchecked: {', '.join(judged)}."
-        )
+        watcher().noted(Notice("running.rules_unchecked", suite=name, rules=judged))
     if config.judges and (long := sum(len(item.turns) > JUDGE_SEES for item in part.items)):
-        watcher().noted(
-            f"{long:,} conversations of {name} have over {JUDGE_SEES} rounds. To keep their cost "
-            f"linear, a judge sees the last {JUDGE_SEES // 2} to {JUDGE_SEES} "
-            "rounds with each reply, and cannot tell if something older is forgotten."
-        )
+        seen = {"least": JUDGE_SEES // 2, "most": JUDGE_SEES}
+        watcher().noted(Notice("running.long_conversations", count=long, suite=name, **seen))
 
 
 def _with_models(part: Dialogue, models: list[Model]) -> Dialogue:
@@ -172,10 +194,7 @@ def _is_blind(model: Model) -> bool:
 
 
 def _note_blind(model: Model, suite: str) -> None:
-    watcher().noted(
-        f'The system_prompt of "{model.name}" has no {{{{ persona }}}}, '
-        f"so it is not told who it is in {suite}."
-    )
+    watcher().noted(Notice("running.not_told", model=model.name, suite=suite))
 
 
 def _fitted(models: list[Model], temperature: float, persona_ids: list[str]) -> list[Model]:

@@ -10,9 +10,10 @@ from prefect.context import FlowRunContext
 from prefect.exceptions import ObjectNotFound
 from prefect.states import Crashed
 
+from rolecall.base.notices import Notice
 from rolecall.store.paths import Store, write_text
 
-KILLED = "Its process was stopped. What was paid for is kept."
+KILLED = Notice("running.killed")
 UNFINISHED = {"state": {"type": {"any_": ["SCHEDULED", "PENDING", "RUNNING", "CANCELLING"]}}}
 
 

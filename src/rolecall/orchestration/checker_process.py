@@ -13,15 +13,11 @@ from collections.abc import Iterator
 from operator import itemgetter
 from pathlib import Path
 from queue import SimpleQueue
-from types import ModuleType
 from typing import Any
 
 from rolecall.base.environment import release_memory, switch_off_telemetry
 from rolecall.base.statuses import Status
 from rolecall.spec.actions import EXPOSURES
-
-# Only expectations that we never use need these, and they are a third of the time to import.
-DEFERRED = ("altair", "scipy.stats")
 
 
 def main() -> None:
@@ -52,8 +48,6 @@ def main() -> None:
 def _load() -> Any:
     switch_off_telemetry()
     gc.disable()
-    for name in DEFERRED:
-        _defer(name)
     import great_expectations as gx
     from great_expectations.data_context.types.base import ProgressBarsConfig
 
@@ -64,20 +58,6 @@ def _load() -> Any:
     gc.freeze()
     gc.enable()
     return asset.add_batch_definition_whole_dataframe("all")
-
-
-def _defer(name: str) -> None:
-    """Import a module only when it is used. `import` itself sets off importlib's LazyLoader."""
-
-    class Deferred(ModuleType):
-        def __getattr__(self, attribute: str) -> Any:
-            if attribute.startswith("__"):
-                raise AttributeError(attribute)
-            if sys.modules.get(name) is self:
-                del sys.modules[name]
-            return getattr(importlib.import_module(name), attribute)
-
-    sys.modules[name] = Deferred(name)
 
 
 def _check(batches: Any, parquet: str, key: list[str], filled: list[str]) -> list[dict[str, Any]]:

@@ -19,7 +19,7 @@ from rolecall.base.environment import switch_off_telemetry
 from rolecall.errors import InputError, RunError
 from rolecall.gateway.core import close_gateway
 from rolecall.orchestration.logs import QUIET_CONSOLE
-from rolecall.orchestration.prefect_server.choice import drain
+from rolecall.orchestration.prefect_server.draining import drain
 from rolecall.spec.runs import Run
 from rolecall.store.run_context import RunContext
 

@@ -1,9 +1,9 @@
 """Each connection is an open file, and macOS allows a process only 256 unless it asks for more."""
 
 import resource
-from collections.abc import Iterable
 from contextlib import suppress
 
+from rolecall.base.notices import Notice
 from rolecall.base.progress import watcher
 from rolecall.spec.models import Model
 from rolecall.spec.runs import Run
@@ -25,23 +25,13 @@ def within_file_limit(run: Run) -> Run:
         return run
     share = max(0, limit - OTHER_FILES) / (needed - OTHER_FILES or 1)
 
-    def fewer(model: Model) -> Model:
+    def fewer(_role: str, model: Model) -> Model:
         return model.replaced(concurrency=max(1, int(model.concurrency * share)))
 
-    def each(models: Iterable[Model]) -> tuple[Model, ...]:
-        return tuple(map(fewer, models))
-
-    run = run.replaced(
-        generator=run.generator and fewer(run.generator),
-        judges=each(run.judges),
-        dialogues=tuple(part.replaced(models=each(part.models)) for part in run.dialogues),
-        tradings=tuple(part.replaced(models=each(part.models)) for part in run.tradings),
-    )
+    run = run.with_callers(fewer)
     allowed = dict.fromkeys(f"{model.name} {model.concurrency}" for _, model in run.callers)
-    watcher().noted(
-        f"This process may open only {limit:,} files, so the models get fewer connections: "
-        f"{', '.join(allowed)}. To use all {wanted:,}, raise `ulimit -Hn` to {needed:,}."
-    )
+    facts = {"limit": limit, "allowed": list(allowed), "wanted": wanted, "needed": needed}
+    watcher().noted(Notice("running.few_files", **facts))
     return run
 
 

@@ -1,11 +1,12 @@
 """A run, resolved: all that it will ask and of whom, with no file left to read."""
 
+from collections.abc import Callable
 from functools import cached_property
 from statistics import fmean
+from typing import Self
 
 from rolecall.base.hashing import digest
 from rolecall.base.strict import Strict
-from rolecall.base.templates import templates_digest
 from rolecall.spec.config import Config
 from rolecall.spec.items import Item, PersonaBatch, Recording
 from rolecall.spec.lapses import Rule
@@ -93,6 +94,8 @@ class Run(Strict):
     tradings: tuple[Trading, ...] = ()
     source: str = ""
     """The config file's path. It is empty for a config that was given as a mapping."""
+    prompts: str = ""
+    """A hash of the templates that its stages use. Only its graph can tell, so flows fill it in."""
     renews: str | None = None
     """The snapshot that was asked for, where this one asks its unversioned models afresh."""
 
@@ -100,7 +103,7 @@ class Run(Strict):
     def name(self) -> str:
         """Budgets, limits and prices are no part of the name, so a run resumes under new ones."""
         key = digest(
-            templates_digest("**/*"),
+            self.prompts,
             self.generator and (self.generator.name, self.generator.key),
             [(judge.name, judge.key) for judge in self.judges],
             [part.key for part in self.dialogues] + [part.key for part in self.tradings],
@@ -110,7 +113,7 @@ class Run(Strict):
 
     def snapshot_of(self, model: Model) -> str:
         """The snapshot under which an evaluated model's replies are stored."""
-        return self.snapshot if model.agent_source else self.renews or self.snapshot
+        return self.snapshot if model.unversioned else self.renews or self.snapshot
 
     @property
     def rotates(self) -> bool:
@@ -129,6 +132,19 @@ class Run(Strict):
             *([("generator", self.generator)] if self.generator else []),
             *(("judge", judge) for judge in self.judges),
         ]
+
+    def with_callers(self, change: Callable[[str, Model], Model]) -> Self:
+        """A copy in which each model is as `change` makes it, given its role."""
+
+        def each(role: str, models: tuple[Model, ...]) -> list[Model]:
+            return [change(role, model) for model in models]
+
+        return self.replaced(
+            generator=self.generator and change("generator", self.generator),
+            judges=each("judge", self.judges),
+            dialogues=[part.replaced(models=each("model", part.models)) for part in self.dialogues],
+            tradings=[part.replaced(models=each("model", part.models)) for part in self.tradings],
+        )
 
     @property
     def prices(self) -> dict[str, Price]:

@@ -6,9 +6,8 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from typing import Any
 
 import httpx
-from prefect.events.worker import EventsWorker
-from prefect.logging.handlers import APILogWorker
 from prefect.settings import (
+    PREFECT_API_AUTH_STRING,
     PREFECT_API_URL,
     PREFECT_LOCAL_STORAGE_PATH,
     temporary_settings,
@@ -18,28 +17,31 @@ from rolecall.base.failures import lack_of_room
 from rolecall.errors import RunError
 from rolecall.orchestration.logs import logging_to
 from rolecall.orchestration.prefect_server.blank_database import keep_as_blank, start_from_blank
+from rolecall.orchestration.prefect_server.draining import drain
 from rolecall.orchestration.prefect_server.launch import ServerLaunch
+from rolecall.orchestration.prefect_server.login import chosen_login, new_login
 from rolecall.orchestration.prefect_server.users_own import check_configured, is_configured
 from rolecall.store.locks import taking_turns
 from rolecall.store.paths import Store
 
 START_SECONDS = 180
-DRAIN_SECONDS = 1.5
 
 
 @contextmanager
-def prefect_api(
-    store: Store, meanwhile: Callable[[], None], launch: ServerLaunch | None = None
-) -> Iterator[None]:
-    """`meanwhile` is work to get done while a private server starts."""
+def prefect_api(store: Store, import_flows: Callable[[], None]) -> Iterator[None]:
+    """`import_flows` is done while a private server starts."""
     with ExitStack() as stack:
-        stack.enter_context(logging_to(store))
+
+        def meanwhile() -> None:
+            import_flows()
+            # Prefect sets up its logging on import, which would undo this.
+            stack.enter_context(logging_to(store))
+
         if is_configured():
-            if launch:
-                launch.close()
+            meanwhile()
             check_configured()
         else:
-            stack.enter_context(private_server(store, meanwhile=meanwhile, launch=launch))
+            stack.enter_context(private_server(store, meanwhile=meanwhile))
         yield
 
 
@@ -48,17 +50,18 @@ def private_server(
     store: Store,
     port: int | None = None,
     meanwhile: Callable[[], None] = lambda: None,
-    launch: ServerLaunch | None = None,
+    login: str | None = None,
 ) -> Iterator[str]:
     """Run a server on loopback and point Prefect at it. Given a port, it schedules and has a UI."""
     store.prefect_home.mkdir(exist_ok=True)
     database = store.prefect_home / "prefect.db"
-    with closing(launch or ServerLaunch(store, port)) as server, ExitStack() as stack:
+    login = login or chosen_login() or new_login()
+    with ExitStack() as stack:
         # Two servers must not migrate one database at the same time.
         with taking_turns(store, "prefect-server"):
             start_from_blank(database)
             is_new = not database.exists()
-            server.begin()
+            server = stack.enter_context(closing(ServerLaunch(store, login, port)))
             meanwhile()
             if not _comes_up(server):
                 raise RunError(
@@ -71,6 +74,7 @@ def private_server(
                 keep_as_blank(database)
         settings: dict[Any, Any] = {
             PREFECT_API_URL: f"{server.address}/api",
+            PREFECT_API_AUTH_STRING: login,
             PREFECT_LOCAL_STORAGE_PATH: store.shard_cache,
         }
         stack.enter_context(temporary_settings(settings))
@@ -88,9 +92,3 @@ def _comes_up(server: ServerLaunch) -> bool:
                     return True
             time.sleep(0.1)
     return False
-
-
-def drain() -> None:
-    """Send the last task states and log lines while there is still a server to take them."""
-    for worker in (EventsWorker, APILogWorker):
-        worker.drain_all(timeout=DRAIN_SECONDS)

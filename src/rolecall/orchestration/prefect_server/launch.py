@@ -1,36 +1,28 @@
-"""Starts and stops the private Prefect server's process.
-
-Its imports take seconds, and so do ours. This module needs none of them, so the two can overlap.
-"""
+"""Starts and stops the private Prefect server's process."""
 
 import os
 import socket
 import subprocess
 import sys
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
 
 from rolecall.errors import InputError
 from rolecall.store.paths import Store
 
 
 class ServerLaunch:
-    """A process that imports the server, and leaves the store's database alone until `begin`."""
-
-    def __init__(self, store: Store, port: int | None = None) -> None:
+    def __init__(self, store: Store, login: str, port: int | None) -> None:
         """Given a port, the server schedules and has a UI."""
         self.log = store.logs / "prefect-server.log"
-        with _listener(port) as listener:
+        with _listener(port) as listener, self.log.open("ab") as log:
             self.address = f"http://127.0.0.1:{listener.getsockname()[1]}"
             kind = "temporary" if port is None else "full"
             module = "rolecall.orchestration.prefect_server.process"
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", module, str(listener.fileno()), kind, self.log],
-                env=_environment(store, self.address, ui=port is not None),
-                bufsize=0,
+                [sys.executable, "-P", "-m", module, str(listener.fileno()), kind],
+                env=_environment(store, self.address, login, ui=port is not None),
                 stdin=subprocess.PIPE,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
                 pass_fds=[listener.fileno()],
                 # Ctrl-C must leave it up long enough to record how the run ended.
                 start_new_session=True,
@@ -39,12 +31,6 @@ class ServerLaunch:
     @property
     def is_alive(self) -> bool:
         return self._process.poll() is None
-
-    def begin(self) -> None:
-        assert self._process.stdin
-        # If it has died, waiting for it to come up will say so.
-        with suppress(BrokenPipeError):
-            self._process.stdin.write(b"\n")
 
     def close(self) -> None:
         assert self._process.stdin
@@ -56,19 +42,6 @@ class ServerLaunch:
             self._process.wait()
 
 
-@contextmanager
-def head_start(store: Store) -> Iterator[ServerLaunch | None]:
-    """Launch a run's server before its config is read and Prefect is imported.
-
-    Only Prefect can tell if a profile names the user's own server. Then the launch goes unused.
-    """
-    if "prefect" in sys.modules or os.environ.get("PREFECT_API_URL"):
-        yield None
-        return
-    with closing(ServerLaunch(store)) as launch:
-        yield launch
-
-
 def _listener(port: int | None) -> socket.socket:
     try:
         return socket.create_server(("127.0.0.1", port or 0))
@@ -77,15 +50,19 @@ def _listener(port: int | None) -> socket.socket:
         raise InputError(f"Cannot listen on port {port}: {cause}. Choose another --port.") from None
 
 
-def _environment(store: Store, address: str, *, ui: bool) -> dict[str, str]:
+def _environment(store: Store, address: str, login: str, *, ui: bool) -> dict[str, str]:
     inherited = {name: value for name, value in os.environ.items() if "PREFECT" not in name}
     interface = store.prefect_home / "ui"
     return inherited | {
         "PREFECT_HOME": str(store.prefect_home),
         "PREFECT_API_URL": f"{address}/api",
+        "PREFECT_API_AUTH_STRING": login,
+        "PREFECT_SERVER_API_AUTH_STRING": login,
         "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
         "PREFECT_SERVER_CORS_ALLOWED_ORIGINS": address,
         "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": str(ui),
+        # To tell whether the blocks have changed, Prefect would import every plug-in, and Dask.
+        "PREFECT_SERVER_MEMOIZE_BLOCK_AUTO_REGISTRATION": str(ui),
         # One by one, writing tasks' states is a quarter of a run's CPU. The last go in at the end.
         "PREFECT_SERVER_SERVICES_TASK_RUN_RECORDER_BATCH_SIZE": "100",
         "PREFECT_SERVER_SERVICES_TASK_RUN_RECORDER_FLUSH_INTERVAL": "1" if ui else "5",

@@ -4,32 +4,27 @@ Prefect's temporary server is left running when its owner is killed. A pipe clos
 """
 
 import gc
-import importlib
 import os
 import socket
 import sys
 import threading
 import time
-from contextlib import suppress
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 GRACE_SECONDS = 3
-# FastAPI prepares each group of routes when it first tries it, and a run needs only these.
-TRIED_FIRST = ("/admin", "/csrf-token", "/flows", "/flow_runs", "/logs", "/events", "/artifacts")
+# A web page can reach loopback under a name of its own (DNS rebinding), and then sends that name.
+HOSTS = ("127.0.0.1", "localhost")
 
 
 def main() -> None:
-    listener, kind, log = sys.argv[1:]
+    listener, kind = sys.argv[1:]
     # Prefect reads .env and prefect.toml in the working folder, which are not for this server.
     os.chdir(Path(__file__).parent)
     servers: list[Any] = []
-    may_begin = threading.Event()
 
     def follow_owner() -> None:
-        while os.read(sys.stdin.fileno(), 1):
-            may_begin.set()
+        os.read(sys.stdin.fileno(), 1)
         for server in servers:
             server.should_exit = True
             time.sleep(GRACE_SECONDS)
@@ -39,22 +34,11 @@ def main() -> None:
 
     # Start-up builds a great many long-lived objects, which the collector would walk in vain.
     gc.disable()
-    # Prefect loads each plug-in that is installed. This one brings Dask, and no server needs it.
-    sys.modules["prefect_dask"] = ModuleType("prefect_dask")
-    # The store may not exist yet. If this fails, it fails again below, where there is a log.
-    with suppress(Exception):
-        importlib.import_module("prefect.server.api.server")
-    may_begin.wait()
-    with Path(log).open("ab") as output:
-        for stream in (sys.stdout, sys.stderr):
-            os.dup2(output.fileno(), stream.fileno())
-
     import uvicorn
-    from prefect.server.api import server as api
+    from prefect.server.api.server import create_app
+    from starlette.middleware.trustedhost import TrustedHostMiddleware
 
-    routers = sorted(api.API_ROUTERS, key=lambda router: router.prefix not in TRIED_FIRST)
-    api.API_ROUTERS = tuple(routers)  # type: ignore[assignment]
-    app = api.create_app(ephemeral=kind == "temporary")
+    app = TrustedHostMiddleware(create_app(ephemeral=kind == "temporary"), HOSTS)
     gc.freeze()
     gc.enable()
     servers.append(uvicorn.Server(uvicorn.Config(app, log_level="warning", lifespan="on")))

@@ -5,9 +5,9 @@ from contextlib import suppress
 
 import httpx
 from dotenv import dotenv_values
-from prefect.client.orchestration import get_client
 from prefect.settings import get_current_settings
 
+from rolecall.base.notices import Notice
 from rolecall.base.progress import watcher
 from rolecall.errors import RunError
 
@@ -19,10 +19,7 @@ def is_configured() -> bool:
     """Prefect reads any .env in the working folder, which is often another program's."""
     url = get_current_settings().api.url
     if url and URL not in os.environ and url == _in_dotenv():
-        watcher().noted(
-            f"{URL} in .env is ignored, and this run uses a private Prefect server. "
-            "To report to that one, export the variable."
-        )
+        watcher().noted(Notice("running.dotenv_ignored", variable=URL))
         return False
     return bool(url)
 
@@ -34,6 +31,8 @@ def _in_dotenv() -> str | None:
 
 
 def check_configured() -> None:
+    from prefect.client.orchestration import get_client
+
     with get_client(sync_client=True) as client:
         server = f"Prefect server at {client.api_url.copy_with(userinfo=b'')}"
         try:
