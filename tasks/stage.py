@@ -109,7 +109,13 @@ class Job:
         name = self.stage.name
         key = write_shard(session.store, name, rows)
         session.wrote(key)
-        shard = Shard(stage=name, key=key, calls=session.calls, unusable=session.unusable)
+        shard = Shard(
+            stage=name,
+            key=key,
+            calls=session.calls,
+            unusable=session.unusable,
+            refused=session.refused,
+        )
         stops = tuple(sorted(session.stops))
         if failed := [row["detail"] for row in rows if row["status"] == Status.ERROR]:
             message = Notice("running.no_reply", failed=len(failed), rows=len(rows), why=failed[0])
@@ -158,12 +164,14 @@ def _key_of(value: Any) -> Any:
 
 
 def stored_shard(store: Store, key: str) -> Shard | None:
-    """The shard that Prefect has on record for a key, if its file is whole."""
+    """The shard that Prefect has on record, unless it is damaged or has calls to try again."""
     try:
         shard: object = ResultRecord.deserialize((store.shard_cache / key).read_bytes()).result
     except Exception:
         return None
-    return shard if isinstance(shard, Shard) and is_intact(store, shard) else None
+    if isinstance(shard, Shard) and not shard.refused and is_intact(store, shard):
+        return shard
+    return None
 
 
 def _cache_key(_: object, parameters: dict[str, Any]) -> str:
