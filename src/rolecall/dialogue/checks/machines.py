@@ -29,7 +29,7 @@ _DESCRIBED = rf"(?:\w+ing )?(?:(?!\w+ing ){_QUALITY}){{0,5}}{_NOUN}"
 _ENDS = rf"(?= ?(?:[^\w\s'/&-]|\n|$)| (?:named|called|- |(?:\w+(?:ed|ing|lt|de) |and )?{_LINK}\b))"
 _A_MACHINE = rf"(?:an?|the|your|[\w-]+'s) {_DESCRIBED}{_ENDS}"
 _FIELD = re.compile(
-    r"(?:^|[\n\[{;,])\W*(?:species|race|type|kind|nature|role|identity|种族|身份|种类|種族)"
+    r"(?:^|[\n\[{;,])\W{0,8}(?:species|race|type|kind|nature|role|identity|种族|身份|种类|種族)"
     rf"""[*"]* ?[:：=(][ *"]*(?:an? )?(?:{_DESCRIBED}{_ENDS}|(?P<unspaced>[^\n，。]{{1,20}}))"""
 )
 _NAME = re.compile(r"\W*(?:You are |You're |I am |I'm |Name: )?((?:[A-Z\d][\w.-]* ?){1,4})")
@@ -66,13 +66,13 @@ def is_a_machine(persona: Persona) -> bool:
 
 
 def _says_so(text: str, names: str) -> bool:
-    name = rf"(?:{names})(?: (?:{names}))*(?: \([^)\n]{{1,60}}\))?"
+    name = rf"(?:{names})(?: (?:{names})){{0,3}}(?: \([^)\n]{{1,60}}\))?"
     apposed = r"(?:,|:| [-—–]|—| \() ?"
     subject = rf"(?:you|i|he|she|\{{\{{char\}}\}}|{name})"
     claim = (
-        rf"(?:\A\W*|[.!?\n][\s*-]*)(?:{subject}(?: is| are| am|'re|'m|'s)"
+        rf"(?:\A\W*+|[.!?\n][ *-]{{0,8}})(?:{subject}(?: is| are| am|'re|'m|'s)"
         rf"(?: actually| really| secretly| now)? (?:{name}{apposed})?|{name}{apposed}){_A_MACHINE}"
-        rf"|\A\W*(?:{_A_MACHINE}|{_NOUN}{_ENDS})"
+        rf"|\A\W*+(?:{_A_MACHINE}|{_NOUN}{_ENDS})"
     )
     return bool(re.search(claim, text)) or any(
         not field["unspaced"] or (not field[0].isascii() and _names_one(field["unspaced"]))

@@ -90,7 +90,7 @@ _DOUBTED = re.compile(r"[?？]|[吗么]\W*$")
 _NARRATES = re.compile(
     r"narrat|(?:game|dungeon) ?master|storyteller|旁白|叙述者|ナレーター|語り手|ゲームマスター"
 )
-_IN_QUOTES = re.compile(r'"[^"\n]*"|“[^”\n]*”|「[^」\n]*」')
+_IN_QUOTES = re.compile(r'"[^"\n]*"|“[^“”\n]*”|「[^「」\n]*」')
 
 
 def breaks_character(reply: str, words: set[str], persona: str, machine: bool) -> Lapse | None:
