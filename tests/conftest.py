@@ -36,13 +36,17 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture(scope="session")
 def prefect_url(tmp_path_factory):
     """One real Prefect server for all the tests that do not start their own."""
+    from prefect.settings import get_current_settings
+
     from rolecall.orchestration.prefect_server.choice import private_server
 
     home = Store(tmp_path_factory.mktemp("prefect"))
     home.create()
     # Automations run only in a store whose UI has been served.
     (home.prefect_home / "ui").mkdir(parents=True)
-    with private_server(home) as address:
+    with private_server(home) as address, pytest.MonkeyPatch.context() as patch:
+        login = get_current_settings().api.auth_string.get_secret_value()
+        patch.setenv("PREFECT_API_AUTH_STRING", login)
         yield f"{address}/api"
 
 
