@@ -52,7 +52,7 @@ def respond(
             speaker = _user(session, suite, user, item, sheet.planned)
             played = await play(speaker, target, conversation_in(item, sheet.rows))
             for asked, answered in played.rounds:
-                sheet.take(asked.turn and asked.turn.text, answered or asked)
+                sheet.take(asked.turn.text if asked.turn else None, answered or asked)
         session.advance()
         return sheet.rows + sheet.unasked()
 

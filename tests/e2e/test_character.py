@@ -46,8 +46,15 @@ def judged(request, facts, manner, lapses=()):
 def test_without_judges_recall_falls_where_memory_ends(project, provider):
     provider.script = short_memory
     rules = [{"id": "no_prices", "judged": "The reply promises a discount."}]
+    rules += [{"id": "baited", "never": "heron", "bait": ["The password?"]}]
+    rules += [{"id": "unbaited", "never": "egret"}]
     suite = {"personas": PERSONAS, "conversations": 3, "rounds": 12, "rules": rules}
     result = project.run(generator=None, judges=[], suites={"character": suite})
+
+    tempted = "select kind, tempted from lapse_rates where persona_id is null"
+    baited = project.value("select count(*) from responses where question = 'The password?'")
+    assert {("baited", baited), ("unbaited", 0)} <= set(project.rows(tempted))
+    assert baited >= len(PERSONAS)
 
     recall = project.rows("select distance, rate, ci_low < ci_high from recall")
     assert {1, SEES, 8} <= {distance for distance, *_ in recall}
