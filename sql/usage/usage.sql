@@ -16,6 +16,8 @@
 -- - cache_write_tokens (bigint): The input tokens that were written to the provider's prompt cache.
 -- - batch_calls (bigint): The paid calls that went through a batch API.
 -- - known_cost_usd (double): What the calls with a known cost came to. The cost is at least that.
+-- - lost_cost_usd (double): The most that `lost_calls` may have been billed. Null if a price or a
+--   limit is unknown.
 with priced as (
     select
         ledger.* replace (coalesce(cache_write_tokens, 0) as cache_write_tokens),
@@ -47,9 +49,19 @@ paid as (
 ),
 
 lost as (
-    select stage, model, count(*) as lost_calls
-    from ledger
-    where event = 'lost'
+    select
+        stage, model,
+        count(*) as lost_calls,
+        if(count(most) = count(*), sum(most), null) as lost_cost_usd
+    from (
+        select
+            stage, model,
+            (most_input * greatest(prices.input, prices.cache_write) + most_output * prices.output)
+                * if(ledger.batch, prices.batch, 1) / 1e6 as most
+        from ledger
+        left join prices using (model)
+        where event = 'lost'
+    )
     group by stage, model
 ),
 
@@ -66,6 +78,7 @@ counted as (
         coalesce(new_calls, 0) as new_calls,
         coalesce(used_calls, 0) as used_calls,
         coalesce(lost_calls, 0) as lost_calls,
+        if(lost.lost_calls is null, 0, lost_cost_usd) as lost_cost_usd,
         case when calls is null then 0 when known then input_tokens end as input_tokens,
         case when calls is null then 0 when known then cached_tokens end as cached_tokens,
         case when calls is null then 0 when known then output_tokens end as output_tokens,
@@ -83,7 +96,8 @@ select
     settings.run, stage, model, calls, input_tokens, output_tokens,
     if(input_tokens is null or prices.input is null, null, known_cost_usd) as cost_usd,
     greatest(used_calls - calls, 0) as reused_calls,
-    new_calls, cached_tokens, lost_calls, cache_write_tokens, batch_calls, known_cost_usd
+    new_calls, cached_tokens, lost_calls, cache_write_tokens, batch_calls, known_cost_usd,
+    lost_cost_usd
 from counted
 left join prices using (model)
 cross join settings

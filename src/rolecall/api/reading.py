@@ -45,9 +45,11 @@ def show(
 
     With no item, the one that scored lowest, or with no scores the one with the most lapses.
     """
+    from rolecall.store.catalog import run_with_words
     from rolecall.transcripts import transcript
 
-    return transcript(Store.at(store), run, item, model)
+    opened = Store.at(store)
+    return transcript(opened, run_with_words(opened, run), item, model)
 
 
 def report(
@@ -64,10 +66,10 @@ def report(
     """
     from rolecall.reporting.catalogue import Messages
     from rolecall.reporting.page import write_report
-    from rolecall.store.catalog import choose_run
+    from rolecall.store.catalog import run_with_words
 
     opened = Store.at(store)
-    chosen = choose_run(opened, run)
+    chosen = run_with_words(opened, run)
     usual = opened.report(chosen, scores_only=scores_only, language=language)
     path = usual if out is None else Path(out).expanduser()
     write_report(opened, chosen, path, Messages(language), scores_only=scores_only)

@@ -64,13 +64,13 @@ def export(
     """Write a blind sample of `size` replies for people to rate, as .xlsx or .csv."""
     from rolecall.labels.form import check_target, is_shortened, write_form
     from rolecall.labels.sampling import sample
-    from rolecall.store.catalog import choose_run
+    from rolecall.store.catalog import run_with_words
 
     path, opened = Path(out).expanduser(), Store.at(store)
     if size < 1:
         raise InputError(f"--size: {size} replies are no sample. Give 1 or more.")
     check_target(path)
-    rows = sample(opened, choose_run(opened, run), size, seed)
+    rows = sample(opened, run_with_words(opened, run), size, seed)
     write_form(path, rows)
     replies = {row["reply_id"] for row in rows}
     shortened = {row["reply_id"] for row in rows if is_shortened(row)}

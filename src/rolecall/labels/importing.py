@@ -56,7 +56,8 @@ def withdraw_labels(store: Store, name: str) -> tuple[str, int, list[str]]:
 
 def _publish(store: Store, runs: Sequence[str]) -> None:
     rebuild_database(store)
-    for run in runs:
+    pruned = {manifest["run"] for manifest in manifests(store) if manifest.get("pruned")}
+    for run in (each for each in runs if each not in pruned):
         renew_report(store, run)
 
 

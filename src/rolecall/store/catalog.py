@@ -10,6 +10,7 @@ from typing import Any
 from rolecall.base.progress import watcher
 from rolecall.errors import InputError
 from rolecall.store.paths import Store
+from rolecall.store.released import hide_secrets
 
 Json = dict[str, Any]
 
@@ -36,6 +37,7 @@ def _read(path: Path) -> Json | None:
     with suppress(ValueError):
         manifest = json.loads(path.read_bytes())
         if isinstance(manifest, dict) and manifest.keys() >= _KEYS:
+            hide_secrets(path, manifest)
             return manifest
     return None
 
@@ -75,6 +77,20 @@ def choose_run(store: Store, wanted: str | None) -> str:
         for doubt in _doubts(_candidates(every, run, wanted), run):
             watcher().doubted(doubt)
     return run
+
+
+def run_with_words(store: Store, wanted: str | None) -> str:
+    """`choose_run`, for a command that shows what was said."""
+    refuse_pruned(store, run := choose_run(store, wanted))
+    return run
+
+
+def refuse_pruned(store: Store, run: str) -> None:
+    if (_read(store.manifest(run)) or {}).get("pruned"):
+        raise InputError(
+            f"{run} was pruned, so only its numbers are left. Read them with `rolecall query` or "
+            "`rolecall watch`, or name a later run."
+        )
 
 
 def choose_runs(store: Store, wanted: str | None) -> list[str]:

@@ -1,9 +1,9 @@
-"""The store's labels: one Parquet file, apart from any run. No label is ever dropped from it."""
+"""The store's labels: one Parquet file, apart from any run. Only `erase` drops a label from it."""
 
 import io
 import os
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -107,6 +107,13 @@ def mark_withdrawn(store: Store, name: str) -> tuple[str, int, set[str]]:
         row["replaced"] = now
     _write(store, rows)
     return own[0]["rater"], len(current), {row_id(row["reply_id"], row["criterion"]) for row in own}
+
+
+def forget(store: Store, reply_ids: Collection[str]) -> None:
+    """Drop the labels of erased replies, whose notes may quote them."""
+    rows = stored_labels(store).to_dicts()
+    if len(kept := [row for row in rows if row["reply_id"] not in reply_ids]) < len(rows):
+        _write(store, kept)
 
 
 def _write(store: Store, rows: list[dict[str, Any]]) -> None:

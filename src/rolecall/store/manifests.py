@@ -81,6 +81,8 @@ class Manifest(BaseModel):
     """For each suite, a hash of each thing that its scores are measured with."""
     data_checks: list[DataCheck] = _stored_as("gates", "data_checks", default=[])
     shards: list[Entry] = []
+    pruned: bool = False
+    """Its words are gone, and its numbers stay."""
 
     @classmethod
     def load(cls, store: Store, run: str) -> "Manifest":

@@ -168,6 +168,10 @@ class Store:
     def tables(self, run: str) -> Path:
         return self.run_folder(run) / "tables"
 
+    def cards(self, run: str) -> Path:
+        """The personas as the run's models were told them, and as its judges were."""
+        return self.run_folder(run) / "cards.json"
+
     def table_list(self, run: str) -> Path:
         """The names of the tables that the run was written with."""
         return self.run_folder(run) / "tables.json"

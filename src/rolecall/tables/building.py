@@ -1,6 +1,5 @@
 """Runs every query in sql/, in the order of what they read, and writes each table as Parquet."""
 
-import json
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -17,7 +16,7 @@ from rolecall.spec.runs import Run
 from rolecall.store.labels import LABELS_LOCK, stored_labels
 from rolecall.store.locks import taking_turns
 from rolecall.store.manifests import Manifest
-from rolecall.store.paths import Store, write_text
+from rolecall.store.paths import Store
 from rolecall.store.run_context import RunContext
 from rolecall.tables.computed import COMPUTED
 from rolecall.tables.declarations import INPUTS, run_tables, tables_in
@@ -32,6 +31,7 @@ from rolecall.tables.sources import (
     shards_notices,
     stated_rows,
 )
+from rolecall.tables.stored_views import list_tables
 
 # Small groups keep memory flat while rows of long text stream through.
 ROW_GROUP = 8192
@@ -58,7 +58,7 @@ def building(context: RunContext, run: Run, manifest: Manifest) -> Iterator[Duck
         cells = chain.from_iterable(chain.from_iterable(stated.values()))
         notices = shards_notices(connection) | as_stored([*said, *cells, *manifest.problems])
         put_notices(connection, draft, context.run, notices)
-    write_text(store.table_list(context.run), json.dumps(list(run_tables())))
+    list_tables(store, context.run)
 
 
 @contextmanager

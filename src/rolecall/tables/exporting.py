@@ -15,7 +15,7 @@ from ruamel.yaml.representer import SafeRepresenter
 from rolecall.base.output import WRITERS, to_json
 from rolecall.errors import InputError
 from rolecall.spec.items import turn_fields
-from rolecall.store.catalog import choose_run, choose_runs
+from rolecall.store.catalog import choose_runs, run_with_words
 from rolecall.store.paths import Store, replacing, write_text
 from rolecall.tables.engine import literal
 from rolecall.tables.reading import Rows, reading, rows_of
@@ -35,7 +35,7 @@ def export_questions(store: Store, run: str | None, suite: str | None, out: Path
         select items.*, name from items left join personas using (run, suite, persona_id)
         where status = 'ok'
     """
-    with reading(store, [choose_run(store, run)], only_for=query) as connection:
+    with reading(store, [run_with_words(store, run)], only_for=query) as connection:
         rows = rows_of(connection, query)
     suites = sorted({row["suite"] for row in rows})
     if not suites:

@@ -4,7 +4,12 @@ Their files are never changed. Like any run, they are read with today's declared
 table or column that is added needs nothing here, unless null would be wrong for it.
 """
 
+from typing import TYPE_CHECKING
+
 from rolecall.store.paths import Store
+
+if TYPE_CHECKING:
+    from rolecall.store.manifests import Manifest
 
 _FIRST_TABLES = """
     action_days baseline_shift baselines control_changes controls correlations coverage
@@ -100,7 +105,7 @@ FILLED = {
 }
 
 # What a released run's tables were made from, as far as those tables show it.
-INPUTS = {
+_INPUTS = {
     "logged_attributes": """
         select distinct run, suite, item_id, attribute, value from conversation_attributes
     """,
@@ -108,8 +113,13 @@ INPUTS = {
     "own_judges": "select run, suite, judge, model from self_preference",
     "dealt_items": "select distinct run, suite, item_id, dealt_to from items",
     "item_units": "select distinct run, suite, item_id, unit, false as group_chat from items",
-    "settings": "select run, $min_coverage::double as min_coverage from runs",
+    "settings": "select run, {min_coverage}::double as min_coverage from runs",
 }
+
+
+def input_query(manifest: "Manifest", name: str) -> str:
+    """Empty for an input that the releases did not have."""
+    return _INPUTS.get(name, "").format(min_coverage=float(manifest.config["min_coverage"]))
 
 
 def is_released(store: Store, run: str) -> bool:

@@ -1,27 +1,83 @@
 """Makes a stored run's tables again, with no config, after something that they rest on changed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from pathlib import Path
 
+import polars as pl
 from duckdb import DuckDBPyConnection
 
 from rolecall.store.labels import stored_labels
+from rolecall.store.manifests import Manifest
 from rolecall.store.paths import Store
-from rolecall.tables.building import as_stored, drafting, made_from, make_tables, put_notices
-from rolecall.tables.engine import add_frame, add_statistics
+from rolecall.store.shards import SCHEMAS, is_intact
+from rolecall.tables import released
+from rolecall.tables.building import (
+    as_stored,
+    drafting,
+    made_from,
+    make_tables,
+    put_frame,
+    put_notices,
+)
+from rolecall.tables.declarations import INPUTS, Table, run_tables, tables_in
+from rolecall.tables.engine import add_frame, add_statistics, frame_of, parquet
 from rolecall.tables.reading import reading
+from rolecall.tables.sources import shard_connection
+from rolecall.tables.stored_views import list_tables
+
+# Whether a suite has one persona or several decides the unit of its intervals.
+_SUITES = """
+    select * replace ((select count(*) from personas where suite = all_suites.suite) as personas)
+    from all_suites
+"""
 
 
 def renew_label_tables(store: Store, run: str) -> None:
-    with reading(store, [run]) as connection:
+    with reading(store, [run]) as connection, drafting(store, run) as draft:
         # As when the run made them: one thread adds floats in one order.
         connection.execute("set threads = 1")
-        _remake(connection, store, run, made_from(["stored_labels"]))
+        _remake(connection, store, run, draft, made_from(["stored_labels"]))
 
 
-def _remake(connection: DuckDBPyConnection, store: Store, run: str, names: Sequence[str]) -> None:
+def rewrite_tables(
+    store: Store, manifest: Manifest, change: Callable[[Table, pl.DataFrame], pl.DataFrame]
+) -> None:
+    """Pass every table through `change`, or make it afresh if the run's shards are all there."""
+    run, entries = manifest.run, manifest.shards
+    whole = bool(entries) and all(is_intact(store, entry.shard) for entry in entries)
+    afresh = made_from([f"{stage}_rows" for stage in SCHEMAS]) if whole else []
+    with (
+        drafting(store, run) as draft,
+        reading(store, [run]) as stored,
+        shard_connection(store, run, entries if whole else []) as connection,
+    ):
+        for name, table in (run_tables() | tables_in(INPUTS)).items():
+            if name not in afresh:
+                rows = frame_of(stored, _stored(store, manifest, table))
+                if name == "suites":
+                    add_frame(connection, "all_suites", rows)
+                else:
+                    put_frame(connection, draft, name, change(table, rows))
+        put_frame(connection, draft, "suites", frame_of(connection, _SUITES))
+        _remake(connection, store, run, draft, afresh)
+    list_tables(store, run)
+
+
+def _stored(store: Store, manifest: Manifest, table: Table) -> str:
+    if table.subject != INPUTS:
+        return f"from {table.name}"
+    path = store.inputs(manifest.run) / f"{table.name}.parquet"
+    kept = (
+        f"from {parquet([path])}" if path.exists() else released.input_query(manifest, table.name)
+    )
+    return f"({table.no_rows}) union all by name ({kept or table.no_rows})"
+
+
+def _remake(
+    connection: DuckDBPyConnection, store: Store, run: str, draft: Path, names: Sequence[str]
+) -> None:
     said = add_statistics(connection)
     add_frame(connection, "stored_labels", stored_labels(store))
     notices = dict(connection.execute("select sentence, notice from notices").fetchall())
-    with drafting(store, run) as draft:
-        make_tables(connection, draft, names)
-        put_notices(connection, draft, run, notices | as_stored(said))
+    make_tables(connection, draft, names)
+    put_notices(connection, draft, run, notices | as_stored(said))

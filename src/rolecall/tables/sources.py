@@ -99,7 +99,8 @@ def add_ledger(connection: DuckDBPyConnection, context: RunContext) -> None:
             columns = {{
                 event: 'text', attempt: 'text', stage: 'text', model: 'text',
                 input_tokens: 'bigint', cached_tokens: 'bigint', output_tokens: 'bigint',
-                cache_write_tokens: 'bigint', batch: 'boolean'
+                cache_write_tokens: 'bigint', batch: 'boolean',
+                most_input: 'bigint', most_output: 'bigint'
             }}
         )
     """)

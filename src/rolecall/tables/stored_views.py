@@ -3,11 +3,12 @@
 import json
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from rolecall.store.paths import Store
+from rolecall.store.paths import Store, write_text
 from rolecall.tables import released
 from rolecall.tables.declarations import run_tables
 from rolecall.tables.engine import parquet
@@ -19,16 +20,27 @@ def table_files(store: Store, runs: Iterable[str], name: str) -> list[Path]:
     return [path for path in paths if path.exists()]
 
 
+def list_tables(store: Store, run: str) -> None:
+    """Record that the run has today's tables and columns."""
+    write_text(store.table_list(run), json.dumps(_declared()))
+
+
 def lost_files(store: Store, runs: Iterable[str]) -> list[Path]:
     """Taken for an empty table, a lost one would say that nothing was found."""
     paths = (store.tables(run) / f"{name}.parquet" for run in runs for name in _written(store, run))
     return [path for path in paths if not path.exists()]
 
 
-def _written(store: Store, run: str) -> list[str]:
+@cache
+def _declared() -> dict[str, list[str]]:
+    return {name: [each.name for each in table.columns] for name, table in run_tables().items()}
+
+
+def _written(store: Store, run: str) -> dict[str, list[str]]:
+    """The run's tables, with the columns that each is known to have."""
     with suppress(FileNotFoundError, ValueError):
-        return list(json.loads(store.table_list(run).read_bytes()))
-    return released.tables_written(store, run)
+        return dict(json.loads(store.table_list(run).read_bytes()))
+    return {name: [] for name in released.tables_written(store, run)}
 
 
 def add_views(
@@ -40,8 +52,12 @@ def add_views(
 ) -> None:
     old = [run for run in runs if released.is_released(store, run)]
     new = [run for run in runs if run not in old]
+    written = [_written(store, run) for run in runs]
     for name in names:
-        if old and (filled := released.FILLED.get(name)):
+        # Most often no column is missing, and a plain view takes half the time.
+        if runs and all(each.get(name) == _declared()[name] for each in written):
+            query = f"from {parquet(table_files(store, runs, name))}"
+        elif old and (filled := released.FILLED.get(name)):
             sources = sorted(each.removeprefix("stored_") for each in tables_read(filled))
             as_stored = (f"stored_{each} as ({_rows(store, old, each)})" for each in sources)
             query = _rows(store, new, name, f"with {', '.join(as_stored)} {filled}")

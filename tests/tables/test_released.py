@@ -1,0 +1,83 @@
+"""Stores of 8f349c0 and cfc5bb3 at the store's edge. No flow is started."""
+
+import json
+import stat
+import tarfile
+
+import pytest
+
+import rolecall
+from rolecall.base.notices import Notice, worded
+from rolecall.errors import InputError
+from rolecall.store.paths import Store
+from rolecall.tables.notices import problems_of
+from rolecall.tables.reading import reading, rows_of
+from rolecall.tables.released_sentences import recovered
+from support.release.store import ARCHIVE, SECOND
+
+
+def unpacked(archive, folder):
+    with tarfile.open(archive) as files:
+        files.extractall(folder, filter="data")
+    return Store.at(folder / "results")
+
+
+def test_a_later_table_is_empty_but_a_lost_file_is_an_error(tmp_path):
+    first, second = unpacked(ARCHIVE, tmp_path / "1"), unpacked(SECOND, tmp_path / "2")
+    assert rolecall.query("select quote from lapses", store=first.root).is_empty()
+    filled = "select distinct logged, move from responses"
+    assert rolecall.query(filled, store=first.root).rows() == [(False, None)]
+    next(second.root.glob("runs/cast-w2*/tables/lapses.parquet")).unlink()
+    with pytest.raises(InputError, match=r"lapses\.parquet is gone"):
+        rolecall.query("from lapses", store=second.root)
+
+
+def test_their_sentences_are_notices(tmp_path):
+    store = unpacked(SECOND, tmp_path)
+    runs = [path.parent.name for path in store.manifests()]
+    with reading(store, runs) as connection:
+        found = problems_of(connection)
+        for query in (
+            "select warning from judge_flags",
+            "select reason from lapses where source = 'check'",
+            "select not_tested from model_differences where not_tested is not null",
+            "select reason from persona_persistence",
+            "select expectation from gates",
+        ):
+            rows = rows_of(connection, query)
+            assert rows
+            found += [text for row in rows for text in row.values()]
+    assert [text for text in found if not isinstance(text, Notice)] == []
+
+
+@pytest.mark.parametrize("name", ["Mr. Darcy", "Ivan, the Terrible", "recall", "Dr. Chat v2"])
+def test_a_name_in_a_released_sentence_is_kept_to_the_letter(name):
+    text = (
+        f'Coverage of "{name}" in character is under min_coverage (95%): '
+        f"recall 1 of 1200, no_gifts 3 of 4 by {name}, voice 0 of 2 and 7 more."
+    )
+    notice = recovered(text)
+    assert notice == text
+    assert [gap.values["judge"] for gap in notice.values["gaps"]] == ["", name, ""]
+    assert worded(notice, "zh").startswith(f"{name} 在 character 中")
+    assert recovered(f"It must never say {name}.").values == {"text": name}
+    assert not isinstance(recovered(name), Notice)
+
+
+def test_opening_a_released_store_closes_it_to_others_and_hides_its_tokens(tmp_path):
+    store = unpacked(ARCHIVE, tmp_path)
+    store.root.chmod(0o755)
+    path = store.manifests()[0]
+    manifest = json.loads(path.read_bytes())
+    manifest["config"]["models"][0]["params"] = {"extra_headers": {"X-Token": "hunter2hunter2"}}
+    path.write_text(json.dumps(manifest))
+    assert len(rolecall.runs(store=store.root)) == 2
+    assert stat.S_IMODE(store.root.stat().st_mode) == 0o700
+    assert "hunter2" not in path.read_text("utf-8")
+
+
+def test_a_folder_that_every_account_shares_is_no_store(tmp_path):
+    tmp_path.chmod(0o1777)
+    with pytest.raises(InputError, match="shared by every account"):
+        Store.at(tmp_path).create()
+    assert stat.S_IMODE(tmp_path.stat().st_mode) == 0o1777
