@@ -38,14 +38,14 @@ def test_their_sentences_are_notices(tmp_path):
     with reading(store, runs) as connection:
         found = problems_of(connection)
         for query in (
-            "select warning from judge_flags",
+            "select failure from judge_checks",
             "select reason from lapses where source = 'check'",
             "select not_tested from model_differences where not_tested is not null",
             "select reason from persona_persistence",
             "select expectation from gates",
         ):
             rows = rows_of(connection, query)
-            assert rows
+            assert rows, query
             found += [text for row in rows for text in row.values()]
     assert [text for text in found if not isinstance(text, Notice)] == []
 

@@ -22,7 +22,7 @@ def erase(
 ) -> Removed:
     """Take one conversation, or all with `attribute="NAME=VALUE"`, out of every file of a store.
 
-    `run` says in which run the id or attribute is meant. With `dry_run`, it only says what would go.
+    `run` says in which run the id or attribute is meant. `dry_run` only says what would go.
     """
     from rolecall.removal.carrying_out import remove
     from rolecall.removal.erasing import plan_erasure
@@ -42,7 +42,7 @@ def erase(
 
 
 def prune(keep: int, *, store: Place = STORE, dry_run: bool = False) -> Removed:
-    """Take the words out of all but the last `keep` snapshots of each config. Their numbers stay."""
+    """Leave only the numbers of all but the last `keep` snapshots of each config."""
     from rolecall.removal.carrying_out import remove
     from rolecall.removal.pruning import plan_pruning
 

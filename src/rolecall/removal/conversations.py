@@ -124,7 +124,7 @@ def same_as(chosen: Sequence[Held], every: Sequence[Held]) -> tuple[set[Held], s
 
 
 def _common_openings(every: Sequence[Held]) -> set[str]:
-    """A greeting and its stock answer open many people's chats, and so tell none from the others."""
+    """A greeting and its stock answer open many people's chats, and so identify none."""
     goes_on: dict[str, set[str]] = defaultdict(set)
     for each in every:
         for mark, following in each.beginnings.items():

@@ -1,6 +1,7 @@
 """Which runs a store has. It reads manifests as plain JSON, so that queries start quickly."""
 
 import json
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from difflib import get_close_matches
@@ -162,8 +163,8 @@ def _some_runs(store: Store, every: list[Json]) -> list[str]:
 
 
 def _stem(run: str) -> str:
-    """The config's name and the snapshot."""
-    return run.rpartition("-")[0]
+    """The config's name and the snapshot. In `v1+2` an agent was asked afresh, and it is `v1`."""
+    return re.sub(r"\+\d+$", "", run.rpartition("-")[0])
 
 
 def _starts(run: str, wanted: str | None) -> bool:
