@@ -362,3 +362,27 @@ def test_a_growing_history_is_read_round_after_round(tmp_path, makers):
         # Of four earlier replies, of about 750 tokens each, three were sent before.
         assert longest.read > 3 * 700
         assert longest.written == 0
+
+
+@pytest.mark.parametrize(("questions", "marked"), [(3, False), (4, True)])
+def test_anthropics_cache_is_used_in_a_batch_only_where_it_should_save(
+    tmp_path, makers, questions, marked
+):
+    Walk(tmp_path, ANTHROPIC, questions, "She mends ferries. " * 400).fill()
+    assert ("cache_control" in json.dumps(makers.batches[0].requests)) == marked
+
+
+def test_calls_that_share_a_front_share_openais_cache_key(tmp_path, makers):
+    Walk(tmp_path, OPENAI, 3, "She mends ferries. " * 400, batch=False).finish()
+    keys = {(as_request(body).stage, body.get("prompt_cache_key")) for body in makers.direct}
+    assert sorted((stage, bool(key)) for stage, key in keys) == [
+        ("judgments", True),
+        ("probe", False),
+        ("responses", True),
+    ]
+
+
+def test_a_batch_names_the_way_out_for_a_key_of_several_workspaces(tmp_path, makers):
+    makers.on_create = lambda _: error(400, "anthropic-workspace-id is required")
+    [stop] = Walk(tmp_path, ANTHROPIC, 1).fill().values()
+    assert stop.values["fix"].code == "stops.name_workspace"

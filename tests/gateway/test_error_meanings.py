@@ -1,7 +1,10 @@
 """What each provider's errors lead to, directly and through LiteLLM."""
 
+from types import SimpleNamespace
+
 import pytest
 
+from rolecall.gateway.failures.waits import seconds_to_wait
 from rolecall.gateway.parsing.structured_output import record
 from scripted import Http, error
 
@@ -122,3 +125,47 @@ def test_openrouter_has_no_provider_that_takes_a_schema(caller, provider, entry)
         "max_tokens",
         "stream",
     }
+
+
+def test_a_shape_that_keeps_failing_is_changed_whatever_the_words(caller, provider, entry):
+    provider.script = lambda r: error(500, "Boom") if "s" in roles(r)[1:] else None
+    entry |= {"retries": 1}
+    replies = caller.ask_all([caller.call(entry, turns("s1", f"u{n}", "s2")) for n in range(3)])
+    assert [reply.status for reply in replies] == ["ok"] * 3
+    provider.take()
+    caller.ask(entry, turns("s1", "u9", "s2"))
+    assert [request.messages for request in provider.requests] == [turns("s1", "u9\n\ns2")]
+
+
+@pytest.mark.parametrize(("failures", "status"), [(1, "ok"), (2, "error")])
+def test_a_server_that_fails_for_a_while_changes_no_prompt(caller, provider, failures, status):
+    provider.script = lambda r: error(500, "Boom") if len(provider.requests) <= failures else None
+    assert caller.ask(provider.entry("a", retries=0), turns("s1", "u1", "s2")).status == status
+    assert {roles(r) for r in provider.requests if r.stage != "probe"} == {"sus"}
+
+
+@pytest.mark.parametrize("prefix", ["openai", "hosted_vllm", "litellm_proxy", "lm_studio"])
+def test_a_gateway_is_told_not_to_stream(caller, provider, entry, prefix):
+    entry |= {"model": f"{prefix}/own"}
+    stream = Http(200, 'data: {"choices": []}\n\n')
+    provider.script = lambda request: None if request.body.get("stream") is False else stream
+    assert caller.ask(entry).status == "ok"
+
+
+@pytest.mark.parametrize(
+    ("body", "seconds"),
+    [
+        ("Please try again in 13m45.6s. Need more?", 825.6),
+        ("Please try again in 1h2m3s.", 3723),
+        ("Please try again in 20ms.", 0.02),
+        ('{"X-RateLimit-Reset": "1767232800000"}', 7200),
+        # It is 16:00 in California.
+        ('{"quotaId": "GenerateRequestsPerDayPerProjectPerModel", "retryDelay": "9s"}', 8 * 3600),
+    ],
+)
+def test_when_to_come_back(monkeypatch, body, seconds):
+    new_year = 1767225600
+    monkeypatch.setattr(
+        "rolecall.gateway.failures.waits.time", SimpleNamespace(time=lambda: new_year)
+    )
+    assert seconds_to_wait(body, {}) == pytest.approx(seconds)

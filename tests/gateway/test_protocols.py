@@ -6,8 +6,11 @@ import pytest
 
 from protocols import anthropic, anthropic_error, gemini, gemini_error, ollama
 from rolecall.errors import InputError
+from rolecall.gateway.model_list import prompt_cache
+from rolecall.gateway.parsing.completions import read_completion
 from rolecall.gateway.parsing.structured_output import record
 from rolecall.gateway.ping import ping_call
+from rolecall.spec.models import ModelEntry
 from scripted import DROP, Http, completion, error
 
 CHAT = [
@@ -201,3 +204,72 @@ def test_content_in_parts_is_read(caller, provider, entry, name, forced):
     reply = caller.ask(entry(name, litellm=forced))
     assert (reply.detail, reply.status) == ("", "ok")
     assert (reply.text, reply.reasoning, reply.output_tokens) == ("She is.", "Her hull.", 20)
+
+
+def test_geminis_quota_for_the_day_stops_it_until_it_resets(caller, provider, entry):
+    refusal = gemini_error(429, "RESOURCE_EXHAUSTED", "Quota exceeded. Please retry in 2s.")
+    violation = {"quotaId": "GenerateRequestsPerDayPerProjectPerModel-FreeTier"}
+    refusal.body["error"]["details"] = [{"violations": [violation]}]
+    answer(provider, refusal)
+    assert caller.ask(entry(GEMINI)).detail.values["fix"].code == "stops.come_back"
+    assert len(provider.requests) == 1
+
+
+def test_a_reply_that_anthropic_could_not_fit_to_the_schema_is_discarded(caller, provider, entry):
+    from rolecall.gateway.batches.wire import completion_of
+
+    failed = anthropic('{"ready": false}', stop="schema_enforcement_failed")
+    answer(provider, failed, anthropic('{"ready": true}'))
+    assert caller.answer(caller.call(entry(CLAUDE), CHAT, SCHEMA), json.loads).value["ready"]
+    first, second = provider.requests
+    assert first.body == second.body
+    assert read_completion(completion_of(failed.body), "{}", None).status == "unparseable"
+
+
+def test_a_key_for_several_workspaces(caller, provider, entry):
+    words = "anthropic-workspace-id is required when authenticating with an identity-linked API key"
+    answer(provider, anthropic_error(400, "invalid_request_error", words))
+    assert caller.ask(entry(CLAUDE)).detail.values["fix"].code == "stops.name_workspace"
+    named = entry(CLAUDE, params={"extra_headers": {"anthropic-workspace-id": "wrkspc_1"}})
+    assert caller.model(named).identity == caller.model(entry(CLAUDE)).identity
+
+
+BEDROCK = {
+    "output": {"message": {"role": "assistant", "content": [{"text": "Aye."}]}},
+    "stopReason": "end_turn",
+    "usage": {"inputTokens": 3000, "outputTokens": 2, "totalTokens": 3002},
+}
+# With keys of its own, LiteLLM looks for no credentials.
+AWS = {"aws_access_key_id": "a", "aws_secret_access_key": "b", "aws_region_name": "us-east-1"}
+
+
+@pytest.mark.parametrize(
+    ("model", "params", "said", "marker"),
+    [
+        ("openrouter/anthropic/claude-haiku-4.5", {}, completion("Aye."), "cache_control"),
+        ("azure_ai/claude-haiku-4-5", {}, anthropic("Aye."), "cache_control"),
+        (
+            "bedrock/us.anthropic.claude-haiku-4-5-20251001-v1:0",
+            AWS,
+            Http(200, BEDROCK),
+            "cachePoint",
+        ),
+    ],
+)
+def test_claude_is_marked_wherever_it_is_served(
+    caller, provider, entry, model, params, said, marker
+):
+    answer(provider, said)
+    card = [{"role": "system", "content": "She mends ferries. " * 1000}, CHAT[1]]
+    reply = caller.ask(entry(model, params=params), card)
+    assert (reply.detail, reply.text) == ("", "Aye.")
+    [sent] = provider.requests
+    assert json.dumps(sent.body).count(marker) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "maker"), [("claude-haiku-4-5", "anthropic"), ("gemini-2.5-pro", None)]
+)
+def test_on_vertex_only_claude_is_marked(name, maker):
+    cache = prompt_cache(ModelEntry.model_validate(f"vertex_ai/{name}"), "vertex_ai")
+    assert (cache and cache.maker) == maker

@@ -193,9 +193,7 @@ class ModelClient:
                     # A prompt that leaves no room says nothing about shorter ones.
                     for_all = fault.kind is not Kind.TOO_LONG
                 elif fault.kind in FINAL:
-                    reply = Reply(
-                        finish=FINAL[fault.kind], detail=fault.notice, sent=request.summary
-                    )
+                    reply = Reply(finish=FINAL[fault.kind], detail=str(fault), sent=request.summary)
                     self._replies.put(call, reply)
                     break
                 else:

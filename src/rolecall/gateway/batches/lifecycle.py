@@ -178,7 +178,7 @@ def _reply(outcome: Outcome, line: Line, model: Model, key: str) -> Reply | Faul
         # The prompt may fit beside a lower limit, which a direct call finds out.
         may_fit = fault.kind is Kind.TOO_LONG and line.most_output != model.max_tokens
         if fault.kind in FINAL and not may_fit:
-            return Reply(finish=FINAL[fault.kind], detail=fault.notice, sent=line.sent)
+            return Reply(finish=FINAL[fault.kind], detail=str(fault), sent=line.sent)
         return fault
 
 

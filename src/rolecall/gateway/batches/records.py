@@ -5,6 +5,7 @@ import json
 import os
 import time
 import uuid
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -59,8 +60,14 @@ class Records:
         # Every call asks this, and most stores have no such folder.
         return [path.stem for path in self._folder.glob("*.json")] if self._folder.exists() else []
 
-    def all(self) -> list[Record]:
-        return sorted(filter(None, map(self.get, self.ids())), key=lambda record: record.created)
+    def all(self, entries: Sequence[Model] = ()) -> list[Record]:
+        """A record's model gets its secrets back from the one of `entries` that it stands for."""
+        records = sorted(filter(None, map(self.get, self.ids())), key=lambda each: each.created)
+        live = {entry.identity: entry for entry in entries}
+        for record in records:
+            if entry := live.get(record.model.identity):
+                record.model = record.model.with_secrets_of(entry)
+        return records
 
     def get(self, id_: str) -> Record | None:
         try:

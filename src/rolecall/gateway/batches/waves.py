@@ -55,11 +55,9 @@ class Waves:
 
     def send(self) -> list[Record]:
         """Create the gathered calls' batches. Returns those, and the others that are needed."""
-        sent = []
-        for id_, model in self._gateway.awaited.items():
-            if record := self._batches.records.get(id_):
-                record.model = record.model.with_secrets_of(model)
-                sent.append(record)
+        awaited = self._gateway.awaited
+        records = self._batches.records.all(list(awaited.values()))
+        sent = [record for record in records if record.id in awaited]
         waiting = sum(len(pile.places) for pile in self._gateway.piles.values())
         share = self._gateway.ledger.room() / max(waiting, 1)
         unaffordable = False

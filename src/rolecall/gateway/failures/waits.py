@@ -42,7 +42,7 @@ def _stated(body: str, headers: Mapping[str, str]) -> float | None:
 def _until_pacific_midnight() -> float | None:
     """ai.google.dev/gemini-api/docs/rate-limits"""
     try:
-        now = datetime.now(ZoneInfo("America/Los_Angeles"))
+        now = datetime.fromtimestamp(time.time(), ZoneInfo("America/Los_Angeles"))
     except ZoneInfoNotFoundError:
         return None
     midnight = (now + timedelta(days=1)).replace(hour=0, minute=0, second=0, microsecond=0)

@@ -36,6 +36,8 @@ logging.getLogger("LiteLLM").disabled = True
 _PREFIXES = re.compile(r"^((litellm\.)?\w+(Error|Exception)\b[ :-]*)+")
 # Entries that differ in one of these would be compared as if it had been sent.
 _GUARDED = ("temperature", "top_p")
+# These name a protocol, and not who serves it.
+_ANY_SERVER = ("openai", "custom_openai", "hosted_vllm", "litellm_proxy", "lm_studio")
 
 
 def provider_of(entry: ModelEntry, where: str) -> str:
@@ -74,11 +76,8 @@ def _is_third_party(model: Model) -> bool:
     if not model.api_base:
         return False
     _, provider, own_key, _ = litellm.get_llm_provider(model.model, api_base=model.api_base)
-    return _speaks_openai(provider) and not (own_key or takes_openai_key(model.api_base))
-
-
-def _speaks_openai(provider: str) -> bool:
-    return provider in ("openai", "custom_openai", *litellm.openai_compatible_providers)
+    alike = provider in ("openai", "custom_openai", *litellm.openai_compatible_providers)
+    return alike and not (own_key or takes_openai_key(model.api_base))
 
 
 class LiteLLMSender:
@@ -143,7 +142,7 @@ class LiteLLMSender:
             # For some of these LiteLLM loses the setting, and OpenAI's client tries three times.
             allowed = [*params.get("allowed_openai_params", []), "max_retries"]
             params["allowed_openai_params"] = allowed
-        if model.api_base and not model.batch_api and _speaks_openai(self._provider):
+        if model.api_base and not model.batch_api and self._provider in _ANY_SERVER:
             # Some gateways stream unless they are told not to, and LiteLLM drops `stream=False`.
             params["extra_body"] = {"stream": False, **params.get("extra_body", {})}
         return params
