@@ -52,6 +52,7 @@ def test_a_reply_with_no_owner_stays_only_if_kept_rows_hold_it():
     assert words.stays('{"voice": {"reason": "Stays in role. Speaks of the mill.", "score": 4}}')
     assert words.stays('{"broken": []}')
     assert not words.stays('{"voice": {"reason": "Stays in role. Mentions her divorce."}}')
+    assert not words.stays('{"broken": []}\nShe speaks of her divorce, which breaks no rule.')
     assert not words.stays("A first try that no row holds, about her divorce.")
 
 

@@ -104,8 +104,9 @@ def _add_replies(store: Store, plan: Plan, runs: Sequence[Manifest]) -> None:
 
     with Owned(store) as owned:
         for manifest in runs:
-            whose = manifest.run if manifest.finished else UNFINISHED
-            ids = {id_ for _, id_ in plan.items.get(whose, ())}
+            # An unfinished run has no rows to say which of the conversation's ids is its own.
+            whose = [manifest.run] if manifest.finished else list(plan.items)
+            ids = {id_ for run in whose for _, id_ in plan.items.get(run, ())}
             shards = [entry.shard.key for entry in manifest.shards]
             plan.replies |= owned.about(ids, [manifest.run]) | owned.about_shards(ids, shards)
         recorded = owned.only_of([each.run for each in runs], shards_kept=[])

@@ -6,7 +6,7 @@ that were made from them, and by when they came, which was during the run that p
 
 import json
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -34,25 +34,34 @@ class Words:
         (self.going if going else self.staying).update(found)
 
     def quotes_what_goes(self, text: str) -> bool:
-        telling = {hash(each) for each in _sentences(text) if len(each.encode()) >= TELLING}
+        telling = {hash(each) for each in _sentences(text) if _is_telling(each)}
         return bool((telling & self.going) - self.staying)
 
     def stays(self, text: str) -> bool:
         """Most of it is in rows that stay, and none of it only in rows that go."""
-        own = list(_sentences(text))
+        own = _sentences(text)
         if any(hash(each) in self.going and hash(each) not in self.staying for each in own):
             return False
         return 2 * sum(len(each) for each in own if hash(each) in self.staying) >= len("".join(own))
 
 
-def _sentences(text: str) -> Iterator[str]:
+def _sentences(text: str) -> list[str]:
+    """In JSON, those of its values. If it has none, those of any reasoning around it."""
     strings = _JSON_STRING.findall(text) if "{" in text else []
-    pieces = [text]
     if any(is_key for _, is_key in strings):
         with suppress(ValueError):
-            pieces = [json.loads(value, strict=False) for value, is_key in strings if not is_key]
-    for piece in pieces:
-        yield from filter(None, map(str.strip, _SENTENCE.findall(piece)))
+            values = [json.loads(value, strict=False) for value, is_key in strings if not is_key]
+            around = _split(_JSON_STRING.sub("\n", text))
+            return _split("\n".join(values)) or list(filter(_is_telling, around))
+    return _split(text)
+
+
+def _split(text: str) -> list[str]:
+    return [each.strip() for each in _SENTENCE.findall(text) if each.strip()]
+
+
+def _is_telling(sentence: str) -> bool:
+    return len(sentence.encode()) >= TELLING
 
 
 def ownerless(
