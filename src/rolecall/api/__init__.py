@@ -5,15 +5,18 @@ Each verb imports what it needs when it is called, as the libraries take seconds
 
 from rolecall.api.comparing import compare, watch
 from rolecall.api.reading import export_questions, export_tables, query, report, runs, show
+from rolecall.api.removing import erase, prune
 from rolecall.api.running import Result, init, plan, run, serve
 
 __all__ = [
     "Result",
     "compare",
+    "erase",
     "export_questions",
     "export_tables",
     "init",
     "plan",
+    "prune",
     "query",
     "report",
     "run",

@@ -9,6 +9,7 @@ from rolecall.cli import (
     exporting,
     labels,
     reading,
+    removing,
     reporting,
     running,
     spending,
@@ -37,6 +38,8 @@ COMMANDS: list[Callable[..., None]] = [
     reporting.report,
     comparing.compare,
     watching.watch,
+    removing.erase,
+    removing.prune,
 ]
 
 for command in COMMANDS:
