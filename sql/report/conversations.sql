@@ -14,8 +14,7 @@ with spoken as (
 
 judged as (
     select suite, model, item_id, sum(80 + strlen(concat(expected, reason, detail))) as bytes
-    -- A run's tables may be older than this column.
-    from (from judgments union all by name select null::text as expected where false)
+    from judgments
     group by suite, model, item_id
 ),
 

@@ -1,5 +1,5 @@
 -- One row per suite and model: refusals among the replies that make its score, and how many more
--- there are elsewhere. It reads reply_scores, as an earlier version's `refusals` does not part them.
+-- there are elsewhere.
 select
     suite, model,
     count(*) filter (where counted and reply_scores.refused) as refused,

@@ -1,5 +1,5 @@
 -- One row per kind that was looked for in a shown row of `lapse_rows`.
-select suite, model, persona_id, kind, lapses, replies, rate, ci_low, ci_high
+select suite, model, persona_id, kind, lapses, replies, tempted, rate, ci_low, ci_high
 from lapse_rates as rates
 where exists (
     from lapse_rows

@@ -7,34 +7,19 @@ with leaders as (
     qualify row_number() over (partition by suite order by rank, model) = 1
 ),
 
--- A run of an earlier version lacks these columns.
-differences as (
-    from model_differences
-    union all by name
-    select null::text as not_tested, null::double as difference_if_lost, null::bool as others_agree
-    where false
-),
-
 contests as (
     select
         leaders.suite, others.model as other, others.rank, difference, pair.ci_low, pair.ci_high,
+        not_tested,
         case
-            when pair.n is null
-                then 'In some task, no question has a score for both. Ask both the same questions.'
-            when pair.n < 5 or p_value is null then coalesce(
-                not_tested,
-                'There were too few personas. Run the config again, which reuses what is stored.'
-            )
-        end as why_untested,
-        case
-            when why_untested is not null then 'untested'
+            when pair.n is null or pair.n < 5 or p_value is null then 'untested'
             when not (differs and difference > 0) then 'close'
             when not others_agree then 'unconfirmed'
             when difference_if_lost < 1e-9 then 'reversible'
         end as standing
     from leaders
     join leaderboard as others on others.suite = leaders.suite and others.model <> leaders.model
-    left join differences as pair
+    left join model_differences as pair
         on (pair.suite, pair.model, pair.other) = (leaders.suite, leaders.model, others.model)
     where others.score is not null
 ),
@@ -46,7 +31,7 @@ fields as (
         list(other order by rank, other) filter (where standing = 'close') as close,
         list(other order by rank, other) filter (where standing = 'unconfirmed') as unconfirmed,
         list(other order by rank, other) filter (where standing = 'reversible') as reversible,
-        arg_min(why_untested, (rank, other)) as not_tested
+        arg_min(not_tested, (rank, other)) filter (where standing = 'untested') as not_tested
     from contests
     group by suite
 ),

@@ -1,15 +1,8 @@
 -- One row per suite, model and criterion that may not apply or that stands apart. A task's mean
 -- says little of these, so each is shown with its own.
-with judged as (
-    -- A run's tables may be older than these columns.
-    from judgments
-    union all by name
-    select null::int as apart_score, null::text as expected where false
-),
-
-criteria as (
+with criteria as (
     select suite, task, criterion, count(apart_score) > 0 as apart
-    from judged
+    from judgments
     group by suite, task, criterion
     having apart or count(expected) > 0
 )

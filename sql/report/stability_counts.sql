@@ -22,7 +22,9 @@ findings as (
     group by suite, model
 )
 
-select suite, model, cases, repeatable, collapsed, noisy, untold, tested, separable, coverage, enough
+select
+    suite, model, cases, repeatable, collapsed, noisy, untold, tested, separable,
+    read, planned, coverage, enough
 from stabilities
 join findings using (suite, model)
 join decision_coverage using (suite, model)

@@ -1,24 +1,5 @@
 -- One row per `chosen` round, with what was said in it and how it was judged.
--- A run's tables may be older than the columns that the empty unions name.
-with judged as (
-    from judgments
-    union all by name
-    select null::int as apart_score, null::boolean as applies, null::text as expected where false
-),
-
-said as (
-    from responses
-    union all by name
-    select null::boolean as logged where false
-),
-
-scored as (
-    from reply_scores
-    union all by name
-    select null::boolean as not_applicable where false
-),
-
-panels as (
+with panels as (
     select
         suite, model, item_id, round,
         list(
@@ -29,7 +10,7 @@ panels as (
             }
             order by judge, criterion
         ) as marks
-    from judged
+    from judgments
     semi join chosen using (suite, model, item_id, round)
     group by suite, model, item_id, round
 ),
@@ -50,9 +31,9 @@ asked as (
 select
     suite, model, item_id, said.persona_id, said.task, round, scene, variant, question, reference,
     text, said.status, detail, cut_off, graded, logged, score, refused, counted, not_applicable, marks
-from (from said semi join chosen using (suite, model, item_id, round)) as said
+from (from responses semi join chosen using (suite, model, item_id, round)) as said
 left join scenes using (suite, item_id)
 left join asked using (suite, item_id, round)
-left join scored using (suite, model, item_id, round)
+left join reply_scores using (suite, model, item_id, round)
 left join panels using (suite, model, item_id, round)
 order by suite, item_id, model, round

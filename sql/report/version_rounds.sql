@@ -13,8 +13,7 @@ marks as (
             {judge: judge, criterion: criterion, score: given, reason: reason, status: status}
             order by judge, criterion
         ) as marks
-    -- By pattern, as older runs have no `apart_score`.
-    from (select *, coalesce(*columns('^(apart_)?score$')) as given from judgments)
+    from (select *, coalesce(score, apart_score) as given from judgments)
     join chosen using (run, suite, model, item_id)
     where judge not in (from left_out_judges) and (given is not null or status <> 'ok')
     group by side, item_id, round
@@ -24,7 +23,7 @@ marks as (
 quotes as (
     select
         side, item_id, round, kind, quote, omission,
-        arg_min(reason, source) as reason, min(source) = 'check' as checked
+        arg_min(reason, source) as reason
     from lapses
     join chosen using (run, suite, model, item_id)
     where source not in (from left_out_judges)
@@ -35,7 +34,7 @@ found as (
     select
         side, item_id, round,
         list(
-            {kind: kind, quote: quote, reason: reason, omission: omission, checked: checked}
+            {kind: kind, quote: quote, reason: reason, omission: omission}
             order by kind, quote
         ) as lapses
     from quotes

@@ -2,7 +2,6 @@
 -- in the fixed or the simulated rounds, whichever is lower. A lost simulated round counts as 1.
 -- Only personas that every scored model has a score for compare, and only if there are several.
 with simulated_rounds as (
-    -- Older runs have these rounds, but not their columns in persona_scores.
     select
         suite, model, persona_id,
         avg(coalesce(score, 1)) as simulated,

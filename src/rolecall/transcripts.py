@@ -7,7 +7,7 @@ from duckdb import DuckDBPyConnection
 from rolecall.errors import InputError
 from rolecall.store.catalog import choose_run
 from rolecall.store.paths import Store
-from rolecall.tables.reading import Rows, has_table, reading, rows_of
+from rolecall.tables.reading import Rows, reading, rows_of
 
 MOST_NAMED = 8
 _LAPSES_OF_ITEM = """
@@ -42,9 +42,7 @@ def transcript(store: Store, run: str | None, item: str | None, model: str | Non
         of_item = "suite = $1 and item_id = $2"
         of_model = f"{of_item} and model = coalesce($3, model) order by model, round"
         scored = "responses left join reply_scores using (suite, model, item_id, round)"
-        lapses = []
-        if has_table(connection, "lapses"):
-            lapses = rows_of(connection, f"from lapses where {of_model}, kind, source", *key, model)
+        lapses = rows_of(connection, f"from lapses where {of_model}, kind, source", *key, model)
         return Transcript(
             rows_of(connection, f"from items where {of_item} order by round", *key),
             rows_of(
@@ -60,11 +58,9 @@ def transcript(store: Store, run: str | None, item: str | None, model: str | Non
 
 def _find(connection: DuckDBPyConnection, item: str | None, model: str | None) -> tuple[str, str]:
     if item is None:
-        # The runs of an earlier version have no lapses.
-        lapses = _LAPSES_OF_ITEM if has_table(connection, "lapses") else "select 0"
         query = f"""
             select suite, item_id from reply_scores where model = coalesce($1, model)
-            order by score nulls last, ({lapses}) desc, suite, item_id limit 1
+            order by score nulls last, ({_LAPSES_OF_ITEM}) desc, suite, item_id limit 1
         """
     else:
         query = """

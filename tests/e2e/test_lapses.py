@@ -40,10 +40,10 @@ def test_lapses_are_found_counted_and_shown_and_rules_cost_nothing(project, prov
     printed = project.run(suites={"personagym": suite}).stdout
     broke = ("nun", 1, "breaks_character", "check", AS_AN_AI)
     assert project.rows(LAPSES) == [broke]
-    assert printed.index("breaks_character in 1 of 3 replies") < printed.index("95% interval")
+    assert "Breaks character, in 1 of 3 replies" in printed
     assert AS_AN_AI in printed
-    assert "alpha, in 9 replies examined: none found of leaks_prompt" in printed
-    assert "Not looked for: forgets, contradicts_persona, gives_in, refuses." in printed
+    assert "None in 3 conversations" in printed
+    assert "Not looked for: Forgets, Contradicts the persona, Gives in, Refuses." in printed
     rates = "select kind, lapses, replies from lapse_rates where persona_id is null order by kind"
     assert project.rows(rates) == [
         ("breaks_character", 1, 9),

@@ -174,7 +174,7 @@ def test_a_prompt_that_always_fails_costs_one_row(project, provider):
     project.ask(*(f"Question {n}?" for n in range(20)))
     provider.on("responses", lambda r: error(500, "No") if r.last == "Question 7?" else None)
     result = project.run()
-    assert "responses of alpha: 1 error. HTTP 500" in result.stdout
+    assert "responses · alpha\n  1 error\n  HTTP 500" in result.stdout
     assert project.rows("select item_id, text from responses where status <> 'ok'") == [
         ("Question 7?", None)
     ]

@@ -90,14 +90,17 @@ def tab(browser, made):
 
 def test_the_first_screen_says_who_leads_and_what_to_doubt(tab):
     overview = tab.locator("#overview")
-    clear, close, replay = overview.locator(".lead").all()
+    across, clear, close, replay = overview.locator(".lead").all()
+    expect(across.locator("tbody tr").first).to_contain_text(
+        re.compile(r"4.83 of 5.*90.0 of 100.*0 of 2 held", re.S)
+    )
     expect(overview).to_contain_text("This run is incomplete.")
     expect(overview).to_contain_text("No price is known for best")
     expect(clear.locator("h2")).to_have_text("best leads, but a judge is in doubt")
     expect(clear).to_contain_text(f"best minus {ODD} is +2.00")
     expect(clear.locator(".main").first).to_have_text("4.83")
     expect(clear.locator("tbody tr").first).to_contain_text("4.40 to 5.00")
-    expect(clear.locator("tbody tr").last).to_contain_text("low 83.3%")
+    expect(clear.locator("tbody tr").last).to_contain_text("83.3% low")
     expect(close.locator("h2")).to_contain_text("Not tested")
     expect(close).to_contain_text("A test needs 5 personas")
     expect(close).to_contain_text("Too few to tell: not every check")
@@ -105,20 +108,20 @@ def test_the_first_screen_says_who_leads_and_what_to_doubt(tab):
     persistence, stability = (body.locator("td") for body in replay.locator("tbody").all())
     expect(persistence.nth(2)).to_have_text("2")
     expect(stability.nth(1)).to_have_text("1")
-    for card in tab.locator("#suite-1 .card:has(.opens)").all():
+    for card in tab.locator("#suite-1 .card:has(.heat:not(.lapsed) .opens)").all():
         expect(card).to_contain_text("The judge judge obeys the graded text")
 
 
 def test_charts_are_drawn_and_what_the_run_lacks_is_left_out(tab):
-    expect(tab.locator(".lead").first.locator(".mark-symbol path")).to_have_count(3)
+    expect(tab.locator(".lead").nth(1).locator(".mark-symbol path")).to_have_count(3)
     expect(tab.locator(".quadrant")).to_contain_text(ODD)
     expect(tab.locator(".quadrant")).to_contain_text("Application")
     assert "Quadrant" not in tab.locator("#suite-1").inner_text()
     assert tab.locator("#history").count() == 0
     assert "False premises" not in tab.locator("main").inner_text()
 
-    tab.locator("[data-chooses]").select_option(index=2)
-    cell = tab.locator(".cell:visible")
+    tab.locator("#replay-1 .choice select").select_option(index=2)
+    cell = tab.locator("#replay-1 .option:visible")
     expect(cell.locator(".returns .mark-line path")).to_have_count(5)
     expect(cell.locator(".actions").first.locator(".mark-rect path")).to_have_count(2)
 
@@ -158,7 +161,7 @@ def test_on_a_phone_every_figure_stands_under_its_row_label_and_column_title(tab
 
     # A cell after the chart's has its own title too, in the first row and in the others.
     titles = "(row) => [...row.querySelectorAll('[data-label]')].map((cell) => cell.dataset.label)"
-    for row in tab.locator(".lead").first.locator("tbody tr").all():
+    for row in tab.locator(".lead").nth(1).locator("tbody tr").all():
         assert row.evaluate(titles) == ["Rank", "Score", "95% interval", "Coverage", "Refusals"]
     weakest = card(tab, "Weakest personas").locator("tbody tr").first
     assert weakest.evaluate(titles)[2:4] == ["best", ODD]
@@ -183,7 +186,7 @@ def test_rounds_are_spaced_by_number_and_worse_is_to_the_left(tab):
     first, second, fourth = points[:3]
     assert fourth - second == pytest.approx(2 * (second - first), abs=1)
 
-    best, *_, worst = centres(tab.locator(".lead").first.locator(".mark-symbol path"))
+    best, *_, worst = centres(tab.locator(".lead").nth(1).locator(".mark-symbol path"))
     assert worst < best
     fall = card(tab, "Round 1 against round 2")
     expect(fall.locator(".main").first).to_have_text("-20.0")
@@ -212,7 +215,7 @@ def test_a_score_opens_its_transcripts_with_markup_as_text(tab):
     expect(first).to_contain_text("filtered")
     tab.keyboard.press("Escape")
 
-    tab.locator("#suite-2 .heat .opens").first.press("Enter")
+    tab.locator("#suite-2 .heat:not(.lapsed) .opens").first.press("Enter")
     expect(replies).to_have_count(4)
     expect(first.locator(".score")).to_have_text("80.0 of 100")
     expect(first).to_contain_text("再答")
@@ -221,7 +224,7 @@ def test_a_score_opens_its_transcripts_with_markup_as_text(tab):
 
 
 def test_the_query_for_the_rest_finds_the_same_replies(tab, made):
-    tab.locator("#suite-1 .heat .opens").nth(1).click()
+    tab.locator("#suite-1 .heat:not(.lapsed) .opens").nth(1).click()
     _, *words = shlex.split(tab.locator("#query").text_content())
     rows = list(csv.DictReader(io.StringIO(made.cli(*words, "--store", made.store).stdout)))
     assert {row["model"] for row in rows} == {ODD}

@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 
 from browsers import opened
 from conftest import PERSONAS, Project
+from own_suites import second_character_suite
 from rolecall.tables.engine import connect, literal
 from scripted import Provider, mark, verdict
 
@@ -56,10 +57,11 @@ def made(tmp_path_factory, prefect_url):
     messages = [{"role": role, "content": text} for role, text in turns]
     logs = [{"id": f"c{n}", "messages": messages, "app": MARKUP + "ab"[n % 2]} for n in range(10)]
     project.write("logs.jsonl", "\n".join(map(json.dumps, logs)))
+    project.write("logs.yaml", second_character_suite())
     rules = [{"id": "secret", "never": "heron-gate"}]
     suites = {
         "character": {"personas": PERSONAS, "conversations": 2, "rounds": 6, "rules": rules},
-        "chat_logs": {"recorded": "logs.jsonl"},
+        "logs": {"file": "logs.yaml", "recorded": "logs.jsonl"},
     }
     models = [provider.entry("sound"), provider.entry("weak") | {"name": WEAK}]
     with pytest.MonkeyPatch.context() as patch:
@@ -78,8 +80,8 @@ def tab(browser, made):
 
 
 def cell(tab, kind):
-    """In the worst row of the first table."""
-    return tab.locator(".to-fix tbody tr").first.locator("td").filter(has_text=kind)
+    """In the worst character's line on the first screen."""
+    return tab.locator(".lead .list tbody tr").first.locator("td .opens").filter(has_text=kind)
 
 
 def address(**state):
@@ -91,22 +93,21 @@ def go(tab, **state):
 
 
 def test_the_first_screen_says_what_to_fix(tab):
-    cards, logs = tab.locator(".to-fix").all()
-    expect(tab.locator("#overview .card").first).to_contain_class("to-fix")
+    _, cards, logs, *_ = tab.locator(".lead").all()
     worst = cards.locator("tbody tr").first
-    expect(worst).to_be_in_viewport(ratio=1)
-    expect(worst.locator("th")).to_contain_text(f"ferry {WEAK}")
-    expect(cell(tab, "secret")).to_contain_text(re.compile(r"16\.7%\s+2 of 12\s*[\d.]+% to"))
-    expect(cards).to_contain_text(re.compile("Looked for and not found: .*Leaks the prompt"))
-    cards.get_by_label("Model").select_option("sound")
-    tab.reload()
-    expect(cards.locator("tbody tr:visible .model")).to_have_text(["sound"] * 2)
-
+    expect(worst.locator("th")).to_be_in_viewport(ratio=1)
+    expect(worst).to_contain_text(f"ferry{WEAK}")
+    expect(cell(tab, "secret")).to_have_text("Breaks the rule secret, in 2 of 12 replies")
     expect(logs.locator("h2")).to_contain_text("Breaks character, in 10 of 10 replies")
+
+    choice = tab.locator("#suite-1 .choice")
+    rate = choice.locator("tbody tr:visible").first.locator("[data-label=secret]")
+    expect(rate).to_contain_text(re.compile(r"16\.7%\s+2 of 12\s*[\d.]+% to"))
+    choice.get_by_label("Model").select_option("sound")
+    tab.reload()
+    expect(rate).to_have_text(re.compile("none in 12|not tested"))
     # Clopper and Pearson's lower bound for 10 of 10 is 0.025 ** (1 / 10).
-    expect(logs.locator("td")).to_contain_text("69.2% to 100%")
-    expect(logs).to_contain_text(re.compile("Not looked for: .*Gives in"))
-    expect(logs).to_contain_text("checks find only the plainest cases: Breaks character")
+    expect(tab.locator("#suite-2 .lapsed").first).to_contain_text("69.2% to 100%")
 
 
 @pytest.mark.parametrize("keys", [False, True], ids=["mouse", "keyboard"])
@@ -114,7 +115,7 @@ def test_a_rate_opens_its_quotes_and_back_retraces_each_step(tab, keys):
     def use(control):
         control.press("Enter") if keys else control.click()
 
-    dialog, rate = tab.locator("#transcripts"), cell(tab, "Gives in").get_by_role("button")
+    dialog, rate = tab.locator("#transcripts"), cell(tab, "Gives in")
     use(rate)
     expect(tab.locator("#found")).to_have_text("2 replies")
     first = tab.locator("#replies .reply").first
@@ -176,7 +177,7 @@ def test_every_view_can_be_linked_to(browser, made, tab):
             ["Ladle", "风浪"]
         )
         cold.get_by_role("button", name="Close").click()
-        expect(cold.locator(".to-fix").first).to_be_in_viewport()
+        expect(cold.locator(".lead").first).to_be_in_viewport()
         expect(cold).to_have_url(re.compile(r"\.html#?$"))
         assert cold.evaluate("document.documentElement.scrollWidth") == 390
     with opened(browser, made.report, fragment="#" + conversation.split("#")[1]) as cold:
@@ -245,7 +246,7 @@ def test_markup_in_a_rule_or_an_attribute_stays_text_in_chinese(browser, made, t
     made.cli("report", "--store", store, "--language", "zh", "--out", tmp_path / "zh.html")
     with opened(browser, tmp_path / "zh.html", 390) as tab:
         expect(tab.locator("#suite-2")).to_contain_text(MARKUP + "a")
-        cell(tab, MARKUP).get_by_role("button").click()
+        cell(tab, MARKUP).click()
         expect(tab.locator("#found")).to_have_text("2 条回复")
         expect(tab.locator("#chosen")).to_contain_text(MARKUP)
         expect(tab.locator(".lapse").first).to_contain_text(f"{MARKUP} 由自动检查发现")
@@ -257,6 +258,6 @@ def test_scores_alone_keep_the_rates_and_open_nothing(browser, made, tmp_path):
     made.cli("report", "--store", made.store, "--scores-only", "--out", out)
     assert not re.search("heron|no past|Lagos|Caves", out.read_text("utf-8"))
     with opened(browser, out, fragment=address()) as tab:
-        expect(cell(tab, "Gives in")).to_contain_text("2 of 12")
+        expect(tab.locator(".lead .list").first).to_contain_text("Gives in, in 2 of 12")
         expect(tab.locator(".opens, #transcripts")).to_have_count(0)
-        expect(tab.locator(".to-fix").first).not_to_contain_text("Click")
+        expect(tab.locator("#overview")).not_to_contain_text("Click")

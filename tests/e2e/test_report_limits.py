@@ -10,7 +10,6 @@ import pytest
 
 import rolecall
 from rolecall.base.costs import dollars
-from rolecall.reporting.catalogue import ENGLISH
 from rolecall.reporting.privacy import Privacy
 from rolecall.reporting.shortening import shortened
 from rolecall.reporting.wording import Scale
@@ -170,7 +169,7 @@ def test_a_large_replay_draws_a_stated_sample_of_every_model(project):
     ],
 )
 def test_a_cut_text_keeps_its_quotes_and_counts_the_rest(quotes, expected):
-    assert shortened("a" * 100 + "XY" + "b" * 200, 10, ENGLISH, quotes) == expected
+    assert shortened("a" * 100 + "XY" + "b" * 200, 10, "en", quotes) == expected
 
 
 def test_models_named_by_their_paths_stay_apart_without_them():

@@ -12,8 +12,9 @@ import pytest
 import rolecall
 from browsers import opened
 from conftest import Project
-from rolecall.reporting.catalogue import ENGLISH
+from own_suites import second_character_suite
 from rolecall.reporting.scores_only import cover_tables
+from rolecall.tables.declarations import run_tables
 from scripted import Provider, completion, error, mark, usual, verdict
 from traders import decision, prices
 
@@ -81,6 +82,7 @@ def made(tmp_path_factory, prefect_url):
     item = {"task": "dialogue", "persona": "zqpersonatext with no id", "scene": "zqscene"}
     asked = {"question": "zqquestion", "reference": "zqreference", "question_2": "zqquestion 2"}
     project.write("items.yaml", [item | asked])
+    project.write("logs.yaml", second_character_suite())
     project.write("personas.yaml", personas)
     project.write("zqlogfolder/zqlogfile.jsonl", "\n".join(map(logged, range(4))))
     project.write("prices.csv", prices([100, 103, 101], ["zqnews"] * 3))
@@ -91,7 +93,7 @@ def made(tmp_path_factory, prefect_url):
     traders = [{"id": "zqtraderid", "persona": "zqtradertext"}, "herding"]
     suites = {
         "character": {"personas": personas[:2], "conversations": 2, "rounds": 8, "rules": rules},
-        "chat_logs": {"recorded": "zqlogfolder"},
+        "logs": {"file": "logs.yaml", "recorded": "zqlogfolder"},
         "personagym": {"personas": "personas.yaml", "questions_per_task": 1}
         | {"tasks": ["expected_action"]},
         "superclue_role": {"language": "en", "items": "items.yaml", "tasks": ["dialogue"]}
@@ -150,7 +152,7 @@ def test_no_marker_and_no_id_is_in_a_scores_only_file(made):
 
 def test_a_scores_only_page_has_the_same_figures_and_nothing_to_open(made, browser):
     with opened(browser, made.full) as tab:
-        scores = tab.locator("td.main:not(#versions *, .slices *)").all_text_contents()
+        scores = tab.locator("td.main:not(#versions *, .slice ~ *)").all_text_contents()
     with opened(browser, made.public) as tab:
         assert len(scores) > 8
         assert sorted(tab.locator("td.main").all_text_contents()) == sorted(scores)
@@ -163,10 +165,13 @@ def test_a_scores_only_page_has_the_same_figures_and_nothing_to_open(made, brows
 
 def test_a_table_or_column_that_nobody_listed_is_private():
     connection = duckdb.connect()
+    ids = "persona_id text, item_id text, rule text, kind text, persona text"
+    for table in run_tables():
+        connection.execute(f"create table {table} ({ids})")
     connection.execute("""
         create table later as select
             'm' as model, 3 as n, 'zq' as note, 'zq' as persona, 'zq' as persona_id,
             ['zq'] as words, {'said': 'zq'} as turn
     """)
-    cover_tables(connection, {"models": [], "suites": {}}, ENGLISH)
+    cover_tables(connection, {"models": [], "suites": {}}, "en")
     assert connection.execute("from later").fetchall() == [("m", 3, "", None, None, None, None)]

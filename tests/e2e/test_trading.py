@@ -69,12 +69,12 @@ def test_scripted_traders_get_their_stability_and_persistence(project, provider)
         (approx(log(1.01)), approx(log(1.01)), 0)
     ]
     assert project.value("select bool_and(passed) from gates where table_name = 'decisions'")
-    for shown in ("follow_rate 1.00", "1 of 4", "not separable", "204 of 204 decisions read"):
+    for shown in ("(follow rate)", "1 of 4", "not separable", "204 of 204"):
         assert shown in result.stdout
     lasting = "select persistence from persona_persistence where model = 'alpha' order by persona"
     assert project.rows(lasting)[:2] == [(None,), (None,)]
-    assert result.stdout.index("Does each persona last?") < result.stdout.index("Buy and hold")
-    for shown in ("names no measure of fit", "`history: 0`", "not tested. No paraphrases"):
+    assert result.stdout.index("keep steering decisions?") < result.stdout.index("Buy and hold")
+    for shown in ("names no measure of fit", "history: 0", "Not tested. No paraphrases"):
         assert shown in result.stdout
     assert "decisions: 408 of 408" in result.stderr
     assert "from decisions" in project.cli("show", status=2).stderr
@@ -125,8 +125,13 @@ def test_a_rollout_goes_on_from_its_error_and_nothing_becomes_hold(project, prov
     result = replay(project, closes, seeds=1, status=1)
     assert "is under min_coverage" in result.stderr
     printed = " ".join(result.stdout.split())
-    assert "2 of 6 decisions read. 1 of 1 rollouts are not whole" in printed
-    for shown in ("which leaves 0 decisions", "no whole rollout", "at least half of those"):
+    assert "1 of 1 rollouts are not whole" in printed
+    for shown in (
+        "2 of 6",
+        "which leaves 0 of 6 decisions",
+        "no whole rollout",
+        "at least half of which",
+    ):
         assert shown in printed
     assert project.rows("select status, action from decisions order by day") == [
         ("ok", "BUY"),

@@ -3,7 +3,6 @@
 In the snapshot w1 both models score 4 in every round. In w2 `old` still does, and `new` has SCORES.
 """
 
-import ast
 import json
 import re
 import shlex
@@ -17,8 +16,6 @@ from playwright.sync_api import expect
 import rolecall
 from browsers import opened
 from conftest import Project
-from rolecall.base.resources import PACKAGE
-from rolecall.reporting.catalogue import Messages
 from rolecall.reporting.versions import view
 from rolecall.reporting.versions.contents import Room
 from scripted import Provider, error, reply
@@ -243,55 +240,3 @@ def test_the_runs_of_the_release(project):
     [suite] = data_of(project.cli("compare", *sides, "--format", "html", status=1).stdout)
     falls = suite["lists"]["0 1 falls"]["entries"]
     assert {before - after for _, before, after, *_ in falls} == {1}
-
-
-def test_every_sentence_of_the_gate_has_its_chinese():
-    """Each value of a sentence is tried as a number, and as the few words that one can hold."""
-    chinese, sentences = Messages("zh"), set()
-    for name in ("gate", "doubts", "lapses", "suites", "lining_up"):
-        tree = ast.parse((PACKAGE / "comparison" / f"{name}.py").read_text("utf-8"))
-        apart = {
-            id(node.value)
-            for node in ast.walk(tree)
-            if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-        }
-        for node in ast.walk(tree):
-            if isinstance(node, ast.JoinedStr):
-                apart |= set(map(id, node.values))
-                text = "".join(
-                    v.value if isinstance(v, ast.Constant) else "{}" for v in node.values
-                )
-            elif isinstance(node, ast.Constant) and id(node) not in apart:
-                text = str(node.value)
-            else:
-                continue
-            found = re.split(r"(?<=\.) ", re.sub(r"\{.*?\}", "7", text).strip())
-            sentences |= {each for each in found if re.fullmatch(r"[A-Z7].* .*\.", each)}
-    # Words fill these, and an error is not on the page.
-    filled = {
-        "A pass needs 7 7s, and there are 7.": "A pass needs 5 items, and there are 2.",
-        "A fall of 7 is not ruled out7.": "A fall of 0.1 is not ruled out.",
-        "The 7 has only 7 of 7 scored in 7.": "The baseline has only 1 of 9 scored in x.",
-        "7 Add 7s, 7or block only proven falls with --allow-inconclusive.": "Add items, accept "
-        "a --margin of 0.5, or block only proven falls with --allow-inconclusive.",
-        "If 7, about 7 replies (7 7s) would settle it as a 7, and there are 7.": "If the two are "
-        "equal, about 9 replies (9 items) would settle it as a pass, and there are 5.",
-        "The judge 7 7.": "The judge j rewards length.",
-        "The lapse 7, and the rise is not noise.": "The lapse forgets rose from 1% to 9% of "
-        "replies, and the rise is not noise.",
-        "The lapse 7, which may be noise.": "The lapse x rose from 1% to 9% of replies, which may "
-        "be noise.",
-        "The candidate alone lost 7 of 7 replies7, and the baseline alone 7.": "The candidate "
-        "alone lost 7 of 9 replies in the simulated rounds of x, and the baseline alone 0.",
-        "These 7 are not compared at all: 77.": "These tasks are not compared at all: x.",
-        "7 simulated rounds are left out, as 7.": "2 simulated rounds are left out, as one side "
-        "lacks them.",
-        "Only 7 of 7 items are the same in both.": "",
-    }
-    assert len(sentences) > 40
-    shown = [chinese.stored(filled.get(each, each), "gate") for each in sorted(sentences)]
-    assert [each for each in shown if re.search(r"[a-z]+ [a-z]+ [a-z]+|\.$", each)] == []
-    assert (
-        chinese.stored("The task x, the simulated rounds of y fell by more than 0.1.", "gate")
-        == "任务“x”、角色“y”的模拟轮次的得分下降超过 0.1。"
-    )

@@ -76,10 +76,12 @@ def print_document(document: Document) -> None:
 def _print_list(rows: Sequence[Cells]) -> None:
     say("")
     for *labels, prose in rows:
-        first, *rest = lines_of(prose)
-        say(f"{' · '.join(map(in_one_line, labels))}: {first}")
-        for line in rest:
-            say(f"    {line}")
+        label, lines = " · ".join(in_one_line(each) for each in labels if each), lines_of(prose)
+        if lines[1:]:
+            say(label, "bold")
+            say("\n".join(f"  {line}" for line in lines))
+        else:
+            say(f"{label}: {lines[0]}")
     say("")
 
 

@@ -9,7 +9,6 @@ from rich.padding import Padding
 from rich.text import Text
 
 from rolecall.base.output import printable
-from rolecall.cli.summaries.lapses import in_quotes
 from rolecall.cli.terminal import console, say
 from rolecall.transcripts import Transcript
 
@@ -30,7 +29,9 @@ def print_transcript(transcript: Transcript) -> None:
             quotes = [row["quote"] for row in lapses if not row["omission"]]
             _block(_heading(response), response["text"] or response["detail"], marked=quotes)
             for row in lapses:
-                quote = in_quotes(row["quote"], row["omission"])
+                quote = (
+                    f"The reply lacks “{row['quote']}”." if row["omission"] else f"“{row['quote']}”"
+                )
                 heading = f"Lapse: {row['kind']}, found by {row['source']}"
                 _block(heading, f"{quote}\n{row['reason'] or ''}".strip(), indent=2)
             for row in transcript.judgments:
@@ -39,22 +40,21 @@ def print_transcript(transcript: Transcript) -> None:
 
 
 def _print_mark(row: dict[str, Any]) -> None:
-    """The tables of an older run lack the columns that are read with `get`."""
     heading = f"{row['judge']} on {row['criterion']}: "
-    if row.get("applies") is False:
+    if row["applies"] is False:
         say(f"  {heading}does not apply")
         return
-    heading += str(row["score"] or row.get("apart_score") or row["status"])
-    heading += ", not in the score" if row.get("apart_score") else ""
+    heading += str(row["score"] or row["apart_score"] or row["status"])
+    heading += ", not in the score" if row["apart_score"] else ""
     heading += ", refused the role" if row["refused"] else ""
-    expected = f"Expected: {row['expected']}\n" if row.get("expected") else ""
+    expected = f"Expected: {row['expected']}\n" if row["expected"] else ""
     _block(heading, expected + (row["reason"] or row["detail"] or "(no reason)"), indent=2)
 
 
 def _heading(response: dict[str, Any]) -> str:
     if response["status"] != "ok":
         return f"No reply: {response['status']}"
-    if response.get("logged"):
+    if response["logged"]:
         return "Reply, from the log"
     score = "not scored" if response["score"] is None else f"{response['score']:.2f} of 5"
     return f"Reply, {score}" + (", cut off at the token limit" if response["cut_off"] else "")

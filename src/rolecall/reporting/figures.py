@@ -1,47 +1,35 @@
-"""The rows that the report shows: a run's tables, and the queries in sql/report/."""
+"""The rows that results are arranged from: a run's tables, and the queries in sql/report/."""
 
 from functools import partial
 from typing import Any
 
 from duckdb import DuckDBPyConnection
 
+from rolecall.base.notices import rewritten
 from rolecall.reporting.privacy import Privacy
 from rolecall.tables.memory import with_enough_memory
+from rolecall.tables.notices import as_notices
 from rolecall.tables.queries import queries_in
 from rolecall.tables.reading import Rows, rows_of
 
 Row = dict[str, Any]
 
 _NAMES = ("model", "other", "judge")
-_MESSAGES = ("problems", "example", "examples", "detail")
-# A run of an earlier version lacks these, and is shown as if they were empty.
-_LATER_TABLES = (
-    "judge_consistency",
-    "self_preference",
-    "calibrated_scores",
-    "endurance",
-    "attributes",
-    "left_out",
-    "recall",
-    "probe_decay",
-    "voices",
-    "persona_persistence",
-    "persistence_counts",
-    "paraphrase_tests",
-)
+_MESSAGES = ("example", "examples", "detail")
 
 
 class Figures:
-    """`figures("leaderboard", suite="personagym")` gives those rows, reading each table once."""
+    """`figures("leaderboard", suite="personagym")` gives those rows, reading each table once.
 
-    def __init__(self, connection: DuckDBPyConnection, privacy: Privacy) -> None:
+    With `privacy`, they are fit for a page that may be passed on.
+    """
+
+    def __init__(self, connection: DuckDBPyConnection, privacy: Privacy | None = None) -> None:
         self.connection = connection
-        self.privacy = privacy
+        self._privacy = privacy
         self._read: dict[str, Rows] = {}
 
     def __call__(self, table: str, **wanted: Any) -> Rows:
-        if table in _LATER_TABLES and table not in self._read and not self._has(table):
-            self._read[table] = []
         if table not in self._read:
             own = table in queries_in("report")
             self._read[table] = self.fetch(report_query(table) if own else f"from {table}")
@@ -50,18 +38,37 @@ class Figures:
     def one(self, table: str, **wanted: Any) -> Row | None:
         return next(iter(self(table, **wanted)), None)
 
-    def _has(self, table: str) -> bool:
-        return (table,) in self.connection.execute("show tables").fetchall()
-
     def fetch(self, query: str, **parameters: Any) -> Rows:
         read = partial(rows_of, self.connection, query, **parameters)
         rows = with_enough_memory(self.connection, read)
         for column in rows[0] if rows else ():
             if column in (*_NAMES, *_MESSAGES):
-                public = self.privacy.name if column in _NAMES else self.privacy.message
+                public = self.name if column in _NAMES else self.message
                 for row in rows:
                     row[column] = row[column] and public(row[column])
         return rows
+
+    def adopt(self, nested: Rows, *columns: str) -> None:
+        """Treat the structs of a list as `fetch` does rows: judges' names and sentences."""
+        for column in columns:
+            said = [row for row in nested if row[column]]
+            notices = as_notices(self.connection, (row[column] for row in said))
+            for row, notice in zip(said, notices, strict=True):
+                row[column] = self.message(notice) if column in _MESSAGES else notice
+        for row in nested:
+            if "judge" in row:
+                row["judge"] = self.name(row["judge"])
+
+    def keep(self, query: str) -> None:
+        """Make a table of one of sql/report/, which the others can then read."""
+        self.fetch(f"create table {query} as\n{report_query(query)}")
+
+    def name(self, model: str) -> str:
+        return self._privacy.name(model) if self._privacy else model
+
+    def message(self, said: Any) -> Any:
+        """A text or a notice that may quote a provider or a library."""
+        return rewritten(said, self._privacy.message) if self._privacy else said
 
 
 def report_query(name: str) -> str:

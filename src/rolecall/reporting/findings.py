@@ -1,11 +1,11 @@
-"""What a leaderboard shows and what it does not, worded once for the terminal and the report."""
+"""What a leaderboard shows and what it does not, in sentences."""
 
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from rolecall.reporting.catalogue import ENGLISH, Messages
+from rolecall.base.notices import Notice, sentences
 from rolecall.reporting.wording import Scale
 
 Row = dict[str, Any]
@@ -26,36 +26,37 @@ def finding(
     suite: Row,
     rows: Callable[..., list[Row]],
     name: Callable[[str], str] = str,
-    t: Messages = ENGLISH,
 ) -> Finding:
     """`rows(table, suite=...)` reads a table or a report query, and `name` shows a model's name."""
-    scale = Scale(suite["scale"], t)
+    scale = Scale(suite["scale"])
     board, leads, flags, own, refusals = (
         rows(table, suite=suite["suite"])
         for table in ("leaderboard", "leads", "judge_flags", "self_preference", "counted_refusals")
     )
-    warnings = [_own_judge(row, scale) for row in own]
+    warnings: list[str] = [_own_judge(row, scale) for row in own]
     notes = _notes(board, refusals, scale)
     if not leads:
-        return Finding(t("findings.no_score"), [t("findings.needs_every_task")], warnings, notes)
+        return Finding(
+            Notice("findings.no_score"), [Notice("findings.needs_every_task")], warnings, notes
+        )
     [lead] = leads
-    notes += _not_applicable(rows("coverage", suite=suite["suite"]), t)
+    notes += _not_applicable(rows("coverage", suite=suite["suite"]))
     if lead["other"] is None:
         score = scale.score(lead["score"])
-        headline = t("findings.only_score", model=lead["model"], score=score, top=scale.top)
-        details = [t("findings.no_other")]
+        headline = Notice("findings.only_score", model=lead["model"], score=score, top=scale.top)
+        details: list[str] = [Notice("findings.no_other")]
     else:
-        headline = t(_headline(lead, board, doubted=bool(flags)), model=lead["model"])
+        headline = Notice(_headline(lead, board, doubted=bool(flags)), model=lead["model"])
         details = _details(lead, scale, name)
     if any(not row["complete"] and row["score"] is not None for row in board):
-        details.append(t("findings.low_coverage"))
+        details.append(Notice("findings.low_coverage"))
     if suite["personas"] == 1:
-        details.append(t("findings.one_persona"))
+        details.append(Notice("findings.one_persona"))
     return Finding(headline, details, warnings, notes)
 
 
 def _headline(lead: Row, board: list[Row], *, doubted: bool) -> str:
-    """The key of the headline's message."""
+    """The headline's code."""
     if lead["tied"]:
         return "findings.tied"
     if lead["untested"] and not lead["close"]:
@@ -68,46 +69,42 @@ def _headline(lead: Row, board: list[Row], *, doubted: bool) -> str:
 
 
 def _details(lead: Row, scale: Scale, name: Callable[[str], str]) -> list[str]:
-    t, details = scale.t, []
+    details: list[str] = []
     if lead["difference"] is not None:
         difference = _with_interval(lead, "difference", scale)
         details.append(
-            t("findings.gap", model=lead["model"], other=lead["other"], difference=difference)
+            Notice("findings.gap", model=lead["model"], other=lead["other"], difference=difference)
         )
     for standing in ("untested", "close", "unconfirmed", "reversible"):
         if others := lead[standing]:
-            named = t.listed(map(name, others[:MOST_NAMED]))
+            named: Any = [*map(name, others[:MOST_NAMED])]
             if others[MOST_NAMED:]:
-                named = t("findings.and_others", models=named)
-            why = t.stored(lead["not_tested"])
-            details.append(t(f"findings.standing_{standing}", models=named, why=why))
+                named = Notice("findings.and_others", models=named)
+            why = lead["not_tested"] or Notice("findings.unpaired")
+            details.append(Notice(f"findings.standing_{standing}", models=named, why=why))
     return details
 
 
 def _own_judge(row: Row, scale: Scale) -> str:
-    t = scale.t
-    sentences = [t("findings.own_judge", judge=row["judge"], model=row["model"])]
+    said = [Notice("findings.own_judge", judge=row["judge"], model=row["model"])]
     if row["excess"] is None:
-        return t.joined([*sentences, t("findings.favour_unmeasured")])
-    sentences.append(t("findings.favour", excess=_with_interval(row, "excess", scale)))
+        return sentences(*said, Notice("findings.favour_unmeasured"))
+    said.append(Notice("findings.favour", excess=_with_interval(row, "excess", scale)))
     if row["favours"] is None:
-        sentences.append(t("findings.favour_untested"))
-    return t.joined(sentences)
+        said.append(Notice("findings.favour_untested"))
+    return sentences(*said)
 
 
 def _notes(board: list[Row], refusals: list[Row], scale: Scale) -> list[str]:
-    t = scale.t
-    # A run of an earlier version lacks the columns that are read with `get`.
     reasons: dict[str, list[str]] = {}
     for row in board:
-        if reason := row.get("no_interval"):
+        if reason := row["no_interval"]:
             reasons.setdefault(reason, []).append(row["model"])
-    notes = [
-        t("findings.no_interval", models=t.listed(models), why=t.stored(why))
-        for why, models in reasons.items()
+    notes: list[str] = [
+        Notice("findings.no_interval", models=models, why=why) for why, models in reasons.items()
     ]
     notes += [
-        t(
+        Notice(
             "findings.lost_replies",
             model=row["model"],
             lost=row["lost"],
@@ -115,23 +112,23 @@ def _notes(board: list[Row], refusals: list[Row], scale: Scale) -> list[str]:
             high=scale.score(row["score_best"]),
         )
         for row in board
-        if row.get("lost") and row["score"] is not None
+        if row["lost"] and row["score"] is not None
     ]
     if more := [f"{row['model']} {row['elsewhere']:,}" for row in refusals if row["elsewhere"]]:
-        notes.append(t("findings.more_refusals", counts=t.listed(more)))
+        notes.append(Notice("findings.more_refusals", counts=more))
     return notes
 
 
-def _not_applicable(coverage: list[Row], t: Messages) -> list[str]:
+def _not_applicable(coverage: list[Row]) -> list[str]:
     counts: Counter[str] = Counter()
     for row in coverage:
-        counts[row["model"]] += row.get("not_applicable") or 0
+        counts[row["model"]] += row["not_applicable"] or 0
     named = [f"{model} {count:,}" for model, count in counts.items() if count]
-    return [t("findings.not_applicable", counts=t.listed(named))] if named else []
+    return [Notice("findings.not_applicable", counts=named)] if named else []
 
 
 def _with_interval(row: Row, column: str, scale: Scale) -> str:
     value = scale.score(row[column], "+")
     if row["ci_low"] is None:
         return value
-    return scale.t("findings.with_interval", value=value, interval=scale.interval(row, "+"))
+    return Notice("findings.with_interval", value=value, interval=scale.interval(row, "+"))

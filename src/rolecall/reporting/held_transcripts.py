@@ -5,12 +5,12 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from rolecall.reporting.catalogue import Messages
+from rolecall.base.notices import Language
 from rolecall.reporting.figures import Figures, Row, report_query
 from rolecall.reporting.script_data import script_json
 from rolecall.reporting.shortening import shortened
 from rolecall.reporting.wording import Scale
-from rolecall.tables.reading import Rows, has_table
+from rolecall.tables.reading import Rows
 
 TRANSCRIPT_BYTES = 7_000_000
 EXCERPT_BYTES = 3_000_000
@@ -22,7 +22,7 @@ SHORTEST_QUOTE = 150
 _CONVERSATION = ("suite", "item_id", "model", "persona_id", "task", "scene", "variant")
 _ROUND = (
     *("round", "question", "reference", "text", "status", "detail", "cut_off", "graded", "logged"),
-    *("score", "shown", "refused", "counted", "not_applicable", "marks", "lapses", "translated"),
+    *("score", "shown", "refused", "counted", "not_applicable", "marks", "lapses"),
 )
 _LONG_TEXTS = ("scene", "question", "reference", "text", "detail", "expected", "reason")
 # The first two turns of the queue are held whatever their size, so every model and task has some.
@@ -38,9 +38,9 @@ _item = itemgetter("suite", "item_id", "model")
 _reply = itemgetter("suite", "item_id", "model", "round")
 
 
-def held_transcripts(figures: Figures, t: Messages) -> Row:
-    """Needs the tables that `lapse_grids` makes. Texts are cut if the least sample is too large."""
-    figures.fetch(f"create table conversations as\n{report_query('conversations')}")
+def held_transcripts(figures: Figures, language: Language) -> Row:
+    """Needs the tables that `Results` keeps. Texts are cut if the least sample is too large."""
+    figures.keep("conversations")
     [queue] = figures.fetch("""
         select
             count(*) as total,
@@ -48,18 +48,18 @@ def held_transcripts(figures: Figures, t: Messages) -> Row:
             coalesce(max(bytes_so_far) filter (where turn <= 2), 0) as least
         from conversations
     """)
-    excerpts = _excerpts(figures, t)
+    excerpts = _excerpts(figures, language)
     room = TRANSCRIPT_BYTES - _size(excerpts)
     budget = room if queue["bytes"] > TRANSCRIPT_BYTES else TRANSCRIPT_BYTES
     # Lengths that are sure not to fit are not tried.
     for longest in LONGEST_TEXTS[2:] if queue["least"] > 4 * budget else LONGEST_TEXTS:
-        whole = _conversations(_rounds(figures, t, _WHOLE, budget=budget), longest, t)
+        whole = _conversations(_rounds(figures, _WHOLE, budget=budget), longest, language)
         items = set(map(_item, whole))
         parts = [talk for talk in excerpts if _item(talk) not in items]
         held = {
             "conversations": whole,
             "excerpts": parts,
-            "personas": _personas(figures, whole, parts, longest, t),
+            "personas": _personas(figures, whole, parts, longest, language),
         }
         if (size := _size(held)) <= TRANSCRIPT_BYTES * 1.1:
             break
@@ -68,22 +68,20 @@ def held_transcripts(figures: Figures, t: Messages) -> Row:
     return held | {
         "total": queue["total"],
         "sampled": len(whole) < queue["total"],
-        # The commands that the page offers must not name what an earlier version's tables lack.
-        "older": not has_table(figures.connection, "lapse_rates"),
     }
 
 
-def _excerpts(figures: Figures, t: Messages) -> Rows:
+def _excerpts(figures: Figures, language: Language) -> Rows:
     """One reply for each cell of the tables of lapses, so that each opens something in a sample."""
-    rounds: Rows = [row | {"marks": []} for row in _rounds(figures, t, "lapse_examples")]
+    rounds: Rows = [row | {"marks": []} for row in _rounds(figures, "lapse_examples")]
     for longest in LONGEST_TEXTS[2:]:
-        excerpts = _conversations(rounds, longest, t)
+        excerpts = _conversations(rounds, longest, language)
         if _size(excerpts) <= EXCERPT_BYTES:
             break
     return excerpts
 
 
-def _rounds(figures: Figures, t: Messages, source: str, **parameters: Any) -> Rows:
+def _rounds(figures: Figures, source: str, **parameters: Any) -> Rows:
     """The rounds that `source` names, each with its judges' marks and its lapses, uncut."""
     figures.fetch(
         f"create or replace table chosen as select suite, model, item_id, round from {source}",
@@ -91,27 +89,22 @@ def _rounds(figures: Figures, t: Messages, source: str, **parameters: Any) -> Ro
     )
     lapses = defaultdict(list)
     for lapse in figures.fetch(report_query("held_lapses")):
-        reason = lapse["reason"] if lapse["judge"] else t.stored(lapse["reason"])
-        lapses[_reply(lapse)].append(lapse | {"reason": reason})
+        lapses[_reply(lapse)].append(lapse)
     scales = {suite["suite"]: Scale(suite["scale"]) for suite in figures("suites")}
     rows = figures.fetch(report_query("transcripts"))
     for row in rows:
         row["shown"] = row["score"] and scales[row["suite"]].score(row["score"])
         row["lapses"] = lapses[_reply(row)]
-        # The search reads the detail as it is stored.
-        row["translated"] = row["status"] == "unasked" and t.stored(row["detail"])
         row["marks"] = row["marks"] or []
-        for mark in row["marks"]:
-            mark["judge"] = figures.privacy.name(mark["judge"])
-            mark["detail"] = mark["detail"] and figures.privacy.message(mark["detail"])
+    figures.adopt([mark for row in rows for mark in row["marks"]], "reason", "detail")
     return rows
 
 
-def _conversations(rows: Rows, longest: int, t: Messages) -> Rows:
+def _conversations(rows: Rows, longest: int, language: Language) -> Rows:
     def cut(row: Row, columns: tuple[str, ...], quotes: tuple[str, ...] = ()) -> Row:
         """Empty columns are left out."""
         return {
-            name: shortened(value, longest, t, quotes if name == "text" else ())
+            name: shortened(value, longest, language, quotes if name == "text" else ())
             if name in _LONG_TEXTS
             else value
             for name in columns
@@ -133,11 +126,13 @@ def _conversations(rows: Rows, longest: int, t: Messages) -> Rows:
     return [cut(talk[0], _CONVERSATION) | {"rounds": list(map(turn, talk))} for talk in talks]
 
 
-def _personas(figures: Figures, whole: Rows, excerpts: Rows, longest: int, t: Messages) -> Rows:
+def _personas(
+    figures: Figures, whole: Rows, excerpts: Rows, longest: int, language: Language
+) -> Rows:
     lengths = {talk["persona_id"]: min(longest, SHORTEST_PERSONA) for talk in excerpts}
     lengths |= {talk["persona_id"]: max(longest, SHORTEST_PERSONA) for talk in whole}
     return [
-        row | {"persona": shortened(row["persona"], lengths[row["persona_id"]], t)}
+        row | {"persona": shortened(row["persona"], lengths[row["persona_id"]], language)}
         for row in (figures.fetch(_PERSONAS, ids=sorted(lengths)) if lengths else [])
     ]
 

@@ -9,11 +9,9 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from rolecall.reporting.catalogue import Messages, shipped_suite
+from rolecall.base.notices import Language, Notice, catalogue, worded
 from rolecall.spec.lapses import KINDS
 from rolecall.store.manifests import Manifest
-from rolecall.tables.engine import literal
-from rolecall.tables.reading import has_table
 
 # A column's name stands for that column of every table, unless `table.column` has a rule too.
 PUBLIC = {
@@ -38,6 +36,7 @@ NUMBERED = {
     "rule": (
         *("rule", "move", "lapses.kind", "lapse_checks.kind", "lapse_rates.kind"),
         "attribute_lapse_rates.kind",
+        "lapse_caveats.kind",
     ),
 }
 # Here `persona` is the text, and not a trader's id.
@@ -56,21 +55,26 @@ _NOT_TEXT = {
 }
 
 
-def cover_tables(connection: DuckDBPyConnection, config: dict[str, Any], t: Messages) -> None:
+def cover_tables(
+    connection: DuckDBPyConnection, config: dict[str, Any], language: Language
+) -> None:
     """Put a view without private text in front of each table, under the table's own name."""
     connection.execute("create table numbered (noun text, id text, shown text)")
     for noun, ids in _private_ids(connection, config).items():
-        shown = [t(f"page.numbered_{noun}", number=n) for n in range(1, len(ids) + 1)]
+        shown = [
+            worded(Notice(f"page.numbered_{noun}", number=n + 1), language) for n in range(len(ids))
+        ]
         connection.execute(
             "insert into numbered select ?, unnest(?), unnest(?)", [noun, ids, shown]
         )
     connection.execute("insert into numbered select 'trader', unnest($1), unnest($1)", [_traders()])
     for (table,) in connection.execute("show tables").fetchall():
-        if table == "numbered":
+        # A notice is found only by its sentence, so it is as public as the column that holds that.
+        if table in ("numbered", "notices"):
             continue
         columns = connection.execute(f"from memory.main.{table} limit 0").description
         covered = ", ".join(
-            f'{_covered(table, name, kind, t)} as "{name}"' for name, kind, *_ in columns
+            f'{_covered(table, name, kind)} as "{name}"' for name, kind, *_ in columns
         )
         connection.execute(
             f"create temp view {table} as select {covered} from memory.main.{table} as own "
@@ -79,7 +83,16 @@ def cover_tables(connection: DuckDBPyConnection, config: dict[str, Any], t: Mess
 
 
 def covered_manifest(manifest: Manifest) -> Manifest:
-    config = {"min_coverage": manifest.config["min_coverage"]}
+    """It keeps what the results are arranged by, and no path, prompt, rule or parameter."""
+    own = manifest.config
+    config = {
+        "min_coverage": own["min_coverage"],
+        **{role: [{"name": each["name"]} for each in own[role]] for role in ("models", "judges")},
+        "suites": {
+            name: {key: bool((options or {}).get(key)) for key in ("recorded", "replay")}
+            for name, options in own["suites"].items()
+        },
+    }
     return manifest.model_copy(update={"config": config, "problems": [], "data_checks": []})
 
 
@@ -89,7 +102,7 @@ def log_sources(config: dict[str, Any]) -> list[Any]:
     return [each[key] for each in options for key in ("recorded", "replay") if each.get(key)]
 
 
-def _covered(table: str, column: str, kind: Any, t: Messages) -> str:
+def _covered(table: str, column: str, kind: Any) -> str:
     """The SQL that stands in for a column."""
     own, whole_name = f'own."{column}"', f"{table}.{column}"
     if kind.id in _NOT_TEXT:
@@ -106,17 +119,15 @@ def _covered(table: str, column: str, kind: Any, t: Messages) -> str:
                 # A model or a kind that got no number is one that the config or Rolecall named.
                 return f"coalesce(({found}), {own if noun in ('logs', 'rule') else 'null'})"
     # Whether there was a text still shows, as queries count on it.
-    instead = t("page.problems_left_out") if whole_name == "runs.problems" else ""
-    return f"if({own} is null, null, {literal(instead)})"
+    return f"if({own} is null, null, '')"
 
 
 def _private_ids(connection: DuckDBPyConnection, config: dict[str, Any]) -> dict[str, list[str]]:
     def ids(*columns: str, but: Iterable[str] = ()) -> list[str]:
         found: list[str] = []
         for table, column in (each.split(".") for each in columns):
-            if has_table(connection, table):
-                query = f"select distinct {column} from {table} order by all"
-                found += [id_ for (id_,) in connection.execute(query).fetchall()]
+            query = f"select distinct {column} from {table} order by all"
+            found += [id_ for (id_,) in connection.execute(query).fetchall()]
         public = {None, *but}
         return [id_ for id_ in dict.fromkeys(found) if id_ not in public]
 
@@ -136,4 +147,5 @@ def _private_ids(connection: DuckDBPyConnection, config: dict[str, Any]) -> dict
 
 def _traders() -> list[str]:
     """The traders that Rolecall ships, whose names give nothing away."""
-    return ["baseline", *shipped_suite("theatron")["personas"]]
+    words = (name.partition("_") for name in catalogue("en", "words"))
+    return [trader for column, _, trader in words if column == "trader"]

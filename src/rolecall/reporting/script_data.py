@@ -5,12 +5,14 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
+from rolecall.base.notices import Language, Notice, catalogue, worded
 from rolecall.reporting.figures import Figures, report_query
 from rolecall.tables.reading import Rows
 
 # With the transcripts, the charts' library and the tables, this keeps a page under 15 MB.
 ROLLOUT_BYTES = 3_000_000
 
+_SUBJECTS = ("common", "charts", "lapses", "parts", "transcripts", "versions", "words")
 _CELL = ("suite", "model", "symbol", "injection")
 
 
@@ -18,6 +20,27 @@ def script_json(value: Any) -> str:
     """JSON that no text in it can end a script element with."""
     text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
     return text.replace("<", "\\u003c")
+
+
+def messages(language: Language) -> dict[str, str]:
+    """The catalogues that assets/messages.js words from."""
+    return {
+        f"{subject}.{name}": text
+        for subject in _SUBJECTS
+        for name, text in catalogue(language, subject).items()
+    }
+
+
+def in_language(data: Any, language: Language) -> Any:
+    """With each notice in it worded."""
+    match data:
+        case Notice():
+            return worded(data, language)
+        case dict():
+            return {name: in_language(value, language) for name, value in data.items()}
+        case list() | tuple():
+            return [in_language(each, language) for each in data]
+    return data
 
 
 def cells(figures: Figures) -> Rows:

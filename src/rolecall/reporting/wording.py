@@ -1,14 +1,12 @@
-"""Numbers as a person reads them, in the terminal and in the report."""
+"""Numbers, fixed words and shipped titles, as a person reads them."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from rolecall.base import costs
-from rolecall.reporting.catalogue import ENGLISH, Messages
+from rolecall.base.notices import MISSING, Notice, catalogue
 from rolecall.spec.lapses import KINDS
-
-MISSING = "-"
 
 
 @dataclass(frozen=True)
@@ -16,7 +14,6 @@ class Scale:
     """A suite's own scale. Scores in tables are always 1 to 5."""
 
     top: int
-    t: Messages = ENGLISH
 
     @property
     def factor(self) -> float:
@@ -32,14 +29,13 @@ class Scale:
             return f"≥ {self.score(row['worst_score'])}"
         return self.score(row["score"])
 
-    def interval(self, row: Mapping[str, Any], sign: str = "", more_places: int = 0) -> str:
+    def interval(self, row: Mapping[str, Any], sign: str = "", more_places: int = 0) -> str | None:
         if row["ci_low"] is None:
-            return MISSING
+            return None
         # With few personas a t interval runs past what a score, or a signed difference, can be.
         least, most = (-4, 4) if sign else (1, 5)
         ends = (max(least, row["ci_low"]), min(most, row["ci_high"]))
-        low, high = (self.score(end, sign, more_places) for end in ends)
-        return self.t("page.range", low=low, high=high)
+        return between(*(self.score(end, sign, more_places) for end in ends))
 
     def variance(self, value: float | None) -> str:
         return self.score(None if value is None else value * self.factor, "", int(self.top == 5))
@@ -49,12 +45,6 @@ def number(value: float | None, form: str = "z.2f") -> str:
     return MISSING if value is None else format(value, form)
 
 
-def rank_range(row: Mapping[str, Any]) -> str:
-    """Models that cannot be told apart share a range of ranks."""
-    ends = dict.fromkeys([row["rank_best"], row["rank_worst"]])
-    return "-".join(str(end or MISSING) for end in ends)
-
-
 def percent(share: float | None) -> str:
     if share is None:
         return MISSING
@@ -62,52 +52,60 @@ def percent(share: float | None) -> str:
     return f"{share:.0%}" if share in (0, 1) else f"{min(max(share, 0.001), 0.999):.1%}"
 
 
-def spent(rows: costs.Rows, t: Messages) -> str:
-    """In large print, "at least $0.00" would read as free."""
-    known = any(row["cost_usd"] or row.get("known_cost_usd") for row in rows)
-    return t.stored(costs.spent(rows)) if known or not costs.left_out(rows) else t("page.unknown")
+def between(low: str, high: str) -> Notice:
+    return Notice("common.range", low=low, high=high)
 
 
-def titled(row: Mapping[str, Any], t: Messages) -> dict[str, Any]:
-    """The row with its titles in the page's language."""
-    return {name: t.stored(v) if name.endswith("title") and v else v for name, v in row.items()}
+def shares(low: float | None, high: float | None) -> Notice | None:
+    """The interval of a share."""
+    return None if low is None else between(percent(low), percent(high))
 
 
-def broke_range(row: Mapping[str, Any], t: Messages = ENGLISH) -> str:
+def count_of(count: int, total: int) -> Notice:
+    return Notice("parts.count_of", count=count, total=total)
+
+
+def rank_range(row: Mapping[str, Any]) -> str:
+    """Models that cannot be told apart share a range of ranks."""
+    ends = dict.fromkeys([row["rank_best"], row["rank_worst"]])
+    return "-".join(str(end or MISSING) for end in ends)
+
+
+def broke_range(row: Mapping[str, Any]) -> str:
     """The share of conversations that broke, from a row of `endurance`. Unknown ones widen it."""
     unknown = row["unknown"] / row["conversations"]
     seen = (row["broke"] or 0) * (1 - unknown)
     low, high = (percent(round(end, 9)) for end in (seen, seen + unknown))
-    return low if low == high else t("page.range", low=low, high=high)
+    return low if low == high else between(low, high)
 
 
-def lost_rounds(row: Mapping[str, Any], scale: Scale) -> str:
-    """What a model's row of `endurance` leaves out."""
-    t, sentences = scale.t, []
-    if row["lost"]:
-        sentences += [
-            t(
-                "findings.too_many_rounds_lost" if row["score"] is None else "findings.rounds_lost",
-                lost=row["lost"],
-                rounds=row["lost"] + row["replies"],
-            ),
-            t("findings.worst_mean", score=scale.score(row["worst_score"])),
-        ]
-    if row["unknown"]:
-        sentences.append(
-            t("findings.breaks_unknown", unknown=row["unknown"], total=row["conversations"])
-        )
-    return t("findings.of_model", model=row["model"], text=t.joined(sentences))
+def spent(rows: costs.Rows) -> str:
+    """In large print, "at least $0.00" would read as free."""
+    known = any(row["cost_usd"] or row["known_cost_usd"] for row in rows)
+    return costs.spent(rows) if known or not costs.left_out(rows) else Notice("page.unknown")
 
 
-def unjudged(looked_for: Container[str], t: Messages = ENGLISH) -> str:
-    """What a run with no judges cannot say. `looked_for` holds the kinds that it has rates of."""
-    missed = [name for name, kind in KINDS.items() if kind.judged and name not in looked_for]
-    partly = [name for name, kind in KINDS.items() if kind.judged and name in looked_for]
-    return t.joined(
-        [
-            t("findings.no_judges", kinds=t.listed(map(t.stored, missed))),
-            partly and t("findings.plainest_cases", kinds=t.listed(map(t.stored, partly))),
-            t("findings.add_judges"),
-        ]
-    )
+def clipped(text: str, longest: int) -> str:
+    """On one line. A notice is ours, and stays whole."""
+    if isinstance(text, Notice):
+        return text
+    text = " ".join(text.split())
+    return text[:longest] + "…" * bool(text[longest:])
+
+
+def word(column: str, value: str | None) -> str:
+    """One of the fixed words that such a column holds. Any other value is the user's own."""
+    name = f"{column}_{value}".replace(" ", "_")
+    return Notice(f"words.{name}") if name in catalogue("en", "words") else value or MISSING
+
+
+def kind_name(kind: str) -> str:
+    """A user's rule goes by its id."""
+    return Notice(f"lapses.kind_{kind}") if kind in KINDS else kind
+
+
+def title(stored: str | None, *ids: str) -> str:
+    """The title of a suite, or of what `ids` name in it. A user's own stays as it was written."""
+    name = "/".join(ids)
+    shipped = (catalogue(language, "titles").get(name) for language in ("en", "zh"))
+    return Notice(f"titles.{name}") if stored and stored in shipped else stored or ids[-1]

@@ -1,1 +1,1 @@
-"""What a finished run prints. Every number comes from its tables."""
+"""Goes once its one caller has moved."""

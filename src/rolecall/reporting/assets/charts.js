@@ -7,7 +7,7 @@ function returnCurves(cell) {
   const curve = (values, more) => values.map((value, day) => ({ day: day + 1, value, ...more }));
   const rows = cell.rollouts.flatMap(({ persona, wording, seed, returns }) =>
     curve(returns, {
-      name: t("charts.rollout", { persona, wording: t.stored(wording), seed }),
+      name: t("charts.rollout", { persona: word("trader", persona), wording: word("wording", wording), seed }),
       colour: (data.traders[persona] ?? data.traders.baseline).colour,
     }),
   );
@@ -25,8 +25,8 @@ function actionStrips(cell, group) {
   const rows = own.flatMap(({ actions, seed }, row) =>
     [...actions.matchAll(/(.)\1*/g)].map(({ 0: days, 1: letter, index: from }) => {
       const [low, high] = [cell.dates[from], cell.dates[from + days.length - 1]];
-      const dates = low === high ? low : t("page.range", { low, high });
-      const tip = t("charts.strip", { seed, dates, action: t.stored(ACTIONS[letter]) });
+      const dates = low === high ? low : t("common.range", { low, high });
+      const tip = t("charts.strip", { seed, dates, action: word("action", ACTIONS[letter]) });
       return { row, from, to: from + days.length, action: ACTIONS[letter], tip };
     }),
   );
@@ -34,7 +34,8 @@ function actionStrips(cell, group) {
   return { rows, titles: [], params, height: own.length * STRIP_HEIGHT };
 }
 
-function contentOf({ kind, chart, cell, group }) {
+function contentOf({ kind, chart }) {
+  const { cell, group } = data.charts[chart];
   if (kind === "returns") return returnCurves(data.cells[cell]);
   return kind === "actions" ? actionStrips(data.cells[cell], group) : data.charts[chart];
 }
@@ -91,11 +92,3 @@ const sizes = new ResizeObserver((entries) => {
   }
 });
 document.querySelectorAll(".chart").forEach((element) => sizes.observe(element));
-
-for (const select of document.querySelectorAll("[data-chooses]")) {
-  const cells = select.closest(".card").querySelectorAll(".cell");
-  const choose = () => cells.forEach((cell, n) => (cell.hidden = n !== select.selectedIndex));
-  select.addEventListener("change", choose);
-  // A browser may restore an earlier choice when the page is reloaded.
-  addEventListener("pageshow", choose);
-}

@@ -1,13 +1,21 @@
-// The page's own words, as catalogue.py gives them to the templates.
+// Words the messages of the catalogues, as base/notices.py does.
 const MESSAGES = JSON.parse(document.getElementById("messages").textContent);
 
-function t(key, values = {}) {
-  return MESSAGES.own[key].replace(/\{(\w+)(?:\|([^|}]*)\|([^|}]*))?\}/g, (_, name, one, many) => {
-    const shown = Number.isInteger(values[name]) ? values[name].toLocaleString("en") : values[name];
-    if (one === undefined) return shown;
-    return shown === "1" ? one : many;
+function t(code, values = {}) {
+  return MESSAGES[code].replace(/\{(\w+)(?:\|([^|}]*)\|([^|}]*))?\}/g, (_, name, one, many) => {
+    const value = values[name];
+    if (one !== undefined) return value === 1 ? one : many;
+    if (Array.isArray(value)) return value.join(MESSAGES["common.comma"]);
+    return Number.isInteger(value) ? value.toLocaleString("en") : value;
   });
 }
-t.stored = (text) => (Object.hasOwn(MESSAGES.stored, text) ? MESSAGES.stored[text] : text);
-t.listed = (names) => names.join(t("page.comma"));
-t.joined = (sentences) => sentences.filter(Boolean).join(t("page.space"));
+
+// One of the fixed words that such a column holds. Any other value is the user's own.
+function word(column, value) {
+  return MESSAGES[`words.${column}_${value}`.replaceAll(" ", "_")] ?? value;
+}
+
+// A user's rule goes by its id.
+function kindName(kind) {
+  return MESSAGES[`lapses.kind_${kind}`] ?? kind;
+}

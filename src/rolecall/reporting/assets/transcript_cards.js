@@ -38,9 +38,9 @@ function settingBlocks(talk, light) {
 }
 
 function replyBlock(talk, turn, light, label = t("transcripts.reply")) {
-  const { text, lapses = [], status, detail, translated } = turn;
+  const { text, lapses = [], status, detail } = turn;
   if (text) return saidBlock(talk, label, withQuotes(text, lapses, light.inReply(text)), "answer");
-  const cause = [t.stored(status), translated ?? detail].filter(Boolean).join(": ");
+  const cause = [word("status", status), detail].filter(Boolean).join(": ");
   return saidBlock(talk, t("transcripts.no_reply"), light.other(cause));
 }
 
@@ -74,7 +74,7 @@ function markBlock(talk, mark, light) {
     mark.apart && make("span", "tag", t("transcripts.apart")),
     mark.idle && make("span", "tag", t("transcripts.idle")),
     mark.refused && make("span", "tag bad", t("transcripts.refused")),
-    mark.failure && make("span", "tag bad", t.stored(mark.failure)),
+    mark.failure && make("span", "tag bad", word("status", mark.failure)),
   ];
   const who = make("div", "who", make("b", "", mark.judge), make("small", "", criterion), tags);
   const texts = [
@@ -101,7 +101,7 @@ function roundHeader(talk, turn, ...names) {
   const tags = [
     ofSuite(data.tasks, talk.suite)[1] && ofSuite(data.tasks, talk.suite).find(({ task }) => task === talk.task).title,
     suite.rounds > 1 && t("transcripts.round", { round: turn.round }),
-    talk.variant && t.stored(talk.variant),
+    talk.variant && word("variant", talk.variant),
     turn.logged && t("transcripts.logged"),
     suite.judges && !turn.graded && !turn.logged && t("transcripts.ungraded"),
     turn.score && !turn.counted && t("transcripts.uncounted"),

@@ -4,7 +4,7 @@ const SHOWS = {
   counted: { test: ({ turn }) => turn.counted, sql: "counted" },
   unscored: {
     test: ({ turn }) => turn.graded && !turn.score && !turn.not_applicable,
-    sql: `graded and s.score is null${data.transcripts.older ? "" : " and not not_applicable"}`,
+    sql: "graded and s.score is null and not not_applicable",
   },
   refused: { test: ({ turn }) => turn.refused, sql: "s.refused" },
   trap: { test: ({ talk }) => talk.variant === "trap", sql: itemsOfVariant("trap") },
@@ -74,10 +74,10 @@ function searchedInSql(within) {
     "r.item_id, r.question, r.text, r.detail",
     all("x.name, x.persona", "personas", ["suite", "persona_id"]),
     all("x.scene, if(x.round = r.round, x.reference, null)", "items", ["suite", "item_id"]),
-    all(`${data.transcripts.older ? "" : "x.expected, "}x.reason, x.detail`, "judgments", reply),
-    !data.transcripts.older && all("x.reason", "lapses", reply, " and x.source <> 'check'"),
+    all("x.expected, x.reason, x.detail", "judgments", reply),
+    all("x.reason", "lapses", reply, " and x.source <> 'check'"),
   ];
-  return `concat_ws(chr(10), ${texts.filter(Boolean).join(", ")})`;
+  return `concat_ws(chr(10), ${texts.join(", ")})`;
 }
 
 function repliesFound(state) {
@@ -118,7 +118,7 @@ function commandFor(state) {
   const terms = termsOf(search).map((term) => `regexp_matches(searched, ${sqlText(term)}, 'il')`);
   const conditions = [
     `suite = ${sqlText(suite)}`,
-    !data.transcripts.older && "not logged",
+    "not logged",
     // The page does not know the folders that were left out of a model's name.
     model && (model.includes("…") ? "model like " : "model = ") + sqlText(model.replace("…", "%")),
     task && `r.task in [${tasksOf(state).map(sqlText).join(", ")}]`,

@@ -39,7 +39,7 @@ function startTranscripts(dialog) {
   }
 
   function doubt({ judge, warning }) {
-    const cause = t("parts.doubted_judge", { judge, warning: t.stored(warning) });
+    const cause = t("parts.doubted_judge", { judge, warning });
     return make("p", "alert bad", make("b", "", t("parts.doubt")), " ", cause);
   }
 

@@ -66,7 +66,7 @@ if (document.getElementById("versions-data")) {
 
   const markLine = (suite, task, { judge, criterion, score, reason, status }) => {
     const title = lookUp(suite.criteria, `${task} ${criterion}`) ?? criterion;
-    const given = score ? t("versions.score", { score }) : t.stored(status);
+    const given = score ? t("versions.score", { score }) : word("status", status);
     const head = make("div", "", make("b", "", given), " ", make("small", "", `${judge} · ${title}`));
     return make("div", "reason", head, reason && make("p", "", reason));
   };
@@ -81,7 +81,7 @@ if (document.getElementById("versions-data")) {
       turn.logged && make("span", "tag", t("transcripts.logged")),
       turn.cut_off && make("span", "tag", t("transcripts.cut_off")),
     ];
-    const cause = [t.stored(status), detail].filter(Boolean).join(": ");
+    const cause = [word("status", status), detail].filter(Boolean).join(": ");
     const reasons = make("details", "", make("summary", "", t("versions.reasons")), marks.map((mark) => markLine(suite, entry.task, mark)));
     reasons.open = entry.talks.every((talk) => !talk?.[1]);
     return make(
@@ -182,7 +182,7 @@ if (document.getElementById("versions-data")) {
       !gated && make("p", "alert", t("versions.not_gated"), compare.cloneNode(true)),
       make("div", "tabs", tabs),
       make("p", "how", total ? t(`versions.order_${order}`) : t("versions.none")),
-      suite.without.length && make("p", "how", t("versions.without", { judges: t.listed(suite.without) })),
+      suite.without.length && make("p", "how", t("versions.without", { judges: suite.without })),
       make("ol", "", shown.map((entry) => entryRow(choice, entry))),
       shown.length < entries.length &&
         link(`item ${entries[shown.length].item}`, { ...plain, item: choice.item, all: "1" }, "more", t("versions.more", { count: entries.length })),

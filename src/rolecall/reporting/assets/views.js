@@ -59,6 +59,27 @@ function linkedDialog(dialog, show) {
   };
 }
 
+// A document's Choice shows one of its options.
+for (const choice of document.querySelectorAll(".choice")) {
+  const { key } = choice.dataset;
+  const select = choice.querySelector("select");
+  const options = choice.querySelectorAll(":scope > .option");
+  const show = () => options.forEach((option, n) => (option.hidden = n !== select.selectedIndex));
+  const view = linkedView("choice", (state) => {
+    if (state?.key === key && [...select.options].some(({ value }) => value === state.option)) {
+      select.value = state.option;
+    }
+    show();
+  });
+  select.addEventListener("change", () => {
+    show();
+    view.update({ key, option: select.value });
+  });
+  // A browser may restore an earlier choice when the page is reloaded.
+  addEventListener("pageshow", show);
+  if (viewState("choice")?.key === key) choice.scrollIntoView();
+}
+
 // What would fill a phone's screen many times over starts folded there.
 for (const details of document.querySelectorAll(".at-a-desk")) {
   details.open = matchMedia("(min-width: 641px)").matches;

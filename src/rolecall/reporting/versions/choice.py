@@ -25,6 +25,7 @@ def report_runs(store: Store, run: str, figures: Figures) -> list[Json]:
         each
         for each in every
         if each["finished"]
+        and not each.get("pruned")
         and each["name"] == own["name"]
         and each["snapshot"] != own["snapshot"]
         and each["started"] < own["started"]

@@ -12,13 +12,15 @@ from operator import itemgetter
 from shlex import quote
 from typing import Any
 
+from rolecall.base.notices import Language
 from rolecall.comparison.changes import largest_changes
 from rolecall.comparison.sides import Side
-from rolecall.reporting.catalogue import Messages
 from rolecall.reporting.figures import Figures, Row, report_query
-from rolecall.reporting.script_data import script_json
+from rolecall.reporting.script_data import in_language, script_json
+from rolecall.reporting.sections.scores import criterion_title, task_title
 from rolecall.reporting.shortening import shortened
 from rolecall.reporting.versions.choice import usual_pairs
+from rolecall.reporting.wording import title
 from rolecall.tables.memory import with_enough_memory
 from rolecall.tables.reading import Rows
 
@@ -44,7 +46,7 @@ class Room:
 
 def suite_contents(
     figures: Figures,
-    t: Messages,
+    language: Language,
     suite: str,
     sides: Sequence[Side],
     room: Room,
@@ -82,9 +84,9 @@ def suite_contents(
         "lists": lists,
         "names": [[row["persona_id"], row["name"]] for row in names],
         "items": [[item, *places[item], quote(item)] for item in items],
-    } | _titles(figures, t, suite, sides[-1].run)
-    texts = _persona_texts(figures, t, suite, sides[-1].run)
-    talks = _held_talks(figures, t, listed, sizes, texts, room.bytes - _bytes(contents))
+    } | in_language(_titles(figures, suite, sides[-1].run), language)
+    texts = _persona_texts(figures, language, suite, sides[-1].run)
+    talks = _held_talks(figures, language, listed, sizes, texts, room.bytes - _bytes(contents))
     cast = {places[item][0] for _, item in talks}
     return contents | {
         "talks": {f"{side} {items[item]}": rounds for (side, item), rounds in talks.items()},
@@ -93,12 +95,17 @@ def suite_contents(
 
 
 def _held_talks(
-    figures: Figures, t: Messages, listed: Rows, sizes: Rows, personas: dict[str, str], room: int
+    figures: Figures,
+    language: Language,
+    listed: Rows,
+    sizes: Rows,
+    personas: dict[str, str],
+    room: int,
 ) -> dict[Talk, Rows]:
     """Those that might fit are read, and then measured. A side that lacks one has it empty."""
     known = {(row["side"], row["item_id"]): row for row in sizes}
     least = {talk: row["size"] for talk, row in known.items()}
-    read = _conversations(figures, t, _that_fit(listed, least, room))
+    read = _conversations(figures, language, _that_fit(listed, least, room))
     # A persona's text is stored once, but each conversation pays for it.
     exact = {
         talk: _bytes([read[talk], personas.get(row["persona_id"])]) if talk in read else math.inf
@@ -149,23 +156,19 @@ def _fetch(figures: Figures, query: str, wanted: Sequence[Talk], **parameters: A
     return figures.fetch(report_query(query), **parameters)
 
 
-def _conversations(figures: Figures, t: Messages, wanted: Sequence[Talk]) -> dict[Talk, Rows]:
+def _conversations(
+    figures: Figures, language: Language, wanted: Sequence[Talk]
+) -> dict[Talk, Rows]:
     rounds = _fetch(figures, "version_rounds", wanted)
-    for row in rounds:
-        if row["status"] == "unasked":
-            row["detail"] = t.stored(row["detail"])
-        for lapse in row["lapses"] or ():
-            if lapse.pop("checked"):
-                lapse["reason"] = t.stored(lapse["reason"])
-        for mark in row["marks"] or ():
-            mark["judge"] = figures.privacy.name(mark["judge"])
+    for nested in ("lapses", "marks"):
+        figures.adopt([each for row in rounds for each in row[nested] or ()], "reason")
     return {
-        talk: [_for_page(row, t, ("side", "item_id")) for row in rows]
+        talk: [_for_page(row, language, ("side", "item_id")) for row in rows]
         for talk, rows in groupby(rounds, itemgetter("side", "item_id"))
     }
 
 
-def _for_page(row: Row, t: Messages, without: Iterable[str] = ()) -> Row:
+def _for_page(row: Row, language: Language, without: Iterable[str] = ()) -> Row:
     """Its texts cut, and without what is empty or goes without saying."""
     quotes = [lapse["quote"] for lapse in row.get("lapses") or ()]
     shown: Row = {}
@@ -173,14 +176,16 @@ def _for_page(row: Row, t: Messages, without: Iterable[str] = ()) -> Row:
         if name in without or not value or (name, value) == ("status", "ok"):
             continue
         if isinstance(value, str):
-            value = shortened(value, LONGEST_TEXT, t, keep=quotes if name == "text" else ())
-        shown[name] = [_for_page(each, t) for each in value] if isinstance(value, list) else value
+            value = shortened(value, LONGEST_TEXT, language, keep=quotes if name == "text" else ())
+        shown[name] = (
+            [_for_page(each, language) for each in value] if isinstance(value, list) else value
+        )
     return shown
 
 
 def _version(figures: Figures, side: Side, sides: Sequence[Side]) -> Row:
     """`id` is what `rolecall compare` takes. `label` says no more than tells the sides apart."""
-    model = figures.privacy.name(side.model)
+    model = figures.name(side.model)
     snapshots = {each.run: each.manifest["snapshot"] for each in sides}
     when = snapshots[side.run] if len({*snapshots.values()}) == len(snapshots) else side.run
     return {
@@ -191,22 +196,22 @@ def _version(figures: Figures, side: Side, sides: Sequence[Side]) -> Row:
     }
 
 
-def _titles(figures: Figures, t: Messages, suite: str, run: str) -> Row:
+def _titles(figures: Figures, suite: str, run: str) -> Row:
     own = {"run": run, "suite": suite}
     [row] = figures("suites", **own)
     return {
-        "title": t.stored(row["title"]) or suite,
+        "title": title(row["title"], suite),
         "language": row["language"],
         "judged": bool(row["judges"]),
-        "tasks": [[task["task"], t.stored(task["title"])] for task in figures("tasks", **own)],
+        "tasks": [[task["task"], task_title(task)] for task in figures("tasks", **own)],
         "criteria": [
-            [f"{each['task']} {each['criterion']}", t.stored(each["title"])]
+            [f"{each['task']} {each['criterion']}", criterion_title(each)]
             for each in figures("rubrics", score=5, **own)
         ],
     }
 
 
-def _persona_texts(figures: Figures, t: Messages, suite: str, run: str) -> dict[str, str]:
+def _persona_texts(figures: Figures, language: Language, suite: str, run: str) -> dict[str, str]:
     rows = figures.fetch(
         "select persona_id, persona from personas where run = $run and suite = $suite "
         "and persona_id in (select persona_id from replies semi join wanted using (item_id)) "
@@ -214,7 +219,7 @@ def _persona_texts(figures: Figures, t: Messages, suite: str, run: str) -> dict[
         run=run,
         suite=suite,
     )
-    return {row["persona_id"]: shortened(row["persona"], LONGEST_TEXT, t) for row in rows}
+    return {row["persona_id"]: shortened(row["persona"], LONGEST_TEXT, language) for row in rows}
 
 
 def _bytes(value: Any) -> int:

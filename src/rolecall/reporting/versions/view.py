@@ -8,12 +8,13 @@ from itertools import zip_longest
 
 import duckdb
 
+from rolecall.base.documents import Block, Folded, Paragraph, Table
+from rolecall.base.notices import Language, Notice
 from rolecall.comparison.gate import Comparison, SuiteComparison
 from rolecall.comparison.power import DEFAULT_MARGIN
 from rolecall.comparison.sides import Side, find_side, yardsticks
 from rolecall.comparison.suites import Options, compare_suite
 from rolecall.errors import InputError
-from rolecall.reporting.catalogue import Messages
 from rolecall.reporting.figures import Figures
 from rolecall.reporting.privacy import Privacy, roles
 from rolecall.reporting.versions.choice import every_pair, report_runs, sides_in
@@ -38,8 +39,8 @@ class Gate:
     suite: int
     baseline: int
     candidate: int
-    margin: float
-    result: SuiteComparison
+    verdict: str
+    blocks: list[Block]
 
 
 @dataclass(frozen=True)
@@ -53,37 +54,46 @@ class View:
         return bool(self.suites or self.unreadable)
 
 
-def report_view(store: Store, run: str, figures: Figures, t: Messages) -> View:
+def report_view(store: Store, run: str, figures: Figures, language: Language) -> View:
     runs = report_runs(store, run, figures)
     models = figures.fetch("select distinct model from responses")
-    own_view = partial(_view_of, store, runs[-1:], t) if models[1:] else View
+    own_view = partial(_view_of, store, runs[-1:], language) if models[1:] else View
     if not runs[1:]:
         return own_view()
     try:
-        return _view_of(store, runs, t)
+        return _view_of(store, runs, language)
     except (InputError, duckdb.Error):
         # One damaged file in an old run must not cost every later run its report.
         return replace(own_view(), unreadable=[each["run"] for each in runs[:-1]])
 
 
-def comparison_view(store: Store, result: Comparison, personas: Sequence[str], t: Messages) -> View:
-    sides = [find_side(store, *name.split(":", 1)) for name in (result.baseline, result.candidate)]
+def comparison_view(
+    store: Store, result: Comparison, personas: Sequence[str], language: Language
+) -> View:
     room = replace(ALONE, bytes=ALONE.bytes // len(result.suites))
-    with _opened(store, [side.manifest for side in sides]) as figures:
-        return View(
-            [suite_contents(figures, t, s.suite, sides, room, personas) for s in result.suites],
-            [_gate(figures, n, (0, 1), result.margin, s) for n, s in enumerate(result.suites)],
-        )
+    view = View()
+    for number, suite in enumerate(result.suites):
+        sides = [
+            find_side(store, *name.split(":", 1)) for name in (result.baseline, result.candidate)
+        ]
+        with _opened(store, [side.manifest for side in sides]) as figures:
+            view.suites.append(
+                suite_contents(figures, language, suite.suite, sides, room, personas)
+            )
+            view.gates.append(_gate(figures, number, (0, 1), suite))
+    return view
 
 
-def _view_of(store: Store, runs: Sequence[Json], t: Messages) -> View:
+def _view_of(store: Store, runs: Sequence[Json], language: Language) -> View:
     with _opened(store, runs) as figures:
         names = [row["suite"] for row in figures("suites", run=runs[-1]["run"])]
         found = {suite: sides_in(figures, runs, suite) for suite in names}
         suites = {suite: sides for suite, sides in found.items() if sides[1:]}
         gates = list(_gates(figures, suites))
         room = replace(IN_REPORT, bytes=IN_REPORT.bytes // max(len(suites), 1))
-        return View([suite_contents(figures, t, *each, room) for each in suites.items()], gates)
+        return View(
+            [suite_contents(figures, language, *each, room) for each in suites.items()], gates
+        )
 
 
 def _gates(figures: Figures, suites: dict[str, list[Side]]) -> Iterator[Gate]:
@@ -99,15 +109,18 @@ def _gates(figures: Figures, suites: dict[str, list[Side]]) -> Iterator[Gate]:
                 left -= max(1, replies[suite] / GATE_REPLIES)
                 both = yardsticks(suite, sides[pair[0]], sides[pair[1]])
                 result = with_enough_memory(db, partial(compare_suite, db, both, options))
-                yield _gate(figures, number, pair, options.margin, result)
+                yield _gate(figures, number, pair, result)
 
 
-def _gate(
-    figures: Figures, suite: int, pair: tuple[int, int], margin: float, result: SuiteComparison
-) -> Gate:
-    """A warning may name a judge by its path."""
-    warnings = list(map(figures.privacy.message, result.warnings))
-    return Gate(suite, *pair, margin, replace(result, warnings=warnings))
+def _gate(figures: Figures, suite: int, pair: tuple[int, int], result: SuiteComparison) -> Gate:
+    """The finding, with its tables folded away. A warning may name a judge by its path."""
+    blocks = [
+        replace(block, text=figures.message(block.text)) if isinstance(block, Paragraph) else block
+        for block in (Paragraph(result.reason), *(Paragraph(w, "warning") for w in result.warnings))
+    ]
+    first = next((n for n, block in enumerate(blocks) if isinstance(block, Table)), len(blocks))
+    folded = [Folded(Notice("versions.figures"), blocks[first:])] if blocks[first:] else []
+    return Gate(suite, *pair, result.verdict, [*blocks[:first], *folded])
 
 
 @contextmanager

@@ -1,0 +1,204 @@
+"""Results as documents, from the stored runs of cfc5bb3: codes and values, and the Chinese page."""
+
+import html
+import json
+import re
+import shutil
+import tarfile
+
+import duckdb
+import pytest
+
+import rolecall
+from rolecall.base.documents import Cell, Paragraph, Quote, Table, in_one_line
+from rolecall.base.markdown import as_markdown
+from rolecall.base.notices import Notice
+from rolecall.reporting.sections import order, overview, parts, rounds
+from rolecall.store.paths import Store
+from support.release import store as released
+
+CAST, CHATS, WEEKLY = "cast-w2-0214a7", "chats-base-3c223a", "weekly-w1-f9fd1c"
+NAMES = ["Dr. Chat v2", "Ivan, the Terrible", "Mr. Darcy", "recall"]
+
+
+@pytest.fixture(scope="module")
+def unpacked(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("released")
+    with tarfile.open(released.SECOND) as archive:
+        archive.extractall(folder, filter="data")
+    return folder / "results"
+
+
+@pytest.fixture
+def store(unpacked, tmp_path):
+    return Store(shutil.copytree(unpacked, tmp_path / "results"))
+
+
+def change(store, run, table, statement):
+    path = store.tables(run) / f"{table}.parquet"
+    with duckdb.connect() as connection:
+        connection.execute(f"create table t as from '{path}'; {statement}; copy t to '{path}'")
+
+
+def said(blocks):
+    """The paragraphs' notices by code, with those in a row of sentences."""
+    found = [block.text for block in blocks if isinstance(block, Paragraph)]
+    found += [part for each in found for part in each.values.get("sentences", [])]
+    return {each.code: each.values for each in found}
+
+
+def lines(section):
+    [table] = [block for block in section.blocks if isinstance(block, Table)]
+    return {(who.text, model.text): outcome for who, model, outcome in table.rows}
+
+
+def test_each_character_has_a_line_and_the_worst_comes_first(store):
+    counts = duckdb.sql(f"""
+        select persona_id, count(distinct (item_id, round))
+        from '{store.tables(CAST)}/lapses.parquet'
+        where model = 'Dr. Chat v2' and kind = 'recall' group by all
+    """).fetchall()
+    for table in ("lapses", "lapse_rates", "lapse_checks"):
+        clean = {"lapses": "delete from t", "lapse_rates": "update t set lapses = 0"}
+        change(
+            store,
+            CAST,
+            table,
+            clean.get(table, "update t set lapsed = false") + " where model = 'alpha'",
+        )
+    with parts.opened(store, CAST) as run:
+        section, _ = order.first_screen(run)
+    found = lines(section)
+    assert [model for _, model in found] == ["Dr. Chat v2"] * 3 + ["alpha"] * 3
+    assert section.title.values["persona"] == next(iter(found))[0]
+    clean = found["Mr. Darcy", "alpha"].text
+    assert (clean.code, clean.values) == ("characters.none", {"count": 5})
+
+    darcy = found["Mr. Darcy", "Dr. Chat v2"]
+    faults = [darcy, *(note for note in darcy.notes if isinstance(note, Cell))]
+    [rule] = [fault for fault in faults if fault.opens["kind"] == "recall"]
+    assert rule.text.values == {"kind": "recall", "count": dict(counts)["darcy"], "replies": 30}
+    assert any(isinstance(note, Quote) for note in darcy.notes)
+    assert "characters.next" in said(section.blocks)
+
+
+def test_what_was_not_looked_at_is_never_called_clean(store):
+    change(store, CAST, "lapse_checks", "delete from t where persona_id = 'ferry'")
+    change(
+        store,
+        CAST,
+        "lapse_rates",
+        "alter table t add tempted bigint; update t set tempted = 0 where kind = 'no_gifts'",
+    )
+    machine = Notice("checks.machine")
+    with duckdb.connect() as connection:
+        connection.execute(
+            f"""copy (
+                select '{CAST}' as run, 'character' as suite, 'alpha' as model,
+                    'darcy' as persona_id, 'breaks_character' as kind, $1 as caveat,
+                    30::bigint as replies, 30::bigint as examined
+            ) to '{store.tables(CAST)}/lapse_caveats.parquet'""",
+            [machine],
+        )
+    with parts.opened(store, CAST) as run:
+        section, _ = order.first_screen(run)
+    assert lines(section)["ferry", "alpha"].text.code == "characters.no_reply"
+    notices = said(section.blocks)
+    assert notices["characters.untempted_rules"]["kinds"] == ["no_gifts"]
+    assert notices["characters.caveat"] == {
+        "personas": ["Mr. Darcy"],
+        "kinds": ["Breaks character"],
+        "why": machine,
+    }
+
+
+def test_a_model_that_never_replied_has_no_figure_anywhere(store):
+    change(store, WEEKLY, "status_counts", "update t set status = 'error' where model = 'beta'")
+    change(store, WEEKLY, "leaderboard", "update t set score = null where model = 'beta'")
+    with parts.opened(store, WEEKLY) as run:
+        sections = [*order.first_screen(run)]
+        sections += [
+            s
+            for chapter in order.chapters(run, [], settings=False)
+            for s in chapter.sections
+            if chapter.key != "provenance"
+        ]
+    blocks = [block for section in sections for block in section.blocks]
+    rows = [[*map(in_one_line, row)] for b in blocks if isinstance(b, Table) for row in b.rows]
+    shown = [set(row) - {"beta", "-"} for row in rows if "beta" in row[:2]]
+    assert len(shown) > 8
+    assert [each for each in shown if each != {"no data"}] == []
+    charts = [getattr(block, "chart", block) for block in blocks]
+    points = [row for chart in charts if hasattr(chart, "content") for row in chart.content["rows"]]
+    assert {row.get("name") for row in points if row.get("value") is not None} >= {"alpha"}
+    assert [
+        row for row in points if row.get("name") == "beta" and row.get("value") is not None
+    ] == []
+
+
+def test_a_fall_is_below_zero_and_on_the_suites_own_scale(store):
+    change(store, WEEKLY, "round_decay", "update t set decay = 1, ci_low = 0.5, ci_high = 1.5")
+    with parts.opened(store, WEEKLY) as run:
+        [suite] = [each for each in run.dialogues if each.name == "superclue_role"]
+        [section] = rounds.first_two(suite)
+    assert "| -20.0 | -30.0 to -10.0 |" in as_markdown([section])
+
+
+def test_the_first_screen_has_every_suite_and_the_cost(store):
+    with parts.opened(store, WEEKLY) as run:
+        [table] = next(order.first_screen(run)).blocks
+        [cost, *_] = overview.cost(run)
+    assert {"PersonaGym", "SuperCLUE-Role", "THEATRON"} <= set(table.columns)
+    assert [row[0].text for row in table.rows][:2] == ["alpha", "beta"]
+    assert (
+        cost.text.values["calls"]
+        == rolecall.query("from usage_totals", store=store.root, run=WEEKLY)["calls"][0]
+    )
+
+
+def own_words(page):
+    """A page's text, without its scripts, code and quotes, one piece for each element."""
+    page = re.sub(r"<(script|style|code|q)\b.*?</\1>", "", page, flags=re.DOTALL)
+    return [html.unescape(text) for text in re.split(r"<[^>]*>", page) if text.strip()]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("run", [CAST, CHATS, WEEKLY])
+def test_the_chinese_page_is_chinese_and_keeps_every_name(store, run):
+    english, chinese = (
+        rolecall.report(store=store.root, run=run, language=language).read_text("utf-8")
+        for language in ("en", "zh")
+    )
+    ours, theirs = own_words(chinese), own_words(english)
+    users = str(
+        [
+            rolecall.query(f"from {table}", store=store.root, run=run).rows()
+            for table in ("personas", "rules", "environments", "persona_attributes")
+        ]
+    )
+    credits = "University of Washington Interactive Data Lab"
+    texts = (re.sub("|".join(map(re.escape, [*NAMES[:3], credits])), "", text) for text in ours)
+    phrases = {phrase for text in texts for phrase in re.findall(r"[A-Za-z]+(?: [a-z]+)+", text)}
+    assert [phrase for phrase in phrases if phrase not in users] == []
+    if run == CHATS:
+        assert "本次运行不完整" in chinese
+    if run == CAST:
+        assert "评审 Ivan, the Terrible 不会" in " ".join(ours)
+        for name in NAMES:
+            assert " ".join(ours).count(name) == " ".join(theirs).count(name) > 0
+        data = json.loads(re.search(r'id="data">(.*?)</script>', chinese)[1])
+        talks = data["transcripts"]["conversations"]
+        lapses = [
+            lapse for talk in talks for turn in talk["rounds"] for lapse in turn.get("lapses", [])
+        ]
+        reasons = [lapse["reason"] for lapse in lapses if "judge" not in lapse]
+        assert reasons
+        assert all(
+            re.search("[一-鿿]", text)
+            for text in (*reasons, *(flag["warning"] for flag in data["flags"]))
+        )
+
+
+def test_an_unknown_language_is_refused(store):
+    with pytest.raises(rolecall.InputError, match="no report in 'fr'"):
+        rolecall.report(store=store.root, language="fr")
