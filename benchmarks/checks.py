@@ -24,7 +24,7 @@ from types import SimpleNamespace
 
 import numpy as np
 from rolecall.dialogue.checks import Brief, examine
-from rolecall.spec.conversations import Conversation
+from rolecall.spec.conversations import Conversation, Turn
 from rolecall.spec.items import PersonaBatch
 from rolecall.spec.personas import Persona
 from rolecall.store.manifests import Entry, ShardOwner
@@ -88,12 +88,14 @@ def accuracy(folder):
 
 def findings_in(chat):
     card, greeting, *messages = chat["messages"]
-    texts = [each["content"] for each in messages]
-    rounds = zip(texts[::2], texts[1::2], strict=True)
-    brief = Brief(Persona(id="p", name=chat["character"], text=card["content"]))
-    return examine(
-        brief, Conversation.of(rounds, scene=greeting["content"], user_name=chat["user"])
+    turns = tuple(
+        Turn("user", each["content"], chat["user"])
+        if each["role"] == "user"
+        else Turn("character", each["content"])
+        for each in messages
     )
+    brief = Brief(Persona(id="p", name=chat["character"], text=card["content"]))
+    return examine(brief, Conversation(turns, scene=greeting["content"]))
 
 
 def writer(language):

@@ -27,3 +27,9 @@ def test_every_layout_gives_the_same_prices(tmp_path, tickers, by_ticker, levels
     markets = read_prices(tmp_path / "RYE.csv", Spelling())
     read = {each.symbol: [(day.date.day, day.close) for day in each.days] for each in markets}
     assert read == {ticker: list(zip([2, 3], CLOSES[ticker], strict=True)) for ticker in tickers}
+
+
+def test_the_dates_may_be_in_any_column(tmp_path):
+    (tmp_path / "a.csv").write_text("Close,Close,Date\nRYE,OAT,\n5,7,2025-01-02\n")
+    markets = read_prices(tmp_path / "a.csv", Spelling())
+    assert {each.symbol: each.days[0].close for each in markets} == {"RYE": 5, "OAT": 7}

@@ -12,6 +12,7 @@ from rolecall.readers.formats.rows import Column, is_blank, is_complete, match, 
 Line = tuple[int, Sequence[object]]
 
 _DATES = frozenset({"date", "datetime"})
+_CORNERS = ("price", "ticker", "")
 _CLOSES = frozenset({"close", "adj close"})
 
 
@@ -29,14 +30,12 @@ class Header(NamedTuple):
 def unstacked(lines: Iterator[Line]) -> Iterator[Line]:
     """The lines, with one header in place of yfinance's two or three: fields, tickers and dates."""
     for line in islice(lines, MAX_TITLE_ROWS + 1):
-        corner = [fold(cell) for cell in line[1][:2]]
-        may_stack = corner[0] in ("price", "ticker", "") or not _DATES.isdisjoint(corner)
-        head = [line, *islice(lines, 2 * may_stack)]
-        stacked = len(head) == 3 and _is_stacked(head[0][1], head[1][1])
-        if stacked and not _DATES.isdisjoint(corner):
-            # After `reset_index()` the dates are headed in the first row, maybe behind row numbers.
-            skip = int(corner[0] not in _DATES)
-            rows = ((number, cells[skip:]) for number, cells in chain(head, lines))
+        names = [fold(cell) for cell in line[1][:MAX_COLUMNS]]
+        dated = next((place for place, name in enumerate(names) if name in _DATES), None)
+        head = [line, *islice(lines, 2 * (names[0] in _CORNERS or dated is not None))]
+        stacked = len(head) == 3 and _is_stacked(head[0][1], head[1][1], dated or 0)
+        if stacked and dated is not None:
+            rows = _dates_first(chain(head, lines), dated, numbered=names[0] in _CORNERS)
             upper, lower = islice(rows, 2)
             yield from _by_ticker([upper, lower, (lower[0], upper[1][:1])], rows)
         elif stacked and is_blank(head[2][1][1:2]):
@@ -46,15 +45,21 @@ def unstacked(lines: Iterator[Line]) -> Iterator[Line]:
     yield from lines
 
 
-def _is_stacked(upper: Sequence[object], lower: Sequence[object]) -> bool:
+def _is_stacked(upper: Sequence[object], lower: Sequence[object], dated: int) -> bool:
     """Whether one of two rows names the prices' fields, and the other their tickers."""
-    corners = {fold(upper[0]), fold(lower[0])}
-    if corners == {"price", "ticker"}:
+    if {fold(upper[0]), fold(lower[0])} == {"price", "ticker"}:
         return True
     # Without the levels' names, only what stands by "Close" tells a ticker from a day's prices.
     pairs = ({fold(over), fold(under)} for over, under in zip(upper, lower, strict=False))
     beside = [cell for pair in pairs if pair & _CLOSES for cell in pair - _CLOSES]
-    return is_blank(lower[:1]) and any(re.search("[a-z]", cell) for cell in beside)
+    return is_blank(lower[dated : dated + 1]) and any(re.search("[a-z]", cell) for cell in beside)
+
+
+def _dates_first(lines: Iterator[Line], dated: int, *, numbered: bool) -> Iterator[Line]:
+    """After `reset_index()` the dates are a column like any other, maybe behind row numbers."""
+    for number, cells in lines:
+        date = cells[dated] if dated < len(cells) else None
+        yield number, [date, *cells[numbered:dated], *cells[dated + 1 :]]
 
 
 def _by_ticker(head: list[Line], lines: Iterator[Line]) -> Iterator[Line]:
