@@ -42,6 +42,7 @@ def test_their_sentences_are_notices(tmp_path):
             "select reason from lapses where source = 'check'",
             "select not_tested from model_differences where not_tested is not null",
             "select reason from persona_persistence",
+            "select detail from judgments where detail is not null",
             "select expectation from gates",
         ):
             rows = rows_of(connection, query)

@@ -64,7 +64,6 @@ def report(
 
     With `scores_only` the file holds figures and no text of the run, so it can be published.
     """
-    from rolecall.reporting.catalogue import Messages
     from rolecall.reporting.page import write_report
     from rolecall.store.catalog import run_with_words
 
@@ -72,7 +71,7 @@ def report(
     chosen = run_with_words(opened, run)
     usual = opened.report(chosen, scores_only=scores_only, language=language)
     path = usual if out is None else Path(out).expanduser()
-    write_report(opened, chosen, path, Messages(language), scores_only=scores_only)
+    write_report(opened, chosen, path, language, scores_only=scores_only)
     return path
 
 

@@ -132,10 +132,6 @@ def _add_extras(connection: DuckDBPyConnection, sql: str) -> None:
         add_comments(connection)
 
 
-def has_table(connection: DuckDBPyConnection, name: str) -> bool:
-    return (name,) in connection.execute("show tables").fetchall()
-
-
 def rows_of(connection: DuckDBPyConnection, query: str, *parameters: Any, **named: Any) -> Rows:
     """A column that is named like one of sentences holds notices, where they are ours."""
     result = connection.execute(query, named or parameters)

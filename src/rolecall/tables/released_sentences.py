@@ -11,7 +11,7 @@ from typing import Any
 from rolecall.base.notices import PLACEHOLDER, Notice, catalogue
 
 # Before a sentence of one of the others is reworded, its released wording goes into `released`.
-_SUBJECTS = ("released", "untested", "judge_faults", "persistence", "data_checks")
+_SUBJECTS = ("released", "untested", "judge_faults", "persistence", "data_checks", "calls")
 _COVERAGE = re.compile(
     r'Coverage of "(?P<model>.+)" in (?P<suite>.+?) is under min_coverage \((?P<least>\d+)%\): '
     r"(?P<gaps>.+?)(?: and (?P<more>\d+) more)?\."
@@ -59,7 +59,14 @@ def _patterns() -> list[tuple[str, re.Pattern[str]]]:
         (f"{subject}.{name}", _pattern(message))
         for subject in _SUBJECTS
         for name, message in catalogue("en", subject).items()
+        if _can_be_recognised(message)
     ]
+
+
+def _can_be_recognised(message: str) -> bool:
+    """It has words of its own, and values that are written out as they are."""
+    forms = (form for _, *given in PLACEHOLDER.findall(message) for form in given)
+    return bool(PLACEHOLDER.sub("", message).strip()) and not any(forms)
 
 
 def _pattern(message: str) -> re.Pattern[str]:
