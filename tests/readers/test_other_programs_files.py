@@ -119,7 +119,7 @@ def test_the_other_fields_of_pygmalion_and_agnai(card):
     read = card(agnai)
     assert read.description == "trade: miller\nlikes: eels; rain"
     assert (read.examples, read.system_prompt) == ("Odile: Hm.", "Be brief.")
-    assert (read.post_history, read.lore_for(["weir"])) == ("It rains.\n\nStay in.", ["It leaks."])
+    assert (read.reminders, read.lore_for(["weir"])) == ("It rains.\n\nStay in.", ["It leaks."])
 
 
 def test_eliza(card):
@@ -187,7 +187,7 @@ def test_start_and_depth_prompt(card):
     note = {"depth_prompt": {"prompt": "{{char}} is tired.", "depth": 4}}
     read = card(v3(mes_example="<START>\nA\n<start>\nB\n<START>", extensions=note))
     assert read.examples == "A\n\n---\n\nB"
-    assert read.post_history == "Odile is tired.\n\nNever leave the mill."
+    assert read.reminders == "Odile is tired.\n\nNever leave the mill."
 
 
 @pytest.mark.parametrize(

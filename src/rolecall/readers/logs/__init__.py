@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from rolecall.base.text import fold, quoted
+from rolecall.base.text import quoted
+from rolecall.spec.personas import name_key
 from rolecall.errors import InputError
 from rolecall.readers.logs.branches import mark_copies
 from rolecall.readers.logs.calls import joined
@@ -53,7 +54,7 @@ def read_messages(place: str, messages: list[Any]) -> Log:
             "add a few words that describe it."
         )
     for log in logs:
-        if not log.others or fold(log.name) == fold(last.name):
+        if not log.others or name_key(log.name) == name_key(last.name):
             log.left_out.update(logs[0].left_out if log is not logs[0] else {})
             return log
     raise InputError(f'{place}: several characters speak. Give the last message its "name".')

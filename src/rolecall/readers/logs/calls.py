@@ -4,6 +4,7 @@ A call continues the one whose reply its history ends with, or the one that it n
 continued once. A second call that continues it, as after a retry, starts a branch.
 """
 
+import unicodedata
 from collections import defaultdict, deque
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -35,9 +36,8 @@ class _Node:
 
     @cached_property
     def words(self) -> Words:
-        """Apps strip a reply's reasoning and padding before they send it back."""
         return tuple(
-            (each.side, split_reasoning(each.text)[0].strip() or each.text)
+            (each.side, _as_sent_back(each.text))
             for each in self.transcript.messages
             if each.is_said
         )
@@ -65,6 +65,11 @@ class _Node:
     def character(self) -> str:
         stated = attributes_in(self.transcript.fields).get("character")
         return name_key(stated or own_name("\n".join(self.system[:1])))
+
+
+def _as_sent_back(text: str) -> str:
+    """Apps strip a reply's reasoning, and tidy its spaces and accents, before they store it."""
+    return " ".join(unicodedata.normalize("NFC", split_reasoning(text)[0] or text).split())
 
 
 def joined(transcripts: Sequence[Transcript]) -> Iterator[Transcript | Omission]:

@@ -54,8 +54,8 @@ class Chats:
         suite = self._bank.suite
         if chats and len(suite.tasks) > 1:
             raise InputError(
-                f"{chats[0].log.place}: this is a chat log, which has none of the tasks of {suite.name}. "
-                "Put it under the suite `character`, or a suite with one task."
+                f"{chats[0].log.place}: this is a chat log, which has none of the tasks of "
+                f"{suite.name}. Put it under the suite `character`, or a suite with one task."
             )
         matches = [self._match(chat.log) for chat in chats]
         own = _characters([c.log for c, found in zip(chats, matches, strict=True) if not found])

@@ -11,7 +11,7 @@ from functools import cached_property
 from itertools import groupby, takewhile
 
 from rolecall.base.reasoning import split_reasoning
-from rolecall.base.text import fold
+from rolecall.spec.personas import name_key
 from rolecall.readers.formats.limits import too_many
 from rolecall.readers.logs.characters import USER
 from rolecall.readers.logs.messages import label
@@ -102,7 +102,7 @@ def logs_of(transcript: Transcript) -> list[Log]:
     if len(cast) > MOST_CHARACTERS:
         raise too_many(transcript.place, MOST_CHARACTERS, "characters in one chat")
     if len(cast) > 1:
-        cast[""] = cast.get(fold(stated), "")
+        cast[""] = cast.get(name_key(stated), "")
     else:
         cast = {}
 
@@ -160,7 +160,7 @@ def _names(written: Iterable[str]) -> dict[str, str]:
     """Each as it is first written, whatever its case or normal form on later lines."""
     names: dict[str, str] = {}
     for name in filter(None, written):
-        names.setdefault(fold(name), name)
+        names.setdefault(name_key(name), name)
     return names
 
 
@@ -172,7 +172,7 @@ def _runs(transcript: Transcript, cast: dict[str, str], left_out: Counter[Omissi
         if not cast:
             return message.side, ""
         name = message.name
-        return message.side, name if message.side == "user" else cast.get(fold(name), cast[""])
+        return message.side, name if message.side == "user" else cast.get(name_key(name), cast[""])
 
     messages = transcript.messages
     calls = calls_by_reply(transcript, left_out)

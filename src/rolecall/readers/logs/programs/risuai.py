@@ -3,12 +3,15 @@
 import re
 from typing import Any
 
+from rolecall.base.text import fold
+from rolecall.errors import InputError
 from rolecall.readers.logs.messages import label, listed, mapping, spoken
-from rolecall.readers.logs.transcripts import Entry, Message, Read, Transcript, omitted
+from rolecall.readers.logs.transcripts import Entry, Message, Read, Side, Transcript, omitted
 from rolecall.spec.logs import Omission
 
 # Only the file's name says who the character is.
 _FILE_NAME = re.compile(r"(.+)_\d{4}-\d\d-\d\dT[\d.]+Z_chat")
+_SIDES: dict[str, Side] = {"user": "user", "char": "character"}
 _BRANCHED = "{{specialcomment::branchedfrom::"
 
 
@@ -36,7 +39,7 @@ def read(entry: Entry) -> Read:
 def _message(place: str, line: dict[str, Any], is_group: bool) -> Message:
     if line.get("isComment") or label(line.get("data")).startswith(_BRANCHED):
         return omitted(Omission.ASIDE)
-    is_user = label(line.get("role")).lower() == "user"
+    if (side := _SIDES.get(fold(line.get("role")))) is None:
+        raise InputError(f'{place}: it is not clear who speaks. Set "role" to user or char.')
     name = label(line.get("name")) or (label(line.get("saying")) if is_group else "")
-    side = "user" if is_user else "character"
     return spoken(place, side, line.get("data"), name=name, sent=label(line.get("time")))

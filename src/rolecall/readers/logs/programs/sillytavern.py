@@ -3,7 +3,8 @@
 from collections.abc import Collection
 from typing import Any
 
-from rolecall.base.text import as_text, fold
+from rolecall.base.text import as_text
+from rolecall.spec.personas import name_key
 from rolecall.errors import InputError
 from rolecall.readers.logs.messages import has_any, label, listed, mapping, read_message, spoken
 from rolecall.readers.logs.metadata import rating_in
@@ -26,7 +27,7 @@ def read(entry: Entry) -> Read:
     # Newer versions write "unused" for the names in the header.
     fields = {k: v for k, v in header.items() if v != "unused" and k != "chat_metadata"}
     shown = [line.get("name") for _, line in lines if _is_shown_reply(line)]
-    speakers = {fold(label(name)) for name in [fields.get("character_name"), *shown]} - {""}
+    speakers = {name_key(label(name)) for name in [fields.get("character_name"), *shown]} - {""}
     messages = [_message(place, line, speakers) for place, line in lines]
     # Without a header, only the times of its messages tell that a chat is a branch.
     is_branch = has_any(header.get("chat_metadata"), ("main_chat",)) or (
@@ -67,7 +68,7 @@ def _side(place: str, line: dict[str, Any], speakers: Collection[str]) -> Side:
     # `/hide` sets is_system too, but leaves the line under its speaker's name.
     if _flag(line, "is_system") and not is_user:
         name = label(line.get("name"))
-        known = fold(name) in speakers if speakers else name not in _ITSELF
+        known = name_key(name) in speakers if speakers else name not in _ITSELF
         return "character" if (known or "original_avatar" in line) and not _kind(line) else "aside"
     if is_user is None:
         raise InputError(f'{place}: it is not clear who speaks. Set "is_user" to true or false.')
