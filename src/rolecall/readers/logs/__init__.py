@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from rolecall.base.text import quoted
-from rolecall.spec.personas import name_key
 from rolecall.errors import InputError
 from rolecall.readers.logs.branches import mark_copies
 from rolecall.readers.logs.calls import joined
@@ -14,6 +13,7 @@ from rolecall.readers.logs.files import LOG_SUFFIXES, read_entry, read_file
 from rolecall.readers.logs.scenes import Log, logs_of
 from rolecall.readers.logs.transcripts import Entry, Transcript
 from rolecall.spec.logs import Omission
+from rolecall.spec.personas import name_key
 
 __all__ = ["LOG_SUFFIXES", "Log", "read_logs", "read_messages"]
 

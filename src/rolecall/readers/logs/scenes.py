@@ -11,7 +11,6 @@ from functools import cached_property
 from itertools import groupby, takewhile
 
 from rolecall.base.reasoning import split_reasoning
-from rolecall.spec.personas import name_key
 from rolecall.readers.formats.limits import too_many
 from rolecall.readers.logs.characters import USER
 from rolecall.readers.logs.messages import label
@@ -20,6 +19,7 @@ from rolecall.readers.logs.tool_calls import calls_by_reply
 from rolecall.readers.logs.transcripts import Message, Transcript
 from rolecall.spec.conversations import Conversation, Round, Turn
 from rolecall.spec.logs import Omission, marks
+from rolecall.spec.personas import name_key
 
 MOST_CHARACTERS = 50
 # Products put these in a message's `name`, where they name no character.

@@ -9,7 +9,7 @@ from rolecall.readers.logs.messages import label, mapping
 
 def branch_to(place: str, last: str, by_id: Mapping[str, Any], parent_key: str) -> list[Any]:
     """The messages from the root to the one with the id `last`."""
-    branch = []
+    branch: list[Any] = []
     while last in by_id:
         if len(branch) == len(by_id):
             raise InputError(f"{place}: a message is its own ancestor. Export the chat again.")

@@ -12,7 +12,7 @@ from rolecall.readers.logs.messages import (
     spoken,
 )
 from rolecall.readers.logs.metadata import rating_in
-from rolecall.readers.logs.transcripts import Entry, Message, Read, Transcript, omitted
+from rolecall.readers.logs.transcripts import Entry, Message, Read, Side, Transcript, omitted
 from rolecall.readers.logs.trees import branch_to
 from rolecall.spec.logs import Omission
 
@@ -58,5 +58,5 @@ def _flattened(roots: list[Any]) -> list[dict[str, Any]]:
 def _message(place: str, value: dict[str, Any]) -> Message:
     if value.get("error") is True:
         return omitted(Omission.FAILED)
-    side = "user" if value.get("isCreatedByUser") else "character"
+    side: Side = "user" if value.get("isCreatedByUser") else "character"
     return spoken(place, side, value.get("content") or value.get("text"), rating=rating_in(value))

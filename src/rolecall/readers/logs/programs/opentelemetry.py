@@ -86,7 +86,7 @@ def _typed(value: Any) -> Any:
 
 
 def _dotted(fields: dict[str, Any], prefix: str = "") -> dict[str, Any]:
-    found = {}
+    found: dict[str, Any] = {}
     for key, value in fields.items():
         found |= (
             _dotted(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}

@@ -4,12 +4,12 @@ from collections.abc import Collection
 from typing import Any
 
 from rolecall.base.text import as_text
-from rolecall.spec.personas import name_key
 from rolecall.errors import InputError
 from rolecall.readers.logs.messages import has_any, label, listed, mapping, read_message, spoken
 from rolecall.readers.logs.metadata import rating_in
 from rolecall.readers.logs.transcripts import Entry, Message, Read, Side, Transcript, omitted
 from rolecall.spec.logs import Omission
+from rolecall.spec.personas import name_key
 
 _HEADER_KEYS = ("character_name", "user_name", "chat_metadata")
 _LINE_KEYS = ("mes", "is_user")
