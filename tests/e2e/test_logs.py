@@ -41,9 +41,9 @@ def logs(project):
 def test_logs_are_split_by_attribute_and_their_thumbs_are_labels(project, logs):
     result = project.run(suites={"character": logs | {"recorded": "prod"}})
     assert 'match none of `personas`: 1 of 4, with "Oskar"' in result.stderr
-    assert "prod: 1 conversation (no match in" in result.stdout
-    assert "prod: 1 conversation (no user message has a reply)" in result.stdout
-    assert "by plan" in result.stdout
+    assert "prod · 1 conversation: no match in" in result.stdout
+    assert "prod · 1 conversation: no user message has a reply" in result.stdout
+    assert "By attribute" in result.stdout
     assert "user_id (an id)" in result.stdout
     assert project.rows("select value, score, conversations, replies from attribute_scores") == [
         ("<b>free", 2, 1, 3),
