@@ -76,7 +76,7 @@ def fill_from_batches(
         say(reason)
     # Setting an unusable reply aside for a batch that may never answer could lose it.
     gateway = GatheringGateway(replace(context, retry_unusable=False, stopped={}))
-    waves, records = Waves(gateway, say), Records(context.store).all()
+    waves, records = Waves(gateway, say), Records(context.store).all([m for _, m in run.callers])
     steps = _leading_to_batches(graph, {record.model.identity for record in records})
     pool = ThreadPoolExecutor(STEPS_AT_ONCE)
     try:

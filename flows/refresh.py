@@ -26,6 +26,7 @@ from rolecall.flows.evaluation import evaluate, final_state
 from rolecall.flows.preparing import prepared
 from rolecall.loading.runs import load_pinned, load_run
 from rolecall.orchestration.alarms import publish_watch
+from rolecall.store.erasures import erased_marks
 from rolecall.store.locks import taking_turns
 from rolecall.store.paths import Store, write_text
 
@@ -63,8 +64,9 @@ def _refresh(
             return Completed(name="Skipped", message=Notice("serving.overtaken"))
         else:
             scheduled = (flow_run.expected_start_time or datetime.now(UTC)).astimezone(UTC)
-            run = load_run(Path(config).absolute(), snapshot or f"{scheduled:%Y%m%dT%H%M%SZ}")
-            run = prepared(run, store)
+            snapshot = snapshot or f"{scheduled:%Y%m%dT%H%M%SZ}"
+            loaded = load_run(Path(config).absolute(), snapshot, erased=erased_marks(store))
+            run = prepared(loaded, store)
             write_text(pin, run.model_dump_json())
         with get_client(sync_client=True) as client:
             client.update_flow_run(flow_run.id, name=run.name)

@@ -14,6 +14,7 @@ from rolecall.api.reading import query
 from rolecall.base.environment import without_telemetry
 from rolecall.base.resources import OWN_CARD, QUICKSTART, QUICKSTART_MECHANICS, STARTER
 from rolecall.errors import InputError
+from rolecall.store.erasures import erased_marks
 from rolecall.store.paths import STORE, Place, Store
 
 if TYPE_CHECKING:
@@ -61,7 +62,7 @@ def run(
     from rolecall.loading.runs import load_run
 
     opened = Store.at(store)
-    loaded = [load_run(each, snapshot) for each in _configs(config)]
+    loaded = [load_run(each, snapshot, erased=erased_marks(opened)) for each in _configs(config)]
     opened.create()
 
     from rolecall.orchestration.checker import start_checker
@@ -111,7 +112,8 @@ def plan_and_notes(
     from rolecall.loading.runs import load_run
 
     opened = Store.at(store)
-    loaded = [load_run(each, snapshot, need_keys=False) for each in _configs(config)]
+    erased = erased_marks(opened)
+    loaded = [load_run(each, snapshot, need_keys=False, erased=erased) for each in _configs(config)]
 
     from rolecall.flows.plan import Plan, savings
     from rolecall.flows.preparing import runs_of

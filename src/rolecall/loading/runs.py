@@ -32,11 +32,18 @@ from rolecall.spec.suites import JUDGE_SEES
 from rolecall.spec.trading import ORIGINAL, Trading
 
 
-def load_run(source: ConfigSource, snapshot: str, *, need_keys: bool = True) -> Run:
+def load_run(
+    source: ConfigSource,
+    snapshot: str,
+    *,
+    need_keys: bool = True,
+    erased: frozenset[str] = frozenset(),
+) -> Run:
+    """`erased` marks the logged conversations that were erased from the store, to be left out."""
     if not NAME.fullmatch(snapshot):
         raise InputError(f"--snapshot {NAME_RULE}, such as 2026-w14.")
     with opened_config(source) as (config, path):
-        run = _resolved(config, path, snapshot, need_keys=need_keys)
+        run = _resolved(config, path, snapshot, erased, need_keys=need_keys)
     return run if isinstance(source, Mapping) else run.replaced(source=str(path.absolute()))
 
 
@@ -65,9 +72,11 @@ def load_pinned(pin: Path, config: Path) -> Run:
     return run.with_callers(with_secrets)
 
 
-def _resolved(config: Config, path: Path, snapshot: str, *, need_keys: bool) -> Run:
+def _resolved(
+    config: Config, path: Path, snapshot: str, erased: frozenset[str], *, need_keys: bool
+) -> Run:
     # Files first: their errors come at once, and looking up models takes seconds.
-    suites = [_part(name, settings, path) for name, settings in config.suites.items()]
+    suites = [_part(name, settings, path, erased) for name, settings in config.suites.items()]
     parts = [part for part in suites if isinstance(part, Dialogue)]
     tradings = [part for part in suites if isinstance(part, Trading)]
     needs_models = any(not part.recordings for part in parts) or any(r.rollouts for r in tradings)
@@ -109,7 +118,9 @@ def _resolved(config: Config, path: Path, snapshot: str, *, need_keys: bool) -> 
     return run
 
 
-def _part(name: str, settings: dict[str, Any], config: Path) -> Dialogue | Trading:
+def _part(
+    name: str, settings: dict[str, Any], config: Path, erased: frozenset[str]
+) -> Dialogue | Trading:
     if isinstance(settings.get("file"), str):
         path = located(config.parent, settings["file"])
     else:
@@ -117,7 +128,7 @@ def _part(name: str, settings: dict[str, Any], config: Path) -> Dialogue | Tradi
     document = read_suite(path)
     if document.get("pipeline") == "replay":
         return load_trading(name, settings, config, path, document)
-    return load_dialogue(name, settings, config, path, document)
+    return load_dialogue(name, settings, config, path, document, erased)
 
 
 def _need_roles(config: Config, path: Path, *, models: bool, judges: bool, generator: bool) -> None:
