@@ -14,7 +14,7 @@ from rolecall.tables.building import write_table
 from rolecall.tables.queries import queries_in
 from rolecall.tables.sources import shard_connection
 
-VERSION = 1
+VERSION = 2
 
 # For each table: its key, and the columns that are null exactly where the status is not ok.
 CHECKED = {

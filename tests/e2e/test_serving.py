@@ -116,7 +116,7 @@ def test_a_scheduled_run_fails_and_retry_in_the_ui_completes_it(project, provide
         page = playwright.chromium.launch(executable_path=chromium).new_page()
         page.set_viewport_size({"width": 1280, "height": 860})
         page.route(lambda url: "//127.0.0.1" not in url, lambda route: route.abort())
-        page.goto(f"http://127.0.0.1:{port}/runs/flow-run/{last['id']}")
+        page.goto(f"http://127.0.0.1:{port}/v2/runs/flow-run/{last['id']}")
         page.locator("input[type=password]").fill(login)
         page.keyboard.press("Enter")
         page.get_by_role("button", name="Retry").first.wait_for()
@@ -134,7 +134,7 @@ def test_a_scheduled_run_fails_and_retry_in_the_ui_completes_it(project, provide
     published = api.post("/artifacts/filter")
     artifacts = {a["key"]: a["data"] for a in published}
     assert len(published) == len(artifacts)
-    assert "is complete.\n\n### PersonaGym, out of 5" in artifacts["leaderboard"]
+    assert "is complete.**\n\n### PersonaGym · out of 5" in artifacts["leaderboard"]
     assert "| alpha | 4.00 |" in artifacts["leaderboard"]
     assert artifacts["leaderboard"].endswith("/report.html")
     assert "keys are unique" in artifacts["quality-gates"]

@@ -154,9 +154,9 @@ def run(
 
     # Imported only now, so that they do not hold up the start of Prefect's server.
     from rolecall.cli.quickstart import print_rest_of_quickstart
-    from rolecall.cli.summaries.run import print_summary
+    from rolecall.cli.reporting import print_summary
 
-    print_summary(result)
+    print_summary(result, store_words)
     if config is None and result.complete:
         print_rest_of_quickstart(result, store_words)
     if not result.complete:

@@ -16,6 +16,7 @@ from queue import SimpleQueue
 from typing import Any
 
 from rolecall.base.environment import release_memory, switch_off_telemetry
+from rolecall.base.notices import Notice, as_json, from_json
 from rolecall.base.statuses import Status
 from rolecall.spec.actions import EXPOSURES
 
@@ -71,16 +72,18 @@ def _check(batches: Any, parquet: str, key: list[str], filled: list[str]) -> lis
         return []
     suite = gx.ExpectationSuite(name="rows")
     for title, expectation in _expectations(key, filled, list(frame.columns)):
-        expectation.description = title
+        expectation.description = as_json(title)
         suite.add_expectation(expectation)
     outcomes = batches.get_batch({"dataframe": frame}).validate(suite).results
     return sorted(map(_result, outcomes), key=itemgetter("expectation"))
 
 
 def _result(outcome: Any) -> dict[str, Any]:
+    title = outcome.expectation_config.description
     examples = outcome.result.get("partial_unexpected_list", [])[:3]
     return {
-        "expectation": outcome.expectation_config.description,
+        "expectation": from_json(title),
+        "notice": title,
         "passed": bool(outcome.success),
         "checked": int(outcome.result.get("element_count", 0)),
         "unexpected": int(outcome.result.get("unexpected_count", 0)),
@@ -94,24 +97,27 @@ def _expectations(key: list[str], filled: list[str], columns: list[str]) -> Iter
 
     statuses = [status.value for status in Status]
     ok, not_ok = Column("status") == "ok", Column("status") != "ok"
-    yield "keys are unique", gxe.ExpectCompoundColumnsToBeUnique(column_list=key)
-    yield "every row has a status", gxe.ExpectColumnValuesToNotBeNull(column="status")
-    yield "statuses are known", gxe.ExpectColumnValuesToBeInSet(column="status", value_set=statuses)
+    yield Notice("data_checks.unique"), gxe.ExpectCompoundColumnsToBeUnique(column_list=key)
+    yield Notice("data_checks.has_status"), gxe.ExpectColumnValuesToNotBeNull(column="status")
+    yield (
+        Notice("data_checks.known_status"),
+        gxe.ExpectColumnValuesToBeInSet(column="status", value_set=statuses),
+    )
     if "parent" in columns:
-        yield "no row is an orphan", gxe.ExpectColumnValuesToNotBeNull(column="parent")
+        yield Notice("data_checks.no_orphan"), gxe.ExpectColumnValuesToNotBeNull(column="parent")
     if "score" in columns:
         in_range = gxe.ExpectColumnValuesToBeBetween(column="score", min_value=1, max_value=5)
-        yield "scores are from 1 to 5", in_range
+        yield Notice("data_checks.score_range"), in_range
     if "action" in columns:
         known = gxe.ExpectColumnValuesToBeInSet(column="action", value_set=list(EXPOSURES))
-        yield "actions are BUY, HOLD or SELL", known
+        yield Notice("data_checks.known_action"), known
     for column in filled:
         yield (
-            f"{column} is filled where the status is ok",
+            Notice("data_checks.filled", column=column),
             gxe.ExpectColumnValuesToNotBeNull(column=column, row_condition=ok),
         )
         yield (
-            f"{column} is null where the status is not ok",
+            Notice("data_checks.null", column=column),
             gxe.ExpectColumnValuesToBeNull(column=column, row_condition=not_ok),
         )
 
