@@ -2,12 +2,12 @@
 select
     task, persona_id,
     count(*) as planned,
-    count(distinct item_id) as conversations,
+    count(distinct pair) as conversations,
     count(*) filter (where candidate_lost and not baseline_lost) as candidate,
     count(*) filter (where baseline_lost and not candidate_lost) as baseline,
     count(*) filter (where baseline_lost and candidate_lost) as both,
-    count(distinct item_id) filter (where candidate_lost and not baseline_lost) as candidate_conversations,
-    count(distinct item_id) filter (where baseline_lost and not candidate_lost) as baseline_conversations,
+    count(distinct pair) filter (where candidate_lost and not baseline_lost) as candidate_conversations,
+    count(distinct pair) filter (where baseline_lost and not candidate_lost) as baseline_conversations,
     count(*) filter (
         where graded and not (baseline_lost or candidate_lost) and baseline + candidate is null
     ) as not_applicable,

@@ -1,5 +1,6 @@
 -- One row per round of a shared item that the two sides can be set side by side in.
 -- The simulated rounds of all tasks stand together, as if they were one more task.
+-- Items with one `pair` are one unit: a false premise and its plain question, or one log's parts.
 -- A fixed question that a recording leaves out is a reply that its side lost.
 with lined_up as (
     select
@@ -19,7 +20,7 @@ with lined_up as (
         after.reply_id is distinct from before.reply_id as reworded
     from (from replies where side = 'baseline') as before
     full join (from replies where side = 'candidate') as after using (item_id, round)
-    join (select item_id, pair from shared_items where shared) using (item_id)
+    join (select item_id, coalesce(pair, unit) as pair from shared_items where shared) using (item_id)
 )
 
 select

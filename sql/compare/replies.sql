@@ -2,7 +2,7 @@
 -- A reply is `lost` if there is no text, or if a judge that was to grade it gave no verdict.
 -- One to which no criterion applies has no score either, and is not lost. Nor is one that was
 -- `passed_over`: judges rotate, and its only judge is left out. The logged history of a replayed
--- turn is no reply of either side.
+-- turn is no reply of either side. Scores that were given against two cards are no scores.
 with panels as (
     select
         side, item_id, round,
@@ -31,19 +31,23 @@ scored as (
         if(fixed, responses.task, 'simulated rounds') as task,
         responses.status = 'ok' as answered,
         coalesce(unheard >= judges, false) as passed_over,
-        graded and judges > 0 and not passed_over as graded,
+        item_id not in (select item_id from shared_items where not same_card) as same_card,
+        graded and judges > 0 and not passed_over and same_card as graded,
         coalesce(counted, false) as counted,
-        if(exists (from left_out_judges), if(whole, panels.score, null), reply_scores.score) as score,
+        case
+            when not same_card then null
+            when exists (from left_out_judges) then if(whole, panels.score, null)
+            else reply_scores.score
+        end as score,
         coalesce(heard + unheard >= judges, false) as judged,
-        coalesce(skipped, 0) as skipped
-    -- Older runs have no `logged`.
-    from (from responses union all by name select false as logged where false) as responses
+        if(same_card, coalesce(skipped, 0), 0) as skipped
+    from responses
     join sides using (run, suite, model)
     join suites using (run, suite)
     left join reply_scores using (run, suite, model, item_id, round)
     left join panels using (side, item_id, round)
     left join skips using (side, item_id, round)
-    where logged is not true
+    where not logged
         and (responses.persona_id in (from chosen_personas) or not exists (from chosen_personas))
 )
 

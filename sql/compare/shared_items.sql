@@ -1,47 +1,54 @@
 -- One row per item of either side: is it the same on both? `sides` names each side's run, suite
 -- and model. `changed_tasks` have another rubric, and `chosen_personas`, if any, narrow the items.
+-- An item is `shared` under another card too, since checks need none, but then no judge's word on
+-- it counts. watch/conversations.sql must agree on what lines and a card are.
 with asked as (
     select
         side, item_id,
         min(persona_id) as persona_id,
         min(task) as task,
+        min(unit) as unit,
         min(persona_id || '/' || nullif(pair, '')) as pair,
-        -- By pattern, as older runs have no `told` or `dealt_to`. watch/conversations.sql must agree.
         list(
             list_transform(
-                list_value(
-                    *columns('^(persona_id|persona|told|task|scene|question|reference|dealt_to)$')
-                ),
+                [persona_id, task, scene, question, reference, dealt_to],
                 lambda part: coalesce(part, '')
             )
             order by round
-        ) as wording
+        ) as lines,
+        [min(persona), coalesce(min(told), '')] as card
     from items
     join sides using (run, suite)
     where persona_id in (from chosen_personas) or not exists (from chosen_personas)
     group by side, item_id
 ),
 
--- Judges are shown the lore that a question calls up, as part of the persona, and the logged
--- replies before a replayed turn. Older runs have no `logged`.
-other_context as (
-    select item_id
-    from (from responses union all by name select false as logged where false)
+-- Judges are shown the lore that a question calls up, as part of the card, and the logged replies
+-- before a replayed turn.
+contexts as (
+    select
+        item_id,
+        count(distinct coalesce(lore, '')) > 1 as other_lore,
+        count(distinct if(logged, text, '')) > 1 as other_log
+    from responses
     join sides using (run, suite, model)
     where fixed and (text is not null or logged)
     group by item_id, round
-    having count(distinct [coalesce(lore, ''), if(logged, text, '')]) > 1
 )
 
 select
     item_id,
-    arg_min(persona_id, side) as persona_id,
+    arg_min(asked.persona_id, side) as persona_id,
     arg_min(task, side) as task,
+    arg_min(unit, side) as unit,
     arg_min(pair, side) as pair,
     bool_or(side = 'baseline') as in_baseline,
     bool_or(side = 'candidate') as in_candidate,
-    count(*) = 2 and count(distinct wording) = 1
+    count(distinct lines) = 1 as same_lines,
+    count(distinct card) = 1 and item_id not in (select item_id from contexts where other_lore)
+        as same_card,
+    count(*) = 2 and count(distinct asked.persona_id) = 1 and (same_lines or not same_card)
         and min(task) not in (from changed_tasks)
-        and item_id not in (from other_context) as shared
+        and item_id not in (select item_id from contexts where other_log) as shared
 from asked
 group by item_id

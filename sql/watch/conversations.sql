@@ -24,11 +24,9 @@ questions as (
     from (
         select
             run, suite, item_id, round,
-            -- By pattern, as older runs have no `told` or `dealt_to`. compare/shared_items.sql must agree.
+            -- compare/shared_items.sql must agree.
             list_transform(
-                list_value(
-                    *columns('^(persona_id|persona|told|task|scene|question|reference|dealt_to)$')
-                ),
+                [persona_id, persona, told, task, scene, question, reference, dealt_to],
                 lambda part: coalesce(part, '')
             ) as wording
         from items

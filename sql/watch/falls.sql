@@ -1,6 +1,7 @@
 -- One row per model and thing watched: the score, each task's and persona's, lost replies, and each
--- kind of lapse. It sets the latest `span` snapshots against all before them, for every span, and
--- shows the span that raises an alarm most clearly, or else the latest snapshot alone.
+-- kind of lapse, whose count is watched for each persona too. It sets the latest `span` snapshots
+-- against all before them, for every span, and shows the span that raises an alarm most clearly, or
+-- else the latest snapshot alone.
 --
 -- If nothing changed, an item's results could have come in any order. The test is that permutation
 -- test, from the exact variance and skew of a sample drawn without replacement.
@@ -39,7 +40,7 @@ totals as (
         name, suite, model, measure, kind, task, persona_id, span,
         case
             when grouping(task) = 0 then 'task'
-            when grouping(persona_id) = 0 then 'persona'
+            when grouping(persona_id) = 0 then if(measure = 'count', 'persona count', 'persona')
             else measure
         end as family,
         count(*) as items,
@@ -50,18 +51,27 @@ totals as (
     from splits
     group by name, suite, model, measure, kind, span, grouping sets ((), (task), (persona_id))
     having measure = 'score' or grouping(task, persona_id) = 3
+        or (measure = 'count' and grouping(task) = 1)
 ),
 
--- A lone task or persona would repeat the score's own row.
+-- A lone task or persona would repeat the row of the whole.
 families as (
     select
         name, suite, model, family,
         count(*) as members,
-        case family when 'score' then 5 when 'persona' then 2 else 1 end as weight
+        case family
+            when 'score' then 5
+            when 'persona' then 2
+            -- The three ways of watching lapses share one part.
+            when 'lapse' then 0.5
+            when 'count' then 0.25
+            when 'persona count' then 0.25
+            else 1
+        end as weight
     from totals
     where span = 1
     group by name, suite, model, family
-    having members > 1 or family not in ('task', 'persona')
+    having count(distinct [task, persona_id]) > 1 or family not in ('task', 'persona', 'persona count')
 ),
 
 -- The config's 5% a year is shared out among its snapshots, models, suites and rows.

@@ -38,22 +38,15 @@ orphans as (
         having not bool_or(list_contains(kept, judge))
     )
     group by suite, model
-),
-
-flags as (
-    select run, suite, list(format('The judge {} {}.', judge, warning) order by judge, kind) as flags
-    from judge_flags
-    group by run, suite
 )
 
 select
     run, suite, model, judged, sound, dropped, drift, items, waiting, lost, unshared, earlier,
-    unchecked,
-    coalesce(unjudged, 0) as unjudged,
-    coalesce(flags, []) as flags
+    unchecked, scale,
+    coalesce(unjudged, 0) as unjudged
 from panels
 join counts using (suite, model)
 join pasts using (suite, model)
 left join orphans using (suite, model)
-left join flags using (run, suite)
+join (select run, suite, scale from suites) using (run, suite)
 order by suite, model

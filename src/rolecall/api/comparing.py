@@ -15,11 +15,13 @@ MARGIN = 0.1
 
 
 def compare(
-    baseline: str,
-    candidate: str,
+    baseline: str | None = None,
+    candidate: str | None = None,
     *,
     store: Place = STORE,
     run: str | None = None,
+    against: str | None = None,
+    new_cards: bool = False,
     suite: str | None = None,
     margin: float = MARGIN,
     personas: str | None = None,
@@ -29,17 +31,19 @@ def compare(
 ) -> Comparison:
     """Did `candidate` get worse than `baseline`? Each is a model of `run`, or `RUN:MODEL`.
 
+    With neither, each model of `run` is set against itself in the run `against`, by default the
+    one before. Both sides are held to the baseline's cards, unless `new_cards`.
     `personas` is "fixed" or "sample". `persona` names those to compare, and `forbid` the kinds of
     lapse that fail the gate at once.
     """
+    from rolecall.comparison.pairings import pairings
     from rolecall.comparison.runs import compare_sides
 
+    opened = Store.at(store)
     return compare_sides(
-        Store.at(store),
-        run,
-        baseline,
-        candidate,
-        suite=suite,
+        opened,
+        pairings(opened, run, baseline, candidate, against=against, suite=suite),
+        new_cards=new_cards,
         margin=margin,
         cast=personas,
         personas=[persona] if isinstance(persona, str) else persona,

@@ -18,18 +18,15 @@ def watch(
     format_: Annotated[Literal["table", "markdown", "json"], typer.Option("--format")] = "table",
 ) -> None:
     """Has a model fallen against its earlier snapshots? Exits 1 if so."""
-    from rolecall.comparison.watch_text import COLUMNS, as_markdown, headline, sentences, table_rows
+    from rolecall.base.markdown import as_markdown
+    from rolecall.cli.terminal import print_document
+    from rolecall.comparison.watch_text import watch_document
 
     result = api.watch(name, store=store)
     if format_ == "json":
         print(to_json(asdict(result), indent=2))
     elif format_ == "markdown":
-        print(as_markdown(result))
+        print(as_markdown(watch_document(result)), end="")
     else:
-        from rolecall.cli.terminal import print_table, say
-
-        say(headline(result), "bold")
-        if result.models:
-            print_table(COLUMNS, table_rows(result), labels=3)
-        say("\n" + "\n".join(sentences(result)))
+        print_document(watch_document(result))
     raise typer.Exit(INCOMPLETE if result.verdict in ("alarm", "incomplete") else 0)

@@ -3,9 +3,11 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from rolecall.comparison.gate import Row, name_of
-from rolecall.comparison.lapses import chance_of
+from rolecall.base.notices import Notice
+from rolecall.comparison.gate import Row, name_of, task_name
+from rolecall.comparison.names import a_few, word
 from rolecall.comparison.power import LARGEST_FALL
+from rolecall.comparison.shuffles import chance_of_signs
 
 # However low a config sets `min_coverage`, the replies that are missing could be the bad ones.
 LEAST_COVERAGE = 0.9
@@ -13,103 +15,70 @@ LEAST_COVERAGE = 0.9
 COLLAPSE = 1
 
 
-def thin_coverage(losses: Sequence[Row], least: dict[str, float], fixed: bool) -> Iterator[str]:
+def thin_coverage(losses: Sequence[Row], least: dict[str, float], fixed: bool) -> Iterator[Notice]:
     """`losses` are the rows of losses.sql, and `least` is each side's `min_coverage`."""
     for row in losses:
         planned = row["planned"]
         for side, share in least.items():
             had = planned - row[side] - row["both"]
             if row["task"] and had / planned < max(share, LEAST_COVERAGE):
-                yield f"The {side} has only {had} of {planned} scored in {row['task']}."
+                task = task_name(row["task"])
+                yield Notice("compare.thin", side=word(side), n=had, planned=planned, task=task)
         paired = planned - row["baseline"] - row["candidate"] - row["both"]
-        if fixed and row["persona_id"] and 2 * paired < planned:
-            yield f"Only {paired} of {planned} replies of {row['persona_id']} are on both sides."
+        if fixed and (persona := row["persona_id"]) and 2 * paired < planned:
+            yield Notice("compare.thin_persona", n=paired, planned=planned, persona=persona)
 
 
-def heavy_losses(total: Row, parts: Sequence[Row], margin: float) -> str | None:
+def heavy_losses(total: Row, parts: Sequence[Row], margin: float) -> Iterator[Notice]:
     """Says so if the candidate clearly lost more replies, and enough to hide the margin."""
     for row, level in [(total, 0.05), *((part, 0.01 / len(parts)) for part in parts)]:
-        changes = [1] * row["candidate_conversations"] + [-1] * row["baseline_conversations"]
-        hidden = LARGEST_FALL * (row["candidate"] - row["baseline"]) / row["planned"]
-        if hidden > margin and chance_of(changes) < level:
-            where = "" if row is total else f" in the {name_of(row)}"
-            return (
-                f"The candidate alone lost {row['candidate']:,} of {row['planned']:,} replies"
-                f"{where}, and the baseline alone {row['baseline']:,}. They were empty, blocked, "
-                "missing or ungraded, and could be its worst, so --allow-inconclusive does not "
-                "cover this. The table `status_counts` has the causes."
-            )
-    return None
+        hidden = LARGEST_FALL * (row["candidate"] - row["baseline"])
+        chance = chance_of_signs(row["candidate_conversations"], row["baseline_conversations"])
+        if hidden > margin * row["planned"] and chance < level:
+            where = "" if row is total else Notice("compare.within", part=name_of(row))
+            counts = {name: row[name] for name in ("candidate", "baseline", "planned")}
+            yield Notice("compare.heavy", where=where, **counts)
+            return
 
 
-def dodging(total: Row) -> Iterator[str]:
+def dodging(total: Row) -> Iterator[Notice]:
     """A criterion that does not apply drops out of a score, so a model could gain by evading it."""
     more, less = total["skipped_more"], total["skipped_less"]
-    if chance_of([1] * more + [-1] * less) < 0.05:
-        yield (
-            f"In {more} replies a criterion applied to the baseline and not to the candidate, "
-            f"against {less} the other way. The candidate may be evading the questions."
-        )
+    if chance_of_signs(more, less) < 0.05:
+        yield Notice("compare.dodging", more=more, less=less)
 
 
-def collapsed(rows: Sequence[Row], margin: float) -> Iterator[str]:
+def collapsed(rows: Sequence[Row], margin: float) -> Iterator[Notice]:
     """In a sample, gains can hide one persona's collapse. `rows` treat it as a fixed cast."""
     for row in sorted(rows, key=lambda row: row["difference"]):
         fell = (row["ci_high"] or 0) < -max(COLLAPSE, margin)
         if fell and row["persona_id"] and not row["lost_as_1"]:
-            yield (
-                f"The {name_of(row)} fell by {-row['difference']:.2f}, which the other personas "
-                "hide. Use --personas fixed to test each of them."
-            )
+            yield Notice("compare.collapsed", part=name_of(row), fall=-row["difference"])
 
 
-def floored(judges: Sequence[str]) -> Iterator[str]:
-    """The checks start from replies that scored 3, so they cannot flag a judge that says only 2."""
-    if judges:
-        yield (
-            f"No reply on either side got 3 or more from {', '.join(judges)}, so a fall has little "
-            "room to show. Read some verdicts with `rolecall show`, and mend the judge or baseline."
-        )
+def flagged(flag: Row) -> Notice:
+    """`flag` is a row of `judge_flags`."""
+    return Notice("compare.flagged", judge=flag["judge"], warning=flag["warning"])
 
 
-def unpaired(total: Row) -> Iterator[str]:
-    counts = {
-        "only the candidate lost": total["candidate"],
-        "only the baseline lost": total["baseline"],
-        "both lost": total["both"],
-        "no criterion applied, on one side or both, to": total["not_applicable"],
-    }
-    if said := [f"{who} {count}" for who, count in counts.items() if count]:
-        yield f"Of {total['planned']} replies, {'; '.join(said)}. They are not in the differences."
+def unpaired(total: Row) -> Iterator[Notice]:
+    causes = ("candidate", "baseline", "both", "not_applicable")
+    if said := [Notice(f"compare.unpaired_{name}", n=total[name]) for name in causes if total[name]]:
+        yield Notice("compare.unpaired", planned=total["planned"], counts=said)
 
 
-def unchecked_judges(judges: Sequence[str]) -> str:
-    return (
-        f"Too few judge checks ran to show that {', '.join(judges)} would notice a bad reply. "
-        "They need `judge_checks` of 30 or more, and as many replies for each judge."
-    )
-
-
-def unsampled(personas: int, margin: float) -> Iterator[str]:
+def unsampled(personas: int, margin: float) -> Iterator[Notice]:
     """A fault that none of n personas shows may be in up to 3 in n of all (the rule of three)."""
     if margin and personas < (needed := math.ceil(3 * LARGEST_FALL / margin)):
-        yield (
-            f"This pass holds for these {personas} personas. Others, up to about "
-            f"{3 / personas:.0%} of all, could have broken unseen. To rule out a fall of "
-            f"{margin:g} among them too takes {needed:,} personas."
-        )
+        share = 3 / personas
+        yield Notice("compare.unsampled", n=personas, share=share, margin=margin, needed=needed)
 
 
-def left_out(items: Sequence[Row], differing: Sequence[str]) -> Iterator[str]:
+def left_out(items: Sequence[Row], differing: Sequence[Notice]) -> Iterator[Notice]:
     """`items` are the rows of shared_items.sql."""
     shared = [item for item in items if item["shared"]]
-    if len(shared) == len(items):
-        return
-    yield (
-        f"{len(items) - len(shared)} of {len(items)} items are left out, as they are not the same "
-        f"in both runs. The runs differ in: {', '.join(differing)}."
-    )
-    for column, noun in {"task": "tasks", "persona_id": "personas"}.items():
-        if gone := sorted({item[column] for item in items} - {item[column] for item in shared}):
-            more = f" and {len(gone) - 5} more" if gone[5:] else ""
-            yield f"These {noun} are not compared at all: {', '.join(gone[:5])}{more}."
+    if n := len(items) - len(shared):
+        yield Notice("compare.items_left_out", n=n, items=len(items), parts=list(differing))
+        for column in ("task", "persona_id"):
+            if gone := sorted({item[column] for item in items} - {item[column] for item in shared}):
+                yield Notice(f"compare.no_{column}", names=a_few(gone))

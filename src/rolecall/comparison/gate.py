@@ -3,12 +3,13 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
+from rolecall.base.notices import Notice, sentences
+from rolecall.comparison.names import word
 from rolecall.comparison.power import LARGEST_FALL, growth_to_pass, worst_case
 
 GateResult = Literal["pass", "fail", "inconclusive"]
-Finding = tuple[GateResult, str]
 Row = dict[str, Any]
 
 FEWEST_UNITS = 5
@@ -16,6 +17,16 @@ FEWEST_UNITS = 5
 FAR = 0.2
 # What replies.sql puts in place of a task's name.
 SIMULATED = "simulated rounds"
+
+
+class Finding(NamedTuple):
+    verdict: GateResult
+    reason: Notice
+    excusable: bool = True
+    """False for a sign of a fall, which `--allow-inconclusive` does not excuse."""
+    cell: tuple[str, str] | None = None
+    """The kind of lapse and the persona that it is about."""
+    example: Row | None = None
 
 
 @dataclass(frozen=True)
@@ -40,6 +51,16 @@ class SuiteComparison:
     lapses: list[Row] = field(default_factory=list)
     forbidden: list[Row] = field(default_factory=list)
     excusable: bool = True
+    model: str = ""
+    baseline: str = ""
+    candidate: str = ""
+    """The two sides that were read, as RUN:MODEL. After a card's edit, one may be a stand-in."""
+    examples: list[Row] = field(default_factory=list)
+    could_miss: float | None = None
+    cards: list[Row] = field(default_factory=list)
+    held_to: Literal["baseline", "candidate"] | None = None
+    new_personas: list[str] = field(default_factory=list)
+    new_lapses: list[Row] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -52,6 +73,8 @@ class Comparison:
     improved: bool = False
     allowed: bool = False
     """Whether the command exits 0: on a pass, or on an inconclusive that was allowed."""
+    untested: list[str] = field(default_factory=list)
+    """A sentence on each model or suite that has no baseline."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +85,8 @@ class Rules:
     """How many suites are compared at once. They share the chance of a false fail."""
     identical: bool = False
     """The two sides gave the same replies, so a tie is no accident of the sample."""
+    room: float = math.inf
+    """How many times more units a config could ask for."""
 
 
 def decide(rows: Sequence[Row], rules: Rules) -> Finding:
@@ -69,17 +94,14 @@ def decide(rows: Sequence[Row], rules: Rules) -> Finding:
 
     Lost replies prove no fall, as a provider or a judge may be at fault. They only stop a pass.
     """
-    verdict, reason = _decide([row for row in rows if not row["lost_as_1"]], rules)
-    if verdict == "fail" or not (at_worst := [row for row in rows if row["lost_as_1"]]):
-        return verdict, reason
-    verdict_at_worst, reason_at_worst = _decide(at_worst, rules)
-    overall = overall_of(at_worst)
-    if verdict_at_worst == "pass" or overall is None:
-        return verdict, reason
-    return "inconclusive", (
-        "With the replies that only the candidate lost scored 1, the difference is "
-        f"{overall['difference']:+.2f}, and it does not pass. {reason_at_worst}"
-    )
+    found = _decide([row for row in rows if not row["lost_as_1"]], rules)
+    if found.verdict == "fail" or not (at_worst := [row for row in rows if row["lost_as_1"]]):
+        return found
+    found_at_worst, overall = _decide(at_worst, rules), overall_of(at_worst)
+    if found_at_worst.verdict == "pass" or overall is None:
+        return found
+    lost = Notice("compare.lost_as_1", difference=overall["difference"])
+    return Finding("inconclusive", sentences(lost, found_at_worst.reason))
 
 
 def overall_of(rows: Sequence[Row]) -> Row | None:
@@ -110,35 +132,42 @@ def worst(verdicts: Sequence[GateResult]) -> GateResult:
     return max(verdicts, key=["pass", "inconclusive", "fail"].index)
 
 
+def too_few(units: int, unit: str) -> Finding:
+    reason = Notice("compare.too_few", least=FEWEST_UNITS, units=word(f"{unit}s"), n=units)
+    return Finding("inconclusive", reason)
+
+
 def _decide(rows: Sequence[Row], rules: Rules) -> Finding:
-    margin, unit, overall = rules.margin, rules.unit, overall_of(rows)
+    margin, overall = rules.margin, overall_of(rows)
     parts = sorted((row for row in rows if row is not overall), key=lambda row: row["difference"])
     if overall and overall["difference"] < -margin and _p(overall) < 0.05 / rules.suites:
-        return "fail", f"The score fell by more than {margin:g}, and the fall is not noise."
+        return Finding("fail", Notice("compare.fell", margin=margin))
     if fallen := [row for row in parts if row["ci_high"] is not None and row["ci_high"] < -margin]:
-        return "fail", f"The {', the '.join(map(name_of, fallen))} fell by more than {margin:g}."
+        names = [name_of(row) for row in fallen]
+        return Finding("fail", Notice("compare.parts_fell", parts=names, margin=margin))
     if overall is None:
-        return "inconclusive", "No reply that makes up the score is scored on both sides."
+        return Finding("inconclusive", Notice("compare.nothing_paired"))
     if overall["n"] < FEWEST_UNITS or overall["ci_low"] is None:
-        return "inconclusive", f"A pass needs {FEWEST_UNITS} {unit}s, and there are {overall['n']}."
+        return too_few(overall["n"], rules.unit)
     lowest = overall["ci_low"] if rules.identical else worst_case(*_estimate(overall))
     if lowest <= -margin and not (rules.identical and lowest == 0):
-        kind = "" if overall["ci_low"] <= -margin else ", as a rare deep one could have been missed"
-        ruled_out = math.floor(-100 * lowest + 1) / 100
-        wider = f"accept a --margin of {ruled_out:.2f}, " * (ruled_out < LARGEST_FALL)
-        return "inconclusive", (
-            f"A fall of {margin:g} is not ruled out{kind}. {_to_settle(overall, rules)} "
-            f"Add {unit}s, {wider}or block only proven falls with --allow-inconclusive."
-        )
+        return Finding("inconclusive", _not_ruled_out(overall, lowest, rules))
     for row in parts:
         if row["difference"] < -margin - (0 if _p(row) < 0.05 else FAR):
-            return "inconclusive", (
-                f"The {name_of(row)} fell by {-row['difference']:.2f}, which is neither proved nor "
-                "ruled out. Add items there."
-            )
+            reason = Notice("compare.part_may_have", part=name_of(row), fall=-row["difference"])
+            return Finding("inconclusive", reason)
     if rules.identical:
-        return "pass", "The two sides gave the same replies."
-    return "pass", f"A fall of {margin:g} or more is ruled out."
+        return Finding("pass", Notice("compare.identical"))
+    return Finding("pass", Notice("compare.ruled_out", margin=margin))
+
+
+def _not_ruled_out(overall: Row, lowest: float, rules: Rules) -> Notice:
+    code = "compare.not_ruled_out" if overall["ci_low"] <= -rules.margin else "compare.rare_fall"
+    ruled_out, units = math.floor(-100 * lowest + 1) / 100, word(f"{rules.unit}s")
+    way_out = Notice("compare.add_or_allow", units=units)
+    if ruled_out < LARGEST_FALL:
+        way_out = Notice("compare.add_or_widen", units=units, margin=ruled_out)
+    return sentences(Notice(code, margin=rules.margin), _to_settle(overall, rules), way_out)
 
 
 def _p(row: Row) -> float:
@@ -153,13 +182,17 @@ def _lucky(row: Row) -> bool:
     return bool(row["ci_low"] <= 0 < row["difference"])
 
 
-def name_of(row: Row) -> str:
-    if row["persona_id"] is None:
-        return SIMULATED if row["task"] == SIMULATED else f"task {row['task']}"
-    return f"{SIMULATED} of {row['persona_id']}" if row["task"] else f"persona {row['persona_id']}"
+def task_name(task: str) -> str:
+    return word(SIMULATED) if task == SIMULATED else task
 
 
-def _to_settle(overall: Row, rules: Rules) -> str:
+def name_of(row: Row) -> Notice:
+    if persona := row["persona_id"]:
+        return Notice("compare.simulated_of" if row["task"] else "compare.persona", persona=persona)
+    return word(SIMULATED) if row["task"] == SIMULATED else Notice("compare.task", task=row["task"])
+
+
+def _to_settle(overall: Row, rules: Rules) -> Notice:
     """An interval narrows with the root of the units, until it clears the line that matters."""
     difference, half_width, _ = _estimate(overall)
     if difference < -rules.margin:
@@ -167,12 +200,15 @@ def _to_settle(overall: Row, rules: Rules) -> str:
     elif needed := replies_needed(overall, rules):
         growth = needed / overall["replies"]
     else:
-        return "The difference lies on the margin itself, which no sample would settle."
+        return Notice("compare.on_margin")
+    if growth > rules.room:
+        return Notice("compare.out_of_reach", most=round(overall["n"] * rules.room))
     units = max(math.ceil(overall["n"] * growth), overall["n"] + 1)
-    replies = math.ceil(overall["replies"] * units / overall["n"])
-    verdict = "fail" if difference < -rules.margin else "pass"
-    premise = "the two are equal" if _lucky(overall) else "the difference holds"
-    return (
-        f"If {premise}, about {replies:,} replies ({units:,} {rules.unit}s) would "
-        f"settle it as a {verdict}, and there are {overall['replies']:,}."
+    return Notice(
+        "compare.to_settle_equal" if _lucky(overall) else "compare.to_settle",
+        replies=math.ceil(overall["replies"] * units / overall["n"]),
+        n=units,
+        units=word(f"{rules.unit}s"),
+        verdict=word("fail" if difference < -rules.margin else "pass"),
+        now=overall["replies"],
     )

@@ -6,10 +6,10 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
+from rolecall.base.notices import Notice
 from rolecall.comparison import doubts
 from rolecall.comparison.gate import FEWEST_UNITS, Row
 from rolecall.comparison.sides import Side, Yardsticks
-from rolecall.tables.older_runs import add_missing_lapse_tables
 from rolecall.tables.queries import queries_in
 from rolecall.tables.reading import rows_of
 
@@ -23,7 +23,7 @@ _CHANGED_RULES = """
 class Panel:
     judges: list[str]
     left_out: list[str]
-    warnings: list[str]
+    warnings: list[Notice]
     sound: bool
 
 
@@ -41,12 +41,19 @@ def share_items(db: DuckDBPyConnection, sides: Yardsticks, personas: Sequence[st
     make_list(db, "changed_tasks", sides.changed_tasks)
     make_table(db, "shared_items")
     items = rows_of(db, "from shared_items")
+    # A persona that only one side has is no reason to refuse the others.
+    common = personas_of(items, "baseline") & personas_of(items, "candidate")
+    own = [item for item in items if item["persona_id"] in common]
     shared, *sizes = (
-        sum(i[name] for i in items) for name in ("shared", "in_baseline", "in_candidate")
+        sum(item[name] for item in own) for name in ("shared", "in_baseline", "in_candidate")
     )
-    if shared < len(items) and shared < max(FEWEST_UNITS, min(sizes) / 2):
-        raise sides.refusal(f"Only {shared} of {len(items)} items are the same in both. ")
+    if shared < len(own) and shared < max(min(FEWEST_UNITS, *sizes), min(sizes) / 2):
+        raise sides.refusal(f"Only {shared} of {len(own)} items are the same in both. ")
     return items
+
+
+def personas_of(items: Sequence[Row], side: str) -> set[str]:
+    return {item["persona_id"] for item in items if item[f"in_{side}"]}
 
 
 def sound_panel(db: DuckDBPyConnection) -> Panel:
@@ -68,18 +75,17 @@ def sound_panel(db: DuckDBPyConnection) -> Panel:
     )
     judges = [row["judge"] for row in named]
     flagged = sorted({flag["judge"] for flag in flags})
-    warnings = ["The judge {judge} {warning}.".format_map(flag) for flag in flags]
+    warnings = [doubts.flagged(flag) for flag in flags]
     if unchecked := [judge for judge in judges if judge not in checked]:
-        warnings.append(doubts.unchecked_judges(unchecked))
+        warnings.append(Notice("compare.unchecked", judges=unchecked))
     others = [judge for judge in judges if judge not in flagged]
     if flagged and others and all(row["on_all"] for row in named):
-        warnings.append(f"The scores here are by {', '.join(others)} alone.")
+        warnings.append(Notice("compare.by_others", judges=others))
         return Panel(judges, flagged, warnings, sound=True)
     return Panel(judges, [], warnings, sound=not flagged)
 
 
 def line_up_lapses(db: DuckDBPyConnection) -> None:
-    add_missing_lapse_tables(db)
     make_list(db, "changed_rules", column(db, _CHANGED_RULES))
 
 

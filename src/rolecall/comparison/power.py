@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
+
+from rolecall.base.notices import Notice, sentences
 
 if TYPE_CHECKING:
     from rolecall.spec.runs import Dialogue, Run
@@ -15,6 +17,8 @@ DEFAULT_MARGIN = 0.1
 # With fewer personas than this, they are taken to be the whole cast.
 FEWEST_SAMPLED = 10
 MOST_GROWTH = 1000
+# The limit of a config's `conversations`.
+MOST_CONVERSATIONS = 100
 # What `plan` assumes of a difference between equal models: its standard deviation from one
 # conversation to the next, and from one persona to the next.
 CONVERSATION_SD = 0.8
@@ -56,31 +60,43 @@ class Reach:
     """The conversations with which an equal model would pass at the default margin."""
     fewest: int
     """The same, if no score differed between the two sides."""
+    most: int | None = None
+    """The conversations that a config can ask for with these personas, if it has a limit."""
+    best: float | None = None
+    """The margin at which an equal model would pass with that many."""
 
     def __str__(self) -> str:
-        cast = "a fixed cast" if self.personas < FEWEST_SAMPLED else "a sample"
-        start = f"{self.suite}: with {self.conversations:,} scored conversations a model and {cast}"
-        more = ""
-        if self.needed > self.conversations:
-            grown = "" if self.personas < FEWEST_SAMPLED else " (add personas)"
-            more = (
-                f" A pass at the default, {DEFAULT_MARGIN}, takes about {self.needed:,} "
-                f"conversations{grown}, or {self.fewest:,} if scores never vary."
-            )
+        sample = self.personas >= FEWEST_SAMPLED
+        size = {
+            "suite": self.suite,
+            "n": self.conversations,
+            "cast": Notice("reach.sample" if sample else "reach.fixed"),
+        }
         if self.rules_out >= LARGEST_FALL:
-            return f"{start}, `compare` could rule out no fall. Add items."
-        return (
-            f"{start}, `compare` could show a fall of about {self.shows:.2f} out of 5, and pass "
-            f"an equal model at a --margin of about {self.rules_out:.2f}.{more}"
-        )
+            return Notice("reach.nothing", **size)
+        more = None
+        if self.most and self.needed > self.most:
+            more = Notice("reach.beyond", margin=DEFAULT_MARGIN, most=self.most, best=self.best)
+        elif self.needed > self.conversations:
+            code = "reach.more_personas" if sample else "reach.more"
+            more = Notice(code, margin=DEFAULT_MARGIN, needed=self.needed, fewest=self.fewest)
+        now = Notice("reach.now", shows=self.shows, rules_out=self.rules_out, **size)
+        return sentences(now, more)
 
 
 def reaches(run: Run) -> list[Reach]:
+    from rolecall.loading.kept_cards import conversations_asked
+
     cells = ((part, _cells(part)) for part in run.dialogues if run.judges)
-    return [reach(part.suite.name, sizes) for part, sizes in cells if sizes]
+    return [reach(part.suite.name, sizes, room(conversations_asked(part))) for part, sizes in cells if sizes]
 
 
-def reach(suite: str, cells: Counter[tuple[str, str]]) -> Reach:
+def room(conversations: int | None) -> float:
+    """How many times more than `conversations` a config can ask for. A file of items has no limit."""
+    return MOST_CONVERSATIONS / conversations if conversations else math.inf
+
+
+def reach(suite: str, cells: Counter[tuple[str, str]], most_growth: float = math.inf) -> Reach:
     """`cells` counts the conversations of each task and persona."""
     from scipy.special import stdtrit
 
@@ -110,7 +126,11 @@ def reach(suite: str, cells: Counter[tuple[str, str]]) -> Reach:
     needed = round(cells.total() * growth)
     # With no noise, the bound is three falls of the heaviest conversation.
     fewest = round(cells.total() * heaviest * 3 * LARGEST_FALL / DEFAULT_MARGIN)
-    return Reach(suite, cells.total(), len(personas), *limits(1), needed, fewest)
+    found = Reach(suite, cells.total(), len(personas), *limits(1), needed, fewest)
+    # A sample grows by its personas, of which there may be any number.
+    if most_growth == math.inf or len(personas) >= FEWEST_SAMPLED:
+        return found
+    return replace(found, most=round(cells.total() * most_growth), best=limits(most_growth)[1])
 
 
 def _cells(part: Dialogue) -> Counter[tuple[str, str]]:

@@ -1,13 +1,18 @@
 """Compares two sides in each of their suites, and gives the worst verdict."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from difflib import get_close_matches
+from typing import Literal
 
 from duckdb import DuckDBPyConnection
 
 from rolecall.comparison.gate import Comparison, SuiteComparison, worst
 from rolecall.comparison.power import LARGEST_FALL
-from rolecall.comparison.sides import Side, find_side, yardsticks
+from rolecall.comparison.edits import Versions, versions
+from rolecall.comparison.names import kind_name
+from rolecall.comparison.pairings import Pairings
+from rolecall.base.notices import Notice
 from rolecall.comparison.suites import Options, compare_suite
 from rolecall.errors import InputError
 from rolecall.spec.lapses import KINDS
@@ -18,11 +23,9 @@ from rolecall.tables.reading import reading
 
 def compare_sides(
     store: Store,
-    run: str | None,
-    baseline: str,
-    candidate: str,
+    chosen: Pairings,
     *,
-    suite: str | None,
+    new_cards: bool,
     margin: float,
     cast: str | None,
     personas: Sequence[str],
@@ -33,31 +36,41 @@ def compare_sides(
         raise InputError("--margin is a fall on the 1 to 5 scale, such as 0.1.")
     if cast not in (None, "fixed", "sample"):
         raise InputError(f'--personas is "fixed" or "sample". To choose one, use --persona {cast}.')
-    before, after = (find_side(store, run, name) for name in (baseline, candidate))
-    if before == after:
-        raise InputError(f"Both sides are {before}. Name two models, or two runs as RUN:MODEL.")
-    suites = [suite] if suite else sorted({*before.suites, *after.suites})
-    pairings = [yardsticks(name, before, after) for name in suites]
-
-    with reading(store, list(dict.fromkeys([before.run, after.run]))) as db:
+    pairs = [versions(store, *each, new_cards=new_cards) for each in chosen.pairs]
+    runs = [side.run for each in pairs for side in (each.sides.baseline, each.sides.candidate)]
+    with reading(store, list(dict.fromkeys(runs))) as db:
         add_statistics(db)
         if personas:
-            suites = _suites_with(db, personas, suites)
+            suites = _suites_with(db, personas, [each.sides.suite for each in pairs])
+            pairs = [each for each in pairs if each.sides.suite in suites]
             cast = cast or "fixed"
-        options = Options(margin, cast, personas, forbid, len(suites))
-        compared = [compare_suite(db, each, options) for each in pairings if each.suite in suites]
-    _check_forbidden(forbid, compared, after)
+        options = Options(margin, cast, personas, forbid, len(pairs))
+        compared = [_compared(db, each, options, new_cards=new_cards) for each in pairs]
+    _check_forbidden(forbid, compared, chosen.candidate)
     verdict = worst([each.verdict for each in compared])
+    if chosen.untested:
+        verdict = worst([verdict, "inconclusive"])
     excused = allow_inconclusive and all(each.excusable for each in compared)
     return Comparison(
         verdict,
-        str(before),
-        str(after),
+        chosen.baseline,
+        chosen.candidate,
         margin,
         compared,
         improved=verdict == "pass" and any(each.improved for each in compared),
         allowed=verdict == "pass" or (verdict == "inconclusive" and excused),
+        untested=list(chosen.untested),
     )
+
+
+def _compared(
+    db: DuckDBPyConnection, pair: Versions, options: Options, *, new_cards: bool
+) -> SuiteComparison:
+    result = compare_suite(db, pair.sides, options, pair.next_steps)
+    wanted = options.personas
+    cards = [card for card in pair.cards if not wanted or card["persona_id"] in wanted]
+    held_to: Literal["baseline", "candidate"] = "candidate" if new_cards else "baseline"
+    return replace(result, cards=cards, held_to=held_to if pair.stood_in and cards else None)
 
 
 def _suites_with(db: DuckDBPyConnection, personas: Sequence[str], suites: list[str]) -> list[str]:
@@ -73,13 +86,13 @@ def _suites_with(db: DuckDBPyConnection, personas: Sequence[str], suites: list[s
     return sorted({suite for suite, persona in known if persona in personas})
 
 
-def _check_forbidden(forbid: Sequence[str], suites: list[SuiteComparison], side: Side) -> None:
+def _check_forbidden(forbid: Sequence[str], suites: list[SuiteComparison], side: str) -> None:
     """A kind that nobody looked for is an error, so that no option can let it pass."""
     for kind in forbid:
         blind = [each for each in suites if kind not in {row["kind"] for row in each.forbidden}]
         if len(blind) < len(suites):
             for each in blind:
-                each.warnings.append(f"Nobody looked for {kind} in this suite.")
+                each.warnings.append(Notice("compare.unsought", kind=kind_name(kind)))
         elif kind in KINDS:
             way_out = (
                 "Run its config again: the checks cost nothing."

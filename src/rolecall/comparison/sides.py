@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from rolecall.base.notices import Notice
+from rolecall.comparison.names import word
 from rolecall.dialogue.fingerprints import BY_ITEM, LOREBOOKS, RUBRIC_OF, SIMULATED_USER
 from rolecall.errors import InputError
 from rolecall.store.catalog import Json, choose_run, find_run, manifests, unfinished_since
@@ -32,6 +34,15 @@ class Yardsticks:
     @property
     def changed_tasks(self) -> list[str]:
         return [part.removeprefix(RUBRIC_OF) for part in self.differing if RUBRIC_OF in part]
+
+    @property
+    def in_words(self) -> list[Notice]:
+        return [
+            Notice("compare.rubric_of", task=part.removeprefix(RUBRIC_OF))
+            if part.startswith(RUBRIC_OF)
+            else word(part.replace("'", ""))
+            for part in self.differing
+        ]
 
     @property
     def same_user(self) -> bool:
@@ -69,7 +80,7 @@ def yardsticks(suite: str, baseline: Side, candidate: Side) -> Yardsticks:
 def find_side(store: Store, default: str | None, name: str) -> Side:
     """A model's name may hold a colon, so it is first looked for whole."""
     wanted, model = default, name
-    if ":" in name and name not in _suites_by_model(store, find_run(store, default)):
+    if ":" in name and name not in suites_by_model(store, find_run(store, default)):
         wanted, model = name.split(":", 1)
     if later := unfinished_since(store, wanted):
         raise InputError(
@@ -77,7 +88,7 @@ def find_side(store: Store, default: str | None, name: str) -> Side:
             "Finish that run, or give an older one's whole name, which `rolecall runs` lists."
         )
     run = choose_run(store, wanted)
-    suites = _suites_by_model(store, run)
+    suites = suites_by_model(store, run)
     if not suites:
         raise InputError(f"{run} has no dialogue suite, and `compare` works on those.")
     if model not in suites:
@@ -86,7 +97,7 @@ def find_side(store: Store, default: str | None, name: str) -> Side:
     return Side(run, model, suites[model], manifest)
 
 
-def _suites_by_model(store: Store, run: str) -> dict[str, list[str]]:
+def suites_by_model(store: Store, run: str) -> dict[str, list[str]]:
     query = "select model, list(distinct suite order by suite) from responses group by 1 order by 1"
     with reading(store, [run], only_for=query) as connection:
         return dict(connection.execute(query).fetchall())

@@ -1,24 +1,34 @@
 """Compares the two sides in one suite."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
 
-from rolecall.comparison import doubts, gate, lapses
-from rolecall.comparison.gate import FEWEST_UNITS, Finding, Row, Rules, SuiteComparison
+from rolecall.base.notices import Notice, sentences
+from rolecall.comparison import doubts, gate
+from rolecall.comparison.edits import NextSteps
+from rolecall.comparison.gate import FEWEST_UNITS, Finding, Row, Rules, SuiteComparison, task_name
+from rolecall.comparison.lapse_counts import count_lapses
+from rolecall.comparison.lapses import could_miss, forbidden_findings, judge_lapses
 from rolecall.comparison.lining_up import (
+    Panel,
     column,
     compare_rows,
-    line_up_lapses,
     make_list,
     make_table,
+    personas_of,
     share_items,
     sound_panel,
 )
-from rolecall.comparison.power import FEWEST_SAMPLED, LARGEST_FALL
+from rolecall.comparison.muteness import muter
+from rolecall.comparison.names import a_few
+from rolecall.comparison.power import FEWEST_SAMPLED, LARGEST_FALL, room
 from rolecall.comparison.sides import Yardsticks
 from rolecall.dialogue.fingerprints import ROTATION
+
+MOST_REASONS = 5
 
 
 @dataclass(frozen=True)
@@ -30,9 +40,97 @@ class Options:
     suites: int
 
 
-def compare_suite(db: DuckDBPyConnection, sides: Yardsticks, options: Options) -> SuiteComparison:
+@dataclass(frozen=True)
+class _LinedUp:
+    """Two sides whose tables `replies` and `pairs` are made."""
+
+    sides: Yardsticks
+    items: list[Row]
+    cast: str
+    panel: Panel
+    rules: Rules
+    total: Row
+    losses: list[Row]
+    differences: list[Row]
+    unscored: list[str]
+    """The tasks with no score, without which a mean is not the suite's."""
+
+
+def compare_suite(
+    db: DuckDBPyConnection, sides: Yardsticks, options: Options, steps: NextSteps | None = None
+) -> SuiteComparison:
+    steps = steps or NextSteps()
+    both = _line_up(db, sides, options, steps)
+    counts = count_lapses(db)
+    lapses = judge_lapses(counts.kinds, counts.sightings, counts.own_rules, options.suites)
+    forbidden = [row for row in compare_rows(db, "forbidden") if row["kind"] in options.forbid]
+    new = sorted(personas_of(both.items, "candidate") - personas_of(both.items, "baseline"))
+    scored = _on_scores(both, any_lapse_sought=bool(counts.kinds))
+
+    silences = list(muter(compare_rows(db, "silences")))
+    doubted = [*_unheld(both, steps), *_doubts(db, both, scored, forbids=bool(forbidden))]
+    findings = [*silences, *forbidden_findings(forbidden), *lapses.findings]
+    if new:
+        findings.append(Finding("inconclusive", Notice("compare.new", personas=a_few(new))))
+    if not (both.panel.sound or both.rules.identical):
+        scored = Finding("inconclusive", Notice("compare.no_judge"))
+    unblemished = not (findings or doubted) and both.panel.sound
+    findings += [*doubted, scored]
+    verdict = gate.worst([each.verdict for each in findings])
+    told = _to_tell([each for each in findings if each.verdict == verdict])
+
+    reasons = [each.reason for each in told]
+    if verdict == "inconclusive" and any(each.cell for each in told):
+        reasons.append(steps.to_settle(sides.suite))
+    gains = [] if silences else lapses.gains[:MOST_REASONS]
+    if scores_rose := unblemished and verdict != "fail" and gate.improved(both.differences):
+        reasons.insert(0, Notice("compare.improved"))
+    if verdict == "pass":
+        reasons = [*gains, *reasons, *counts.limits_of_a_pass()]
+    else:
+        reasons += gains
+
+    seen = [row for row in both.differences if not row["lost_as_1"]]
+    overall = None if both.unscored else gate.overall_of(seen)
+    simulated = column(db, _SIMULATED_LEFT_OUT)[0]
+    return SuiteComparison(
+        suite=sides.suite,
+        verdict=verdict,
+        reason=sentences(*reasons),
+        unit=both.rules.unit,
+        overall=overall,
+        tasks=[row for row in seen if row["task"] and not row["persona_id"]],
+        falls=compare_rows(db, "falls"),
+        warnings=[*_warnings(both, simulated, passed=verdict == "pass"), *counts.not_compared()],
+        improved=scores_rose or (verdict == "pass" and bool(gains)),
+        cast=both.cast,
+        personas=[row for row in seen if row["persona_id"]],
+        lost={name: both.total[name] for name in ("candidate", "baseline", "both")},
+        left_out={
+            "items": sum(not item["shared"] for item in both.items),
+            "simulated_rounds": simulated,
+            "not_applicable": both.total["not_applicable"],
+        },
+        judges_left_out=both.panel.left_out,
+        replies_needed=gate.replies_needed(overall, both.rules),
+        lapses=lapses.rows,
+        forbidden=forbidden,
+        excusable=all(each.excusable for each in findings),
+        model=sides.candidate.model,
+        baseline=str(sides.baseline),
+        candidate=str(sides.candidate),
+        examples=[each.example for each in told if each.example],
+        could_miss=could_miss(counts.fewest) if counts.fewest else None,
+        new_personas=new,
+        new_lapses=counts.of_new_personas(),
+    )
+
+
+def _line_up(
+    db: DuckDBPyConnection, sides: Yardsticks, options: Options, steps: NextSteps
+) -> _LinedUp:
     items = share_items(db, sides, options.personas)
-    cast_size = len({item["persona_id"] for item in items if item["shared"]})
+    cast_size = _cast_size(items)
     cast = options.cast or ("fixed" if cast_size < FEWEST_SAMPLED else "sample")
     unit = "persona" if cast == "sample" else "item" if cast_size == 1 else "conversation"
     panel = sound_panel(db)
@@ -45,137 +143,114 @@ def compare_suite(db: DuckDBPyConnection, sides: Yardsticks, options: Options) -
     make_table(db, "replies")
     make_table(db, "pairs")
     total, *losses = compare_rows(db, "losses")
-    rules = Rules(options.margin, unit, options.suites, identical=not total["reworded"])
-    rows = compare_rows(db, "differences")
-    seen = [row for row in rows if not row["lost_as_1"]]
-    # A mean that lacks a task is not the suite's score.
-    unscored = column(db, _UNSCORED_TASKS)
-    overall = None if unscored else gate.overall_of(seen)
-    changes, forbidden, lapse_warnings = _lapses(db, options)
+    identical = bool(total["planned"]) and not total["reworded"]
+    growth = room(steps.conversations) if cast == "fixed" else math.inf
+    rules = Rules(options.margin, unit, options.suites, identical, growth)
+    rows, unscored = compare_rows(db, "differences"), column(db, _UNSCORED_TASKS)
+    return _LinedUp(sides, items, cast, panel, rules, total, losses, rows, unscored)
 
+
+def _cast_size(items: Sequence[Row]) -> int:
+    return len({item["persona_id"] for item in items if item["shared"]})
+
+
+def _on_scores(both: _LinedUp, *, any_lapse_sought: bool) -> Finding:
+    total, rules = both.total, both.rules
+    if both.panel.judges:
+        return gate.decide(both.differences, rules)
+    if not any_lapse_sought:
+        return Finding("inconclusive", Notice("compare.nothing"))
+    if total["conversations"] < FEWEST_UNITS:
+        return gate.too_few(total["conversations"], "conversation")
+    if LARGEST_FALL * total["candidate"] > rules.margin * total["planned"]:
+        return Finding("inconclusive", Notice("compare.lost_to_margin"))
+    return Finding("pass", Notice("compare.no_rise"))
+
+
+def _unheld(both: _LinedUp, steps: NextSteps) -> Iterator[Finding]:
+    """An edited card that no run has put on one yardstick with the old one."""
+    edited = {
+        item["persona_id"]
+        for item in both.items
+        if item["shared"] and not item["same_card"]
+        if both.panel.judges or not item["same_lines"]
+    }
+    if edited:
+        commands = {"run": steps.run, "compare": steps.compare}
+        reason = Notice("compare.unheld", personas=a_few(sorted(edited)), **commands)
+        yield Finding("inconclusive", reason, excusable=False)
+
+
+def _doubts(
+    db: DuckDBPyConnection, both: _LinedUp, scored: Finding, *, forbids: bool
+) -> list[Finding]:
+    sides, margin = both.sides, both.rules.margin
+    signs_of_a_fall = list(doubts.heavy_losses(both.total, both.losses, margin))
+    if scored.verdict == "fail" and not both.panel.sound:
+        signs_of_a_fall.append(Notice("compare.unsound_fall"))
+    if scored.verdict != "fail" and both.cast == "sample":
+        db.execute("update pairs set fixed_cast = true")
+        signs_of_a_fall += doubts.collapsed(compare_rows(db, "differences"), margin)
+
+    others = []
+    if both.panel.left_out and ROTATION in sides.baseline.manifest["fingerprints"][sides.suite]:
+        others.append(Notice("compare.rotating", n=column(db, _UNGRADED)[0]))
+    others += [Notice("compare.data_check", run=run) for run in column(db, _FAILED_CHECKS)]
     least = {
         name: side.manifest["config"].get("min_coverage", 0)
         for name, side in {"baseline": sides.baseline, "candidate": sides.candidate}.items()
     }
-    scored = gate.decide(rows, rules) if panel.judges else _without_scores(total, changes, rules)
-    # More replies would not settle these, so `--allow-inconclusive` does not excuse them.
-    signs_of_a_fall = list(filter(None, [doubts.heavy_losses(total, losses, options.margin)]))
-    if scored[0] == "fail" and not panel.sound:
-        signs_of_a_fall.append(_UNSOUND_FALL)
-    if scored[0] != "fail" and cast == "sample":
-        db.execute("update pairs set fixed_cast = true")
-        signs_of_a_fall += doubts.collapsed(compare_rows(db, "differences"), options.margin)
-    doubted = [
-        *signs_of_a_fall,
-        *column(db, _FAILED_CHECKS),
-        *doubts.thin_coverage(losses, least, cast == "fixed"),
-        *(f"No reply in {task} is scored on both sides." for task in unscored),
-        *doubts.dodging(total),
-        *doubts.floored([] if rules.identical else column(db, _FLOORED_JUDGES)),
+    others += doubts.thin_coverage(both.losses, least, both.cast == "fixed")
+    others += [Notice("compare.unscored_task", task=task_name(task)) for task in both.unscored]
+    others += doubts.dodging(both.total)
+    # The checks start from replies that scored 3, so they cannot flag a judge that says only 2.
+    if not both.rules.identical and (floored := column(db, _FLOORED_JUDGES)):
+        others.append(Notice("compare.floored", judges=floored))
+    if forbids and (unseen := column(db, _UNSEEN)[0]):
+        others.append(Notice("compare.unseen", n=unseen))
+    return [
+        *(Finding("inconclusive", sign, excusable=False) for sign in signs_of_a_fall),
+        *(Finding("inconclusive", doubt) for doubt in others),
     ]
-    if panel.left_out and ROTATION in sides.baseline.manifest["fingerprints"][sides.suite]:
-        doubted.insert(len(signs_of_a_fall), _UNCOVERED.format(column(db, _UNGRADED)[0]))
-    if forbidden and (unseen := column(db, _UNSEEN)[0]):
-        doubted.append(f"The candidate lost {unseen} replies, which may hold a forbidden lapse.")
-    findings: list[Finding] = [("inconclusive", doubt) for doubt in doubted]
-    findings.append(scored if panel.sound or rules.identical else _UNSOUND)
-    findings += lapses.findings(changes, forbidden)
-    verdict = gate.worst([result for result, _ in findings])
-    # One doubt is enough to act on, and every cause of a fail has to be mended.
-    reasons = [reason for result, reason in findings if result == verdict]
-    reason = " ".join(reasons if verdict == "fail" else reasons[:1])
 
-    improved = verdict != "fail" and panel.sound and not doubted and gate.improved(rows)
-    simulated = column(db, _SIMULATED_LEFT_OUT)[0]
-    warnings = [
-        *panel.warnings,
-        *doubts.left_out(items, sides.differing),
-        *doubts.unpaired(total),
-        *lapse_warnings,
-    ]
+
+def _to_tell(findings: Sequence[Finding]) -> list[Finding]:
+    """Each cause of a fail or sign of a fall has to be mended. Of the other doubts, one is enough."""
+    causes = [f for f in findings if f.verdict == "fail" or f.cell or not f.excusable]
+    causes.sort(key=lambda each: each.excusable)
+    # A cell can be found by more than one rule, and is told once.
+    told: dict[object, Finding] = {}
+    for each in causes:
+        told.setdefault(each.cell or each.reason, each)
+    return [*told.values()][:MOST_REASONS] + [each for each in findings if each not in causes][:1]
+
+
+def _warnings(both: _LinedUp, simulated: int, *, passed: bool) -> Iterator[Notice]:
+    yield from both.panel.warnings
+    yield from doubts.left_out(both.items, both.sides.in_words)
+    yield from doubts.unpaired(both.total)
     if simulated:
-        cause = "one side lacks them" if sides.same_user else "the simulated user or lore differs"
-        warnings.append(f"{simulated} simulated rounds are left out, as {cause}.")
-    if verdict == "pass" and cast == "sample" and not rules.identical:
-        warnings += doubts.unsampled(cast_size, options.margin)
-    if unit == "item":
-        warnings.append("With one persona the unit is the item: this holds for that persona alone.")
-    return SuiteComparison(
-        suite=sides.suite,
-        verdict=verdict,
-        reason=f"The score improved. {reason}" if improved else reason,
-        unit=unit,
-        overall=overall,
-        tasks=[row for row in seen if row["task"] and not row["persona_id"]],
-        falls=compare_rows(db, "falls"),
-        warnings=warnings,
-        improved=improved,
-        cast=cast,
-        personas=[row for row in seen if row["persona_id"]],
-        lost={name: total[name] for name in ("candidate", "baseline", "both")},
-        left_out={
-            "items": sum(not item["shared"] for item in items),
-            "simulated_rounds": simulated,
-            "not_applicable": total["not_applicable"],
-        },
-        judges_left_out=panel.left_out,
-        replies_needed=gate.replies_needed(overall, rules),
-        lapses=changes,
-        forbidden=forbidden,
-        excusable=not signs_of_a_fall,
-    )
+        cause = "lacking" if both.sides.same_user else "differ"
+        yield Notice(f"compare.simulated_{cause}", n=simulated)
+    if passed and both.cast == "sample" and not both.rules.identical:
+        yield from doubts.unsampled(_cast_size(both.items), both.rules.margin)
+    if both.rules.unit == "item" and both.panel.judges:
+        yield Notice("compare.one_persona")
 
 
 _UNSCORED_TASKS = """
     select task from pairs where counted and graded group by task
     having count(baseline + candidate) = 0 and bool_or(baseline_lost or candidate_lost) order by 1
 """
-_FAILED_CHECKS = """
-    select 'A data check of ' || run || ' failed.' from gates semi join sides using (run)
-    where not passed
-"""
+_FAILED_CHECKS = "select distinct run from gates semi join sides using (run) where not passed"
 _FLOORED_JUDGES = """
     select judge from verdicts semi join sides using (run, suite, model)
     where judge not in (from left_out_judges) group by judge having max(score) < 3 order by judge
 """
-_UNSOUND: Finding = "inconclusive", "No judge passed its checks, so the scores show nothing."
-_UNSOUND_FALL = (
-    "No judge passed its checks, but their scores would fail the candidate. Read the replies that "
-    "fell most: a judge can fail a check because all the characters sound alike."
-)
 _UNGRADED = "select count(*) from replies where side = 'candidate' and passed_over"
-_UNCOVERED = (
-    "The judges rotate, so {:,} of the candidate's replies have only a flagged judge's score, and "
-    "are not compared. Replace that judge, or set `panel: all`."
-)
 _UNSEEN = "select count(*) from replies where side = 'candidate' and lost"
 _SIMULATED_LEFT_OUT = """
     select count(distinct (item_id, round)) from replies
     semi join (from shared_items where shared) using (item_id)
     anti join pairs using (item_id, round)
 """
-
-
-def _without_scores(total: Row, changes: Sequence[Row], rules: Rules) -> Finding:
-    if not changes:
-        return "inconclusive", "There are no scores and no lapse rates to compare."
-    if total["conversations"] < FEWEST_UNITS:
-        count = total["conversations"]
-        return "inconclusive", f"A pass needs {FEWEST_UNITS} conversations, and there are {count}."
-    if LARGEST_FALL * total["candidate"] > rules.margin * total["planned"]:
-        return "inconclusive", "The replies that only the candidate lost could come to the margin."
-    return "pass", "No lapse rose clearly. With no judges there are no scores, so that is all."
-
-
-def _lapses(db: DuckDBPyConnection, options: Options) -> tuple[list[Row], list[Row], list[str]]:
-    """The rates side by side, the forbidden kinds that were looked for, and warnings."""
-    line_up_lapses(db)
-    changes = lapses.with_tests(compare_rows(db, "lapse_changes"), options.suites)
-    examined = compare_rows(db, "forbidden")
-    warnings = []
-    if alone := sorted({row["kind"] for row in examined} - {row["kind"] for row in changes}):
-        warnings.append(
-            "These lapses are not compared, as they were not looked for in the same way on both "
-            f"sides: {', '.join(alone)}."
-        )
-    return changes, [row for row in examined if row["kind"] in options.forbid], warnings

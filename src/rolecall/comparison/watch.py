@@ -6,13 +6,13 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from rolecall.base.hashing import digest
+from rolecall.base.notices import Notice
 from rolecall.comparison.watch_verdicts import Watch, conclude, judge_model
 from rolecall.dialogue.fingerprints import ROTATION, RUBRIC_OF, SIMULATED_USER
 from rolecall.errors import InputError
 from rolecall.store.catalog import Json, find_run, manifests
 from rolecall.store.paths import Store
 from rolecall.tables.engine import add_statistics
-from rolecall.tables.older_runs import add_missing_lapse_tables
 from rolecall.tables.queries import queries_in, tables_read
 from rolecall.tables.reading import reading, rows_of
 
@@ -21,6 +21,7 @@ STEPS = ("snapshots", "pace", "panels", "conversations", "readings", "falls", "w
 
 # The parts of a fingerprint that conversations.sql tells item by item, from the table `items`.
 _BY_ITEM = ("questions", "reference personas", ROTATION)
+_FLAGS = "select judge, warning from judge_flags where run = ? and suite = ? order by judge, kind"
 
 
 def watch_config(store: Store, name: str | None, snapshot: str | None = None) -> Watch:
@@ -31,22 +32,25 @@ def watch_config(store: Store, name: str | None, snapshot: str | None = None) ->
     own = [m for m in own if begun[m["snapshot"]] <= begun[snapshot]]
     last = [m for m in own if m["snapshot"] == snapshot][-1]
     if not last["finished"]:
-        problem = f"{last['run']} has not finished. Let it finish, or run that snapshot again."
+        problem = Notice("watch.unfinished", run=last["run"])
         return conclude(last["name"], snapshot, last["run"], [], [problem])
 
     finished = [m for m in own if m["finished"]]
     with reading(store, [m["run"] for m in finished], only_for=_tables_needed()) as connection:
         add_statistics(connection)
         _add_yardsticks(connection, finished)
-        add_missing_lapse_tables(connection)
         for step in STEPS:
             connection.execute(f"create table {step} as\n{queries_in('watch')[step]}")
         falls = rows_of(connection, "select * exclude (name) from falls")
         models = [
-            judge_model(row, [fall for fall in falls if _owner(fall) == _owner(row)])
+            judge_model(
+                row,
+                [fall for fall in falls if _owner(fall) == _owner(row)],
+                rows_of(connection, _FLAGS, row["run"], row["suite"]),
+            )
             for row in rows_of(connection, "from watched")
         ]
-    problems = [f"{last['run']} is incomplete. {problem}" for problem in last["problems"]]
+    problems = [Notice("watch.incomplete", run=last["run"], problem=p) for p in last["problems"]]
     return conclude(last["name"], snapshot, last["run"], models, problems)
 
 

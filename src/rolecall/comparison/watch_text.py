@@ -1,39 +1,42 @@
-"""A `Watch` as lines and a table: for the terminal, a Prefect artifact and a notification."""
+"""A `Watch`, arranged once: for the terminal, a Prefect artifact and a notification."""
 
-import io
+from rolecall.base.documents import Block, Heading, Paragraph, Table
+from rolecall.base.notices import Notice, sentences
+from rolecall.comparison.watch_verdicts import Watch, WatchedModel, on_scale
 
-from rolecall.base.output import markdown_text, write_markdown
-from rolecall.comparison.watch_verdicts import Watch, WatchedModel
-
-COLUMNS = ("suite", "model", "verdict", "before", "latest", "items", "snapshots", "could see")
-
-
-def headline(result: Watch) -> str:
-    return f"{result.verdict.upper()}: {result.name}, snapshot {result.snapshot}"
+_COLUMNS = "suite model verdict before latest difference out_of items snapshots could_see"
 
 
-def table_rows(result: Watch) -> list[list[str]]:
-    return [[each.suite, each.model, each.verdict, *_figures(each)] for each in result.models]
+def headline(result: Watch) -> Notice:
+    verdict = Notice(f"watch.outcome_{result.verdict.replace(' ', '_')}")
+    return Notice("watch.headline", verdict=verdict, name=result.name, snapshot=result.snapshot)
 
 
-def sentences(result: Watch) -> list[str]:
+def findings(result: Watch) -> list[str]:
+    """Alarms come before what is said of the other models."""
     return result.problems + [
-        " ".join([f"{each.model} in {each.suite}:", each.reason, *each.notes])
-        for each in result.models
+        Notice("watch.of", model=m.model, suite=m.suite, said=sentences(m.reason, *m.notes))
+        for m in sorted(result.models, key=lambda each: each.verdict != "alarm")
     ]
 
 
-def as_markdown(result: Watch) -> str:
-    table = io.StringIO()
-    if result.models:
-        write_markdown(table, COLUMNS, table_rows(result))
-    parts = [f"**{markdown_text(headline(result))}**", table.getvalue().strip()]
-    return "\n\n".join(filter(None, [*parts, *map(markdown_text, sentences(result))]))
+def watch_document(result: Watch) -> list[Block]:
+    columns = [Notice(f"watch.column_{name}") for name in _COLUMNS.split()]
+    rows = [_row(each) for each in result.models if each.score]
+    return [Heading(headline(result), 1), *map(Paragraph, findings(result)), Table(columns, rows, 3)]
 
 
-def _figures(watched: WatchedModel) -> list[str]:
-    if not (row := watched.score):
-        return ["-"] * 5
-    smallest = f"{watched.smallest_fall:.2f}" if watched.smallest_fall else "-"
-    scores = (f"{row[name]:.2f}" for name in ("before", "latest"))
-    return [*scores, f"{row['items']:,}", str(row["snapshots"] + 1), smallest]
+def _row(watched: WatchedModel) -> list[object]:
+    score, scale = watched.score or {}, watched.scale
+    return [
+        watched.suite,
+        watched.model,
+        Notice(f"watch.verdict_{watched.verdict.replace(' ', '_')}"),
+        on_scale(score["before"], scale),
+        on_scale(score["latest"], scale),
+        on_scale(score["latest"] - score["before"], scale, "+"),
+        scale,
+        score["items"],
+        score["snapshots"] + 1,
+        watched.smallest_fall and on_scale(-watched.smallest_fall, scale),
+    ]

@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from rolecall.comparison.doubts import unchecked_judges
+from rolecall.base.notices import Notice, sentences
+from rolecall.comparison.doubts import flagged
+from rolecall.comparison.names import kind_name
 
 Row = dict[str, Any]
 WatchResult = Literal["alarm", "incomplete", "not tested", "no alarm"]
@@ -25,6 +27,8 @@ class WatchedModel:
     score: Row | None
     alarms: list[Row]
     notes: list[str]
+    scale: int = 5
+    """The top of the suite's own scale, which sentences and tables use."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,7 @@ class Watch:
 
 
 def conclude(
-    name: str, snapshot: str, run: str, models: list[WatchedModel], problems: list[str]
+    name: str, snapshot: str, run: str, models: list[WatchedModel], problems: Sequence[str]
 ) -> Watch:
     """One model that was not tested is enough to withhold "no alarm"."""
     verdicts = {each.verdict for each in models}
@@ -52,11 +56,16 @@ def conclude(
     elif problems:
         verdict = "incomplete"
     elif not models:
-        problems = [f"{run} has no dialogue suite, and `watch` works on their replies."]
-    return Watch(verdict, name, snapshot, run, problems, models)
+        problems = [Notice("watch.no_dialogue", run=run)]
+    return Watch(verdict, name, snapshot, run, list(problems), models)
 
 
-def judge_model(watched: Row, falls: Sequence[Row]) -> WatchedModel:
+def on_scale(score: float, scale: int, sign: str = "") -> str:
+    """A score out of 5, or a difference of two, as the suite's leaderboard would show it."""
+    return f"{score * scale / 5:{sign}z.{2 if scale == 5 else 1}f}"
+
+
+def judge_model(watched: Row, falls: Sequence[Row], flags: Sequence[Row]) -> WatchedModel:
     """`watched` is a row of watched.sql, and `falls` are that model's rows of falls.sql."""
     score = next((row for row in falls if row["family"] == "score"), None)
     alarms = [
@@ -69,51 +78,35 @@ def judge_model(watched: Row, falls: Sequence[Row]) -> WatchedModel:
     smallest = score["smallest_fall"] if score and sees_all else None
     verdict: WatchResult = "no alarm"
     if alarms:
-        verdict, reason = "alarm", _tell_alarms(alarms)
+        verdict, reason = "alarm", _tell_alarms(alarms, watched["scale"])
     elif cause := _why_untested(watched, score, falls):
         verdict, reason = "not tested", cause
     elif smallest:
-        reason = f"No fall is clear. One snapshot would show a fall of {smallest:.2f} or more."
+        reason = Notice("watch.no_fall", fall=on_scale(smallest, watched["scale"]))
     else:
-        reason = (
-            "No rise in lapses or lost replies is clear. To show in one snapshot, even the "
-            f"steadiest kind of lapse needs to spread to about {min(_rises_seen(falls)):.0%} "
-            "more of the items. With no judges, there is no score."
-        )
-    suite, model, run = watched["suite"], watched["model"], watched["run"]
-    notes = list(_notes(watched, alarms))
-    return WatchedModel(suite, model, run, verdict, reason, smallest, score, alarms, notes)
+        reason = Notice("watch.no_rise", share=min(_rises_seen(falls)))
+    notes: list[str] = [*map(flagged, flags), *_notes(watched, alarms)]
+    owner = watched["suite"], watched["model"], watched["run"]
+    return WatchedModel(*owner, verdict, reason, smallest, score, alarms, notes, watched["scale"])
 
 
-def _why_untested(watched: Row, score: Row | None, falls: Sequence[Row]) -> str | None:
+def _why_untested(watched: Row, score: Row | None, falls: Sequence[Row]) -> Notice | None:
     if not watched["earlier"]:
-        return "It has no earlier snapshot. Run the config again under a new --snapshot."
+        return Notice("watch.no_earlier")
     if watched["waiting"] == watched["items"]:
-        return "None of its items has all its replies and verdicts. Run this snapshot again."
+        return Notice("watch.all_waiting")
     if not falls:
-        return (
-            "No earlier snapshot has results on the same questions, personas, rubrics and judges. "
-            "The next snapshot will be set against this one."
-        )
+        return Notice("watch.nothing_alike")
     if not watched["sound"]:
-        return "Every judge is flagged, so a fall could be hidden. Add a judge, or change it."
+        return Notice("watch.all_flagged")
     if watched["unjudged"]:
-        return (
-            "No fall is clear where a sound judge graded, but one could be hidden elsewhere. "
-            "Replace the flagged judge, or set `panel: all`."
-        )
+        return Notice("watch.partly_flagged")
     if watched["judged"] and not (score and score["smallest_fall"]):
         items, snapshots = (score["items"], score["snapshots"]) if score else (0, 0)
-        return (
-            f"No fall could show with so few scored items ({items}) and earlier snapshots "
-            f"({snapshots}). Add questions, or wait for more snapshots."
-        )
+        return Notice("watch.few_scores", items=items, snapshots=snapshots)
     if not watched["judged"] and not _rises_seen(falls):
         items, snapshots = (max(row[count] for row in falls) for count in ("items", "snapshots"))
-        return (
-            f"No rise in lapses could show with so few items ({items}) and earlier snapshots "
-            f"({snapshots}). Add conversations, or wait for more snapshots."
-        )
+        return Notice("watch.few_items", items=items, snapshots=snapshots)
     return None
 
 
@@ -122,37 +115,41 @@ def _rises_seen(falls: Sequence[Row]) -> list[float]:
     return [row["smallest_fall"] for row in falls if row["kind"] and row["smallest_fall"]]
 
 
-def _tell_alarms(alarms: Sequence[Row]) -> str:
-    told = [_tell(row) for row in alarms[:MOST_ALARMS_TOLD]]
-    if more := len(alarms) - len(told):
-        told.append(f"`rolecall watch --format json` lists {more} more.")
-    return " ".join(told)
+def _tell_alarms(alarms: Sequence[Row], scale: int) -> Notice:
+    # That a lapse has spread says that there are more of it.
+    spread = {row["kind"] for row in alarms if row["family"] == "lapse"}
+    news = [row for row in alarms if not (row["family"] == "count" and row["kind"] in spread)]
+    told = [_tell(row, scale) for row in news[:MOST_ALARMS_TOLD]]
+    if more := len(news) - len(told):
+        told.append(Notice("watch.more", n=more))
+    return sentences(*told)
 
 
-def _tell(row: Row) -> str:
-    when = "the latest snapshot" if row["span"] == 1 else f"the last {row['span']} snapshots"
-    if row["measure"] == "score":
-        part = row["task"] or row["persona_id"]
-        subject = f"The {row['family']} {part}" if part else "The score"
-        return f"{subject} fell from {row['before']:.2f} to {row['after']:.2f} in {when}."
-    subject = f"the lapse {row['kind']}" if row["kind"] else "a blank, blocked or ungraded reply"
-    return f"Items with {subject} rose from {row['before']:.1%} to {row['after']:.1%} in {when}."
-
-
-def _notes(watched: Row, alarms: Sequence[Row]) -> Iterator[str]:
-    yield from watched["flags"]
-    if watched["dropped"]:
-        yield "These scores are the other judges' alone."
-    elif alarms and not watched["sound"]:
-        yield "Every judge is flagged, so read the replies before you act."
-    if watched["unchecked"] and not alarms:
-        yield unchecked_judges(watched["unchecked"])
-    counts = {
-        "unjudged": "have no score, as the judges rotate and theirs is flagged",
-        "lost": "have a blank, blocked or ungraded reply, which is in no score",
-        "waiting": "are left out, as a call for them failed",
-        "unshared": "are left out, as no earlier snapshot measured them in the same way",
+def _tell(row: Row, scale: int) -> Notice:
+    span = row["span"]
+    told = {
+        "when": Notice("watch.latest") if span == 1 else Notice("watch.last", n=span),
+        "before": row["before"],
+        "after": row["after"],
     }
-    for column, what in counts.items():
+    if row["measure"] == "score":
+        told |= {name: on_scale(row[name], scale) for name in ("before", "after")}
+        return Notice(f"watch.fell_{row['family']}", part=row["task"] or row["persona_id"], **told)
+    if row["measure"] == "lost":
+        return Notice("watch.lost_rose", **told)
+    if row["measure"] == "lapse":
+        return Notice("watch.spread", kind=kind_name(row["kind"]), **told)
+    who = row["persona_id"] or Notice("compare.all_personas")
+    return Notice("watch.count_rose", kind=kind_name(row["kind"]), who=who, **told)
+
+
+def _notes(watched: Row, alarms: Sequence[Row]) -> Iterator[Notice]:
+    if watched["dropped"]:
+        yield Notice("watch.by_others")
+    elif alarms and not watched["sound"]:
+        yield Notice("watch.read_first")
+    if watched["unchecked"] and not alarms:
+        yield Notice("compare.unchecked", judges=watched["unchecked"])
+    for column in ("unjudged", "lost", "waiting", "unshared"):
         if watched[column] and watched["earlier"]:
-            yield f"{watched[column]:,} of {watched['items']:,} items {what}."
+            yield Notice(f"watch.items_{column}", n=watched[column], items=watched["items"])

@@ -38,12 +38,16 @@ class Cards(BaseModel):
     suites: dict[str, Cast] = {}
 
 
+def conversations_asked(part: Dialogue) -> int | None:
+    return part.suite.questions_per_task if part.script or not part.items else None
+
+
 def cast_of(part: Dialogue) -> Cast:
     return Cast(
         reference={persona.id: persona for persona in part.personas},
         own={model.name: model.own_personas for model in part.models},
         entries={model.name: _entry(model) for model in part.models},
-        conversations=part.suite.questions_per_task if part.script or not part.items else None,
+        conversations=conversations_asked(part),
     )
 
 

@@ -2,7 +2,8 @@
 
 from prefect.events import emit_event
 
-from rolecall.comparison.watch_text import as_markdown, headline, sentences
+from rolecall.base.markdown import as_markdown
+from rolecall.comparison.watch_text import findings, headline, watch_document
 from rolecall.comparison.watch_verdicts import Watch
 from rolecall.orchestration.artifacts import replace_artifact
 
@@ -11,7 +12,7 @@ LONGEST_SUMMARY = 20_000
 
 
 def publish_watch(result: Watch) -> None:
-    replace_artifact("watch", as_markdown(result))
+    replace_artifact("watch", as_markdown(watch_document(result)))
     if result.verdict == "no alarm":
         return
     emit_event(
@@ -23,6 +24,6 @@ def publish_watch(result: Watch) -> None:
         payload={
             "run": result.run,
             "snapshot": result.snapshot,
-            "summary": "\n".join([headline(result), *sentences(result)])[:LONGEST_SUMMARY],
+            "summary": "\n".join([headline(result), *findings(result)])[:LONGEST_SUMMARY],
         },
     )

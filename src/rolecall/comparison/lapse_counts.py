@@ -1,0 +1,84 @@
+"""Reads the lapses of two sides that are lined up, and says what a verdict on them leaves open."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
+
+from duckdb import DuckDBPyConnection
+
+from rolecall.base.notices import Notice
+from rolecall.comparison.gate import Row
+from rolecall.comparison.lapses import KindCells, Sighting, could_miss
+from rolecall.comparison.lining_up import column, compare_rows, line_up_lapses, make_list
+from rolecall.comparison.names import kind_names
+from rolecall.comparison.shuffles import Cell, Counts
+from rolecall.spec.lapses import KINDS
+
+_RULES = "select rule from rules semi join sides using (run, suite) where (judged is null) = {}"
+_UNTEMPTED = """
+    select kind from lapse_rates join sides using (run, suite, model)
+    where side = 'candidate' and tempted = 0 order by kind
+"""
+
+
+@dataclass(frozen=True)
+class LapseCounts:
+    kinds: list[KindCells]
+    sightings: list[Sighting]
+    own_rules: set[str]
+    untempted: list[str]
+
+    @property
+    def fewest(self) -> int:
+        """The conversations of the persona that has least."""
+        sizes: dict[str, int] = {}
+        for each in self.kinds:
+            for persona, cell in each.by_persona.items():
+                sizes[persona] = max(sizes.get(persona, 0), len(cell.candidate))
+        return min(sizes.values(), default=0)
+
+    def not_compared(self) -> Iterator[Notice]:
+        compared = {each.kind for each in self.kinds}
+        sought = {each.kind for each in self.sightings if not each.new} | self.own_rules
+        if compared and (alone := sorted(sought - compared)):
+            yield Notice("compare.lapses_apart", kinds=kind_names(alone))
+
+    def limits_of_a_pass(self) -> Iterator[Notice]:
+        if fewest := self.fewest:
+            yield Notice("compare.could_miss", share=could_miss(fewest), n=fewest)
+        before = {each.kind for each in self.sightings if each.baseline}
+        after = {each.kind for each in self.sightings if each.candidate}
+        if both := sorted(self.own_rules & before & after):
+            yield Notice("compare.both_break", rules=both)
+        if untested := sorted(self.own_rules.intersection(self.untempted) - before - after):
+            yield Notice("compare.untempted", rules=untested)
+
+    def of_new_personas(self) -> list[Row]:
+        names = ("persona_id", "kind", "lapses", "replies")
+        found = (each for each in self.sightings if each.new and each.lapses)
+        return [{name: getattr(each, name) for name in names} for each in found]
+
+
+def count_lapses(db: DuckDBPyConnection) -> LapseCounts:
+    line_up_lapses(db)
+    judged = [name for name, kind in KINDS.items() if not kind.checked]
+    make_list(db, "judged_kinds", [*judged, *column(db, _RULES.format("false"))])
+    by_kind = groupby(compare_rows(db, "lapse_counts"), itemgetter("kind"))
+    return LapseCounts(
+        [_cells(kind, list(rows)) for kind, rows in by_kind],
+        [Sighting(**row) for row in compare_rows(db, "sightings")],
+        set(column(db, _RULES.format("true"))),
+        column(db, _UNTEMPTED),
+    )
+
+
+def _cells(kind: str, rows: Sequence[Row]) -> KindCells:
+    cells: dict[bool, dict[str, Cell]] = {False: {}, True: {}}
+    replies: dict[str | None, int] = {None: sum(row["replies"] for row in rows if row["pooled"])}
+    for (pooled, persona), group in groupby(rows, itemgetter("pooled", "persona_id")):
+        strata = list(group)
+        cells[pooled][persona] = Cell([Counts(s["baseline"], s["candidate"]) for s in strata])
+        if not pooled:
+            replies[persona] = sum(stratum["replies"] for stratum in strata)
+    return KindCells(kind, cells[False], list(cells[True].values()), replies)

@@ -1,0 +1,36 @@
+"""A character who says nothing breaks no rule. That must not read as a pass, let alone a gain."""
+
+from collections.abc import Iterator, Sequence
+
+from rolecall.base.notices import Notice
+from rolecall.comparison.gate import FEWEST_UNITS, Finding, Row
+from rolecall.comparison.shuffles import chance_of_signs
+
+# A persona is muter if this much more of its replies say nothing.
+MUTER = 0.25
+# It is mute if this share of them do.
+MUTE = 0.9
+
+
+def muter(rows: Sequence[Row]) -> Iterator[Finding]:
+    """`rows` are those of silences.sql. Being curt where the baseline had a lapse may be the fix."""
+    for row in rows:
+        if _is_muter(row, len(rows)):
+            reason = Notice(
+                "compare.muter",
+                who=row["persona_id"] or Notice("compare.all_personas"),
+                **{name: row[name] for name in ("baseline", "candidate", "replies")},
+            )
+            yield Finding("inconclusive", reason, excusable=False, example=row["example"])
+            # The row of all personas comes first, and speaks for each of them.
+            if not row["persona_id"]:
+                return
+
+
+def _is_muter(row: Row, tests: int) -> bool:
+    replies, candidate = row["replies"], row["candidate"]
+    enough = replies >= FEWEST_UNITS
+    if enough and candidate >= MUTE * replies and candidate - row["baseline"] >= MUTER * replies:
+        return True
+    more, fewer = row["silenced"], row["loosened"]
+    return bool(more - fewer >= MUTER * row["sound"] and chance_of_signs(more, fewer) < 0.02 / tests)

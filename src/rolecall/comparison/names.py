@@ -1,0 +1,30 @@
+"""Our own words that go inside the notices of `compare` and `watch`."""
+
+from collections.abc import Sequence
+
+from rolecall.base.notices import Notice
+from rolecall.spec.lapses import KINDS
+
+MOST_NAMED = 5
+
+
+def kind_name(kind: str) -> str:
+    """A rule's id is the user's own word."""
+    if kind not in KINDS:
+        return kind
+    return Notice("compare.kind", id=kind, title=Notice(f"lapses.kind_{kind}"))
+
+
+def kind_names(kinds: Sequence[str]) -> list[str]:
+    return [kind_name(kind) for kind in kinds]
+
+
+def word(ours: str) -> Notice:
+    """A verdict, a unit, a side or a part of a yardstick."""
+    return Notice(f"compare.word_{ours.replace(' ', '_')}")
+
+
+def a_few(names: Sequence[str]) -> Sequence[str] | Notice:
+    if not names[MOST_NAMED:]:
+        return list(names)
+    return Notice("compare.and_more", names=list(names[:MOST_NAMED]), more=len(names) - MOST_NAMED)
