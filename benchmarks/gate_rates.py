@@ -1,8 +1,9 @@
 """How often the gate passes and fails when the truth is known. Prints docs/compare.md's tables.
 
-    python benchmarks/gate_rates.py [--trials 1000] [--real japanese_rp_bench_scores.csv]
+    python benchmarks/gate_rates.py [--trials 1000] [--lapses] [--real japanese_rp_bench_scores.csv]
 
-Every comparison goes through the product's own SQL and rules. Many share one query, by their key.
+Scores go through the product's own SQL and rules, and many share one query, by their key. Counts of
+lapses go through its tests and rules.
 """
 
 import argparse
@@ -13,7 +14,9 @@ from operator import itemgetter
 
 import numpy as np
 import polars as pl
-from rolecall.comparison import gate, lapses
+from rolecall.comparison import gate
+from rolecall.comparison.lapses import KindCells, Sighting, judge_lapses
+from rolecall.comparison.shuffles import Cell, Counts
 from rolecall.tables.engine import add_frame, add_statistics, connect
 from rolecall.tables.queries import queries_in
 from rolecall.tables.reading import rows_of
@@ -50,41 +53,89 @@ def differences(baseline, candidate, fixed, tasks=2):
     return [list(own) for _, own in groupby(rows, itemgetter("suite"))]
 
 
-def lapse_fails(random, trials, conversations, kinds=10, rounds=20, rise=0.0):
-    """Whether each trial fails on lapses. They come in bursts, at about 3% of replies a kind."""
-    shape = (trials, kinds, conversations)
-    rates = random.beta(0.15, 4.85, (2, *shape))
-    rates[1, :, 0] = np.minimum(1, rates[1, :, 0] + rise)
-    found = random.binomial(rounds, rates)
-    side, trial, kind, item = np.nonzero(found)
-    counts = pl.DataFrame({"side": side, "trial": trial, "kind": kind, "item": item})
-    counts = counts.with_columns(n=found[side, trial, kind, item])
-    with connect() as db:
-        add_frame(db, "counts", counts)
-        # The query keeps kinds apart, so each trial's kinds get names of their own.
-        db.execute(f"""
-            create table sides as select *, 'r' as run, 's' as suite, side as model
-            from (values ('baseline'), ('candidate')) as names (side);
-            create table left_out_judges (judge text);
-            create table changed_rules (kind text);
-            create table pairs as
-            select item::text as item_id, round, true as graded, false as baseline_lost,
-                false as candidate_lost
-            from range({conversations}) as a (item), range({rounds}) as b (round);
-            create view lapse_checks as
-            select run, suite, model, printf('%06d %d', trial, kind) as kind, item_id, round
-            from sides, pairs, range({trials}) as a (trial), range({kinds}) as b (kind);
-            create table lapses as
-            select 'r' as run, 's' as suite, ['baseline', 'candidate'][side + 1] as model,
-                printf('%06d %d', trial, kind) as kind, item::text as item_id,
-                unnest(range(n)) as round, 'check' as source, '' as quote
-            from counts
-        """)
-        rows = rows_of(db, queries_in("compare")["lapse_changes"])
-    tested = (
-        lapses.with_tests(rows[start : start + kinds]) for start in range(0, len(rows), kinds)
-    )
-    return np.array([any(v == "fail" for v, _ in lapses.findings(own, [])) for own in tested])
+KINDS, ROUNDS, OWN_RULE = 10, 20, "kind 0"
+# The share of replies with each kind of lapse. The first kind is an own rule, which is kept.
+USUAL = [0, 0, 0, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1]
+
+
+def usual_lapses(random, personas, conversations):
+    """Counts by side, kind, persona and conversation. They come in bursts, and personas differ."""
+    means = np.array(USUAL)[:, None, None] * random.gamma(2, 0.5, (KINDS, personas, 1)) + 1e-12
+    means = means.clip(max=0.9)
+    chances = random.beta(5 * means, 5 * (1 - means), (2, KINDS, personas, conversations))
+    return random.binomial(ROUNDS, chances)
+
+
+def on_lapses(counts, own_rules=(OWN_RULE,)):
+    """What the gate finds in such counts."""
+    kinds, sightings = [], []
+    for number, (before, after) in enumerate(zip(*counts.tolist(), strict=True)):
+        kind = f"kind {number}"
+        cells = {f"p{n}": Cell([Counts(*both)]) for n, both in enumerate(zip(before, after, strict=True))}
+        each = ROUNDS * counts.shape[-1]
+        replies = dict.fromkeys(cells, each) | {None: each * len(cells)}
+        kinds.append(KindCells(kind, cells, list(cells.values()), replies))
+        sightings += [
+            Sighting(kind, name, np.count_nonzero(c.baseline), np.count_nonzero(c.candidate))
+            for name, c in cells.items()
+        ]
+    return judge_lapses(kinds, sightings, own_rules)
+
+
+def verdict_of(found):
+    verdict = gate.worst(["pass", *(finding.verdict for finding in found.findings)])
+    return "improved" if verdict == "pass" and found.gains else verdict
+
+
+def now_and_then(random, shape, share):
+    """A lapse in this share of conversations, once or a few times."""
+    return (random.random(shape) < share) * random.geometric(0.6, shape).clip(max=ROUNDS)
+
+
+def unchanged(random, counts):
+    pass
+
+
+def both_break_a_rule(random, counts):
+    counts[:, 0] = now_and_then(random, counts[:, 0].shape, 0.1)
+
+
+def new_lapse(random, counts, kind=1):
+    counts[1, kind, 0] = now_and_then(random, counts.shape[-1], 0.5)
+
+
+def newly_broken_rule(random, counts):
+    new_lapse(random, counts, kind=0)
+
+
+def lapse_verdicts(change, trials, personas, conversations, seed=7):
+    random, verdicts = np.random.default_rng(seed), []
+    for _ in range(trials):
+        counts = usual_lapses(random, personas, conversations)
+        change(random, counts)
+        verdicts.append(verdict_of(on_lapses(counts)))
+    return Outcome(verdicts, covered=np.nan)
+
+
+LAPSE_SIZES = [(1, 8), (1, 24), (5, 8), (5, 24), (20, 8)]
+LAPSE_CASES = {
+    "equal models": unchanged,
+    "equal, both breaking an own rule a tenth of the time": both_break_a_rule,
+    "a new lapse in half of one persona's conversations": new_lapse,
+    "the same for an own rule": newly_broken_rule,
+}
+
+
+def print_lapse_rates(trials):
+    print("Fail / inconclusive / improved on ten kinds of lapse, in % of trials")
+    print(f"| personas x conversations | {' | '.join(LAPSE_CASES)} |")
+    for size in LAPSE_SIZES:
+        found = [lapse_verdicts(change, trials, *size) for change in LAPSE_CASES.values()]
+        cells = (
+            " / ".join(f"{100 * o.share(v):.1f}" for v in ("fail", "inconclusive", "improved"))
+            for o in found
+        )
+        print(f"| {size[0]} x {size[1]} | {' | '.join(cells)} |", flush=True)
 
 
 @dataclass(frozen=True)
@@ -197,7 +248,11 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--trials", type=int, default=1000)
     parser.add_argument("--real", help="Japanese-RP-Bench's scores: model, scenario, judge, score")
+    parser.add_argument("--lapses", action="store_true", help="Only the gate on lapses.")
     options = parser.parse_args()
+    print_lapse_rates(options.trials)
+    if options.lapses:
+        return
     trials, cases = options.trials, dict(CASES)
     if options.real:
         table = real_scores(options.real)
@@ -212,16 +267,10 @@ def main():
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
     missed = simulate(unsampled_personas, trials, 20, 30).share("pass")
     print(f"A sample of 20 personas, when 1 in 40 is broken: {missed:.1%} pass")
-    random = np.random.default_rng(7)
-    on_lapses = lapse_fails(random, trials, 50)
+    lapsed = np.array(lapse_verdicts(unchanged, trials, 5, 10).verdicts) == "fail"
     for margin in (MARGIN, 0):
-        on_scores = np.array(simulate(equal, trials, 5, 10, margin).verdicts) == "fail"
-        print(
-            f"Equal models, 5 x 10, margin {margin}: {on_lapses.mean():.1%} fail on ten kinds of "
-            f"lapse, and {(on_lapses | on_scores).mean():.1%} on those or on scores"
-        )
-    caught = lapse_fails(random, trials // 5, 50, rise=0.1).mean()
-    print(f"One kind rises from 3% to 13% of replies: {caught:.1%} fail")
+        scored = np.array(simulate(equal, trials, 5, 10, margin).verdicts) == "fail"
+        print(f"Equal models, 5 x 10, margin {margin}: {(lapsed | scored).mean():.1%} fail in all")
 
 
 if __name__ == "__main__":

@@ -48,20 +48,22 @@ def since(week, size, weeks):
 
 def alarms(scores, weeks, *, personas=10, lost=None, lapsed=None):
     """Whether each year has an alarm in each of `weeks`. Axes: year, model, item, week."""
-    year, model, item, week = (axis.ravel() for axis in np.indices(scores.shape))
+    shape = (lapsed if scores is None else scores).shape
+    year, model, item, week = (axis.ravel() for axis in np.indices(shape))
     place = {"name": year, "model": model, "item_id": item, "week": week + 1}
     frames = [
         pl.DataFrame(place | {"harm": harm.ravel().astype(float)}).with_columns(
             measure=pl.lit(measure), kind=pl.lit(kind, pl.String)
         )
         for measure, kind, harm in [
-            ("score", None, -scores),
+            ("score", None, None if scores is None else -scores),
             ("lost", None, lost),
-            ("lapse", "refuses", lapsed),
+            ("lapse", "refuses", None if lapsed is None else lapsed > 0),
+            ("count", "refuses", lapsed),
         ]
         if harm is not None
     ]
-    found = np.zeros((len(scores), len(weeks)), bool)
+    found = np.zeros((shape[0], len(weeks)), bool)
     with connect(threads=1) as connection:
         add_statistics(connection)
         add_frame(connection, "drawn", pl.concat(frames))
@@ -84,6 +86,18 @@ def false_alarms(draw, years, *, models=1, items=100, weeks=WEEKS, rates=False, 
     others = {"lost": 0.01, "lapsed": 0.05} if rates else {}
     drawn = {name: random.random(shape) < rate for name, rate in others.items()}
     return alarms(draw(random, shape), range(2, weeks + 1), **drawn).any(axis=1).mean()
+
+
+def bursts(random, shape, mean=0.05):
+    """The lapses in conversations of 20 rounds. Most have none, and a few have many."""
+    return random.binomial(20, random.beta(3 * mean, 3 * (1 - mean), shape))
+
+
+def false_alarms_on_counts(years, mean, weeks=WEEKS):
+    """Three personas of 8 conversations, with no judges."""
+    lapsed = bursts(np.random.default_rng(0), (years, 1, 24, weeks), mean)
+    found = alarms(None, range(2, weeks + 1), personas=3, lost=0 * lapsed, lapsed=lapsed)
+    return found.any(axis=1).mean()
 
 
 def caught(draw, years, change, weeks=(FALLS_IN, FALLS_IN + 1), *, models=1, seed=0):
@@ -129,6 +143,8 @@ def cases(years, scores):
         "false: 4 models of 25 items, with lost replies and lapses": lambda: false_alarms(
             ordinary, years, models=4, items=25, rates=True
         ),
+        "false: bursts of a lapse in 5% of replies": lambda: false_alarms_on_counts(years, 0.05),
+        "false: bursts of a lapse in 0.5%": lambda: false_alarms_on_counts(years, 0.005),
         "caught: 0.3": lambda: caught(ordinary, years, fall(0.3)),
         "caught: 0.3 in one model of 5": lambda: caught(ordinary, years, fall(0.3), models=5),
         "caught: 0.3, still in week 52": lambda: caught(ordinary, years, fall(0.3), [52]),

@@ -178,7 +178,7 @@ def test_a_cast_with_lost_replies_a_broken_persona_lapses_and_an_edited_question
     assert "PASS, IMPROVED" in said("base", "better", "--forbid", "secret")
     broken = said("base", "broken", "--forbid", "secret", status=1)
     assert "The persona ann fell" in broken
-    assert "secret rose from 0.0% to 50.0%" in broken
+    assert "ann breaks secret in 10 conversations" in broken
     assert "forbidden lapse, secret, in 10 of 20 replies" in broken
     assert "count as a fixed cast" in broken
     sampled = said("base", "better", "--personas", "sample", status=3)
@@ -206,7 +206,7 @@ def test_a_character_run_without_judges_is_gated_on_its_lapses(project, provider
     project.config = {"name": "test", "models": [provider.entry(n) for n in ("a", "b", "leaky")]}
     project.run(suites={"character": suite | {"rules": [{"id": "secret", "never": "heron"}]}})
     assert "no scores" in project.cli("compare", "a", "b", "--forbid", "secret").stdout
-    assert "secret rose" in project.cli("compare", "a", "leaky", status=1).stdout
+    assert "breaks secret" in project.cli("compare", "a", "leaky", status=1).stdout
 
 
 def test_a_judge_that_always_says_4_decides_nothing(project, provider):
@@ -278,7 +278,7 @@ def test_replayed_turns_compare_where_their_logged_history_is_the_same(project, 
         ]
         project.write("chats.jsonl", "\n".join(map(json.dumps, lines)))
         options = {"personas": [PEOPLE[0]], "replay": "chats.jsonl"}
-        project.run(suites={"chat_logs": options})
+        project.run(suites={"character": options})
         return f"{project.value('select run from runs')}:alpha"
 
     sides = run(*["Aye."] * 7), run(*["Aye."] * 6, "Nay.", "Aye.")

@@ -44,7 +44,7 @@ def test_a_refresh_that_finds_a_fall_fires_the_documented_automation(project, pr
     alarms = wait_for(lambda: events("rolecall.watch.alarm"), every=0.5)
     assert said in alarms[0]["payload"]["summary"]
     artifacts = {a["key"]: a["data"] for a in api.post("/artifacts/latest/filter").json()}
-    assert "| personagym | alpha | alarm | 4.00 | 3.00 | 30 |" in artifacts["watch"]
+    assert "| personagym | alpha | alarm | 4.00 | 3.00 | -1.00 | 5 | 30 |" in artifacts["watch"]
     assert said in project.cli("watch", "test", status=1).stdout
     assert json.loads(project.cli("watch", "--format", "json", status=1).stdout)["snapshot"] == "w2"
     assert rolecall.watch().alarm

@@ -12,7 +12,6 @@ from scipy import stats
 
 from rolecall.comparison.doubts import heavy_losses
 from rolecall.comparison.gate import Rules, decide, improved, replies_needed
-from rolecall.comparison.lapses import chance_of, with_tests
 from rolecall.comparison.power import reach, worst_case
 from rolecall.tables.engine import add_frame, add_statistics, connect
 from rolecall.tables.queries import queries_in
@@ -96,8 +95,7 @@ def test_a_fall_of_the_margin_rarely_passes_whatever_its_shape(case):
 
 def test_equal_models_rarely_fail_and_a_real_fall_does():
     equal = rates.simulate(rates.equal, 400, 5, 10)
-    on_lapses = rates.lapse_fails(np.random.default_rng(7), 400, 20, kinds=5, rounds=5)
-    assert np.mean((np.array(equal.verdicts) == "fail") | on_lapses) <= 0.05
+    assert equal.share("fail") <= 0.04
     assert 0.92 <= equal.covered <= 0.98
     assert rates.simulate(rates.large, 100, 5, 60).share("fail") >= 0.95
 
@@ -157,9 +155,9 @@ def row(difference, half, n=1000, p=0.5, **others):
     ],
 )
 def test_the_rules(rows, verdict, reason):
-    found, why = decide(rows, Rules(0.1, "persona"))
-    assert found == verdict
-    assert reason in why
+    found = decide(rows, Rules(0.1, "persona"))
+    assert found.verdict == verdict
+    assert reason in found.reason
 
 
 def test_four_broken_characters_of_five_fail_as_a_cast_and_not_as_a_sample():
@@ -177,8 +175,9 @@ def test_false_premises_that_fall_far_stop_a_pass_though_their_interval_is_wide(
     traps = [{"task": "trap", "persona_id": n, "value": -2.0 * (n > 0)} for n in range(3)]
     rows = differences([{"key": "s"} | pair for pair in steady + traps], uncounted=["trap"])
     assert decide(rows[:-1], Rules(0.1, "persona"))[0] == "pass"
-    verdict, reason = decide(rows, Rules(0.1, "persona"))
-    assert (verdict, reason[:26]) == ("inconclusive", "The task trap fell by 1.33")
+    found = decide(rows, Rules(0.1, "persona"))
+    assert (found.verdict, found.reason.code) == ("inconclusive", "compare.part_may_have")
+    assert found.reason.values["fall"] == pytest.approx(4 / 3)
 
 
 def test_suites_share_the_chance_of_a_false_fail():
@@ -214,6 +213,16 @@ def test_the_plan_names_the_conversations_that_the_default_margin_takes():
     assert "takes about" not in str(reach("s", Counter({("t", "a"): found.needed + 1})))
 
 
+def test_no_more_conversations_are_asked_for_than_a_config_allows():
+    found = reach("s", Counter({("t", "a"): 8}), 100 / 8)
+    assert found.needed > found.most == 100
+    assert f"{found.needed:,}" not in str(found)
+    assert f"--margin of about {found.best:.2f}" in str(found)
+    passed = rates.outcome(*rates.equal(np.random.default_rng(7), (150, 1, 100)), True, found.best)
+    assert passed.share("pass") == pytest.approx(0.8, abs=0.1)
+    assert "would settle" not in decide([row(0, 0.6, n=8)], Rules(0.1, "item", room=12.5)).reason
+
+
 def losses(planned, candidate, baseline=0, rounds=1, persona_id=None):
     counts = {"candidate": candidate, "baseline": baseline}
     return {"task": None, "persona_id": persona_id, "planned": planned, **counts} | {
@@ -232,23 +241,7 @@ def losses(planned, candidate, baseline=0, rounds=1, persona_id=None):
     ],
 )
 def test_only_losses_that_are_clear_and_could_hide_the_margin_are_heavy(total, parts, said):
-    found = heavy_losses(total, parts, 0.1)
+    found = next(heavy_losses(total, parts, 0.1), None)
     assert said in found if said else found is None
 
 
-def test_the_test_of_lapses_is_the_exact_one():
-    changes = [3, 1, -1, 2, 5, -2, 1, 1]
-    exact = stats.permutation_test(
-        [changes], np.sum, permutation_type="samples", alternative="greater"
-    )
-    assert chance_of(changes) == pytest.approx(exact.pvalue)
-
-
-def test_only_kinds_that_could_be_clear_are_corrected_for():
-    def kind(changes):
-        return {"baseline": 0, "candidate": 0, "changes": changes}
-
-    [first, *_] = with_tests([kind([1] * 7), kind([]), kind([1, -1])])
-    assert (first["change"], first["p_value"]) == ("rose", pytest.approx(1 / 128))
-    [first, _] = with_tests([kind([1] * 7), kind([1, -1] * 10)])
-    assert first["change"] is None

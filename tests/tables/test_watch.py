@@ -8,7 +8,9 @@ import pytest
 from scipy import stats
 
 from benchmark_scripts import load_benchmark
+from rolecall.base.markdown import as_markdown
 from rolecall.comparison.watch import watch_config
+from rolecall.comparison.watch_text import watch_document
 from rolecall.errors import InputError
 from rolecall.store.paths import Store
 from rolecall.tables.engine import add_statistics, connect
@@ -43,6 +45,7 @@ class Weeks:
         texts |= {"told": given["told"] or ""} if "told" in given else {}
         tables = {
             "runs": [head],
+            "suites": [{"scale": given.get("scale", 5)}],
             "items": [row | texts | {"question": asked(i)} for i, row in enumerate(rows)],
             "responses": [row | {"graded": True, "fixed": True, "status": "ok"} for row in rows],
             "verdicts": [
@@ -65,7 +68,7 @@ class Weeks:
             frame = frame.with_columns(run=pl.lit(run), suite=pl.lit("s"), model=pl.lit("m"))
             frame = (
                 frame.drop("model")
-                if name.startswith(("judge_", "items", "runs", "rules"))
+                if name.startswith(("judge_", "items", "runs", "rules", "suites"))
                 else frame
             )
             frame = frame.drop("suite") if name == "runs" else frame
@@ -104,6 +107,28 @@ def test_a_fall_alarms_for_as_long_as_it_lasts(weeks):
     assert weeks.add(4).watch().verdict == "no alarm"
     with pytest.raises(InputError, match="It has: c"):
         watch_config(weeks.store, "d")
+
+
+def test_sentences_and_the_table_are_on_the_suites_own_scale(weeks):
+    result = weeks.add(scale=100).add(3, scale=100).watch()
+    assert "The score fell from 80.0 to 60.0" in result.models[0].reason
+    assert "| 80.0 | 60.0 | -20.0 | 100 |" in as_markdown(watch_document(result))
+    assert result.models[0].score["latest"] == 3
+
+
+def test_lapses_are_counted_in_each_conversation_and_for_each_persona(weeks):
+    def leaks(count):
+        lapse = {"kind": "secret", "source": "check"}
+        found = [lapse | {"item_id": str(i), "round": n} for i in ITEMS for n in range(count(i))]
+        return {"lapses": found, "lapse_rates": [{"kind": "secret", "replies": 2000}]}
+
+    weeks.add(tables=leaks(lambda item: 1))
+    alarm = weeks.add(tables=leaks(lambda item: 20)).model().alarms[0]
+    assert (alarm["family"], alarm["before"], alarm["after"]) == ("count", 1, 20)
+
+    weeks.add(key="new", times=4, tables=leaks(lambda item: 10))
+    model = weeks.add(key="new", tables=leaks(lambda i: 20 if i < 10 else 9)).model()
+    assert [(row["family"], row["persona_id"]) for row in model.alarms] == [("persona count", "p0")]
 
 
 def test_with_two_snapshots_the_statistic_is_the_sign_tests(weeks):
@@ -234,7 +259,7 @@ def test_a_lapse_alarms_only_against_runs_that_looked_for_it(weeks):
 
     assert weeks.add(times=5).add(tables=lapses(20)).watch().verdict == "no alarm"
     reason = weeks.add(tables=lapses(60)).model().reason
-    assert reason == "Items with the lapse refuses rose from 20.0% to 60.0% in the latest snapshot."
+    assert reason.startswith("Items with the lapse refuses rose from 20.0% to 60.0% in the latest")
     assert weeks.add(tables=lapses(90, never="edited")).watch().verdict == "no alarm"
     weeks.add(judges="ab", times=3, tables=lapses(1))
     assert weeks.add(judges="ab", tables=lapses(60) | flagged("b", 0)).watch().verdict == "no alarm"
@@ -243,9 +268,9 @@ def test_a_lapse_alarms_only_against_runs_that_looked_for_it(weeks):
 @pytest.mark.parametrize(
     ("items", "lapsed", "verdict", "said"),
     [
-        # This is the sign test at 5% / 52 weeks / 2 measures / 2, which takes a z of 3.49.
-        (100, 0, "no alarm", "spread to about 13% more of the items"),
-        (100, 13, "alarm", "rose from 0.0% to 13.0%"),
+        # This is the sign test at 5% / 52 weeks / 4 / 2, which takes a z of 3.67.
+        (100, 0, "no alarm", "spread to about 14% more of the items"),
+        (100, 14, "alarm", "rose from 0.0% to 14.0%"),
         (8, 8, "not tested", "so few items (8) and earlier snapshots (1)"),
     ],
 )

@@ -1,7 +1,6 @@
 """`rolecall compare`, for a terminal, a pull request or a program."""
 
 import sys
-from collections.abc import Iterator
 from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
@@ -12,10 +11,9 @@ import typer
 from rolecall import api
 from rolecall.api.comparing import MARGIN
 from rolecall.base.notices import Notice
-from rolecall.base.output import markdown_text, to_json, write_markdown
+from rolecall.base.output import to_json
 from rolecall.cli.options import INCOMPLETE, INCONCLUSIVE, RESULTS, RunOption, StoreOption, tell
-from rolecall.comparison.gate import Comparison, Row, SuiteComparison
-from rolecall.comparison.power import LARGEST_FALL
+from rolecall.comparison.gate import Comparison
 from rolecall.errors import InputError
 
 EXIT_STATUS = {"fail": INCOMPLETE, "inconclusive": INCONCLUSIVE}
@@ -130,5 +128,3 @@ def _print_page(
     # The page says that it is UTF-8, whatever the terminal's encoding.
     sys.stdout.buffer.write(page.encode())
     tell(Notice("compare.private_page", headline=headline(result)))
-
-

@@ -63,7 +63,9 @@ def flagged(flag: Row) -> Notice:
 
 def unpaired(total: Row) -> Iterator[Notice]:
     causes = ("candidate", "baseline", "both", "not_applicable")
-    if said := [Notice(f"compare.unpaired_{name}", n=total[name]) for name in causes if total[name]]:
+    if said := [
+        Notice(f"compare.unpaired_{name}", n=total[name]) for name in causes if total[name]
+    ]:
         yield Notice("compare.unpaired", planned=total["planned"], counts=said)
 
 

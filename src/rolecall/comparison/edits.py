@@ -78,7 +78,7 @@ def versions(
     steps = replace(
         steps,
         conversations=after.conversations,
-        replayable=same_snapshot and before.entries.items() <= after.entries.items(),
+        replayable=same_snapshot and before.is_played_by(after),
     )
     diffs = list(_diffs(before, baseline.model, after, candidate.model))
     one, other = held(baseline), held(candidate)

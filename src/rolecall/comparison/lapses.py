@@ -1,4 +1,4 @@
-"""The gate on lapses. A cell is one persona and one kind, and no cell's gain offsets another's loss.
+"""The gate on lapses. A cell is one persona and one kind, and no cell's gain offsets a loss.
 
 No threshold depends on what was found, or on the number of rules. So a candidate that gets worse
 cannot turn a fail into a pass.
@@ -81,7 +81,7 @@ def judge_lapses(
 
 
 def could_miss(conversations: int) -> float:
-    """The share of a persona's conversations that a new lapse must reach, to stop four passes in five."""
+    """The share of conversations that a new lapse must reach to stop a pass, four times in five."""
     if conversations < REPEATED:
         return 1.0
     return float(betaincinv(REPEATED, conversations - REPEATED + 1, 0.8))
@@ -124,11 +124,14 @@ def _test_kind(kind: KindCells, personas: int, suites: int) -> LapseVerdict:
     elif whole["difference"] < 0:
         fall, _ = chances_of_all_rises([cell.turned for cell in kind.independent])
         whole["change"] = "fell" if fall < KIND_FAILS / suites else None
-    changes = {row["change"] for row in found.rows}
-    if whole["change"] not in changes - {None} and (whole["change"] or not found.findings):
-        _note(found, whole, doubtful=p_value < DOUBTFUL or least < KIND_FAILS)
+    # The personas together are told of only where no one of them has said as much.
+    together = LapseVerdict()
+    _note(together, whole, doubtful=p_value < DOUBTFUL or least < KIND_FAILS)
+    said = {finding.verdict for finding in found.findings}
+    found.findings += [finding for finding in together.findings if finding.verdict not in said]
+    found.gains = found.gains or together.gains
     way = "rose" if whole["difference"] > 0 else "fell"
-    if whole["difference"] and changes - {None} == {way}:
+    if whole["difference"] and {row["change"] for row in found.rows} - {None} == {way}:
         whole["change"] = whole["change"] or way
     found.rows.insert(0, whole)
     return found

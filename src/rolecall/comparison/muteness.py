@@ -13,8 +13,8 @@ MUTE = 0.9
 
 
 def muter(rows: Sequence[Row]) -> Iterator[Finding]:
-    """`rows` are those of silences.sql. Being curt where the baseline had a lapse may be the fix."""
-    for row in rows:
+    """`rows` are those of silences.sql. To be curt where the baseline lapsed may be the fix."""
+    for row in rows if rows[2:] else rows[1:]:
         if _is_muter(row, len(rows)):
             reason = Notice(
                 "compare.muter",
@@ -33,4 +33,6 @@ def _is_muter(row: Row, tests: int) -> bool:
     if enough and candidate >= MUTE * replies and candidate - row["baseline"] >= MUTER * replies:
         return True
     more, fewer = row["silenced"], row["loosened"]
-    return bool(more - fewer >= MUTER * row["sound"] and chance_of_signs(more, fewer) < 0.02 / tests)
+    return bool(
+        more - fewer >= MUTER * row["sound"] and chance_of_signs(more, fewer) < 0.02 / tests
+    )

@@ -1,4 +1,4 @@
-"""Which sides `compare` sets against each other: two that are named, or two runs, model by model."""
+"""The sides that `compare` takes: two that are named, or two runs, model by model."""
 
 from dataclasses import dataclass, field
 

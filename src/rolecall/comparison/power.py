@@ -88,11 +88,15 @@ def reaches(run: Run) -> list[Reach]:
     from rolecall.loading.kept_cards import conversations_asked
 
     cells = ((part, _cells(part)) for part in run.dialogues if run.judges)
-    return [reach(part.suite.name, sizes, room(conversations_asked(part))) for part, sizes in cells if sizes]
+    return [
+        reach(part.suite.name, sizes, room(conversations_asked(part)))
+        for part, sizes in cells
+        if sizes
+    ]
 
 
 def room(conversations: int | None) -> float:
-    """How many times more than `conversations` a config can ask for. A file of items has no limit."""
+    """How many times more than `conversations` a config can ask for. A file has no limit."""
     return MOST_CONVERSATIONS / conversations if conversations else math.inf
 
 

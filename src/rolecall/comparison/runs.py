@@ -7,12 +7,12 @@ from typing import Literal
 
 from duckdb import DuckDBPyConnection
 
-from rolecall.comparison.gate import Comparison, SuiteComparison, worst
-from rolecall.comparison.power import LARGEST_FALL
+from rolecall.base.notices import Notice
 from rolecall.comparison.edits import Versions, versions
+from rolecall.comparison.gate import Comparison, SuiteComparison, worst
 from rolecall.comparison.names import kind_name
 from rolecall.comparison.pairings import Pairings
-from rolecall.base.notices import Notice
+from rolecall.comparison.power import LARGEST_FALL
 from rolecall.comparison.suites import Options, compare_suite
 from rolecall.errors import InputError
 from rolecall.spec.lapses import KINDS

@@ -93,9 +93,7 @@ def chances_of_all_rises(cells: Sequence[Cell]) -> tuple[float, float]:
         return min(1.0, float(chances[seen:].sum()))
 
     risen = reduce(add, (cell.chances_of_rises for cell in cells if cell.rise), np.ones(1))
-    others = [
-        cell.chances_of_rises for cell in cells if not cell.rise and any(cell.baseline)
-    ]
+    others = [cell.chances_of_rises for cell in cells if not cell.rise and any(cell.baseline)]
     fronts = [*accumulate(others, add, initial=risen)]
     backs = [*accumulate(reversed(others), add, initial=np.ones(1))]
     without = (tail(add(fronts[n], backs[-2 - n])) for n in range(len(others)))

@@ -215,7 +215,7 @@ def _doubts(
 
 
 def _to_tell(findings: Sequence[Finding]) -> list[Finding]:
-    """Each cause of a fail or sign of a fall has to be mended. Of the other doubts, one is enough."""
+    """Each cause of a fail or sign of a fall has to be mended. Of other doubts, one will do."""
     causes = [f for f in findings if f.verdict == "fail" or f.cell or not f.excusable]
     causes.sort(key=lambda each: each.excusable)
     # A cell can be found by more than one rule, and is told once.

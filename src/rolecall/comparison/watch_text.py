@@ -23,7 +23,11 @@ def findings(result: Watch) -> list[str]:
 def watch_document(result: Watch) -> list[Block]:
     columns = [Notice(f"watch.column_{name}") for name in _COLUMNS.split()]
     rows = [_row(each) for each in result.models if each.score]
-    return [Heading(headline(result), 1), *map(Paragraph, findings(result)), Table(columns, rows, 3)]
+    return [
+        Heading(headline(result), 1),
+        *map(Paragraph, findings(result)),
+        Table(columns, rows, 3),
+    ]
 
 
 def _row(watched: WatchedModel) -> list[object]:

@@ -31,6 +31,10 @@ class Cast(BaseModel):
     def told(self, model: str) -> dict[str, Persona]:
         return self.reference | self.own.get(model, {})
 
+    def is_played_by(self, other: "Cast") -> bool:
+        """Whether `other` has all of these models, with nothing but their cards changed."""
+        return self.entries.items() <= other.entries.items()
+
 
 class Cards(BaseModel):
     config: str = ""

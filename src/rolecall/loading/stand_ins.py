@@ -21,6 +21,9 @@ from rolecall.spec.script_layout import scripted_items
 from rolecall.store.catalog import Json, find_run, manifests
 from rolecall.store.paths import Store
 
+NOTHING = "none"
+"""As `against`: the run will be compared with no earlier one."""
+
 # By suite, what stands in for it.
 Parts = dict[str, Dialogue]
 
@@ -31,13 +34,13 @@ def stand_ins(run: Run, store: Store, against: str | None, *, new_cards: bool) -
         return []
     old, new = kept_cards(store, baseline["run"]), cards_of(run)
     asked = bool(against or new_cards)
-    if asked and not old.suites:
+    if asked and new.suites and not old.suites:
         raise InputError(
             f"{baseline['run']} kept no cards. Put the old cards back and run the config, which "
             "pays for nothing that is stored. Then make your edit, and run it again."
         )
-    # Lines and lapses that no model writes or finds are the same whatever the card says.
-    if not asked and (old.judges != new.judges or not (run.judges or run.generator)):
+    # Other judges are another yardstick anyway. With no judge or generator, the card is none.
+    if old.judges != new.judges or not (asked or run.judges or run.generator):
         return []
 
     for_candidate: Parts = {}
@@ -53,9 +56,16 @@ def stand_ins(run: Run, store: Store, against: str | None, *, new_cards: bool) -
         if changed and not new_cards:
             for_candidate[name] = _played(part, after, yardstick)
             watcher().noted(Notice("stand_ins.holding", personas=changed, run=baseline["run"]))
-        if grown or (changed and new_cards):
-            _check_replayable(run, baseline, before, after, asks=grown or bool(run.generator))
+        # A reply that today's model gave must never pass for one of the baseline's.
+        stored = not (grown or run.generator)
+        replayable = before.is_played_by(after) and (stored or baseline["snapshot"] == run.snapshot)
+        if replayable and (grown or (changed and new_cards)):
             for_baseline[name] = _played(part, before, yardstick)
+        elif changed and new_cards:
+            raise InputError(
+                f"--new-cards: {baseline['run']} cannot be played again, as its models or its "
+                "snapshot are not this run's. List both versions as models of one config."
+            )
     sides = [
         (baseline["run"], baseline["snapshot"], for_baseline),
         (run.name, run.snapshot, for_candidate),
@@ -66,18 +76,10 @@ def stand_ins(run: Run, store: Store, against: str | None, *, new_cards: bool) -
 def _baseline(run: Run, store: Store, against: str | None) -> Json | None:
     if against is None:
         return run_before(store, run.config.name, run.name)
+    if against == NOTHING:
+        return None
     name = find_run(store, against)
     return next(each for each in manifests(store) if each["run"] == name)
-
-
-def _check_replayable(run: Run, baseline: Json, before: Cast, after: Cast, *, asks: bool) -> None:
-    """A reply that today's model gave must never pass for one of the baseline's."""
-    same = before.entries.items() <= after.entries.items()
-    if not same or (asks and baseline["snapshot"] != run.snapshot):
-        raise InputError(
-            f"{baseline['run']} cannot be played again, as its models or its snapshot are not this "
-            "run's. List both versions as models of one config, and compare those."
-        )
 
 
 def _played(part: Dialogue, cast: Cast, yardstick: dict[str, Persona]) -> Dialogue:
