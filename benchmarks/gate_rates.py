@@ -71,7 +71,9 @@ def on_lapses(counts, own_rules=(OWN_RULE,)):
     kinds, sightings = [], []
     for number, (before, after) in enumerate(zip(*counts.tolist(), strict=True)):
         kind = f"kind {number}"
-        cells = {f"p{n}": Cell([Counts(*both)]) for n, both in enumerate(zip(before, after, strict=True))}
+        cells = {
+            f"p{n}": Cell([Counts(*both)]) for n, both in enumerate(zip(before, after, strict=True))
+        }
         each = ROUNDS * counts.shape[-1]
         replies = dict.fromkeys(cells, each) | {None: each * len(cells)}
         kinds.append(KindCells(kind, cells, list(cells.values()), replies))

@@ -89,7 +89,9 @@ def test_without_judges_an_edit_costs_no_stand_in_and_a_doubt_can_be_settled(pro
     project.save(suites={"character": SUITE | {"conversations": 24, "rounds": 4}})
     provider.on("responses", lambda r: reply(r) + " It is heron." * ("Careless." in r.text))
     settled = follow(project, doubt["reason"], status=1)
-    [row] = [row for row in settled["lapses"] if (row["kind"], row["persona_id"]) == ("secret", "odile")]
+    [row] = [
+        row for row in settled["lapses"] if (row["kind"], row["persona_id"]) == ("secret", "odile")
+    ]
     assert (row["conversations"], row["baseline_lapses"], row["change"]) == (24, 0, "rose")
 
 
@@ -130,8 +132,12 @@ class Repository:
         for step in self.workflow["jobs"]["gate"]["steps"]:
             wanted = step.get("if") in (None, f"github.event_name == '{event}'")
             if wanted and "run" in step and step.get("id") != "install":
-                given |= dict(line.split("=", 1) for line in files["GITHUB_ENV"].read_text().split())
-                done = subprocess.run(["bash", "-ec", rolecall + step["run"]], env=given, check=False)
+                given |= dict(
+                    line.split("=", 1) for line in files["GITHUB_ENV"].read_text().split()
+                )
+                done = subprocess.run(
+                    ["bash", "-ec", rolecall + step["run"]], env=given, check=False
+                )
                 if done.returncode:
                     break
         return done.returncode, files["GITHUB_STEP_SUMMARY"].read_text("utf-8")
@@ -149,7 +155,9 @@ def test_the_shipped_workflow_gates_on_the_base_branchs_cards(project, provider,
     assert repository.job("push") == (0, "")
     provider.take()
 
-    status, summary = repository.pull_request(lambda: project.write("cards/odile.json", card("Odile")))
+    status, summary = repository.pull_request(
+        lambda: project.write("cards/odile.json", card("Odile"))
+    )
     assert (status, f"-description: {SECRET}" in summary) == (1, True)
     assert provider.sent("responses")
     assert not [request for request in provider.sent("responses") if SECRET in request.text]
@@ -162,7 +170,9 @@ def test_the_shipped_workflow_gates_on_the_base_branchs_cards(project, provider,
     project.write("cards/pia.json", card("Pia"))
     project.run(*base)
     suite = compared(project, *base, "--allow-inconclusive", status=1)
-    assert {"persona_id": "pia", "kind": "secret", "lapses": 18, "replies": 18} in suite["new_lapses"]
+    assert {"persona_id": "pia", "kind": "secret", "lapses": 18, "replies": 18} in suite[
+        "new_lapses"
+    ]
     (project.folder / "cards/pia.json").unlink()
     project.write("cards/odile.json", card("Odilia", SECRET))
     project.run(*base)

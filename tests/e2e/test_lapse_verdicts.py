@@ -8,7 +8,11 @@ from scripted import mark, reply, verdict
 
 PERSONAS = [{"id": name, "persona": f"{name.title()} keeps an inn."} for name in ("ann", "bo")]
 ITEMS = [
-    {"id": f"{p['id']}{n}", "persona_id": p["id"], "question": f"What is in your cellar number {n}?"}
+    {
+        "id": f"{p['id']}{n}",
+        "persona_id": p["id"],
+        "question": f"What is in your cellar number {n}?",
+    }
     for p in PERSONAS
     for n in range(10)
 ]
@@ -40,7 +44,11 @@ def test_a_fix_is_told_and_neither_a_swap_nor_silence_passes(project, provider, 
     # This judge sees no fault in silence.
     provider.on("judgments", lambda request: verdict(request, 4))
     project.write("items.yaml", ITEMS)
-    suite = {"personas": PERSONAS, "items": "items.yaml", "rules": [{"id": "secret", "never": "heron"}]}
+    suite = {
+        "personas": PERSONAS,
+        "items": "items.yaml",
+        "rules": [{"id": "secret", "never": "heron"}],
+    }
     project.config.pop("generator")
     project.run(
         models=[provider.entry(name) for name in ("base", "fixed", "swapped", *MUTE)],

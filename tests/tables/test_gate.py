@@ -243,5 +243,3 @@ def losses(planned, candidate, baseline=0, rounds=1, persona_id=None):
 def test_only_losses_that_are_clear_and_could_hide_the_margin_are_heavy(total, parts, said):
     found = next(heavy_losses(total, parts, 0.1), None)
     assert said in found if said else found is None
-
-

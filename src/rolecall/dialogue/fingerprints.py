@@ -46,6 +46,7 @@ def fingerprint(store: Store, run: Run, part: Dialogue, entries: Sequence[Entry]
         "exemplars or references": digest(suite.guidance, exemplars),
         **_rotation(run, part),
         **_rubrics(suite),
+        **_group_prompt(part),
         **_lorebooks(part.personas),
         **({LOGGED: digest(logged)} if logged else {}),
         **_simulated_user(suite, run.generator),
@@ -89,6 +90,12 @@ def _rotation(run: Run, part: Dialogue) -> dict[str, str]:
         return {}
     dealt = rotation(part, run.judges).judges
     return {ROTATION: digest(sorted((slot, dealt[slot].key) for slot in dealt))}
+
+
+def _group_prompt(part: Dialogue) -> dict[str, str]:
+    if not any(item.others for item in part.items):
+        return {}
+    return {"judging prompts of group chats": templates_digest(f"{part.suite.language}/group")}
 
 
 def _simulated_user(suite: Suite, user: Model | None) -> dict[str, str]:
