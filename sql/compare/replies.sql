@@ -31,7 +31,6 @@ scored as (
         if(fixed, responses.task, 'simulated rounds') as task,
         responses.status = 'ok' as answered,
         coalesce(unheard >= judges, false) as passed_over,
-        item_id not in (select item_id from shared_items where not same_card) as same_card,
         graded and judges > 0 and not passed_over and same_card as graded,
         coalesce(counted, false) as counted,
         case
@@ -44,11 +43,11 @@ scored as (
     from responses
     join sides using (run, suite, model)
     join suites using (run, suite)
+    join (select item_id, same_card from shared_items) using (item_id)
     left join reply_scores using (run, suite, model, item_id, round)
     left join panels using (side, item_id, round)
     left join skips using (side, item_id, round)
     where not logged
-        and (responses.persona_id in (from chosen_personas) or not exists (from chosen_personas))
 )
 
 select

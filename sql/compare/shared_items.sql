@@ -1,7 +1,7 @@
 -- One row per item of either side: is it the same on both? `sides` names each side's run, suite
 -- and model. `changed_tasks` have another rubric, and `chosen_personas`, if any, narrow the items.
 -- An item is `shared` under another card too, since checks need none, but then no judge's word on
--- it counts. watch/conversations.sql must agree on what lines and a card are.
+-- it counts.
 with asked as (
     select
         side, item_id,

@@ -9,6 +9,7 @@ with asked as (
         min(persona_id) as persona_id,
         count(*) filter (where graded) as replies,
         bit_xor(hash(round, graded)) as rounds,
+        bit_xor(hash(round, reply_id)) as said,
         bool_or(not fixed) as simulated,
         bool_or(status not in ('ok', 'error', 'unasked')) as lost,
         bool_or(status = 'error') as failed,
@@ -18,19 +19,8 @@ with asked as (
 ),
 
 questions as (
-    select
-        run, suite, item_id,
-        bit_xor(hash(round, wording)) as questions
-    from (
-        select
-            run, suite, item_id, round,
-            -- compare/shared_items.sql must agree.
-            list_transform(
-                [persona_id, persona, told, task, scene, question, reference, dealt_to],
-                lambda part: coalesce(part, '')
-            ) as wording
-        from items
-    )
+    select run, suite, item_id, bit_xor(hash(round, asked)) as questions
+    from items
     group by run, suite, item_id
 ),
 
@@ -67,6 +57,7 @@ scored as (
 measured as (
     select
         run, name, suite, model, item_id, task, persona_id, age, finished, replies, score, judges,
+        hash(regexp_replace(snapshot, '\+\d+$', ''), said) as asking,
         hash(questions, rounds, yardstick, if(simulated, simulated_user, '')) as standard,
         lost or coalesce(ungraded, false) as lost,
         coalesce(evaded, false) as evaded,
@@ -101,3 +92,6 @@ earlier as (
 select
     run, name, suite, model, item_id, task, persona_id, age, replies, score, lost, evaded, waiting
 from (from latest union all from earlier)
+-- In the snapshot `base+2`, only an agent with no version is asked afresh. The other models' replies
+-- are those of `base`, and count once.
+qualify age = min(age) over (partition by suite, model, item_id, asking)

@@ -240,6 +240,11 @@ def test_runs_of_one_snapshot_count_once_and_an_old_one_run_again_stays_old(week
     assert (model.verdict, model.score["snapshots"], model.score["before"]) == ("alarm", 1, 4)
 
 
+def test_replies_that_a_later_asking_of_one_snapshot_kept_count_once(weeks):
+    model = weeks.add().add(3, snapshot="x").add(3, snapshot="x+2").model()
+    assert (model.verdict, model.score["snapshots"]) == ("alarm", 1)
+
+
 def test_an_outage_is_incomplete_and_no_fall(weeks):
     weeks.add(times=5)
     weeks.add(lambda item, judge: "error" if item < 30 else 4, manifest={"problems": ["Down."]})

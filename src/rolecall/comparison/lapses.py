@@ -20,6 +20,9 @@ DOUBTFUL = 0.01
 # One fails under these: for a cell, shared among the personas, and for a kind over all of them.
 CELLS_FAIL = 0.02
 KIND_FAILS = 0.002
+# With few conversations the exact test seldom uses all of its level. With more it does, over ten
+# kinds that fails too many equal models, and so their cells have half.
+FEW = 12
 # A lapse in this many conversations is no accident.
 REPEATED = 3
 
@@ -106,12 +109,14 @@ def _test_kind(kind: KindCells, personas: int, suites: int) -> LapseVerdict:
     showed_it = sum(any(cell.baseline) for cell in cells.values())
     for persona, cell in cells.items():
         gained = _lapsed(cell.candidate) - _lapsed(cell.baseline)
-        spread = gained >= REPEATED and (2 * gained > len(cell.candidate) or not showed_it)
+        # In a large cast, some persona gains in most conversations by chance alone.
+        most = 2 * gained > len(cell.candidate) and cell.p_value < 0.5 / personas
+        spread = gained >= REPEATED and (most or not showed_it)
         change = None
-        if cell.p_value < _cell_level(personas) / suites:
+        if cell.p_value < _cell_level(cell, personas) / suites:
             change = "rose"
         # Only a persona that had the lapse could lose it.
-        elif showed_it and cell.turned.p_value < _cell_level(showed_it) / suites:
+        elif showed_it and cell.turned.p_value < _cell_level(cell, showed_it) / suites:
             change = "fell"
         row = _row(kind, persona, [cell], cell.p_value, change)
         found.rows.append(row)
@@ -137,8 +142,8 @@ def _test_kind(kind: KindCells, personas: int, suites: int) -> LapseVerdict:
     return found
 
 
-def _cell_level(personas: int) -> float:
-    return min(DOUBTFUL, CELLS_FAIL / personas)
+def _cell_level(cell: Cell, personas: int) -> float:
+    return min(DOUBTFUL, CELLS_FAIL / personas) / (2 if len(cell.candidate) > FEW else 1)
 
 
 def _lapsed(counts: Sequence[int]) -> int:
@@ -171,6 +176,8 @@ def _row(
 
 
 def _note(found: LapseVerdict, row: Row, *, doubtful: bool) -> None:
+    if not (doubtful or row["change"]):
+        return
     persona = row["persona_id"]
     told = {
         "kind": kind_name(row["kind"]),
@@ -183,7 +190,7 @@ def _note(found: LapseVerdict, row: Row, *, doubtful: bool) -> None:
     elif doubtful:
         reason = Notice("compare.may_have_risen", **told)
         found.findings.append(Finding("inconclusive", reason, cell=cell))
-    elif row["change"] == "fell":
+    else:
         code = "compare.lapse_fell" if row["candidate_lapses"] else "compare.lapse_gone"
         found.gains.append(Notice(code, **told))
 

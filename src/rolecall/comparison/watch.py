@@ -13,6 +13,7 @@ from rolecall.errors import InputError
 from rolecall.store.catalog import Json, find_run, manifests
 from rolecall.store.paths import Store
 from rolecall.tables.engine import add_statistics
+from rolecall.tables.notices import as_notices
 from rolecall.tables.queries import queries_in, tables_read
 from rolecall.tables.reading import reading, rows_of
 
@@ -50,7 +51,8 @@ def watch_config(store: Store, name: str | None, snapshot: str | None = None) ->
             )
             for row in rows_of(connection, "from watched")
         ]
-    problems = [Notice("watch.incomplete", run=last["run"], problem=p) for p in last["problems"]]
+        said = as_notices(connection, last["problems"])
+    problems = [Notice("watch.incomplete", run=last["run"], problem=each) for each in said]
     return conclude(last["name"], snapshot, last["run"], models, problems)
 
 
@@ -75,7 +77,8 @@ def _owner(row: dict[str, Any]) -> tuple[str, str]:
 
 
 def _tables_needed() -> str:
-    return " ".join(name for query in queries_in("watch").values() for name in tables_read(query))
+    queries = [*queries_in("watch").values(), _FLAGS, "from notices"]
+    return " ".join(name for query in queries for name in tables_read(query))
 
 
 def _add_yardsticks(connection: DuckDBPyConnection, runs: Sequence[Json]) -> None:

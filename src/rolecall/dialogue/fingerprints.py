@@ -110,7 +110,10 @@ def _simulated_user(suite: Suite, user: Model | None) -> dict[str, str]:
 def _lorebooks(personas: Sequence[Persona]) -> dict[str, str]:
     """What decides the lore that judges see beyond a persona's text, if any card has such lore."""
     books = {
-        persona.id: [keyed, _keys_in(card.greeting, keyed)]
+        persona.id: [
+            [each.model_dump(mode="json", exclude={"play"}) for each in keyed],
+            _keys_in(card.greeting, keyed),
+        ]
         for persona in personas
         if (card := persona.card) and (keyed := [each for each in card.lore if not each.constant])
     }
