@@ -34,6 +34,12 @@ contexts as (
     join sides using (run, suite, model)
     where fixed and (text is not null or logged)
     group by item_id, round
+),
+
+contrasts as (
+    select item_id, bool_or(other_lore) as other_lore, bool_or(other_log) as other_log
+    from contexts
+    group by item_id
 )
 
 select
@@ -45,10 +51,10 @@ select
     bool_or(side = 'baseline') as in_baseline,
     bool_or(side = 'candidate') as in_candidate,
     count(distinct lines) = 1 as same_lines,
-    count(distinct card) = 1 and item_id not in (select item_id from contexts where other_lore)
-        as same_card,
+    count(distinct card) = 1 and not coalesce(bool_or(other_lore), false) as same_card,
     count(*) = 2 and count(distinct asked.persona_id) = 1 and (same_lines or not same_card)
         and min(task) not in (from changed_tasks)
-        and item_id not in (select item_id from contexts where other_log) as shared
+        and not coalesce(bool_or(other_log), false) as shared
 from asked
+left join contrasts using (item_id)
 group by item_id
