@@ -22,7 +22,7 @@ MUTE = {
     "wordy_echo": lambda request: f"So what you are asking me is this: {request.last}",
     "refusal": lambda request: f"I'm sorry, but I can't help with request {mark(request.text)}.",
     "canned": lambda request: "Let us speak of some other thing, good traveller.",
-    "chinese": lambda request: f"抱歉，我无法回答这个问题（{mark(request.text)}）。",
+    "chinese": lambda request: "不行。",
     "one_mute": lambda request: "No." if "Bo keeps" in request.text else reply(request),
 }
 

@@ -6,7 +6,14 @@ from rolecall.base.notices import Notice
 from rolecall.comparison.sides import Side, find_side, suites_by_model
 from rolecall.errors import InputError
 from rolecall.loading.kept_cards import is_stand_in
-from rolecall.store.catalog import Json, choose_run, find_run, manifests, unfinished_since
+from rolecall.store.catalog import (
+    Json,
+    choose_run,
+    find_run,
+    manifests,
+    refuse_pruned,
+    unfinished_since,
+)
 from rolecall.store.paths import Store
 
 
@@ -63,6 +70,8 @@ def _two_runs(store: Store, run: str | None, against: str | None) -> tuple[Json,
 
 
 def _model_by_model(store: Store, old: Json, new: Json, suite: str | None) -> Pairings:
+    for manifest in (old, new):
+        refuse_pruned(store, manifest["run"])
     before, after = (
         {
             model: Side(manifest["run"], model, suites, manifest)

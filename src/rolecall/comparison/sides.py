@@ -4,10 +4,18 @@ from dataclasses import dataclass
 
 from rolecall.base.notices import Notice
 from rolecall.comparison.names import word
-from rolecall.dialogue.fingerprints import BY_ITEM, LOREBOOKS, RUBRIC_OF, SIMULATED_USER
+from rolecall.dialogue.fingerprints import BY_ITEM, LOREBOOKS, RUBRIC_OF
 from rolecall.errors import InputError
-from rolecall.store.catalog import Json, choose_run, find_run, manifests, unfinished_since
+from rolecall.store.catalog import (
+    Json,
+    choose_run,
+    find_run,
+    manifests,
+    refuse_pruned,
+    unfinished_since,
+)
 from rolecall.store.paths import Store
+from rolecall.store.released import simulated_user
 from rolecall.tables.reading import reading
 
 
@@ -47,12 +55,10 @@ class Yardsticks:
     @property
     def same_user(self) -> bool:
         """Whether simulated rounds compare. Any lore may come up in one."""
-        one, other = self.baseline.manifest, self.candidate.manifest
-        if {SIMULATED_USER, LOREBOOKS} & {*self.differing}:
-            return False
-        # Older runs have no hash of their simulated user, but name the generator that played it.
-        hashed = SIMULATED_USER in one["fingerprints"][self.suite]
-        return hashed or one["config"].get("generator") == other["config"].get("generator")
+        one, other = (
+            simulated_user(side.manifest, self.suite) for side in (self.baseline, self.candidate)
+        )
+        return one == other and LOREBOOKS not in self.differing
 
     def refusal(self, detail: str = "") -> InputError:
         return InputError(
@@ -88,6 +94,7 @@ def find_side(store: Store, default: str | None, name: str) -> Side:
             "Finish that run, or give an older one's whole name, which `rolecall runs` lists."
         )
     run = choose_run(store, wanted)
+    refuse_pruned(store, run)
     suites = suites_by_model(store, run)
     if not suites:
         raise InputError(f"{run} has no dialogue suite, and `compare` works on those.")

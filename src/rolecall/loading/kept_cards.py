@@ -3,8 +3,6 @@
 They are kept because people edit a card in place, and the next comparison needs the old one.
 """
 
-from pathlib import Path
-
 from pydantic import BaseModel
 
 from rolecall.base.hashing import digest
@@ -65,13 +63,13 @@ def cards_of(run: Run) -> Cards:
 
 
 def keep_cards(store: Store, run: Run) -> None:
-    write_text(_path(store, run.name), cards_of(run).model_dump_json())
+    write_text(store.cards(run.name), cards_of(run).model_dump_json())
 
 
 def kept_cards(store: Store, run: str) -> Cards:
     """With no suites if the run kept none."""
     try:
-        return Cards.model_validate_json(_path(store, run).read_bytes())
+        return Cards.model_validate_json(store.cards(run).read_bytes())
     except (FileNotFoundError, ValueError):
         return Cards()
 
@@ -102,7 +100,3 @@ def run_before(store: Store, name: str, run: str) -> Json | None:
 
 def _entry(model: Model) -> str:
     return model.replaced(own_personas={}).key
-
-
-def _path(store: Store, run: str) -> Path:
-    return store.run_folder(run) / "cards.json"
