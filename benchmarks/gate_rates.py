@@ -151,7 +151,7 @@ class Outcome:
 
 def outcome(baseline, candidate, truth, fixed, margin=MARGIN, tasks=2):
     trials = differences(baseline, candidate, fixed, tasks)
-    rules = gate.Rules(margin, "unit")
+    rules = gate.Rules(margin, "item")
     covered = [(rows[0]["ci_low"] or 0) <= truth <= (rows[0]["ci_high"] or 0) for rows in trials]
     return Outcome([gate.decide(rows, rules)[0] for rows in trials], float(np.mean(covered)))
 

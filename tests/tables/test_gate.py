@@ -166,7 +166,7 @@ def test_four_broken_characters_of_five_fail_as_a_cast_and_not_as_a_sample():
         for persona, broken in enumerate([0, 3, 5, 22, 28])
         for n in range(30)
     ]
-    verdicts = [decide(differences(pairs, fixed=f), Rules(0.1, "unit"))[0] for f in (True, False)]
+    verdicts = [decide(differences(pairs, fixed=f), Rules(0.1, "item"))[0] for f in (True, False)]
     assert verdicts == ["fail", "inconclusive"]
 
 

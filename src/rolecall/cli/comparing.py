@@ -120,11 +120,10 @@ def _print_page(
     result: Comparison, store: Path, personas: list[str], language: Literal["en", "zh"]
 ) -> None:
     from rolecall.comparison.document import headline
-    from rolecall.reporting.catalogue import Messages
     from rolecall.reporting.page import render_comparison
     from rolecall.store.paths import Store
 
-    page = render_comparison(Store.at(store), result, personas, Messages(language))
+    page = render_comparison(Store.at(store), result, personas, language)
     # The page says that it is UTF-8, whatever the terminal's encoding.
     sys.stdout.buffer.write(page.encode())
     tell(Notice("compare.private_page", headline=headline(result)))
