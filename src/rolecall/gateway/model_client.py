@@ -146,13 +146,24 @@ class ModelClient:
         return await self._send_with_retries(call)
 
     async def _send_with_retries(self, call: Call) -> Reply:
+        # Tenacity would be a sixth of a call's CPU, so it is brought in only after a failure.
+        try:
+            return await self._send_in_dialect(call)
+        except Fault as fault:
+            first = [fault]
+
+        async def attempt() -> Reply:
+            if first:
+                raise first.pop()
+            return await self._send_in_dialect(call)
+
         retrying = AsyncRetrying(
             retry=retry_if_exception(lambda e: isinstance(e, Fault) and e.kind in TEMPORARY),
             stop=self._has_tried_enough,
             wait=_wait,
             reraise=True,
         )
-        reply: Reply = await retrying(self._send_in_dialect, call)
+        reply: Reply = await retrying(attempt)
         return reply
 
     async def _ping(self) -> Fault | None:

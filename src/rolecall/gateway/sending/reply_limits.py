@@ -32,7 +32,8 @@ class ReplyLimits:
             return request
         wanted = self._wanted(call)
         limit = max(call.model.max_tokens or 0, min(wanted, most or self._accepted or wanted))
-        return replace(request.with_limit(limit), lowered=limit < wanted)
+        request = request.with_limit(limit)
+        return replace(request, lowered=True) if limit < wanted else request
 
     def lower(self, call: Call, refused: Request, fault: Fault) -> int | None:
         """The next limit to try, if ours may be why a request was refused."""
