@@ -231,7 +231,7 @@ def test_odd_replies_each_get_their_status(project, provider):
     assert not any(thought in request.text for request in provider.sent("judgments"))
     assert project.rows("select scored, filtered from coverage") == [(5, 2)]
     assert "Raise `max_tokens`" in result.stdout
-    assert "graded as they stood: alpha 1" in result.stdout
+    assert project.rows("select item_id from responses where cut_off and status = 'ok'") == [("cut off",)]
 
     before = project.query("from responses")
     provider.on("responses", lambda request: error(402, "Payment required"))
@@ -242,9 +242,10 @@ def test_odd_replies_each_get_their_status(project, provider):
     provider.take()
     provider.script = lambda request: None
     project.run()
-    assert provider.take() == []
+    # Only this one cost nothing.
+    assert [request.last for request in provider.take() if request.stage == "responses"] == ["long"]
     project.run("--retry-unusable")
-    assert len(provider.sent("responses")) == 7
+    assert len(provider.sent("responses")) == 6
     provider.take()
     project.run(min_coverage=1)
     assert provider.take() == []
