@@ -14,7 +14,10 @@ _SENT = ("llm.input_messages", "gen_ai.input.messages", "gen_ai.prompt")
 _REPLY = ("llm.output_messages", "gen_ai.output.messages", "gen_ai.completion")
 _SYSTEM = "gen_ai.system_instructions"
 _CALLS = ("", "llm", "chat", "generate_content", "text_completion")
-_NOT_FIELDS = (*_SENT, *_REPLY, _SYSTEM, "input.", "output.", "llm.tools", "gen_ai.tool")
+_NOT_FIELDS = (
+    *(*_SENT, *_REPLY, _SYSTEM, "input.", "output.", "llm.tools", "gen_ai.tool"),
+    *("llm.token_count", "gen_ai.usage", "openinference.span.kind"),
+)
 # OpenInference repeats the name of each level in the keys below it.
 _LEVELS = ("message.", "message_content.", "tool_call.")
 
