@@ -119,12 +119,14 @@ def test_a_scheduled_run_fails_and_retry_in_the_ui_completes_it(project, provide
         page.goto(f"http://127.0.0.1:{port}/v2/runs/flow-run/{last['id']}")
         page.locator("input[type=password]").fill(login)
         page.keyboard.press("Enter")
-        page.get_by_role("button", name="Retry").first.wait_for()
+        menu = page.get_by_role("button", name="Open menu").first
+        menu.wait_for()
         if picture := os.environ.get("ROLECALL_SCREENSHOT"):
             page.wait_for_timeout(5000)
             page.screenshot(path=picture)
-        page.get_by_role("button", name="Retry").first.click()
-        page.get_by_role("dialog").get_by_role("button", name="Retry").click()
+        menu.click()
+        page.get_by_role("menuitem", name="Retry").click()
+        page.get_by_role("alertdialog").get_by_role("button", name="Retry").click()
         api.reaches(last, "Completed")
 
     assert [(r.stage, "\nb\n" in r.text) for r in provider.requests] == [("judgments", True)]
@@ -136,7 +138,7 @@ def test_a_scheduled_run_fails_and_retry_in_the_ui_completes_it(project, provide
     assert len(published) == len(artifacts)
     assert "is complete.**\n\n### PersonaGym · out of 5" in artifacts["leaderboard"]
     assert "| alpha | 4.00 |" in artifacts["leaderboard"]
-    assert artifacts["leaderboard"].endswith("/report.html")
+    assert artifacts["leaderboard"].endswith("/report.html\n")
     assert "keys are unique" in artifacts["quality-gates"]
 
     children = descendants(second)
