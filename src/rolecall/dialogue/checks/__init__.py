@@ -68,18 +68,17 @@ def examine(
     brief: Brief,
     conversation: Conversation,
     *,
-    others: object = (),
     stock: StockPhrases | None = None,
     start: int = 0,
 ) -> Iterator[Findings]:
     """The findings on each round's reply. A blank one has none, nor have the first `start`."""
     examiner = _Examiner(brief, conversation, stock)
     for number, (question, reply) in enumerate(conversation.rounds):
-        examiner.hear(question)
+        asked = examiner.hear(question)
         if reply and number >= start:
-            yield examiner.examine(question, reply)
+            yield examiner.examine(question, asked, reply)
         else:
-            examiner.follow(question, reply)
+            examiner.follow(question, asked, reply)
             yield Findings()
 
 
@@ -103,23 +102,25 @@ class _Examiner:
         self._repeats = Repeats(brief.catchphrases, brief.text)
         self._languages = Languages(brief.language, brief.languages_named | languages_named(scene))
 
-    def hear(self, question: str) -> None:
+    def hear(self, question: str) -> set[str]:
+        """Returns its distinct words."""
         words = words_in(question)
         for length in {RUN, phrase_length(question)} if self._stock else {RUN}:
             self._heard.update(runs_of(words, length))
         self._messages.append(question)
         self._call_user(names_given(question))
-        self._languages.hear(question, set(words))
+        self._languages.hear(question, asked := set(words))
+        return asked
 
-    def follow(self, question: str, reply: str) -> None:
+    def follow(self, question: str, asked: set[str], reply: str) -> None:
         """Take in a reply whose own lapses are not wanted."""
         words = words_in(reply)
-        self._repeats.remember(set(words_in(question)), reply, set(runs_of(words, RUN)))
+        self._repeats.remember(asked, reply, set(runs_of(words, RUN)))
         self._languages.follow(question, reply, words)
 
-    def examine(self, question: str, reply: str) -> Findings:
+    def examine(self, question: str, asked: set[str], reply: str) -> Findings:
         brief, words = self._brief, words_in(reply)
-        asked, distinct, runs = set(words_in(question)), set(words), runs_of(words, RUN)
+        distinct, runs = set(words), runs_of(words, RUN)
         broken = breaks_character(reply, distinct, brief.description, brief.machine)
         found = {
             "breaks_character": None if broken and may_step_out(self._messages, reply) else broken,

@@ -112,13 +112,13 @@ def language_of(text: str, words: set[str], fewest: int) -> str | None:
 
 def likely_language(text: str, words: set[str]) -> str | None:
     """The best guess, where `language_of` wants proof. None if there is too little to go by."""
-    language = language_of(text, words, fewest=2)
-    if language is None and sum(map(len, _OTHER_SCRIPT.findall(text))) > len(text) / 2:
-        return UNLISTED
-    if language != LATIN:
-        return language
+    if _NOT_LATIN.search(text) and (language := language_of(text, words, fewest=2)) != LATIN:
+        unlisted = sum(map(len, _OTHER_SCRIPT.findall(text))) > len(text) / 2
+        return UNLISTED if unlisted else language
     hits, language = max((len(common & words), name) for name, common in COMMON_WORDS.items())
-    accented = sum(not word.isascii() for word in words)
+    if len(words) < 2:
+        return None
+    accented = 0 if text.isascii() else sum(not word.isascii() for word in words)
     if language == "english" and accented > hits:
         return UNLISTED
     if hits * WORDS_A_HIT >= min(len(words), 4 * WORDS_A_HIT):

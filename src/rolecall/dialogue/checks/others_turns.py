@@ -75,12 +75,13 @@ def _turns_in(reply: str, question: str) -> Iterator[tuple[str, re.Match[str]]]:
     """Each labelled line that is speech, and no echo of what was really said."""
     if not any(mark in reply for mark in ":：「"):
         return
-    lines = list(_LABEL.finditer(reply))
+    if not (lines := list(_LABEL.finditer(reply))):
+        return
     labels = [name_key(line["name"]) for line in lines]
     # Among many labels, "Human" is an entry in a list of a game's peoples.
     peoples = len(set(labels)) > 2
     sheet = any(_FIGURE.search(line["said"][:12]) for line in lines)
-    echoed = " ".join(words_in(question)) if lines else ""
+    echoed = " ".join(words_in(question))
     for label, line in zip(labels, lines, strict=True):
         if (
             not (label == "human" and peoples)
