@@ -40,7 +40,9 @@ def test_each_verdict(project, provider):
     allowed = project.cli("compare", "base", "same:8b", "--allow-inconclusive").stdout
     assert "INCONCLUSIVE, ALLOWED" in allowed
     project.cli("compare", "base", "worse", "--allow-inconclusive", status=1)
-    assert "would settle it" in project.cli("compare", "base", "wobbly", status=3).stdout
+    assert (
+        "can ask for 600 conversations" in project.cli("compare", "base", "wobbly", status=3).stdout
+    )
     assert "only 5 of 6" in project.cli("compare", "base", "patchy", status=3).stdout
     project.cli("compare", "base", "worse", "--margin", "3")
 

@@ -37,7 +37,7 @@ def compared(project, *words, status):
 
 def follow(project, reason, status):
     """Runs the two commands that a verdict ends on."""
-    run, compare = re.search("rolecall (run .*) && rolecall (compare .*)", reason).groups()
+    run, compare = re.search("rolecall (run .*) && rolecall (compare .*?)`", reason).groups()
     project.cli(*shlex.split(run))
     return compared(project, *shlex.split(compare)[1:], status=status)
 

@@ -85,10 +85,9 @@ def compare_suite(
     gains = [] if silences else lapses.gains[:MOST_REASONS]
     if scores_rose := unblemished and verdict != "fail" and gate.improved(both.differences):
         reasons.insert(0, Notice("compare.improved"))
+    reasons = [*gains, *reasons] if unblemished and verdict != "fail" else [*reasons, *gains]
     if verdict == "pass":
-        reasons = [*gains, *reasons, *counts.limits_of_a_pass()]
-    else:
-        reasons += gains
+        reasons += counts.limits_of_a_pass()
 
     seen = [row for row in both.differences if not row["lost_as_1"]]
     overall = None if both.unscored else gate.overall_of(seen)
