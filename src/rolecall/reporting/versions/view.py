@@ -10,6 +10,7 @@ import duckdb
 
 from rolecall.base.documents import Block, Folded, Paragraph, Table
 from rolecall.base.notices import Language, Notice
+from rolecall.comparison.document import suite_document
 from rolecall.comparison.gate import Comparison, SuiteComparison
 from rolecall.comparison.power import DEFAULT_MARGIN
 from rolecall.comparison.sides import Side, find_side, yardsticks
@@ -74,7 +75,7 @@ def comparison_view(
     view = View()
     for number, suite in enumerate(result.suites):
         sides = [
-            find_side(store, *name.split(":", 1)) for name in (result.baseline, result.candidate)
+            find_side(store, *name.split(":", 1)) for name in (suite.baseline, suite.candidate)
         ]
         with _opened(store, [side.manifest for side in sides]) as figures:
             view.suites.append(
@@ -116,7 +117,7 @@ def _gate(figures: Figures, suite: int, pair: tuple[int, int], result: SuiteComp
     """The finding, with its tables folded away. A warning may name a judge by its path."""
     blocks = [
         replace(block, text=figures.message(block.text)) if isinstance(block, Paragraph) else block
-        for block in (Paragraph(result.reason), *(Paragraph(w, "warning") for w in result.warnings))
+        for block in suite_document(result, falls=False)
     ]
     first = next((n for n, block in enumerate(blocks) if isinstance(block, Table)), len(blocks))
     folded = [Folded(Notice("versions.figures"), blocks[first:])] if blocks[first:] else []
