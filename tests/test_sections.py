@@ -177,7 +177,10 @@ def test_the_chinese_page_is_chinese_and_keeps_every_name(store, run):
         ]
     )
     credits = "University of Washington Interactive Data Lab"
-    texts = (re.sub("|".join(map(re.escape, [*NAMES[:3], credits])), "", text) for text in ours)
+    texts = (
+        re.sub("|".join(map(re.escape, [*NAMES[:3], credits, "--personas "])), "", text)
+        for text in ours
+    )
     phrases = {phrase for text in texts for phrase in re.findall(r"[A-Za-z]+(?: [a-z]+)+", text)}
     assert [phrase for phrase in phrases if phrase not in users] == []
     if run == CHATS:

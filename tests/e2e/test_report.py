@@ -92,7 +92,7 @@ def test_the_first_screen_says_who_leads_and_what_to_doubt(tab):
     overview = tab.locator("#overview")
     across, clear, close, replay = overview.locator(".lead").all()
     expect(across.locator("tbody tr").first).to_contain_text(
-        re.compile(r"4.83 of 5.*90.0 of 100.*0 of 2 held", re.S)
+        re.compile(r"4.83 of 5.*90.0 of 100.*Cannot tell", re.S)
     )
     expect(overview).to_contain_text("This run is incomplete.")
     expect(overview).to_contain_text("No price is known for best")

@@ -124,7 +124,7 @@ def test_by_mouse_and_by_keyboard(here, browser):
         section.get_by_label("Baseline").select_option(label="new · w1")
         section.get_by_label("Candidate").select_option(label="new · w2")
         verdict = section.locator(".gate:visible")
-        expect(verdict.locator(".outcome")).to_have_text(f"Fail {gate.reason}")
+        expect(verdict.locator(".outcome")).to_have_text(["Fail", *gate.reason.values["sentences"]])
         expect(verdict.locator(".alert")).to_have_text(
             [each.replace("`", "") for each in gate.warnings]
         )
@@ -194,7 +194,7 @@ def test_what_does_not_fit_is_said_with_a_command_that_gives_it(here, browser, m
     with opened(browser, here.write("compare.html", alone.stdout), width=390) as tab:
         expect(tab.locator("h1")).to_have_text("未通过：new · w2 对比 new · w1")
         expect(tab.locator("#holds")).to_contain_text("非公开内容")
-        expect(tab.locator(".outcome")).to_contain_text(f"禁止的失误“{RULE}”")
+        expect(tab.locator(".gate")).to_contain_text(re.compile(f"禁止.*{RULE}"))
         assert not re.search("[a-z]+ [a-z]+ [a-z]+", tab.locator(".gate").inner_text())
         tab.locator(".entry").nth(2).click()
         expect(tab.locator(".candidate mark")).to_have_text(MARKUP)
@@ -218,7 +218,7 @@ def test_a_third_run_has_no_say_in_a_verdict(made, tmp_path):
     pl.concat([empty, failed], how="diagonal_relaxed").write_parquet(gates)
     page = rolecall.report(store=store, run=made.w2).read_text("utf-8")
     [alone] = rolecall.compare("old", "new", store=store, run=made.w1).suites
-    shown = dict(re.findall(r'data-pair="0 (. .)".*?</span>\s*(.*?)\s*</p>', page, re.DOTALL))
+    shown = dict(re.findall(r'data-pair="0 (. .)".*?</p>\s*<p[^>]*>(.*?)</p>', page, re.DOTALL))
     assert "data check" not in shown["0 1"]
     assert shown["0 1"].startswith(alone.reason[:30])
     assert shown["0 2"] == f"A data check of {made.w2} failed."

@@ -1,1 +1,0 @@
-"""Goes once its one caller has moved."""

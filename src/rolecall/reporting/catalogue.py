@@ -1,5 +1,0 @@
-"""Goes once its two callers pass the language itself."""
-
-from typing import Any
-
-Messages: Any = str
