@@ -66,7 +66,9 @@ def test_a_report_shows_its_own_run_and_a_damaged_run_fails_no_other(project, pr
     provider.on("responses", lambda request: reply(request, 2))
     hotter = provider.entry("alpha", params={"temperature": 1.5})
     result = project.run("--snapshot", "w2", models=[hotter])
-    assert f"responses.parquet is damaged, so rolecall.duckdb lacks {first}" in result.stderr
+    assert (
+        f"responses.parquet is damaged or gone, so rolecall.duckdb lacks {first}" in result.stderr
+    )
     with duckdb.connect(project.store / "rolecall.duckdb") as client:
         assert client.sql("select score from leaderboard").fetchall() == [(4,), (2,)]
 

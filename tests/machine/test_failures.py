@@ -180,7 +180,7 @@ def test_a_table_that_is_damaged_inside_or_gone_is_not_bad_sql(tmp_path):
     path.write_bytes(b"PAR1" + bytes(200) + path.read_bytes()[204:])
     for query, message in {
         "select max(length(text)) from responses": "responses.parquet is damaged. Run its config",
-        "from suites": "r has no table suites",
+        "from suites": "suites.parquet is gone",
     }.items():
         with pytest.raises(InputError, match=message), reading(store, ["r"], "responses") as tables:
             tables.execute(query).fetchall()

@@ -26,7 +26,7 @@ def test_they_reach_the_tables_and_the_database_in_order(tmp_path, monkeypatch):
     with connect() as connection, memory.kept_small(connection):
         write_table(connection, query, store.tables("r") / "responses.parquet")
     monkeypatch.setattr(database, "finished_runs", lambda store: ["r"])
-    monkeypatch.setattr("rolecall.tables.reading.queries_in", lambda folder: {})
+    store.table_list("r").write_text('{"responses": []}')
     database.rebuild_database(store)
     with duckdb.connect(store.database) as file:
         rows = file.sql("select n, length(text), left(text, 32) = md5(n::text) from responses")

@@ -6,9 +6,11 @@ from pathlib import Path
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from rolecall.store.labels import stored_labels
+from rolecall.store.labels import LABELS_LOCK, stored_labels
+from rolecall.store.locks import taking_turns
 from rolecall.store.manifests import Manifest
 from rolecall.store.paths import Store
+from rolecall.store.run_context import RunContext
 from rolecall.store.shards import SCHEMAS, is_intact
 from rolecall.tables import released
 from rolecall.tables.building import (
@@ -19,10 +21,11 @@ from rolecall.tables.building import (
     put_frame,
     put_notices,
 )
+from rolecall.tables.database import rebuild_database
 from rolecall.tables.declarations import INPUTS, Table, run_tables, tables_in
 from rolecall.tables.engine import add_frame, add_statistics, frame_of, parquet
 from rolecall.tables.reading import reading
-from rolecall.tables.sources import shard_connection
+from rolecall.tables.sources import add_ledger, shard_connection
 from rolecall.tables.stored_views import list_tables
 
 # Whether a suite has one persona or several decides the unit of its intervals.
@@ -37,6 +40,22 @@ def renew_label_tables(store: Store, run: str) -> None:
         # As when the run made them: one thread adds floats in one order.
         connection.execute("set threads = 1")
         _remake(connection, store, run, draft, made_from(["stored_labels"]))
+
+
+def renew_usage(store: Store, run: str) -> None:
+    """After the ledger has changed. A run that kept no prices is left as it is."""
+    if not store.inputs(run).joinpath("prices.parquet").exists():
+        return
+    with (
+        taking_turns(store, LABELS_LOCK),
+        reading(store, [run]) as connection,
+        drafting(store, run) as draft,
+    ):
+        add_ledger(connection, RunContext(store, run))
+        for path in store.inputs(run).glob("*.parquet"):
+            connection.execute(f"create view {path.stem} as from {parquet([path])}")
+        make_tables(connection, draft, made_from(["ledger"]))
+    rebuild_database(store)
 
 
 def rewrite_tables(
