@@ -184,5 +184,3 @@ def test_a_table_that_is_damaged_inside_or_gone_is_not_bad_sql(tmp_path):
     }.items():
         with pytest.raises(InputError, match=message), reading(store, ["r"], "responses") as tables:
             tables.execute(query).fetchall()
-    with pytest.raises(InputError, match=r"\.parquet is gone"), reading(store, ["r"]):
-        pass

@@ -106,7 +106,7 @@ def _add_replies(store: Store, plan: Plan, runs: Sequence[Manifest]) -> None:
         for manifest in runs:
             # An unfinished run has no rows to say which of the conversation's ids is its own.
             whose = [manifest.run] if manifest.finished else list(plan.items)
-            ids = {id_ for run in whose for _, id_ in plan.items.get(run, ())}
+            ids = {id_ for run in whose for _, id_ in plan.items.get(run, ())} | plan.reply_ids
             shards = [entry.shard.key for entry in manifest.shards]
             plan.replies |= owned.about(ids, [manifest.run]) | owned.about_shards(ids, shards)
         recorded = owned.only_of([each.run for each in runs], shards_kept=[])

@@ -61,6 +61,9 @@ class Plan(BaseModel):
                 pairs = zip(suites, rows[column], strict=True)
                 taken |= pl.Series([pair in gone for pair in pairs], dtype=pl.Boolean)
         if "reply_id" in rows:
+            if "kind" in rows:
+                # A reply that is graded again has the id that its item had in an earlier run.
+                taken &= rows["kind"].ne_missing("repeat")
             taken |= rows["reply_id"].is_in(list(self.reply_ids)).fill_null(False)
         # A judge's control sets one conversation's reply into another.
         for column in {"text", "value"}.intersection(rows.columns):
