@@ -42,7 +42,7 @@ class Card(Strict):
     @property
     def reminders(self) -> str:
         """What it is told during the conversation: its note and its post-history instructions."""
-        texts = filter(None, [self.note and self.note.text, self.post_history])
+        texts = filter(None, [self.note.text if self.note else "", self.post_history])
         return self.with_original("\n\n".join(texts), "").strip()
 
     @staticmethod

@@ -1,6 +1,7 @@
 """Which language a text is in, as far as its script and its commonest words show beyond doubt."""
 
 import re
+from functools import cache
 
 from rolecall.base.notices import Notice
 from rolecall.dialogue.checks.words import HAN, KANA, folded, sentence_from, words_in
@@ -126,6 +127,7 @@ def likely_language(text: str, words: set[str]) -> str | None:
     return UNLISTED if accented > 1 or len(words) >= UNLISTED_WORDS else None
 
 
+@cache
 def language_name(language: str) -> Notice:
     return Notice(f"checks.language_{language}")
 
