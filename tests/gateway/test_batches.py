@@ -288,6 +288,8 @@ def test_a_batch_that_cannot_be_read_is_not_sent_again_until_it_is_given_up(
     assert f"rolecall batches --forget {record.id}" in stop
     assert makers.batches == []
     assert "Gave up" in command(openai, "--forget", record.id)
+    # Each of its lines may have cost 16,384 tokens at $5 a million, and its prompt.
+    assert 100 - openai.room(100) == pytest.approx(QUESTIONS * 0.08192, rel=0.05)
     assert openai.fill() == {}
 
 

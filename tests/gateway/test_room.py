@@ -188,3 +188,27 @@ def test_a_server_that_gives_one_count_for_all_is_not_taken_to_shorten(caller, p
 
 def test_sent_has_the_limit_that_went_out(caller, provider):
     assert json.loads(caller.ask(provider.entry("a", context=10**6)).sent)["max_tokens"] == 16384
+
+
+@pytest.mark.report
+@pytest.mark.database
+def test_a_whole_run_with_a_judge_that_reasons_behind_a_gateway(project, provider):
+    def judge(token, **params):
+        return [provider.entry("judge", params={"extra_headers": {"X-Token": token}, **params})]
+
+    provider.on(
+        "judgments",
+        lambda r: completion("", "length") if r.body["max_tokens"] < 3000 else None,
+    )
+    project.ask("One?", "Two?")
+    project.run(judges=judge("hunter-one"))
+    assert project.value("select coverage from leaderboard") == 1
+    assert len(provider.sent("judgments")) == 2
+
+    provider.take()
+    project.run(judges=judge("hunter-two"))
+    assert project.value("select count(*) from runs", "--run", "all") == 1
+    project.run(judges=judge("hunter-two", max_tokens=30_000))
+    assert provider.requests == []
+    files = [path for path in project.store.rglob("*") if path.is_file()]
+    assert not any(b"hunter" in path.read_bytes() for path in files)
