@@ -34,6 +34,10 @@ class Call:
     """What tells apart calls that are otherwise the same: snapshot, seed, attempt."""
     fronts: tuple[Front, ...] = ()
     """Where the parts end that other calls open with too. They are no part of the key."""
+    in_parts: bool = False
+    """Each part of the answer stands alone, so what came before a cut is worth reading."""
+    likely_answer: str = ""
+    """What a dry run takes the answer to be, where one made from the schema would not do."""
 
     @cached_property
     def key(self) -> str:

@@ -31,7 +31,7 @@ class DryRunGateway(Gateway):
 
     async def ask(self, call: Call) -> Reply:
         stored = self.finder.find(call)
-        reply = stored or Reply(content=_placeholder(call))
+        reply = stored or Reply(content=call.likely_answer or _placeholder(call))
         if self._counted.get(call.key) is not bool(stored):
             # A refusal that was counted as stored has since been set aside.
             self.stored[call.stage, call.model.name] -= call.key in self._counted

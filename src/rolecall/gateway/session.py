@@ -153,7 +153,7 @@ class Session:
             again = first.sample | {"attempt": len(keys)}
             if status is Status.OK:
                 try:
-                    if call.schema and reply.cut_off:
+                    if call.schema and reply.cut_off and not call.in_parts:
                         refuse_draft(reply.text)
                     return Answer(status, reply, read(reply.text)), keys
                 except Unreadable as fault:

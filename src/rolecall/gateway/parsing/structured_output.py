@@ -68,6 +68,17 @@ def text(max_tokens: int | None, among: int) -> Schema:
     return {"type": "string", "minLength": 1, "maxLength": longest}
 
 
+def own_objects(reply: str, quoted: Sequence[str] = ()) -> list[dict[str, Any]]:
+    """The outermost whole objects in a reply, but for those copied from the `quoted` texts."""
+    planted = [
+        found
+        for source in quoted
+        for spelling in {source, source.replace('\\"', '"')}
+        for found in _objects(spelling, nested=True)
+    ]
+    return [found for found in _objects(reply, nested=False) if found not in planted]
+
+
 def read_one(
     reply: str,
     keys: Sequence[str],
@@ -76,21 +87,8 @@ def read_one(
     quoted: Sequence[str] = (),
     same: Callable[[T], object] = lambda value: value,
 ) -> T:
-    """Read the one JSON object with any of `keys` in a reply, amid code fences or prose.
-
-    An object that also stands in the `quoted` texts was copied from there, and does not count.
-    """
-    planted = [
-        found
-        for source in quoted
-        for spelling in {source, source.replace('\\"', '"')}
-        for found in _objects(spelling, nested=True)
-    ]
-    values = [
-        read(found)
-        for found in _objects(reply, nested=False)
-        if found not in planted and any(key in found for key in keys)
-    ]
+    """Read the one JSON object with any of `keys` in a reply, amid code fences or prose."""
+    values = [read(each) for each in own_objects(reply, quoted) if any(key in each for key in keys)]
     if not values:
         raise Unreadable("no_json", keys=keys)
     if any(same(value) != same(values[0]) for value in values):
