@@ -27,7 +27,8 @@ AgainstOption = Annotated[
     str | None,
     typer.Option(
         metavar="RUN",
-        help="The run that `compare` will take as the baseline. [default: the one before]",
+        help="The run that `compare` will take as the baseline, or `none`. "
+        "[default: the one before]",
     ),
 ]
 NewCardsOption = Annotated[
