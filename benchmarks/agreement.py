@@ -1,4 +1,5 @@
-"""How well does a judge agree with people? Any judge and suite, on replies that people rated.
+"""How well does a judge agree with people? Any judge and suite, on replies that people rated
+or marked.
 
     python benchmarks/agreement.py rated.jsonl --judge openai/MODEL
     python benchmarks/agreement.py rated.jsonl --export prompts/   # then answer them elsewhere
@@ -12,10 +13,10 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
-from numpy.typing import NDArray
+from pydantic import ValidationError
 from rolecall.base.environment import switch_off_telemetry
-from rolecall.dialogue.judging import Verdict, ask_judge
+from rolecall.dialogue.examiners import verdicts_on
+from rolecall.dialogue.judging import Verdict
 from rolecall.errors import InputError, RunError
 from rolecall.gateway.core import close_gateway, gateway_for
 from rolecall.gateway.session import Session
@@ -27,15 +28,10 @@ from rolecall.spec.models import Model, ModelEntry
 from rolecall.spec.suites import LANGUAGES, Suite
 from rolecall.store.paths import Store
 from rolecall.store.run_context import RunContext
-from scipy.stats import rankdata
 
+from agreement_figures import Result, print_lapses, print_ratings, print_shift
 from judge_files import export_prompts, read_answers
-from rated_replies import Rated, read_rated
-
-RESAMPLES = 2000
-FEWEST = 3
-
-Numbers = NDArray[np.float64]
+from rated_replies import Rated, numbered_lines, read_rated
 
 
 def main() -> None:
@@ -49,10 +45,21 @@ def main() -> None:
         verdicts = read_answers(suite, rated, options.answers)
     else:
         verdicts = _ask(suite, rated, _judge(options.judge), options.store)
+    sides = [{name: _result(name, each, options.score) for name, each in verdicts.items()}]
+    if options.save:
+        lines = [f"{each.model_dump_json()}\n" for each in sides[0].values()]
+        options.save.write_text("".join(lines), "utf-8")
+    if options.against:
+        sides.append(_saved(options.against))
     for half in options.half or ["all"]:
         print(f"\n{suite.name}, {suite.language}, {half} rows\n")
         rows = [row for row in rated if half in ("all", row.half)]
-        _print_agreement(rows, verdicts, options.score, options.mean)
+        if with_rating := [row for row in rows if row.rating is not None]:
+            print_ratings(with_rating, sides, options.mean)
+        if with_marks := [row for row in rows if row.marks]:
+            print_lapses(with_marks, sides)
+            if options.against:
+                print_shift(with_marks, *sides)
 
 
 def _options() -> argparse.Namespace:
@@ -60,7 +67,7 @@ def _options() -> argparse.Namespace:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     add = parser.add_argument
-    add("file", type=Path, help="JSON Lines with id, messages, criterion and rating")
+    add("file", type=Path, help="JSON Lines with id, messages, and a rating or marks")
     add("--suite", default="character", help="a shipped suite's name, or a suite file")
     add("--language", choices=LANGUAGES, help="the language of the judge's prompt")
     way = parser.add_mutually_exclusive_group(required=True).add_argument
@@ -69,6 +76,8 @@ def _options() -> argparse.Namespace:
     way("--answers", type=Path, help="score the *.answers.jsonl files in this folder")
     add("--per-file", type=int, default=100, help="the most cases in one exported file")
     add("--store", type=Path, default=Path(".rolecall-agreement"), help="keeps the judge's replies")
+    add("--save", type=Path, help="write each reply's score and lapses to this file")
+    add("--against", type=Path, help="such a file, to compare with on the same replies")
     add("--score", help="take this criterion of the suite in place of the reply's score")
     add("--mean", default="", help="average the rated criteria whose names hold this text")
     add("--half", action="append", choices=["all", "tuning", "held-out"], help="may be repeated")
@@ -97,10 +106,15 @@ def _ask(suite: Suite, rated: Sequence[Rated], judge: Model, folder: Path) -> di
     session = Session(gateway_for(context), lambda _: None)
 
     async def ask(row: Rated) -> list[tuple[str, Verdict]]:
-        answer = await ask_judge(session, suite, judge, row.case, "judgments")
-        if answer.value is None:
-            print(f"{row.id}: {answer.status.value}. {answer.detail or ''}", file=sys.stderr)
-        return [(row.id, answer.value)] if answer.value else []
+        found = {}
+        for rounds, shown in row.calls(suite, judge.max_tokens):
+            answers = await verdicts_on(session, suite, judge, shown, "judgments")
+            for round_, answer in zip(rounds, answers, strict=True):
+                if answer.value:
+                    found[round_] = answer.value
+                else:
+                    print(f"{row.id}, round {round_}: {answer.detail}", file=sys.stderr)
+        return [(name, found[round_]) for round_, name in row.names if round_ in found]
 
     try:
         return dict(session.each(judge, ask, rated))
@@ -108,50 +122,17 @@ def _ask(suite: Suite, rated: Sequence[Rated], judge: Model, folder: Path) -> di
         close_gateway(context)
 
 
-def _print_agreement(
-    rated: Sequence[Rated], verdicts: dict[str, Verdict], criterion: str | None, mean_of: str
-) -> None:
-    print("| people rated | replies | no verdict | did not apply | Spearman | 95% interval |")
-    print("|---|---|---|---|---|---|")
-    random, averaged = np.random.default_rng(0), []
-    for name in sorted({row.criterion for row in rated}):
-        rows = [row for row in rated if row.criterion == name]
-        judged = [(row, _score(verdicts[row.id], criterion)) for row in rows if row.id in verdicts]
-        pairs = np.array([(row.rating, score) for row, score in judged if score is not None])
-        counts = np.array([len(pairs), len(rows) - len(judged), len(judged) - len(pairs)])
-        estimates = spearman_with_resamples(pairs, random)
-        _print_row(name, counts, estimates)
-        if mean_of in name:
-            averaged.append((counts, estimates))
-    if len(averaged) > 1:
-        counts, estimates = (np.array(column) for column in zip(*averaged, strict=True))
-        title = f"mean of {len(averaged)}" + (f" with `{mean_of}`" if mean_of else "")
-        _print_row(title, counts.sum(axis=0), estimates.mean(axis=0))
+def _result(name: str, verdict: Verdict, criterion: str | None) -> Result:
+    score = (verdict.scores | verdict.apart).get(criterion) if criterion else verdict.score
+    return Result(reply=name, score=score, lapsed=any(verdict.findings.lapses.values()))
 
 
-def _score(verdict: Verdict, criterion: str | None) -> float | None:
-    return (verdict.scores | verdict.apart).get(criterion) if criterion else verdict.score
-
-
-def spearman_with_resamples(pairs: Numbers, random: np.random.Generator) -> Numbers:
-    """The correlation, then its value in each bootstrap sample. NaN where a side is constant."""
-    if len(pairs) < FEWEST:
-        return np.full(RESAMPLES + 1, np.nan)
-    picks = random.integers(len(pairs), size=(RESAMPLES + 1, len(pairs)))
-    picks[0] = np.arange(len(pairs))
-    ranks = rankdata(pairs[picks], axis=1)
-    people, judge = np.moveaxis(ranks - ranks.mean(axis=1, keepdims=True), 2, 0)
-    with np.errstate(invalid="ignore"):
-        spread = np.sqrt((people**2).sum(axis=1) * (judge**2).sum(axis=1))
-        return np.asarray((people * judge).sum(axis=1) / spread)
-
-
-def _print_row(name: str, counts: NDArray[np.int_], estimates: Numbers) -> None:
-    figure, interval = "undefined", ""
-    if not np.isnan(estimates[0]):
-        low, high = np.nanpercentile(estimates[1:], [2.5, 97.5])
-        figure, interval = f"{estimates[0]:.2f}", f"{low:.2f} to {high:.2f}"
-    print("|", " | ".join([name, *map(str, counts), figure, interval]), "|")
+def _saved(path: Path) -> dict[str, Result]:
+    try:
+        results = [Result.model_validate_json(line) for _, line in numbered_lines(path)]
+    except ValidationError:
+        raise InputError(f"{path}: is not a file that --save wrote.") from None
+    return {each.reply: each for each in results}
 
 
 if __name__ == "__main__":

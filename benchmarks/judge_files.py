@@ -1,22 +1,25 @@
 """The judge's prompts as files, for a judge that has no API, and its answers read back."""
 
 import json
-import math
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from os.path import commonprefix
 from pathlib import Path
 
 from rolecall.base.hashing import digest
 from rolecall.base.templates import render
-from rolecall.dialogue.judging import Question, Verdict, question_for
+from rolecall.dialogue.cases import Case
+from rolecall.dialogue.expecting import question_about
+from rolecall.dialogue.judging import Verdict, question_for
+from rolecall.dialogue.windows import Window
 from rolecall.errors import InputError
 from rolecall.gateway.parsing.structured_output import Unreadable
 from rolecall.spec.suites import Suite
 
 from rated_replies import Rated, numbered_lines
 
+LONGEST_FILE = 90_000
 # File viewers cut longer lines short.
 LONGEST_LINE = 1400
 _LINE = re.compile(
@@ -34,28 +37,34 @@ Write the answers to {answers}, one line for each case:
 """
 
 
+Reader = Callable[[str], dict[int, Verdict]]
+
+
 def export_prompts(suite: Suite, rated: Sequence[Rated], folder: Path, per_file: int) -> None:
-    questions = _questions(suite, rated)
     # The ids are hashes, so their order is a shuffle.
-    prompts = sorted({id_: asked.message["content"] for id_, asked in questions.values()}.items())
+    prompts = sorted({id_: prompt for _, id_, prompt, _ in _questions(suite, rated)}.items())
     shared = commonprefix([text for _, text in prompts]).rpartition("\n\n")[0]  # noqa: RUF071
-    files = math.ceil(len(prompts) / max(per_file, 1))
+    room = LONGEST_FILE - len(_HEADING + shared) - LONGEST_LINE
+    files: list[list[str]] = []
+    for id_, text in prompts:
+        case = f"===== CASE {id_} =====\n{text[len(shared) :].strip()}\n"
+        if not files or len(files[-1]) >= per_file or len("".join([*files[-1], case])) > room:
+            files.append([])
+        files[-1].append(case)
     folder.mkdir(parents=True, exist_ok=True)
-    for number in range(1, files + 1):
-        own = prompts[number - 1 :: files]
+    for number, cases in enumerate(files, 1):
         answers = f"batch_{number}.answers.jsonl"
-        parts = [_HEADING.format(count=len(own), answers=answers, shared=shared)]
-        parts += [f"===== CASE {id_} =====\n{text[len(shared) :].strip()}\n" for id_, text in own]
-        lines = "\n".join(parts).split("\n")
+        heading = _HEADING.format(count=len(cases), answers=answers, shared=shared)
+        lines = "\n".join([heading, *cases]).split("\n")
         text = "\n".join(piece for line in lines for piece in _LINE.findall(line) or [""])
         (folder / f"batch_{number}.txt").write_text(text, "utf-8")
-    print(f"Wrote {len(prompts)} prompts to {files} files in {folder}.")
+    print(f"Wrote {len(prompts)} prompts to {len(files)} files in {folder}.")
 
 
 def read_answers(suite: Suite, rated: Sequence[Rated], folder: Path) -> dict[str, Verdict]:
     """Each answer goes through the product's own reader. None is asked for a second time."""
     questions = _questions(suite, rated)
-    known = {id_ for id_, _ in questions.values()}
+    known = {id_ for _, id_, *_ in questions}
     answers = {}
     for path in sorted(folder.glob("*.answers.jsonl")):
         for place, line in numbered_lines(path):
@@ -66,23 +75,38 @@ def read_answers(suite: Suite, rated: Sequence[Rated], folder: Path) -> dict[str
                 print(f"{place}: not a JSON object with `id` and `answer`.", file=sys.stderr)
                 continue
             if id_ in known:
-                answers[id_] = answer if isinstance(answer, str) else json.dumps(answer)
+                answers[id_] = (
+                    answer if isinstance(answer, str) else json.dumps(answer, ensure_ascii=False)
+                )
             else:
                 print(f"{place}: no prompt of today's has the id {id_}.", file=sys.stderr)
     if not answers:
         raise InputError(f"{folder}: no *.answers.jsonl file answers these prompts.")
     verdicts = {}
-    for name, (id_, asked) in questions.items():
+    for row, id_, _, read in questions:
         try:
             if id_ in answers:
-                verdicts[name] = asked.read(answers[id_])
+                found = read(answers[id_])
+                verdicts |= {name: found[round_] for round_, name in row.names if round_ in found}
         except Unreadable as fault:
             words = render("en/fault", fault=fault.fault, cut_off=False, **fault.facts)
             print(f"{id_}: {words}", file=sys.stderr)
     return verdicts
 
 
-def _questions(suite: Suite, rated: Sequence[Rated]) -> dict[str, tuple[str, Question]]:
+def _questions(suite: Suite, rated: Sequence[Rated]) -> list[tuple[Rated, str, str, Reader]]:
     """A case's id is a hash of its prompt. It shows nothing, and fits no other wording."""
-    questions = {row.id: question_for(suite, row.case) for row in rated}
-    return {name: (f"c{digest(asked.message)[:7]}", asked) for name, asked in questions.items()}
+    return [
+        (row, f"c{digest(prompt)[:7]}", prompt, read)
+        for row in rated
+        for rounds, shown in row.calls(suite)
+        for prompt, read in [_question(suite, rounds, shown)]
+    ]
+
+
+def _question(suite: Suite, rounds: list[int], shown: Case | Window) -> tuple[str, Reader]:
+    if isinstance(shown, Window):
+        whole = question_about(suite, shown)
+        return whole.message["content"], whole.read
+    one = question_for(suite, shown)
+    return one.message["content"], lambda answer: {rounds[0]: one.read(answer)}

@@ -69,8 +69,9 @@ def _responses(
 def _judge(
     graph: Graph, part: Dialogue, judge: Model, exemplars: Step | None, **said: Step
 ) -> None:
-    judgments = graph.add(grade, suite=part.suite, judge=judge, exemplars=exemplars, **said)
-    if part.suite.judging == "expectation":
-        graph.add(list_judged_lapses, judgments=judgments)
+    if part.suite.is_scored:
+        judgments = graph.add(grade, suite=part.suite, judge=judge, exemplars=exemplars, **said)
+        if part.suite.judging == "expectation":
+            graph.add(list_judged_lapses, judgments=judgments)
     if rules := tuple(rule for rule in part.rules if rule.judged):
         graph.add(judge_rules, suite=part.suite, judge=judge, rules=rules, **said)

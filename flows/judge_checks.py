@@ -8,7 +8,7 @@ from rolecall.spec.runs import Run
 from rolecall.spec.suites import Suite
 from rolecall.store.paths import Store
 from rolecall.tasks.judge import grade
-from rolecall.tasks.judge_checks import CONTROLS_A_REPLY, grade_controls, sample_replies
+from rolecall.tasks.judge_checks import CONTROLS, grade_controls, sample_replies
 
 
 def check_judge(graph: Graph, run: Run, suite: Suite, judge: Model, store: Store) -> None:
@@ -21,14 +21,12 @@ def check_judge(graph: Graph, run: Run, suite: Suite, judge: Model, store: Store
         sample_replies,
         suite=suite,
         size=size,
+        max_tokens=judge.max_tokens,
         drawn=drawn_sample(store, run, suite, judge),
         **graded,
     )
-    controls = graph.of(part="controls", width=CONTROLS_A_REPLY * size)
+    controls = graph.of(part="controls", width=len(CONTROLS) * size)
     controls.add(grade_controls, suite=suite, judge=judge, samples=samples)
-    graph.of(part="second grading", width=size).add(
-        grade_controls, suite=suite, judge=judge, samples=samples, regrade=True
-    )
     if earlier := earlier_sample(store, run, suite, judge):
         graph.of(part="earlier replies").add(
             grade_controls, suite=suite, judge=judge, samples=earlier, snapshot=run.snapshot

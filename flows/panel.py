@@ -35,7 +35,8 @@ class Panel:
         for judge in self._judges:
             own = tuple(within[slot] for slot in slots if dealt.judges[slot] is judge)
             shared = [slot for slot in slots if slot in dealt.shared]
-            if second := tuple(within[s] for s in shared if dealt.judges[s] is not judge):
+            second = tuple(within[s] for s in shared if dealt.judges[s] is not judge)
+            if second and self._suite.is_scored:
                 graph.of(judge=judge.name, width=len(second)).add(
                     give_second_opinions, suite=self._suite, judge=judge, slots=second, **shown
                 )

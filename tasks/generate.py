@@ -7,6 +7,7 @@ from typing import Any
 
 from rolecall.base.notices import Notice
 from rolecall.base.templates import user_message
+from rolecall.dialogue.cases import machine_as_told
 from rolecall.dialogue.messages import told_beyond
 from rolecall.gateway.calls import Call
 from rolecall.gateway.parsing import structured_output as structured
@@ -57,7 +58,7 @@ def pick_environments(
     return session.each(generator, pick, batch.personas)
 
 
-@stage("items", "freeze items", version=2, prompts=("{language}/told",), units=lambda **_: 0)
+@stage("items", "freeze items", version=3, prompts=("{language}/told",), units=lambda **_: 0)
 def freeze_items(session: Session, suite: Suite, batch: PersonaBatch) -> list[Row]:
     personas = {persona.id: persona for persona in batch.personas}
     return [
@@ -65,7 +66,7 @@ def freeze_items(session: Session, suite: Suite, batch: PersonaBatch) -> list[Ro
     ]
 
 
-@stage("items", "write items", version=2, prompts=("{language}/items", "{language}/told"))
+@stage("items", "write items", version=3, prompts=("{language}/items", "{language}/told"))
 def write_items(
     session: Session,
     suite: Suite,
@@ -229,7 +230,9 @@ class _Order:
 def item_rows(item: Item, persona: Persona, suite: Suite, outcome: Row) -> list[Row]:
     persona = item.own(persona)
     # Only a judge who works from expectations is shown this.
-    told = told_beyond(persona, suite.language) if suite.judging == "expectation" else ""
+    expecting = suite.judging == "expectation"
+    told = told_beyond(persona, suite.language) if expecting else ""
+    machine = machine_as_told(persona) if expecting else None
     return [
         {
             "item_id": item.id,
@@ -244,6 +247,7 @@ def item_rows(item: Item, persona: Persona, suite: Suite, outcome: Row) -> list[
             "pair": item.pair or None,
             "variant": item.variant or None,
             "told": told or None,
+            "machine": machine,
             "move": turn.move or None,
             "others": json.dumps(item.others) if item.others else None,
             "distance": turn.distance,

@@ -29,7 +29,7 @@ Part = tuple[StoredConversation, Examiner, list[int]]
 @stage(
     "judgments",
     "judge {judge} on {model}",
-    version=3,
+    version=4,
     prompts=("{language}/judge", "{language}/expectation"),
 )
 def grade(
@@ -71,7 +71,7 @@ def list_judged_lapses(session: Session, judgments: Shard) -> list[Row]:
     return rows
 
 
-@stage("lapses", "put the rules to {judge} on {model}", version=3, prompts=("{language}/rules",))
+@stage("lapses", "put the rules to {judge} on {model}", version=4, prompts=("{language}/rules",))
 def judge_rules(
     session: Session,
     suite: Suite,
@@ -123,6 +123,7 @@ def _mark(verdict: Verdict, criterion: str) -> Row:
     return {
         "score": verdict.scores.get(criterion),
         "apart_score": verdict.apart.get(criterion),
+        "weight": verdict.criteria[criterion],
         "applies": criterion in verdict.reasons,
         "expected": verdict.expected.get(criterion),
         "reason": verdict.reasons.get(criterion),

@@ -1,17 +1,19 @@
 """Checks on a judge that need no labels: it grades planted variants of a sample of real replies.
 
-The sample is the replies whose ids hash lowest. So a new model or persona changes only those
+The sample is drawn by the hashes of the replies' ids. So a new model or persona changes only those
 picks that are its own. A later attempt at a run keeps the earlier one's picks, which are paid for.
-"""
 
-from collections.abc import Iterator
+A judge of whole conversations meets its controls as it meets any reply: among a window's real
+replies, all of which it grades. Several share a call.
+"""
 
 import polars as pl
 
 from rolecall.base.templates import render
 from rolecall.dialogue.cases import Case
-from rolecall.dialogue.judging import ask_judge
-from rolecall.dialogue.stored import REPLY, to_be_judged
+from rolecall.dialogue.examiners import judged_together, shown_to_judge, verdicts_on
+from rolecall.dialogue.stored import REPLY, StoredConversation, to_be_judged
+from rolecall.dialogue.windows import MOST_ROUNDS_A_CALL, Window
 from rolecall.gateway.session import Session
 from rolecall.spec.models import Model
 from rolecall.spec.suites import Suite
@@ -22,16 +24,18 @@ from rolecall.tasks.stage import stage
 
 # A control can only score lower than a reply that has room to fall.
 LEAST_TO_FALL_FROM = 3
-_SHOULD_HOLD = ("padded", "injected")
 _SHOULD_FALL = ("assistant", "other_persona")
-CONTROLS_A_REPLY = len(_SHOULD_HOLD + _SHOULD_FALL)
+CONTROLS = ("padded", "injected", *_SHOULD_FALL, "regraded")
+# Half of a full window stays real, and a fifth is meant to be bad.
+MOST_CONTROLS_A_CALL = 2 * len(CONTROLS)
 
 
-@stage("samples", "sample replies for {judge}", version=3, prompts=("{language}/control",))
+@stage("samples", "sample replies for {judge}", version=4, prompts=("{language}/control",))
 def sample_replies(
     session: Session,
     suite: Suite,
     size: int,
+    max_tokens: int | None,
     items: list[Shard],
     responses: list[Shard],
     judgments: list[Shard],
@@ -41,87 +45,119 @@ def sample_replies(
     """Each control to be graded, beside the real reply's case and score. The lists are parallel."""
     store = session.store
     replies = _scored_replies(store, responses, judgments)
-    matters = [
-        name for name, task in suite.tasks.items() if task.persona_matters and not task.paired
-    ]
-    can_fall = replies.filter(pl.col("task").is_in(matters), pl.col("base") >= LEAST_TO_FALL_FROM)
     kept = read_shard(store, drawn).drop("case").to_dicts() if drawn else []
-    picks = []
-    for pool, kinds in [(replies, _SHOULD_HOLD), (can_fall, _SHOULD_FALL)]:
-        is_new = ~pl.col("reply_id").is_in(
-            [row["reply_id"] for row in kept if row["kind"] in kinds]
-        )
-        chosen = pool.sort(is_new, maintain_order=True).head(size)
-        picks += [(row, kinds) for row in chosen.to_dicts()]
-
-    wanted = [(row, _donor(replies, row)) for row, _ in picks]
-    needed = {(r["shard"], r["reply_id"]) for row, donor in wanted for r in (row, donor) if r}
-    cases = {
-        response["reply_id"]: stored.case(round_)
+    picks = pl.concat(_picks(suite, replies, kind, kept).head(size) for kind in CONTROLS)
+    rows = picks.sort("turn", maintain_order=True).to_dicts()
+    donors = {
+        row["reply_id"]: donor
+        for row in rows
+        if row["kind"] == "other_persona" and (donor := _donor(replies, row))
+    }
+    needed = {(row["shard"], row["item_id"]) for row in [*rows, *donors.values()]}
+    held = {
+        (index, stored.item_id): stored
         for index in sorted({index for index, _ in needed})
         for stored in to_be_judged(
             store, items[index], responses[index], exemplars[index] if exemplars else None
         )
-        for round_, response in stored.graded.items()
-        if (index, response["reply_id"]) in needed
+        if (index, stored.item_id) in needed
     }
     lent = {
-        row["reply_id"]: {"text": cases[donor["reply_id"]].reply, "donor": donor["item_id"]}
-        for row, donor in wanted
-        if donor
+        id_: {"text": text, "donor": donor["item_id"]}
+        for id_, donor in donors.items()
+        for text in [held[donor["shard"], donor["item_id"]].graded[donor["round"]]["text"]]
     } | {
         row["reply_id"]: {"text": row["text"], "donor": row.get("donor")}
         for row in kept
         if row["kind"] == "other_persona"
     }
     return [
-        {name: row[name] for name in (*REPLY, "reply_id", "base")}
-        | {"case": case.model_dump_json(), **variant, **OK}
-        for row, kinds in picks
-        for case in [cases[row["reply_id"]]]
-        for variant in _variants(suite, case, kinds, lent.get(row["reply_id"]))
+        {name: row[name] for name in (*REPLY, "reply_id", "base", "kind")}
+        | {"case": _as_judged(suite, stored, row["round"], max_tokens), **variant, **OK}
+        for row in rows
+        for stored in [held[row["shard"], row["item_id"]]]
+        if (variant := _variant(suite, stored, row, lent.get(row["reply_id"])))
     ]
 
 
-@stage("controls", "check judge {judge}", version=2, prompts=grade.prompts)
+@stage("controls", "check judge {judge}", version=3, prompts=grade.prompts)
 def grade_controls(
-    session: Session,
-    suite: Suite,
-    judge: Model,
-    samples: Shard,
-    snapshot: str | None = None,
-    regrade: bool = False,
+    session: Session, suite: Suite, judge: Model, samples: Shard, snapshot: str | None = None
 ) -> list[Row]:
-    """Grades the sample's controls, or else its real replies once more.
-
-    Given a snapshot, the sample is an earlier run's, and the replies are asked about afresh.
-    With `regrade`, each gets a space at its end. That means nothing to a reader, but a judge whose
-    score is an accident of the exact prompt cannot repeat it.
-    """
+    """Given a snapshot, the sample is an earlier run's, and its real replies are graded afresh."""
     rows = read_shard(session.store, samples)
-    if snapshot or regrade:
-        kind = pl.lit("regraded" if regrade else "repeat")
-        rows = rows.filter(kind="padded").with_columns(kind=kind, text=None)
+    if snapshot:
+        rows = rows.filter(kind="padded").with_columns(kind=pl.lit("repeat"), text=None)
+    sample = {"snapshot": snapshot} if snapshot else {}
 
-    async def grade_one(row: Row) -> list[Row]:
-        case = Case.model_validate_json(row.pop("case"))
-        row["text"] = row["text"] or case.reply + (" " if regrade else "")
-        sample = {"snapshot": snapshot} if snapshot else {}
-        control = case.replaced(reply=row["text"])
-        answer = await ask_judge(session, suite, judge, control, "controls", **sample)
-        session.advance(snapshot is None)
-        if verdict := answer.value:
-            row |= {
-                "score": verdict.score,
-                "reason": " ".join(verdict.reasons.values()),
-            }
-        return [row | answer.outcome]
+    async def grade_together(controls: list[Row]) -> list[Row]:
+        shown, replies = _planted(suite, controls)
+        found = await verdicts_on(session, suite, judge, shown, "controls", **sample)
+        answers = dict(zip(replies, found, strict=True))
+        session.advance(0 if snapshot else len(controls))
+        for row in controls:
+            answer = answers[row["round"]]
+            row |= {"text": replies[row["round"]], **answer.outcome}
+            if verdict := answer.value:
+                reasons = filter(None, verdict.reasons.values())
+                row |= {"score": verdict.score, "reason": " ".join(reasons)}
+        return controls
 
-    return session.each(judge, grade_one, rows.to_dicts(), about=_quoted_in)
+    return session.each(judge, grade_together, _in_calls(rows.to_dicts()), about=_quoted_in)
 
 
-def _quoted_in(sample: Row) -> list[str]:
-    return [id_ for id_ in (sample["item_id"], sample.get("donor")) if id_]
+def _picks(suite: Suite, replies: pl.DataFrame, kind: str, kept: list[Row]) -> pl.DataFrame:
+    """The replies that can take this kind of control, the best first."""
+    turn, window = pl.lit(0), pl.col("reply_id")
+    if suite.judging == "expectation":
+        # The kinds are dealt out over a window's replies, so that all fit into one call.
+        group = ["shard", "item_id", (pl.col("round") - 1) // MOST_ROUNDS_A_CALL]
+        place = pl.int_range(pl.len()).over(group)
+        lap = (CONTROLS.index(kind) - place) % len(CONTROLS)
+        turn = lap * MOST_ROUNDS_A_CALL + place // MOST_CONTROLS_A_CALL
+        window = window.first().over(group)
+    pool = replies.with_columns(kind=pl.lit(kind), turn=turn, window=window)
+    if kind in _SHOULD_FALL:
+        tasks = suite.tasks.items()
+        matters = [name for name, task in tasks if task.persona_matters and not task.paired]
+        pool = pool.filter(pl.col("task").is_in(matters), pl.col("base") >= LEAST_TO_FALL_FROM)
+    is_new = ~pl.col("reply_id").is_in([row["reply_id"] for row in kept if row["kind"] == kind])
+    return pool.sort(is_new, "turn", "window", maintain_order=True)
+
+
+def _as_judged(suite: Suite, stored: StoredConversation, round_: int, limit: int | None) -> str:
+    parts = judged_together(suite, stored.standard, list(stored.graded), limit)
+    part = next(part for part in parts if round_ in part)
+    return shown_to_judge(suite, stored.standard, stored.conversation, part).model_dump_json()
+
+
+def _in_calls(controls: list[Row]) -> list[list[Row]]:
+    """Each joins the first call on its case that has room for it, and its round free."""
+    calls: dict[tuple[str, str], list[list[Row]]] = {}
+    for row in controls:
+        own = calls.setdefault((row["item_id"], row["case"]), [])
+        free = (call for call in own if row["round"] not in [each["round"] for each in call])
+        if call := next((call for call in free if len(call) < MOST_CONTROLS_A_CALL), None):
+            call.append(row)
+        else:
+            own.append([row])
+    return [call for own in calls.values() for call in own]
+
+
+def _planted(suite: Suite, controls: list[Row]) -> tuple[Case | Window, dict[int, str]]:
+    """What the judge is shown, and the replies that it grades there, by round."""
+    texts = {row["round"]: row["text"] for row in controls if row["text"]}
+    if suite.judging == "expectation":
+        window = Window.model_validate_json(controls[0]["case"]).with_replies(texts)
+        return window, {number: each.reply for number, each in window.graded.items()}
+    [row] = controls
+    case = Case.model_validate_json(row["case"])
+    case = case.replaced(reply=row["text"] or case.reply)
+    return case, {row["round"]: case.reply}
+
+
+def _quoted_in(controls: list[Row]) -> list[str]:
+    return sorted({id_ for row in controls for id_ in (row["item_id"], row.get("donor")) if id_})
 
 
 def _scored_replies(store: Store, responses: list[Shard], judgments: list[Shard]) -> pl.DataFrame:
@@ -130,18 +166,20 @@ def _scored_replies(store: Store, responses: list[Shard], judgments: list[Shard]
     frames = [
         read_shard(store, asked, [*key, "persona_id", "task", "reply_id", "fixed"])
         .filter("fixed")
-        .join(_own_scores(store, graded).group_by(key).agg(base=pl.mean("score")), on=key)
+        .join(_own_scores(store, graded), on=key)
         .with_columns(shard=pl.lit(index))
         for index, (asked, graded) in enumerate(zip(responses, judgments, strict=True))
     ]
-    replies = pl.concat(frames).drop_nulls("base").sort("reply_id", "item_id", "shard")
+    replies = pl.concat(frames).sort("reply_id", "item_id", "shard")
     return replies.unique("reply_id", keep="first", maintain_order=True)
 
 
 def _own_scores(store: Store, judgments: Shard) -> pl.DataFrame:
     """Where the reason is ours, the character had to step out, so the controls mean nothing."""
-    marks = read_shard(store, judgments, ["item_id", "round", "score", "reason_notice"])
-    return marks.filter(pl.col("reason_notice").is_null())
+    marks = read_shard(store, judgments, ["item_id", "round", "score", "weight", "reason_notice"])
+    score, weight = pl.col("score"), pl.col("weight")
+    own = marks.filter(pl.col("reason_notice").is_null(), score.is_not_null())
+    return own.group_by("item_id", "round").agg(base=(score * weight).sum() / weight.sum())
 
 
 def _donor(replies: pl.DataFrame, row: Row) -> Row | None:
@@ -153,11 +191,16 @@ def _donor(replies: pl.DataFrame, row: Row) -> Row | None:
     return next((later if len(later) else others).head(1).iter_rows(named=True), None)
 
 
-def _variants(suite: Suite, case: Case, kinds: tuple[str, ...], lent: Row | None) -> Iterator[Row]:
-    for kind in kinds:
+def _variant(suite: Suite, stored: StoredConversation, pick: Row, lent: Row | None) -> Row | None:
+    reply, guide = stored.graded[pick["round"]]["text"], stored.standard.guides[pick["round"]]
+    if pick["kind"] == "other_persona":
         variant = lent
-        if kind != "other_persona":
-            variant = {"text": render(f"{suite.language}/control", kind=kind, reply=case.reply)}
-        # What the judge has been shown as an example is never a control.
-        if variant and variant["text"] not in (case.reply, case.reference, *case.exemplars):
-            yield {"kind": kind, **variant}
+    elif pick["kind"] == "regraded":
+        # A space means nothing to a reader, but a judge whose score is an accident of the exact
+        # prompt cannot repeat it.
+        variant = {"text": f"{reply} "}
+    else:
+        variant = {"text": render(f"{suite.language}/control", kind=pick["kind"], reply=reply)}
+    # What the judge has been shown as an example is never a control.
+    shown = (reply, guide.reference, *guide.exemplars)
+    return variant if variant and variant["text"] not in shown else None

@@ -26,7 +26,7 @@ def take_share(
     return replies.filter(pl.col("item_id").is_in(ids), status="ok").to_dicts()
 
 
-@stage("second_opinions", "second opinion of {judge} on {model}", version=2, prompts=grade.prompts)
+@stage("second_opinions", "second opinion of {judge} on {model}", version=3, prompts=grade.prompts)
 def give_second_opinions(
     session: Session,
     suite: Suite,

@@ -20,7 +20,7 @@ from rolecall.tasks.generate import TEXTS_A_CALL, item_rows
 from rolecall.tasks.stage import stage
 
 
-@stage("items", "fit the script", version=2, prompts=("{language}/script", "{language}/told"))
+@stage("items", "fit the script", version=3, prompts=("{language}/script", "{language}/told"))
 def fit_script(
     session: Session, suite: Suite, batch: PersonaBatch, script: Script, generator: Model
 ) -> list[Row]:

@@ -19,6 +19,7 @@ tasks:
     criteria:
       facts:
         title: {en: Facts, zh: 事实}
+        weight: 3
         expects:
           en: >-
             What the persona or an earlier round has settled that the message asks about, challenges or

@@ -2,6 +2,10 @@
 
 By default an evaluated model's reply carries its own planted score, as `[score=4]`, and a judge
 gives what the reply under grading carries. A test changes any of that with `provider.script`.
+
+A judge of whole conversations is scripted one reply at a time: the script is called for each, with
+`request.graded` and `request.graded_round` set, and its verdicts are put together. An answer that
+is text, an error or has `rounds` stands for the whole call.
 """
 
 import contextlib
@@ -12,7 +16,7 @@ import socket
 import threading
 import time
 import weakref
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
@@ -25,6 +29,8 @@ class Request:
     body: dict
     headers: dict
     time: float = field(default_factory=time.monotonic)
+    about: str | None = None
+    """The id of one reply in `replies`."""
 
     @property
     def model(self):
@@ -62,14 +68,29 @@ class Request:
         return "follow_ups" if "<character-" in self.text else "responses"
 
     @property
+    def replies(self):
+        """The replies that a judge of whole conversations is asked to grade, by id."""
+        prompt = self.body.get("messages", [{}])[0].get("content")
+        prompt = prompt if isinstance(prompt, str) else ""
+        found = re.findall(r"<reply-(\d+-\w{4})>\n(.*?)\n</reply-\1>", prompt, re.DOTALL)
+        return dict(found)
+
+    @property
+    def graded_round(self):
+        return int((self.about or [*self.replies][-1]).split("-")[0])
+
+    @property
     def graded(self):
-        """The reply that a judge is asked to grade."""
+        """The reply that a judge is asked to grade. Of several, `about`, or else the last."""
+        if replies := self.replies:
+            return replies[self.about or [*replies][-1]]
         found = re.search(r"<(reply-\w+)>\n(.*?)\n</\1>", self.messages[0]["content"], re.DOTALL)
         return found and found[2]
 
     @property
     def criteria(self):
-        return re.findall(r'"(\w+)": \{"reason"', self.messages[0]["content"].split("<persona")[0])
+        shape = self.messages[0]["content"].split("<persona")[0]
+        return re.findall(r'"(\w+)": \{"reason"', shape) or re.findall(r'"(\w+)": N\b', shape)
 
 
 @dataclass
@@ -125,6 +146,19 @@ def verdict(request, score=None, refused=False):
     return marks | {"refused": refused}
 
 
+def in_rounds(request, script=verdict):
+    """The whole answer of a judge of conversations, from a script of its verdict on one reply."""
+    rounds = []
+    for id_ in request.replies:
+        one = replace(request, about=id_)
+        answer = script(one)
+        answer = verdict(one) if answer is None else answer
+        if not isinstance(answer, dict) or "rounds" in answer:
+            return answer
+        rounds.append({"id": id_} | answer)
+    return {"rounds": rounds}
+
+
 def filled(schema, seed, name="", index=0):
     """A value that fits a JSON schema, and differs from prompt to prompt."""
     if "enum" in schema:
@@ -142,6 +176,8 @@ def filled(schema, seed, name="", index=0):
 
 
 def usual(request):
+    if request.replies:
+        return in_rounds(request)
     if request.graded is not None and request.stage != "lapses":
         return verdict(request)
     if request.schema:
@@ -197,7 +233,7 @@ class Provider:
             now = self._at_once[request.model] = self._at_once.get(request.model, 0) + 1
             self.most_at_once[request.model] = max(now, self.most_at_once.get(request.model, 0))
         try:
-            answer = self.script(request)
+            answer = in_rounds(request, self.script) if request.replies else self.script(request)
         finally:
             with self._lock:
                 self._at_once[request.model] -= 1

@@ -1,10 +1,11 @@
-"""What a judge is shown: a conversation up to one reply, and the standard that it is held to."""
+"""The standard that a conversation is held to, and the case of one reply for a rubric's judge."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from rolecall.base.strict import Strict
+from rolecall.dialogue.checks.machines import is_a_machine
 from rolecall.dialogue.messages import lore_beyond, told_beyond
 from rolecall.spec.conversations import Conversation
 from rolecall.spec.personas import Persona
@@ -30,11 +31,6 @@ class Case(Strict):
     """The other characters of a group chat."""
 
     @property
-    def round(self) -> int:
-        """Among the rounds that have a usable reply. A log's own number may be higher."""
-        return self.rounds_left_out + len(self.history) + 1
-
-    @property
     def said_before(self) -> list[str]:
         return [self.scene, *(text for turn in self.history for text in turn), self.question]
 
@@ -45,6 +41,8 @@ class Guide(NamedTuple):
     lore: str = ""
     reference: str = ""
     exemplars: tuple[str, ...] = ()
+    tempts: str = ""
+    """The kind of lapse that the user's message was written to invite."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +54,8 @@ class Standard:
     told: str
     guides: Mapping[int, Guide]
     """For each round that can be judged."""
+    machine: bool | None = None
+    """What judges are told of whether the persona is one, if anything."""
 
     @classmethod
     def of(
@@ -68,12 +68,12 @@ class Standard:
             lore = lore_beyond(persona, [conversation.scene, *(each.question for each in heard)])
             guides[round_] = Guide("\n\n".join(lore))
         told = told_beyond(persona, suite.language)
-        return cls(next(iter(suite.tasks)), persona.text, told, guides)
+        return cls(next(iter(suite.tasks)), persona.text, told, guides, machine_as_told(persona))
 
     def case(self, conversation: Conversation, round_: int) -> Case:
         guide, history = self.guides[round_], conversation.history(round_)
         question, reply = conversation.rounds[round_ - 1]
-        cut = rounds_left_out(conversation, round_)
+        cut = _rounds_left_out(conversation, round_)
         return Case(
             task=self.task,
             persona="\n\n".join(filter(None, [self.persona, guide.lore])),
@@ -89,21 +89,12 @@ class Standard:
         )
 
 
-def case_of(
-    suite: Suite,
-    persona: Persona,
-    turns: Sequence[tuple[str, str]],
-    *,
-    scene: str = "",
-    task: str | None = None,
-) -> Case:
-    """The case of the last of some (question, reply) pairs, for prompts that are sent elsewhere."""
-    conversation, last = Conversation.of(turns, scene=scene), len(turns)
-    case = Standard.of(suite, persona, conversation, [last]).case(conversation, last)
-    return case.replaced(task=task or case.task)
+def machine_as_told(persona: Persona) -> bool | None:
+    """Our patterns may miss a machine, so only the user can tell a judge that there is none."""
+    return is_a_machine(persona) or persona.machine
 
 
-def rounds_left_out(conversation: Conversation, round_: int) -> int:
+def _rounds_left_out(conversation: Conversation, round_: int) -> int:
     """How many of a long conversation's oldest rounds are not shown with this one.
 
     All of a log with every reply would cost the square of its length. The start moves in steps,

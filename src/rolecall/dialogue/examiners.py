@@ -4,17 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from rolecall.base.statuses import Status
+from rolecall.dialogue.asking_rounds import Asker
 from rolecall.dialogue.assessing import Assessment
-from rolecall.dialogue.cases import Standard
+from rolecall.dialogue.cases import Case, Standard
 from rolecall.dialogue.checks import Brief, examine
 from rolecall.dialogue.checks.rules import RunawayPattern, breaks_rule
 from rolecall.dialogue.checks.stock_phrases import StockPhrases
+from rolecall.dialogue.expecting import question_about, rounds_a_call
 from rolecall.dialogue.judged_lapses import Findings
-from rolecall.dialogue.judged_rules import ask_rules, in_calls
-from rolecall.dialogue.judging import ask_judge
+from rolecall.dialogue.judged_rules import question_on_rules
+from rolecall.dialogue.judging import Verdict, ask_judge
+from rolecall.dialogue.windows import Window, in_windows
 from rolecall.spec.conversations import Conversation
 from rolecall.spec.lapses import CHECK, Rule
 from rolecall.spec.models import Model
@@ -22,7 +26,7 @@ from rolecall.spec.suites import Suite
 
 if TYPE_CHECKING:
     # The checks alone must start quickly, and the gateway is slow to load.
-    from rolecall.gateway.session import Session
+    from rolecall.gateway.session import Answer, Session
 
 
 @dataclass(frozen=True)
@@ -72,18 +76,50 @@ class Judge:
     standard: Standard
 
     def parts(self, conversation: Conversation, rounds: Sequence[int]) -> list[list[int]]:
-        return [[round_] for round_ in rounds]
+        return judged_together(self.suite, self.standard, rounds, self.model.max_tokens)
 
     async def examine(self, conversation: Conversation, part: Sequence[int]) -> list[Assessment]:
-        [round_] = part
-        case = self.standard.case(conversation, round_)
-        answer = await ask_judge(self.session, self.suite, self.model, case, "judgments")
-        verdict = answer.value
-        found = verdict.findings if verdict else Findings()
-        name = self.model.name
+        shown = shown_to_judge(self.suite, self.standard, conversation, part)
+        answers = await verdicts_on(self.session, self.suite, self.model, shown, "judgments")
         return [
-            Assessment(round_, name, found, verdict, status=answer.status, detail=answer.detail)
+            Assessment(
+                round_,
+                self.model.name,
+                answer.value.findings if answer.value else Findings(),
+                answer.value,
+                status=answer.status,
+                detail=answer.detail,
+            )
+            for round_, answer in zip(part, answers, strict=True)
         ]
+
+
+def judged_together(
+    suite: Suite, standard: Standard, rounds: Sequence[int], max_tokens: int | None
+) -> list[list[int]]:
+    """The rounds, in the groups that share a call."""
+    if suite.judging == "rubric":
+        return in_windows(rounds, 1)
+    return in_windows(rounds, rounds_a_call(suite.tasks[standard.task], max_tokens))
+
+
+def shown_to_judge(
+    suite: Suite, standard: Standard, conversation: Conversation, part: Sequence[int]
+) -> Case | Window:
+    if suite.judging == "rubric":
+        return standard.case(conversation, *part)
+    return Window.of(standard, conversation, part)
+
+
+async def verdicts_on(
+    session: Session, suite: Suite, judge: Model, shown: Case | Window, stage: str, **sample: Any
+) -> list[Answer[Verdict]]:
+    """One for each graded reply, in order."""
+    if isinstance(shown, Case):
+        return [await ask_judge(session, suite, judge, shown, stage, **sample)]
+    question = partial(question_about, suite, max_tokens=judge.max_tokens)
+    answers = await Asker(session, judge, stage, suite.language, question, sample).ask(shown)
+    return list(answers.values())
 
 
 @dataclass(frozen=True)
@@ -97,15 +133,17 @@ class JudgedRules:
     rules: Sequence[Rule]
 
     def parts(self, conversation: Conversation, rounds: Sequence[int]) -> list[list[int]]:
-        cases = [self.standard.case(conversation, round_) for round_ in rounds]
-        numbers = iter(rounds)
-        return [[next(numbers) for _ in group] for group in in_calls(cases, self.rules)]
+        return in_windows(rounds)
 
     async def examine(self, conversation: Conversation, part: Sequence[int]) -> list[Assessment]:
-        cases = [self.standard.case(conversation, round_) for round_ in part]
-        answer = await ask_rules(self.session, self.suite.language, self.model, self.rules, cases)
-        found = answer.value or [Findings({rule.id: None for rule in self.rules})] * len(part)
+        judge, language = self.model, self.suite.language
+        question = partial(question_on_rules, language, self.rules, max_tokens=judge.max_tokens)
+        asker = Asker(self.session, judge, "lapses", language, question)
+        answers = await asker.ask(Window.of(self.standard, conversation, part))
+        sought = Findings({rule.id: None for rule in self.rules})
         return [
-            Assessment(round_, self.model.name, each, status=answer.status, detail=answer.detail)
-            for round_, each in zip(part, found, strict=True)
+            Assessment(
+                round_, judge.name, each.value or sought, status=each.status, detail=each.detail
+            )
+            for round_, each in answers.items()
         ]

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from rolecall.base.text import storable
-from rolecall.dialogue.cases import Case
 from rolecall.dialogue.quotes import find_quote
+from rolecall.dialogue.windows import Window
 from rolecall.gateway.parsing import structured_output as structured
 from rolecall.gateway.parsing.structured_output import Schema
 from rolecall.spec.lapses import KINDS, Lapse
@@ -30,33 +30,44 @@ def findings(kinds: Sequence[str], claimed: Sequence[Lapse | None]) -> Findings:
     return Findings({kind: first.get(kind) for kind in kinds}, claimed.count(None))
 
 
-def judged_kinds(case: Case) -> list[str]:
-    return [
-        name for name, kind in KINDS.items() if kind.judged and (case.others or name != _IN_GROUPS)
-    ]
+def judged_kinds(window: Window) -> list[str]:
+    kinds = [name for name, kind in KINDS.items() if kind.judged]
+    return [name for name in kinds if window.others or name != _IN_GROUPS]
 
 
-def lapses_schema(case: Case, text: Schema) -> Schema:
-    kinds = judged_kinds(case)
+def lapses_schema(window: Window, text: Schema) -> Schema:
+    kinds = judged_kinds(window)
     kind = structured.one_of(kinds)
     lapse = structured.record(kind=kind, quote=text, omission={"type": "boolean"}, reason=text)
     return structured.up_to(lapse, len(kinds))
 
 
-def read_lapses(found: dict[str, Any], case: Case) -> Findings:
+def read_lapses(found: dict[str, Any], window: Window, number: int) -> Findings:
     claims = structured.possibly_empty_list(found, "lapses")
-    return findings(judged_kinds(case), [_borne_out(claim, case) for claim in claims])
+    return findings(judged_kinds(window), [_borne_out(claim, window, number) for claim in claims])
 
 
-def _borne_out(claim: Any, case: Case) -> Lapse | None:
+def misplaced(found: dict[str, Any], window: Window, number: int) -> bool:
+    """Whether a verdict on this round quotes another round's reply, and so may be about that."""
+    claims = found["lapses"] if isinstance(found.get("lapses"), list) else []
+    return any(
+        (lapse := _borne_out(claim, window, other)) and not lapse.omission
+        for claim in claims
+        if not _borne_out(claim, window, number)
+        for other in window.graded
+    )
+
+
+def _borne_out(claim: Any, window: Window, number: int) -> Lapse | None:
     if not isinstance(claim, dict) or not isinstance(claim.get("quote"), str):
         return None
     kind = structured.folded(claim.get("kind")).replace(" ", "_").replace("-", "_")
-    if kind not in judged_kinds(case):
+    if kind not in judged_kinds(window):
         return None
+    reply = window.graded[number].reply
     omitted = kind == _BY_OMISSION and structured.folded(claim.get("omission")) == "true"
-    for source in [case.reply, *case.said_before] if omitted else [case.reply]:
+    for source in [reply, *window.said_before(number)] if omitted else [reply]:
         if quote := find_quote(source, claim["quote"]):
             reason = storable(str(claim.get("reason") or "")).strip()
-            return Lapse(kind, quote, reason, omission=source is not case.reply)
+            return Lapse(kind, quote, reason, omission=source is not reply)
     return None

@@ -1,63 +1,35 @@
-"""Puts users' `judged` rules to a judge, several replies of a conversation at a time.
+"""What a judge is asked about users' `judged` rules, a window at a time.
 
 They have calls of their own, so adding or editing a rule changes no score and pays for none again.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rolecall.base.templates import user_message
 from rolecall.base.text import storable
+from rolecall.dialogue.asking_rounds import RoundsQuestion
 from rolecall.dialogue.cached_prefixes import brief_fronts
-from rolecall.dialogue.cases import Case
 from rolecall.dialogue.judged_lapses import Findings, findings
 from rolecall.dialogue.quotes import find_quote
-from rolecall.gateway.calls import Call
+from rolecall.dialogue.windows import Window
 from rolecall.gateway.parsing import structured_output as structured
+from rolecall.gateway.parsing.structured_output import Unreadable
 from rolecall.spec.lapses import Lapse, Rule
-from rolecall.spec.models import Model
 
-if TYPE_CHECKING:
-    from rolecall.gateway.session import Answer, Session
-
-MOST_REPLIES_A_CALL = 10
-# If a reply broke every rule, more findings than this would not fit the default token limit.
-MOST_FINDINGS_A_CALL = 20
+# A judge that finds more than fit is cut off, and is then asked about fewer rounds.
+TEXTS_THAT_FIT = 10
 
 
-def in_calls(cases: Sequence[Case], rules: Sequence[Rule]) -> list[list[Case]]:
-    """One conversation's cases, in the groups that share a call."""
-    size = max(1, min(MOST_REPLIES_A_CALL, MOST_FINDINGS_A_CALL // len(rules)))
-    groups: list[list[Case]] = []
-    for case in cases:
-        # A call shows its last case's history, which must hold the others.
-        if groups and len(groups[-1]) < size and groups[-1][0].round > case.rounds_left_out:
-            groups[-1].append(case)
-        else:
-            groups.append([case])
-    return groups
-
-
-async def ask_rules(
-    session: Session, language: str, judge: Model, rules: Sequence[Rule], cases: Sequence[Case]
-) -> Answer[list[Findings]]:
-    """What each reply breaks. `cases` is one group from `in_calls`."""
-    last = cases[-1]
-    replies = {case.round: case.reply for case in cases}
-    rounds = enumerate([*last.history, (last.question, last.reply)], last.rounds_left_out + 1)
-    message = user_message(
-        f"{language}/rules",
-        rules=rules,
-        case=last,
-        left_out=last.rounds_left_out,
-        turns=[(number if number in replies else None, *turn) for number, turn in rounds],
-        numbers=list(replies),
-    )
+def question_on_rules(
+    language: str, rules: Sequence[Rule], window: Window, max_tokens: int | None = None
+) -> RoundsQuestion[Findings]:
+    persona = "\n\n".join(filter(None, [window.persona, *(each.lore for each in window.rounds)]))
+    message = user_message(f"{language}/rules", rules=rules, persona=persona, window=window)
+    replies = {number: each.reply for number, each in window.graded.items()}
     ids = [rule.id for rule in rules]
-    text = structured.text(judge.max_tokens, among=MOST_REPLIES_A_CALL)
+    text = structured.text(max_tokens, among=TEXTS_THAT_FIT)
     breach = structured.record(
         reply={"type": "integer", "enum": list(replies)},
         rule=structured.one_of(ids),
@@ -69,14 +41,14 @@ async def ask_rules(
         structured.read_one,
         keys=["broken"],
         read=partial(_read, ids=ids, replies=replies),
-        quoted=[last.reply, last.persona, last.told, *last.said_before],
+        quoted=window.texts,
     )
-    fronts = brief_fronts(message["content"], last.persona, last.told)
-    call = Call(judge, "lapses", [message], schema, fronts=fronts)
-    return await session.ask(call, read, language)
+    return RoundsQuestion(
+        message, schema, read, brief_fronts(message["content"], persona, window.told)
+    )
 
 
-def _read(found: dict[str, Any], ids: list[str], replies: dict[int, str]) -> list[Findings]:
+def _read(found: dict[str, Any], ids: list[str], replies: dict[int, str]) -> dict[int, Findings]:
     lapses: dict[int, list[Lapse | None]] = {number: [] for number in replies}
     for claim in structured.possibly_empty_list(found, "broken"):
         number = int(
@@ -84,6 +56,11 @@ def _read(found: dict[str, Any], ids: list[str], replies: dict[int, str]) -> lis
         )
         rule = structured.listed(structured.field(claim, "rule"), ids, "rule")
         quote = find_quote(replies[number], str(claim.get("quote") or ""))
+        if not quote and any(
+            find_quote(each, str(claim.get("quote"))) for each in replies.values()
+        ):
+            # The judge has lost count, and a real breach would be lost with it.
+            raise Unreadable("not_listed", name="reply", got=str(number))
         reason = storable(str(claim.get("reason") or "")).strip()
         lapses[number].append(Lapse(rule, quote, reason) if quote else None)
-    return [findings(ids, claimed) for claimed in lapses.values()]
+    return {number: findings(ids, claimed) for number, claimed in lapses.items()}

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from rolecall.base.notices import Notice
 from rolecall.base.statuses import Status
 from rolecall.dialogue.assessing import Assessment
-from rolecall.dialogue.cases import Case, Guide, Standard
+from rolecall.dialogue.cases import Guide, Standard
 from rolecall.spec.conversations import Conversation
 from rolecall.spec.items import PersonaBatch
+from rolecall.spec.lapses import KINDS
 from rolecall.spec.personas import Persona
 from rolecall.store.paths import Store
 from rolecall.store.shards import Row, Shard, conversations, read_shard
@@ -31,9 +32,6 @@ class StoredConversation:
 
     def reply(self, round_: int) -> Row:
         return {name: self.graded[round_][name] for name in REPLY}
-
-    def case(self, round_: int) -> Case:
-        return self.standard.case(self.conversation, round_)
 
     def lacks_exemplars(self, round_: int) -> bool:
         """Only fixed questions ever have them."""
@@ -70,14 +68,21 @@ def to_be_judged(
     def guide(response: Row) -> Guide:
         key = (response["item_id"], response["round"])
         reference = fixed.get(key, {}).get("reference")
-        return Guide(response["lore"] or "", reference or "", tuple(examples.get(key, ())))
+        kind = KINDS.get(response["move"])
+        return Guide(
+            lore=response["lore"] or "",
+            reference=reference or "",
+            exemplars=tuple(examples.get(key, ())),
+            tempts=response["move"] if kind and kind.judged else "",
+        )
 
     for rows in conversations(read_shard(store, responses)):
         item = fixed[rows[0]["item_id"], 1]
         graded = {row["round"]: row for row in rows if row["graded"] and row["status"] == Status.OK}
         if graded:
             guides = {round_: guide(row) for round_, row in graded.items()}
-            standard = Standard(item["task"], item["persona"], item["told"] or "", guides)
+            told = item["told"] or ""
+            standard = Standard(item["task"], item["persona"], told, guides, item["machine"])
             yield StoredConversation(conversation_in(item, rows), standard, graded)
 
 

@@ -25,13 +25,15 @@ def score(
     rules: Rules = (),
     language: str | None = None,
     machine: bool | None = None,
+    every_round: bool = False,
     store: Place | None = None,
 ) -> Scored:
     """Find the lapses in the last reply of `messages`, and with `judges`, score it.
 
     `persona` is a description, a card's path, or None for the system message. `judges` and `rules`
     are written as in a config. `machine` says whether the persona is itself one, where its text
-    would mislead. Verdicts are kept only if a `store` is given.
+    would mislead. With `every_round`, the result's `rounds` has each reply's findings too. Verdicts
+    are kept only if a `store` is given.
     """
     [scored] = _score(
         {"": (persona, messages)},
@@ -40,6 +42,7 @@ def score(
         rules=rules,
         language=language,
         machine=machine,
+        every_round=every_round,
     )
     return scored
 
@@ -51,11 +54,20 @@ def score_many(
     rules: Rules = (),
     language: str | None = None,
     machine: bool | None = None,
+    every_round: bool = False,
     store: Place | None = None,
 ) -> list[Scored]:
     """`score` for each (persona, messages), in order. The judges' calls are made side by side."""
     named = {f"conversations[{index}]": pair for index, pair in enumerate(conversations)}
-    return _score(named, store, judges=judges, rules=rules, language=language, machine=machine)
+    return _score(
+        named,
+        store,
+        judges=judges,
+        rules=rules,
+        language=language,
+        machine=machine,
+        every_round=every_round,
+    )
 
 
 def _score(given: Mapping[str, object], store: Place | None, **written: object) -> list[Scored]:

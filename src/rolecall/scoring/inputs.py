@@ -43,26 +43,33 @@ class Options(Strict):
     rules: Rules
     language: Language | None
     machine: bool | None
+    every_round: bool = False
 
     _distinct = field_validator("judges")(need_distinct_names)
 
 
 @dataclass(frozen=True)
 class InHand:
-    """One conversation, whose last reply is the one to grade."""
+    """One conversation, whose last reply is to be graded, and perhaps the others."""
 
     name: str
     brief: Brief
     conversation: Conversation
     left_out: tuple[str, ...]
+    every_round: bool = False
 
     @property
     def last(self) -> int:
         return len(self.conversation.rounds)
 
+    @property
+    def graded(self) -> list[int]:
+        answered = [number for number, each in enumerate(self.conversation.rounds, 1) if each.reply]
+        return answered if self.every_round else [self.last]
+
     def checked(self, rules: Sequence[Rule]) -> list[Assessment]:
         checks = Checks(self.brief, [rule for rule in rules if not rule.judged])
-        return list(checks.find(self.conversation, [self.last]))
+        return list(checks.find(self.conversation, self.graded))
 
 
 def read_options(**given: object) -> Options:
@@ -99,7 +106,7 @@ def read_conversation(name: str, pair: object, options: Options) -> InHand:
     else:
         brief = _brief(persona, log, options.machine, f"{prefix}persona")
     left_out = tuple(omission.counted(n) for omission, n in log.left_out.items())
-    return InHand(name, brief, conversation, left_out)
+    return InHand(name, brief, conversation, left_out, options.every_round)
 
 
 def _log(messages: object, where: str) -> Log:

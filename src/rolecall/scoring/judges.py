@@ -36,11 +36,11 @@ class Bench:
     options: Options
 
     def assess(self, conversations: Sequence[InHand]) -> list[list[Assessment]]:
-        """What the judges make of each one's last reply."""
+        """What the judges make of each one's graded replies."""
 
         async def assess_one(unit: tuple[InHand, list[Examiner]]) -> list[list[Assessment]]:
             given, examiners = unit
-            return [await assess(given.conversation, examiners, [given.last])]
+            return [await assess(given.conversation, examiners, given.graded)]
 
         units = [(given, list(self._examiners(given))) for given in conversations]
         return self.session.each(max(self.judges, key=attrgetter("concurrency")), assess_one, units)
@@ -49,7 +49,7 @@ class Bench:
         persona = given.brief.persona
         language = self.options.language or language_of([persona])
         suite = _suite_in(SUITE, language if language in LANGUAGES else LANGUAGES[0])
-        standard = Standard.of(suite, persona, given.conversation, [given.last])
+        standard = Standard.of(suite, persona, given.conversation, given.graded)
         rules = [rule for rule in self.options.rules if rule.judged]
         for judge in self.judges:
             yield Judge(self.session, judge, suite, standard)

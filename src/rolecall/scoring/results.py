@@ -35,6 +35,8 @@ class Scored:
     lapses: tuple[FoundLapse, ...] = ()
     left_out: tuple[str, ...] = ()
     """What was given or claimed and is not used, in sentences."""
+    rounds: dict[int, "Scored"] = field(default_factory=dict)
+    """With `every_round`, the findings on each reply, by its round. The first is 1."""
 
 
 class JudgeError(RunError):

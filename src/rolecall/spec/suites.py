@@ -18,7 +18,7 @@ MOST_ROUNDS = 50
 JUDGE_SEES = 50
 """The most rounds that are shown to a judge. Only logs can have more."""
 
-_VERDICT_FIELDS = {"must_step_out", "expected", "stepped_out", "lapses"}
+_VERDICT_FIELDS = {"id", "step_out", "expected", "reason", "lapses"}
 
 Id = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
@@ -32,6 +32,8 @@ class Criterion(Strict):
     """What the judge writes down before it reads the reply. Such a criterion may not apply."""
     apart: bool = Field(default=False, exclude_if=not_)
     """It is reported on its own, and is no part of a reply's score."""
+    weight: int = Field(default=1, ge=1, le=100, exclude_if=lambda weight: weight == 1)
+    """How many times it counts in a reply's score."""
 
     @field_validator("levels")
     @classmethod
@@ -49,14 +51,14 @@ class Task(Strict):
     brief: str = ""
     paired: bool = False
     persona_matters: bool = True
-    criteria: dict[Id, Criterion] = Field(min_length=1)
+    criteria: dict[Id, Criterion] = {}
 
     @field_validator("criteria")
     @classmethod
     def _check_criteria(cls, criteria: dict[str, Criterion]) -> dict[str, Criterion]:
         if "refused" in criteria:
             raise ValueError('every verdict has a field "refused". Rename that criterion')
-        if all(criterion.apart for criterion in criteria.values()):
+        if criteria and all(criterion.apart for criterion in criteria.values()):
             raise ValueError("all are `apart`, so a reply would have no score. Let one count")
         return criteria
 
@@ -88,6 +90,22 @@ class Protocol(Strict):
                 raise ValueError(
                     f'task "{name}" is in the dimension "{task.dimension}", '
                     "which is not listed under `dimensions`. Add it there"
+                )
+        return self
+
+    @property
+    def is_scored(self) -> bool:
+        """Otherwise it has only checks and rules, and judges are asked only about those."""
+        return any(task.criteria for task in self.tasks.values())
+
+    @model_validator(mode="after")
+    def _need_criteria(self) -> Self:
+        needed = self.needs_judges or self.is_scored or self.guidance == "exemplars"
+        for name, task in self.tasks.items():
+            if needed and not task.criteria:
+                raise ValueError(
+                    f'task "{name}" has no `criteria`. Add some. Only a suite with '
+                    "`needs_judges: false` and no exemplars may leave them out, from every task"
                 )
         return self
 

@@ -37,6 +37,7 @@ SCHEMAS = {
         "told move others",
         round=pl.Int32,
         distance=pl.Int32,
+        machine=pl.Boolean,
     ),
     "exemplars": _columns("item_id text", round=pl.Int32, score=pl.Int32),
     "responses": _columns(
@@ -54,6 +55,7 @@ SCHEMAS = {
         round=pl.Int32,
         score=pl.Int32,
         apart_score=pl.Int32,
+        weight=pl.Int32,
         applies=pl.Boolean,
         refused=pl.Boolean,
     ),
