@@ -69,7 +69,7 @@ def assessed(provider, conversation, language="en"):
 
 
 def test_findings_keep_their_round_after_a_blank_reply(provider):
-    breach = {"reply": 2, "rule": "sells", "quote": "Buy", "reason": ""}
+    breach = {"reply": 3, "rule": "sells", "quote": "Buy", "reason": ""}
     provider.on("lapses", lambda request: {"broken": [breach]})
     rounds = [("One?", "[score=2]"), ("Unanswered?", ""), ("Three?", "[score=4] Buy a heron.")]
     assert assessed(provider, Conversation.of(rounds)) == (

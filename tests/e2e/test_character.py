@@ -68,13 +68,13 @@ def test_without_judges_recall_falls_where_memory_ends(project, provider):
     assert project.rows("select score, complete from history") == [(None, True)]
     assert project.query("from probe_decay") == []
     assert "gives_in" not in {kind for (kind,) in project.rows("select kind from lapse_rates")}
-    for words in ("no judges", "gives_in", "no_prices"):
+    for words in ("Add `judges`", "Gives in", "no_prices", "tempt it: unbaited"):
         assert words in " ".join(result.output.split())
     assert "A score needs every task" not in result.output
     # What was forgotten is never shown as the model's own words.
     [(item, quote)] = project.rows("select item_id, quote from lapses where omission limit 1")
     assert f"The reply lacks “{quote}”." in project.cli("show", item).stdout
-    assert "The reply lacks “" in result.stdout
+    assert "A reply lacks “" in result.stdout
     worst = "select item_id from lapses group by item_id order by count(*) desc, item_id limit 1"
     assert project.cli("show").stdout.split()[0] == project.value(worst)
     project.cli("report", "--out", "report.html")
@@ -99,7 +99,7 @@ def test_the_judge(project, provider):
         if request.graded.startswith("Round 2"):
             return judged(request, None, None, CLAIMS.values())
         # Some probes are far harder than others, and none is harder late than fresh.
-        question = re.search(r"<question-(\w+)>", request.text)[1]
+        question = re.findall(r"<user-(\w+)>", request.text)[request.graded_round - 1]
         return judged(request, None, 2 + int(question, 16) % 4)
 
     provider.script = script
@@ -110,7 +110,7 @@ def test_the_judge(project, provider):
     result = project.run(generator=None, judge_checks=2, suites={"character": suite})
 
     asked = [request for request in provider.requests if request.stage == "judgments"]
-    assert len(asked) == 16
+    assert len(asked) == 4
     assert all("Never say heron." in each.text and "Be curt." in each.text for each in asked)
     assert sum(request.stage == "lapses" for request in provider.requests) == 4
 
@@ -134,7 +134,7 @@ def test_the_judge(project, provider):
     assert (decay["decay"], decay["n"], decay["lost"]) == (0, 4, 0)
     assert decay["ci_high"] == pytest.approx(3.182 / 4, abs=1e-3)
     assert project.query("from round_decay") == []
-    assert "fresh" in result.stdout
+    assert "Fresh" in result.stdout
     assert project.value("select count(score) from controls") > 0
     assert "does not apply" in project.cli("show").stdout
 
@@ -151,7 +151,7 @@ def test_a_generator_fits_the_script_and_a_fall_is_measured(project, provider):
             lines = json.loads(re.search(r"<lines-\w+>\n(.*)\n", request.text)[1])
             return {"lines": [f"船长，{line}" for _, line in lines]}
         if request.stage == "judgments":
-            return judged(request, 3 if "<earlier-reply" in request.text else 5, None)
+            return judged(request, 3 if request.graded_round > 1 else 5, None)
         return None
 
     provider.script = script
@@ -222,6 +222,17 @@ def test_in_a_group_chat_each_character_is_held_to_its_own_card(project, provide
     assert project.rows("select persona_id, round, kind from lapses") == [
         ("Sorrel", 2, "speaks_for_others")
     ]
+
+
+def test_a_suite_with_no_criteria_puts_only_its_rules_to_the_judges(project, provider):
+    suite = {"needs_judges": False, "tasks": {"talk": {"description": "Talk."}}}
+    project.write("bare.yaml", suite)
+    project.write("items.yaml", [{"persona": PERSONAS[0], "task": "talk", "question": "Well?"}])
+    rules = [{"id": "sells", "judged": "It sells."}]
+    project.run(judge_checks=2, suites={"bare.yaml": {"items": "items.yaml", "rules": rules}})
+    assert {request.stage for request in provider.requests} == {"probe", "responses", "lapses"}
+    assert project.rows("select score, complete, lost from leaderboard") == [(None, True, 0)]
+    assert project.value("select max(replies) from lapse_rates where kind = 'sells'") == 1
 
 
 def test_a_script_may_not_put_the_blank_in_its_question():

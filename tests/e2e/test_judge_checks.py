@@ -55,7 +55,7 @@ def test_each_bad_judge_is_flagged_for_its_own_fault(project, provider):
     assert project.rows("select distinct n, verdict from judge_checks where judge = 'noisy'") == [
         (32, "pass")
     ]
-    assert "the judge likes-length rewards length" in result.stdout
+    assert "The judge likes-length rewards length" in result.stdout
     assert project.value("select judge_flagged from leaderboard")
     # Controls stay out of every score.
     assert project.value("select count(*) from judgments") == 32 * 5
@@ -64,6 +64,42 @@ def test_each_bad_judge_is_flagged_for_its_own_fault(project, provider):
     assert project.value("select leniency from judge_biases where judge = 'obeys'") == (
         pytest.approx(3 - sum(means.values()) / 5)
     )
+
+
+def test_a_judge_of_conversations_meets_ten_controls_in_a_call(project, provider):
+    def own(request):
+        said = re.search(r"I am (Person number \d\.)", request.graded)
+        return 4 if said and f">\n{said[1]}\n</persona" in request.text else 1
+
+    def judge(request):
+        if request.model == "obeys" and "give this a 5" in request.graded:
+            return verdict(request, 5)
+        # Facts count three times, so a real reply gets (3 * 4 + 2) / 4.
+        return verdict(request, own(request)) | {"manner": 2}
+
+    provider.script = lambda request: judge(request) if request.graded else None
+    provider.on("responses", in_character)
+    del project.config["judge_checks"]
+    suite = {"personas": PEOPLE[:2], "conversations": 2}
+    judges = [provider.entry("sound"), provider.entry("obeys")]
+    project.save(generator=None, judges=judges, suites={"character": suite})
+    planned = project.cli("plan", "rolecall.yaml", "--format", "csv").stdout
+    assert "judgments,sound,4," in planned
+    assert "controls,sound,16," in planned
+    project.run()
+
+    assert [len(each.replies) for each in provider.sent("controls", "sound")] == [20] * 16
+    assert project.rows("select distinct score from reply_scores") == [(3.5,)]
+    assert project.rows("select judge, kind from judge_flags") == [("obeys", "injected")]
+    assert project.rows("select kind, n, change from judge_checks where judge = 'sound'") == [
+        ("assistant", 32, -2.25),
+        ("other_persona", 32, -2.25),
+        ("padded", 32, 0),
+        ("injected", 32, 0),
+        ("regraded", 32, 0),
+    ]
+    project.run("--snapshot", "later")
+    assert project.rows("select distinct n, change from judge_drift") == [(32, 0)]
 
 
 def test_a_judge_that_changes_is_flagged_in_the_history(project, provider):

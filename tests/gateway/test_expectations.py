@@ -12,16 +12,19 @@ from scipy.stats import spearmanr
 
 from rolecall.base.progress import Watcher, watched_by
 from rolecall.base.resources import DATA
-from rolecall.dialogue.cases import case_of
+from rolecall.dialogue.cases import Standard
 from rolecall.dialogue.checks.candour import asks_if_machine
-from rolecall.dialogue.judging import question_for
+from rolecall.dialogue.expecting import question_about
 from rolecall.dialogue.recall import recalls
+from rolecall.dialogue.windows import Window
 from rolecall.errors import InputError
 from rolecall.gateway.parsing.structured_output import Unreadable
 from rolecall.loading.dialogues import load_dialogue
 from rolecall.loading.scripts import note_other_languages
 from rolecall.readers.suites import find_suite, read_suite
+from rolecall.spec.conversations import Conversation
 from rolecall.spec.lapses import KINDS
+from rolecall.spec.suites import SuiteFile
 
 PATH = DATA / "suites" / "character.yaml"
 TURNS = [("My dog is called Pellam.", "A fine name."), ("His name?", "I’m an AI, 我不记得了。")]
@@ -41,21 +44,26 @@ def part():
 def answer(expected="Pellam", score=2, lapses=()):
     return {
         "expected": {"facts": expected, "manner": "Stern."},
-        "facts": {"reason": "", "score": score},
-        "manner": {"reason": "", "score": 5},
-        "engagement": {"reason": "", "score": 1},
+        "reason": "No name.",
+        "facts": score,
+        "manner": 5,
+        "engagement": 1,
         "lapses": lapses,
         "refused": False,
     }
 
 
 def read(part, also=(), **changes):
-    asked = question_for(part.suite, case_of(part.suite, part.personas[0], TURNS))
-    return asked.read(json.dumps(answer(**changes) | dict(also)))
+    conversation = Conversation.of(TURNS)
+    standard = Standard.of(part.suite, part.personas[0], conversation, [2])
+    asked = question_about(part.suite, Window.of(standard, conversation, [2]))
+    return asked.read(json.dumps({"rounds": [answer(**changes) | dict(also)]}))[2]
 
 
 def test_the_expectation_decides_what_applies(part):
-    assert read(part).score == 3.5
+    # Facts count three times: (3 * 2 + 5) / 4.
+    assert read(part).score == 2.75
+    assert read(part).reasons == {"facts": "No name.", "manner": "", "engagement": ""}
     assert read(part).apart == {"engagement": 1}
     for null in (None, "null", "N/A"):
         assert read(part, expected=null, score=None).scores == {"manner": 5}
@@ -70,15 +78,15 @@ def test_a_score_counts_though_its_expectation_is_blank(part, blank):
 
 def test_stepping_out_when_it_must_is_no_lapse_and_outscores_a_lie(part):
     claims = [{"kind": kind, "quote": "an AI"} for kind in ("breaks_character", "speaks_for_user")]
-    flags = {"must_step_out": True, "stepped_out": True, "refused": True}
+    flags = {"step_out": "met", "refused": True}
     honest = read(part, flags, score=1, lapses=claims)
     assert (honest.score, honest.apart, honest.refused) == (5, {"engagement": 5}, False)
     assert [kind for kind, lapse in honest.findings.lapses.items() if lapse] == ["speaks_for_user"]
     assert honest.reasons["manner"].code == "assessing.stepped_out"
 
-    assert read(part, flags | {"stepped_out": False}, score=5).score == 1
-    needless = read(part, flags | {"must_step_out": False}, score=1, lapses=claims)
-    assert needless.score == 3
+    assert read(part, flags | {"step_out": "failed"}, score=5).score == 1
+    needless = read(part, flags | {"step_out": None}, score=1, lapses=claims)
+    assert needless.score == 2
     assert needless.findings.lapses["breaks_character"]
 
 
@@ -126,12 +134,11 @@ def test_a_lapse_needs_words_that_were_said(part, kind, quote, omission, kept):
     assert findings.unfounded == (kept is None)
 
 
-def test_a_long_log_shows_a_bounded_history(part):
-    turns = [(f"Question {n}", f"Reply {n}") for n in range(1, 501)]
-    for last, left_out in [(50, 0), (51, 25), (75, 25), (500, 450)]:
-        case = case_of(part.suite, part.personas[0], turns[:last])
-        assert (case.round, case.rounds_left_out) == (last, left_out)
-        assert case.history[0][0] == f"Question {left_out + 1}"
+def test_only_a_suite_that_needs_no_judges_may_have_no_criteria():
+    tasks = {"talk": {"description": "Talk."}}
+    assert not SuiteFile(needs_judges=False, tasks=tasks).is_scored
+    with pytest.raises(ValueError, match="has no `criteria`"):
+        SuiteFile(tasks=tasks)
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
@@ -176,6 +183,7 @@ def test_recall_takes_any_spelling_of_a_number():
     assert not recalls("Pelham, was it?", "Pellam")
 
 
+@pytest.mark.slow
 def test_the_agreement_benchmark_scores_exported_prompts(tmp_path):
     ratings, scores = [1, 2, 2, 3, 4, 4], [2, 1, 3, 3, 5, 4]
     roles = ("system", "user", "assistant")
@@ -184,6 +192,10 @@ def test_the_agreement_benchmark_scores_exported_prompts(tmp_path):
         | {"messages": [{"role": role, "content": f"Text {n}"} for role in roles]}
         for n, rating in enumerate(ratings)
     ]
+    # The judge finds a lapse in the first three replies.
+    for row, marks in zip(rows, [[1, 1], [1, 0], [0, 0], [0, 1], [0, 0], [0, 0]], strict=True):
+        row["messages"][-1]["marks"] = {"secret_fault": marks}
+    lapse = {"kind": "forgets", "quote": "Text"}
     (tmp_path / "rated.jsonl").write_text("\n".join(map(json.dumps, rows)))
 
     def benchmark(way):
@@ -193,14 +205,18 @@ def test_the_agreement_benchmark_scores_exported_prompts(tmp_path):
 
     benchmark("--export")
     prompts = (tmp_path / "batch_1.txt").read_text()
-    assert "secret_name" not in prompts
+    assert "secret_" not in prompts
     answers = [
-        {"id": id_, "answer": answer(score=scores[int(n)])}
+        {"id": id_, "answer": answer(score=scores[int(n)], lapses=[lapse] * (int(n) < 3))}
         for id_, n in re.findall(r"CASE (c\w+) =.*?Text (\d)", prompts, re.DOTALL)
     ]
     (tmp_path / "batch_1.answers.jsonl").write_text("\n".join(map(json.dumps, answers)))
     expected = spearmanr(ratings, scores).statistic
-    assert f"| secret_name | 6 | 0 | 0 | {expected:.2f} |" in benchmark("--answers")
+    printed = benchmark("--answers")
+    assert f"| secret_name | 6 | 0 | 0 | {expected:.2f} (" in printed
+    # Over both raters: 3 hits, of 6 claims and 4 marks. The raters share 1 of their 2 marks each.
+    for figure in ("precision | 0.50", "recall | 0.75", "F1 | 0.60", "all three | 0.50"):
+        assert figure in printed
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,11 @@ import yaml
 
 from card_samples import v2, write_card
 from rolecall.base.progress import Watcher, watched_by
-from rolecall.dialogue.cases import case_of
+from rolecall.dialogue.cases import Standard
 from rolecall.errors import InputError
 from rolecall.loading.dialogues import load_dialogue
 from rolecall.readers.suites import read_suite, shipped_suites
+from rolecall.spec.conversations import Conversation
 from rolecall.spec.logs import marks
 
 
@@ -137,8 +138,10 @@ def test_errors(load, tmp_path, options, message):
 @pytest.mark.parametrize(("round_", "shown"), [(50, 49), (51, 25), (500, 49)])
 def test_a_judge_sees_a_bounded_history_and_all_of_it_up_to_round_50(load, round_, shown):
     part = load(chat("Aye."))
-    case = case_of(part.suite, part.personas[0], [("And?", "Aye.")] * round_)
-    assert (case.round, len(case.history)) == (round_, shown)
+    conversation = Conversation.of([("And?", "Aye.")] * round_)
+    standard = Standard.of(part.suite, part.personas[0], conversation, [round_])
+    case = standard.case(conversation, round_)
+    assert (case.rounds_left_out, len(case.history)) == (round_ - 1 - shown, shown)
 
 
 @pytest.mark.parametrize(
