@@ -157,6 +157,9 @@ def _planted(suite: Suite, controls: list[Row]) -> tuple[Case | Window, dict[int
 
 
 def _quoted_in(controls: list[Row]) -> list[str]:
+    if controls[0]["kind"] == "repeat":
+        # Their item's id is an earlier run's, and may be another conversation's in this one.
+        return [row["reply_id"] for row in controls]
     return sorted({id_ for row in controls for id_ in (row["item_id"], row.get("donor")) if id_})
 
 

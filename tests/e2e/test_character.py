@@ -229,7 +229,10 @@ def test_a_suite_with_no_criteria_puts_only_its_rules_to_the_judges(project, pro
     project.write("bare.yaml", suite)
     project.write("items.yaml", [{"persona": PERSONAS[0], "task": "talk", "question": "Well?"}])
     rules = [{"id": "sells", "judged": "It sells."}]
-    project.run(judge_checks=2, suites={"bare.yaml": {"items": "items.yaml", "rules": rules}})
+    project.run(
+        judge_checks=2,
+        suites={"bare": {"file": "bare.yaml", "items": "items.yaml", "rules": rules}},
+    )
     assert {request.stage for request in provider.requests} == {"probe", "responses", "lapses"}
     assert project.rows("select score, complete, lost from leaderboard") == [(None, True, 0)]
     assert project.value("select max(replies) from lapse_rates where kind = 'sells'") == 1
