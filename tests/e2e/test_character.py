@@ -78,7 +78,7 @@ def test_without_judges_recall_falls_where_memory_ends(project, provider):
     worst = "select item_id from lapses group by item_id order by count(*) desc, item_id limit 1"
     assert project.cli("show").stdout.split()[0] == project.value(worst)
     project.cli("report", "--out", "report.html")
-    assert "a reply lacks <q>" in (project.folder / "report.html").read_text("utf-8")
+    assert "A reply lacks “" in (project.folder / "report.html").read_text("utf-8")
 
 
 @pytest.mark.report
