@@ -91,6 +91,7 @@ def test_replies_are_erased_by_conversation_and_pruned_by_run(tmp_path, provider
             calls = {item: caller.call(provider.entry("a"), item) for item in items}
             for item, call in calls.items():
                 caller.answer(call, about=[item])
+            caller.ask(provider.entry("a"), f"Ping of {run}", stage="probe")
             caller.session.wrote(f"shard of {run}")
             caller.gateway.replies.put_under("released", "a", "judgments", Reply("Old."))
             keys = {

@@ -28,7 +28,13 @@ def batches(
 
     opened = Store.at(store)
     if forget:
+        from rolecall.tables.database import rebuild_database
+        from rolecall.tables.remaking import renew_usage
+
         record = give_up(opened, forget)
+        renew_usage(opened, record.run)
+        if opened.database.exists():
+            rebuild_database(opened)
         tell(Notice("batches.given_up", batch=record.notice, run=record.run))
         return
     records = Records(opened).all()

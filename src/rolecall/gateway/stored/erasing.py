@@ -45,7 +45,9 @@ class Owned:
         query = (
             f"select key from uses group by key having min(run {_AMONG} and work not in ({works}))"
         )
-        return {key for (key,) in self._rows(query, runs_gone, shards_kept)}
+        # A ping quotes nobody, and the next run would buy it again.
+        pings = set(self._rows(f"select key from replies where stage = '{PING}'"))
+        return {key for (key,) in set(self._rows(query, runs_gone, shards_kept)) - pings}
 
     def unowned(self) -> dict[str, str]:
         """The stage of each reply that no run has recorded a use of. Pings quote nobody."""

@@ -12,8 +12,8 @@ from typing import Any
 from filelock import FileLock
 
 from rolecall.errors import RunError
-from rolecall.gateway.stored.released_replies import upgrade_replies
 from rolecall.gateway.stored.salvage import salvage
+from rolecall.store.released_replies import upgrade_replies
 
 
 class MendingDatabase:
