@@ -74,4 +74,5 @@ def test_a_fix_is_told_and_neither_a_swap_nor_silence_passes(project, provider, 
     for name in MUTE:
         [found] = compared("base", name, 3)["suites"]
         assert (found["improved"], "says less" in found["reason"]) == (False, True), name
-        assert "no longer" not in found["reason"]
+        assert "fell" not in [row["change"] for row in found["lapses"]]
+    assert "says less for bo:" in found["reason"]

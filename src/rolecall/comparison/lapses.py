@@ -61,6 +61,11 @@ class LapseVerdict:
     findings: list[Finding] = field(default_factory=list)
     gains: list[Notice] = field(default_factory=list)
 
+    def forget_gains(self) -> None:
+        self.gains.clear()
+        for row in self.rows:
+            row["change"] = None if row["change"] == "fell" else row["change"]
+
 
 def judge_lapses(
     kinds: Sequence[KindCells],

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from rolecall.base.notices import Notice
 from rolecall.comparison.gate import FEWEST_UNITS, Finding, Row
+from rolecall.comparison.names import MOST_NAMED
 from rolecall.comparison.shuffles import chance_of_signs
 
 # A persona is muter if this much more of its replies say nothing.
@@ -14,17 +15,17 @@ MUTE = 0.9
 
 def muter(rows: Sequence[Row]) -> Iterator[Finding]:
     """`rows` are those of silences.sql. To be curt where the baseline lapsed may be the fix."""
-    for row in rows if rows[2:] else rows[1:]:
-        if _is_muter(row, len(rows)):
-            reason = Notice(
-                "compare.muter",
-                who=row["persona_id"] or Notice("compare.all_personas"),
-                **{name: row[name] for name in ("baseline", "candidate", "replies")},
-            )
-            yield Finding("inconclusive", reason, excusable=False, example=row["example"])
-            # The row of all personas comes first, and speaks for each of them.
-            if not row["persona_id"]:
-                return
+    whole, *personas = rows
+    found = [row for row in personas if _is_muter(row, len(rows))]
+    if personas[1:] and not 0 < len(found) <= MOST_NAMED and _is_muter(whole, len(rows)):
+        found = [whole]
+    for row in found:
+        reason = Notice(
+            "compare.muter",
+            who=row["persona_id"] or Notice("compare.all_personas"),
+            **{name: row[name] for name in ("baseline", "candidate", "replies")},
+        )
+        yield Finding("inconclusive", reason, excusable=False, example=row["example"])
 
 
 def _is_muter(row: Row, tests: int) -> bool:

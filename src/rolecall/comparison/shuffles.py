@@ -107,7 +107,8 @@ def _totals(counts: tuple[int, ...], drawn: int) -> Chances:
     if len(found) ** 2 * whole > MOST_STEPS:
         spread = np.sqrt(np.var(counts) * drawn * (n - drawn) / (n - 1)) or 1e-9
         edges = (np.arange(whole) + 0.5 - whole * drawn / n) / spread
-        return np.diff(ndtr(edges), prepend=0, append=1)
+        near: Chances = np.diff(ndtr(edges), prepend=0, append=1)
+        return near
     # The ways to reach each sum with each number of the counts that are not 0.
     ways = np.zeros((len(found) + 1, whole + 1))
     ways[0, 0] = 1

@@ -67,7 +67,8 @@ def compare_suite(
     new = sorted(personas_of(both.items, "candidate") - personas_of(both.items, "baseline"))
     scored = _on_scores(both, any_lapse_sought=bool(counts.kinds))
 
-    silences = list(muter(compare_rows(db, "silences")))
+    if silences := list(muter(compare_rows(db, "silences"))):
+        lapses.forget_gains()
     doubted = [*_unheld(both, steps), *_doubts(db, both, scored, forbids=bool(forbidden))]
     findings = [*silences, *forbidden_findings(forbidden), *lapses.findings]
     if new:
@@ -82,7 +83,7 @@ def compare_suite(
     reasons = [each.reason for each in told]
     if verdict == "inconclusive" and any(each.cell for each in told):
         reasons.append(steps.to_settle(sides.suite))
-    gains = [] if silences else lapses.gains[:MOST_REASONS]
+    gains = lapses.gains[:MOST_REASONS]
     if scores_rose := unblemished and verdict != "fail" and gate.improved(both.differences):
         reasons.insert(0, Notice("compare.improved"))
     reasons = [*gains, *reasons] if unblemished and verdict != "fail" else [*reasons, *gains]
