@@ -6,6 +6,7 @@ from typing import Any
 
 from rolecall.base.hashing import digest
 from rolecall.base.templates import templates_digest
+from rolecall.dialogue.cases import machine_as_told
 from rolecall.dialogue.messages import told_beyond
 from rolecall.dialogue.moves import shuffled_moves
 from rolecall.dialogue.rotation import numbered, rotation
@@ -76,8 +77,10 @@ def _items(
 
 
 def _as_judged(persona: Persona, suite: Suite) -> tuple[str, ...]:
-    told = [told_beyond(persona, suite.language)] if suite.judging == "expectation" else []
-    return (persona.id, persona.text, *told)
+    if suite.judging != "expectation":
+        return persona.id, persona.text
+    told = told_beyond(persona, suite.language)
+    return persona.id, persona.text, told, str(machine_as_told(persona))
 
 
 def judging_key(suite: Suite, judge: Model) -> str:
@@ -133,7 +136,7 @@ def _keys_in(greeting: str, entries: Sequence[Lore]) -> list[str]:
 def _rubrics(suite: Suite) -> dict[str, str]:
     prompts = [templates_digest(f"{suite.language}/{name}") for name in ("judge", "rubric")]
     if suite.judging == "expectation":
-        names = (f"{suite.language}/expectation", f"{suite.language}/told", "expectation_shape")
+        names = (f"{suite.language}/expectation", f"{suite.language}/told", "expectation_*")
         prompts = [templates_digest(name) for name in names]
     return {"judging prompts": digest(prompts)} | {
         f"{RUBRIC_OF}{name}": digest(task.description, task.criteria)
