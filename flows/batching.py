@@ -7,7 +7,6 @@ calls at which they stopped. So only calls that the run needs are ever sent.
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import partial
 
 from rolecall.base.notices import Notice
 from rolecall.errors import InputError
@@ -124,4 +123,6 @@ def _gather(
             return None
 
     gateway.start_afresh()
-    return walk(steps, partial(pool.submit, take), lambda _, future: future.result())
+    return walk(
+        steps, lambda step, job: pool.submit(take, step, job), lambda _, future: future.result()
+    )

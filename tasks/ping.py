@@ -47,7 +47,7 @@ def _title(parameters: dict[str, Any]) -> str:
     return f"ping {', '.join(dict.fromkeys(call.model.name for call in parameters['calls']))}"
 
 
-@task(name="ping", task_run_name=_title, cache_policy=NO_CACHE)
+@task(name="ping", task_run_name=_title, cache_policy=NO_CACHE)  # type: ignore[arg-type]
 def ping(context: RunContext, calls: list[Call]) -> None:
     if failures := ask_pings(gateway_for(context), calls):
         raise Incomplete("\n".join(failures))
