@@ -12,7 +12,7 @@ import pytest
 import rolecall
 from rolecall.base.documents import Cell, Paragraph, Quote, Table, in_one_line
 from rolecall.base.markdown import as_markdown
-from rolecall.base.notices import Notice
+from rolecall.base.notices import Notice, worded
 from rolecall.reporting.sections import order, overview, parts, rounds
 from rolecall.store.paths import Store
 from support.release import store as released
@@ -186,7 +186,8 @@ def test_the_chinese_page_is_chinese_and_keeps_every_name(store, run):
     if run == CHATS:
         assert "本次运行不完整" in chinese
     if run == CAST:
-        assert "评审 Ivan, the Terrible 不会" in " ".join(ours)
+        fault = worded(Notice("judge_faults.assistant"), "zh")
+        assert f"评审 Ivan, the Terrible {fault}" in " ".join(ours)
         for name in NAMES:
             assert " ".join(ours).count(name) == " ".join(theirs).count(name) > 0
         data = json.loads(re.search(r'id="data">(.*?)</script>', chinese)[1])

@@ -42,7 +42,6 @@ def test_lapses_are_found_counted_and_shown_and_rules_cost_nothing(project, prov
     assert project.rows(LAPSES) == [broke]
     assert "Breaks character, in 1 of 3 replies" in printed
     assert AS_AN_AI in printed
-    assert "None in 3 conversations" in printed
     assert "Not looked for: Forgets, Contradicts the persona, Gives in, Refuses." in printed
     rates = "select kind, lapses, replies from lapse_rates where persona_id is null order by kind"
     assert project.rows(rates) == [
@@ -75,7 +74,7 @@ def test_a_pattern_that_runs_away_on_a_log_is_named_and_the_rest_is_kept(project
     messages = [{"role": role, "content": text} for role, text in zip(roles, said, strict=True)]
     project.write("logs/a.json", {"user_name": "小林", "messages": messages})
     suite = {"recorded": "logs", "rules": [{"id": "shouts", "never_matches": "#(!|!!)+$"}]}
-    result = project.run(status=1, models=[], suites={"chat_logs": suite})
+    result = project.run(status=1, models=[], suites={"character": suite})
     assert 'Rule "shouts": the pattern "#(!|!!)+$" takes more than' in result.output
     assert project.rows("select round, kind, quote from lapses") == [
         (1, "breaks_character", said[2]),

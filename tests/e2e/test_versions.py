@@ -112,7 +112,8 @@ def test_with_no_judges_lapses_give_the_order(here):
     [suite] = data_of(page)
     assert (listed(suite, "0 1 falls"), listed(suite, "0 1 lost")) == (["c", "g"], ["f"])
     assert suite["lists"]["0 1 falls"]["entries"][0][1:] == [None, None, 1, 0, 0, 0]
-    here.cli("compare", "old", "new", "--format", "html", "--allow-inconclusive")
+    # The flag does not excuse a rule that only the candidate breaks.
+    here.cli("compare", "old", "new", "--format", "html", "--allow-inconclusive", status=3)
     assert "--format html" in here.cli("compare", "old", "new", "--language", "zh", status=2).stderr
 
 
