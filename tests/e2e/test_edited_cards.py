@@ -65,6 +65,8 @@ def test_an_edited_card_is_asked_the_old_lines_and_judged_by_the_old_card(projec
     assert all(fall["question"] == fall["baseline_question"] for fall in suite["falls"])
     printed = project.cli("compare", status=1).stdout
     assert f"-description: {SECRET}" in printed and "+description: Likes herring." in printed
+    page = project.cli("compare", "--format", "html", "--language", "zh", status=1).stdout
+    assert "odile 的改动" in page
 
     unheld = compared(project, "--new-cards", "--allow-inconclusive", status=3)
     assert unheld["overall"] is None
