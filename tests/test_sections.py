@@ -165,6 +165,8 @@ def own_words(page):
 @pytest.mark.slow
 @pytest.mark.parametrize("run", [CAST, CHATS, WEEKLY])
 def test_the_chinese_page_is_chinese_and_keeps_every_name(store, run):
+    flag = f"'{CAST}', 'character', '{NAMES[1]}', 'assistant', '{Notice('judge_faults.assistant')}'"
+    change(store, CAST, "judge_flags", f"insert into t values ({flag})")
     english, chinese = (
         rolecall.report(store=store.root, run=run, language=language).read_text("utf-8")
         for language in ("en", "zh")

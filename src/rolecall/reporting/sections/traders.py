@@ -90,7 +90,7 @@ def _figures(suite: Suite, groups: Rows) -> Blocks:
     if rows := [
         row for each in groups for row in lasting.get((each["persona"], each["wording"]), [])
     ]:
-        columns = [PERSONA, Notice("replay.persistence"), Notice("replay.why")]
+        columns: list[str] = [PERSONA, Notice("replay.persistence"), Notice("replay.why")]
         columns += [Notice("replay.first_quarter"), Notice("replay.last_quarter")]
         columns += [Notice("replay.baseline"), Notice("replay.fall")]
         yield Table(columns, [_persistence(suite, row) for row in rows], 3)

@@ -75,7 +75,7 @@ def suite_contents(
     for row in listed:
         shown = [row[name] and round(row[name], 2) for name in _FIGURES]
         lists[_list_key(row)]["entries"].append([items[row["item_id"]], *shown])
-    contents = {
+    contents: Row = {
         "suite": suite,
         "versions": [_version(figures, side, sides) for side in sides],
         "quoted": quote(suite),
