@@ -70,9 +70,9 @@ def _schema(task: Task, window: Window, max_tokens: int | None) -> Schema:
         lapses=lapses_schema(window, text),
         refused={"type": "boolean"},
     )
-    return structured.record(
-        throughout=expected, rounds=structured.up_to(entry, MOST_ROUNDS_A_CALL)
-    )
+    most = MOST_ROUNDS_A_CALL if len(window.graded) > 1 else 1
+    rounds = structured.array(entry, most) | {"minItems": 1}
+    return structured.record(throughout=expected, rounds=rounds)
 
 
 def _likely_answer(task: Task, window: Window) -> str:
