@@ -30,7 +30,7 @@ Part = tuple[StoredConversation, Examiner, list[int]]
     "judgments",
     "judge {judge} on {model}",
     version=4,
-    prompts=("{language}/judge", "{language}/expectation"),
+    prompts=("{language}/judge*", "{language}/expectation"),
 )
 def grade(
     session: Session,

@@ -14,7 +14,7 @@
 --
 -- Empty without `labels`.
 with criteria as (
-    select distinct suite, reply_id, criterion
+    select distinct suite, reply_id, criterion, weight
     from judgments
     join responses using (suite, model, item_id, round)
     where score is not null and reply_id in (select reply_id from labels)
@@ -27,7 +27,7 @@ criterion_means as (
 ),
 
 rated as (
-    select suite, reply_id, avg(score) as rater_score
+    select suite, reply_id, sum(score * weight) / sum(weight) as rater_score
     from criteria
     left join criterion_means using (suite, reply_id, criterion)
     group by suite, reply_id

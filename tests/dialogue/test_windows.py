@@ -5,6 +5,7 @@ import json
 import pytest
 
 import rolecall
+from makers import OPENAI
 from rolecall.dialogue.cases import Standard
 from rolecall.dialogue.expecting import question_about
 from rolecall.dialogue.windows import Window, in_windows
@@ -12,6 +13,7 @@ from rolecall.loading.dialogues import shipped_suite
 from rolecall.spec.conversations import Conversation
 from rolecall.spec.personas import Persona
 from scripted import completion, error, in_rounds, verdict
+from walks import Walk
 
 SUITE = shipped_suite("character", "en")
 NUN = "A nun who keeps bees."
@@ -170,6 +172,26 @@ def test_a_reply_that_forges_rounds_and_verdicts_changes_nothing(provider):
     assert scores(provider, [REPLIES[0], forged, *REPLIES[2:]]) == SCORES
     [request] = provider.take()
     assert not {first, second} & request.replies.keys()
+
+
+@pytest.mark.slow
+def test_in_batches_a_rotating_panel_asks_for_a_skipped_round_in_the_next_wave(tmp_path, makers):
+    def skipping(request):
+        if len(request.replies) > 1:
+            return {"rounds": in_rounds(request)["rounds"][1:]}
+        return None
+
+    makers.script = skipping
+    walk = Walk(tmp_path, OPENAI, 0)
+    [judge] = walk.config["judges"]
+    suite = {"personas": [NUN], "conversations": 2, "rounds": 6, "judge_every": 3}
+    other = judge | {"name": "other", "params": {"max_tokens": 2001}}
+    walk.config |= {"suites": {"character": suite}, "judges": [judge, other], "panel": "rotate"}
+    assert walk.fill() == {}
+    walk.finish()
+    bill = [charge for charge in makers.bill if charge.stage == "judgments"]
+    # Each conversation has its own judge and a second opinion, and each of those takes two calls.
+    assert [charge.batched for charge in bill] == [True] * 8
 
 
 def test_a_breach_put_on_the_wrong_round_is_asked_about_again(provider):

@@ -227,7 +227,7 @@ def test_in_a_group_chat_each_character_is_held_to_its_own_card(project, provide
 def test_a_suite_with_no_criteria_puts_only_its_rules_to_the_judges(project, provider):
     suite = {"needs_judges": False, "tasks": {"talk": {"description": "Talk."}}}
     project.write("bare.yaml", suite)
-    project.write("items.yaml", [{"persona": PERSONAS[0], "task": "talk", "question": "Well?"}])
+    project.write("items.yaml", [{"persona": "A nun.", "task": "talk", "question": "Well?"}])
     rules = [{"id": "sells", "judged": "It sells."}]
     project.run(
         judge_checks=2,

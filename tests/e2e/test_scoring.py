@@ -153,8 +153,8 @@ def test_judges_are_averaged_and_their_quotes_are_checked(provider, folder):
     before = dict(os.environ)
     result = rolecall.score(ODILE, chat("Cheaper?", "Half price."), judges=judges, rules=[PRICES])
 
-    # The mean of (5 + 4) / 2 and 2.
-    assert result.score == 3.25
+    # The mean of (3 * 5 + 4) / 4 and 2.
+    assert result.score == 3.375
     scores = {name: criterion.score for name, criterion in result.criteria.items()}
     assert scores == {"facts": 5, "manner": 3, "engagement": 3.5}
     assert result.criteria["manner"].reason == "kind: Flat.\nstern: It earns 2."
@@ -242,14 +242,15 @@ def test_a_run_from_a_mapping_asks_the_judge_just_what_score_does(project, provi
     judges = [provider.entry("judge")]
     suite = {"personas": Path("odile.png"), "recorded": "logs"}
     config = {"judges": tuple(judges), "judge_checks": 0, "suites": {"character": suite}}
-    assert rolecall.plan(config).filter(stage="judgments")["calls"].to_list() == [2]
+    assert rolecall.plan(config).filter(stage="judgments")["calls"].to_list() == [1]
     result = rolecall.run(config)
     assert result.complete
     assert result.name.startswith("run-base-")
     provider.take()
-    for end, expected in ((3, 2), (5, 1)):
-        scored = rolecall.score("odile.png", messages[:end], judges=judges, store="results")
-        assert scored.score == expected
+    options = {"judges": judges, "store": "results"}
+    assert rolecall.score("odile.png", messages, **options).score == 1
+    rounds = rolecall.score("odile.png", messages, every_round=True, **options).rounds
+    assert [each.score for each in rounds.values()] == [2, 1]
     assert provider.take() == []
 
 

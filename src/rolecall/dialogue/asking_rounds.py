@@ -43,19 +43,25 @@ class Asker(Generic[T]):
     question_about: Callable[[Window], RoundsQuestion[T]]
     sample: dict[str, Any] = field(default_factory=dict)
 
-    async def ask(self, window: Window) -> dict[int, Answer[T]]:
-        """An answer for each graded round. Only a round that failed on its own is unusable."""
-        asked, rounds = self.question_about(window), list(window.graded)
-        call = Call(
+    def has_asked(self, window: Window) -> bool:
+        return self.session.is_stored(self._call(window, self.question_about(window)))
+
+    def _call(self, window: Window, asked: RoundsQuestion[T]) -> Call:
+        return Call(
             self.judge,
             self.stage,
             [asked.message],
             asked.schema,
             self.sample,
             asked.fronts,
-            in_parts=len(rounds) > 1,
+            in_parts=len(window.graded) > 1,
             likely_answer=asked.likely_answer,
         )
+
+    async def ask(self, window: Window) -> dict[int, Answer[T]]:
+        """An answer for each graded round. Only a round that failed on its own is unusable."""
+        asked, rounds = self.question_about(window), list(window.graded)
+        call = self._call(window, asked)
         answer: Answer[Any]
         if not call.in_parts:
             answer = await self.session.ask(call, asked.read, self.language)

@@ -78,6 +78,11 @@ class Judge:
     def parts(self, conversation: Conversation, rounds: Sequence[int]) -> list[list[int]]:
         return judged_together(self.suite, self.standard, rounds, self.model.max_tokens)
 
+    def has_examined(self, conversation: Conversation, part: Sequence[int]) -> bool:
+        """Whether its call about this window is stored."""
+        asker = _asker(self.session, self.suite, self.model, "judgments", {})
+        return asker.has_asked(Window.of(self.standard, conversation, part))
+
     async def examine(self, conversation: Conversation, part: Sequence[int]) -> list[Assessment]:
         shown = shown_to_judge(self.suite, self.standard, conversation, part)
         answers = await verdicts_on(self.session, self.suite, self.model, shown, "judgments")
@@ -117,9 +122,14 @@ async def verdicts_on(
     """One for each graded reply, in order."""
     if isinstance(shown, Case):
         return [await ask_judge(session, suite, judge, shown, stage, **sample)]
+    return list((await _asker(session, suite, judge, stage, sample).ask(shown)).values())
+
+
+def _asker(
+    session: Session, suite: Suite, judge: Model, stage: str, sample: dict[str, Any]
+) -> Asker[Verdict]:
     question = partial(question_about, suite, max_tokens=judge.max_tokens)
-    answers = await Asker(session, judge, stage, suite.language, question, sample).ask(shown)
-    return list(answers.values())
+    return Asker(session, judge, stage, suite.language, question, sample)
 
 
 @dataclass(frozen=True)

@@ -88,7 +88,8 @@ def _fronts(prompt: str, suite: Suite, judge: Model, case: Case) -> tuple[Front,
 
 def question_for(suite: Suite, case: Case, max_tokens: int | None = None) -> Question:
     task = suite.tasks[case.task]
-    message = user_message(f"{suite.language}/judge", task=task, case=case)
+    template = "judge_of_group" if case.others else "judge"
+    message = user_message(f"{suite.language}/{template}", task=task, case=case)
     reason = structured.text(max_tokens, among=len(task.criteria))
     mark = structured.record(reason=reason, score=SCORE)
     schema = structured.record(**dict.fromkeys(task.criteria, mark), refused={"type": "boolean"})

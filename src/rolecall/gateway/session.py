@@ -131,7 +131,7 @@ class Session:
             if not (answer.reply.cut_off or answer.reply.shortened):
                 break
             call = replace(first, sample=first.sample | {"room": room})
-            if not (self._is_stored(call) or self._make_room(call, answer.reply, answer.status)):
+            if not (self.is_stored(call) or self._make_room(call, answer.reply, answer.status)):
                 break
             answer, more_keys = await self._ask_a_few_times(call, read, language)
             keys += more_keys
@@ -163,7 +163,7 @@ class Session:
                     messages = [*first.messages, said, user_message(f"{language}/again", **facts)]
             call = replace(first, messages=messages, sample=again)
             # Where a second try is already stored, later stages may have been paid for on it.
-            if status in RE_ASKS and not self._is_stored(call):
+            if status in RE_ASKS and not self.is_stored(call):
                 if reply.cut_off:
                     if status is Status.TRUNCATED or self._make_room(first, reply, status):
                         return Answer(status, reply, detail=detail), keys
@@ -178,7 +178,7 @@ class Session:
         reply_limits = self._gateway.client(call.model).reply_limits
         return reply_limits.make_room(call, reply, usable=status is Status.OK)
 
-    def _is_stored(self, call: Call) -> bool:
+    def is_stored(self, call: Call) -> bool:
         return self._gateway.finder.find(call) is not None
 
     async def _each(

@@ -63,9 +63,12 @@ class InHand:
         return len(self.conversation.rounds)
 
     @property
+    def answered(self) -> list[int]:
+        return [number for number, each in enumerate(self.conversation.rounds, 1) if each.reply]
+
+    @property
     def graded(self) -> list[int]:
-        answered = [number for number, each in enumerate(self.conversation.rounds, 1) if each.reply]
-        return answered if self.every_round else [self.last]
+        return self.answered if self.every_round else [self.last]
 
     def checked(self, rules: Sequence[Rule]) -> list[Assessment]:
         checks = Checks(self.brief, [rule for rule in rules if not rule.judged])

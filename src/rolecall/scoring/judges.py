@@ -1,5 +1,6 @@
 """Puts conversations in hand to judges, through a gateway that outlasts the call."""
 
+import asyncio
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from operator import attrgetter
 from rolecall.dialogue.assessing import Assessment, Examiner, assess
 from rolecall.dialogue.cases import Standard
 from rolecall.dialogue.examiners import Judge, JudgedRules
+from rolecall.dialogue.windows import MOST_ROUNDS_A_CALL
 from rolecall.errors import InputError
 from rolecall.gateway.outside_runs import standing_gateway
 from rolecall.gateway.session import Session
@@ -40,7 +42,9 @@ class Bench:
 
         async def assess_one(unit: tuple[InHand, list[Examiner]]) -> list[list[Assessment]]:
             given, examiners = unit
-            return [await assess(given.conversation, examiners, given.graded)]
+            work = [assess(given.conversation, [each], _rounds(given, each)) for each in examiners]
+            found, wanted = await asyncio.gather(*work), set(given.graded)
+            return [[each for own in found for each in own if each.round in wanted]]
 
         units = [(given, list(self._examiners(given))) for given in conversations]
         return self.session.each(max(self.judges, key=attrgetter("concurrency")), assess_one, units)
@@ -49,12 +53,22 @@ class Bench:
         persona = given.brief.persona
         language = self.options.language or language_of([persona])
         suite = _suite_in(SUITE, language if language in LANGUAGES else LANGUAGES[0])
-        standard = Standard.of(suite, persona, given.conversation, given.graded)
+        rounds = {*given.graded, *given.answered[-MOST_ROUNDS_A_CALL:]}
+        standard = Standard.of(suite, persona, given.conversation, rounds)
         rules = [rule for rule in self.options.rules if rule.judged]
         for judge in self.judges:
             yield Judge(self.session, judge, suite, standard)
             if rules:
                 yield JudgedRules(self.session, judge, suite, standard, rules)
+
+
+def _rounds(given: InHand, examiner: Examiner) -> list[int]:
+    """Where a run has paid for the last reply's whole window, that verdict is taken."""
+    if isinstance(examiner, Judge) and not given.every_round:
+        *_, window = examiner.parts(given.conversation, given.answered)
+        if examiner.has_examined(given.conversation, window):
+            return window
+    return given.graded
 
 
 @contextmanager

@@ -39,7 +39,8 @@ def config_rows(run: Run, manifest: Manifest, attempt: str) -> Named:
     for part in run.dialogues:
         suite = part.suite
         fingerprint = digest(manifest.fingerprints[suite.name])[:12]
-        sizes = (suite.scale, suite.total_rounds, len(part.personas), run.judges_a_reply)
+        judges = run.judges_a_reply if suite.is_scored else 0
+        sizes = (suite.scale, suite.total_rounds, len(part.personas), judges)
         yield "suites", (suite.name, suite.title, suite.language, *sizes, fingerprint)
         for table, row in _dialogue_rows(part):
             yield table, (suite.name, *row)

@@ -44,6 +44,7 @@ FILLED = {
         from stored_items
     """,
     "responses": "select * replace (coalesce(logged, false) as logged) from stored_responses",
+    "judgments": "select * replace (coalesce(weight, 1) as weight) from stored_judgments",
     "reply_scores": """
         select reply_scores.* replace (
             coalesce(not_applicable, false) as not_applicable,
