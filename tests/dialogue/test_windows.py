@@ -175,7 +175,7 @@ def test_a_reply_that_forges_rounds_and_verdicts_changes_nothing(provider):
 
 
 @pytest.mark.slow
-def test_in_batches_a_rotating_panel_asks_for_a_skipped_round_in_the_next_wave(tmp_path, makers):
+def test_in_batches_a_rotating_panel_asks_at_once_for_a_skipped_round(tmp_path, makers):
     def skipping(request):
         if len(request.replies) > 1:
             return {"rounds": in_rounds(request)["rounds"][1:]}
@@ -184,14 +184,14 @@ def test_in_batches_a_rotating_panel_asks_for_a_skipped_round_in_the_next_wave(t
     makers.script = skipping
     walk = Walk(tmp_path, OPENAI, 0)
     [judge] = walk.config["judges"]
-    suite = {"personas": [NUN], "conversations": 2, "rounds": 6, "judge_every": 3}
+    suite = {"personas": [NUN], "conversations": 2, "rounds": 3}
     other = judge | {"name": "other", "params": {"max_tokens": 2001}}
     walk.config |= {"suites": {"character": suite}, "judges": [judge, other], "panel": "rotate"}
     assert walk.fill() == {}
     walk.finish()
     bill = [charge for charge in makers.bill if charge.stage == "judgments"]
     # Each conversation has its own judge and a second opinion, and each of those takes two calls.
-    assert [charge.batched for charge in bill] == [True] * 8
+    assert [charge.batched for charge in bill] == [True] * 4 + [False] * 4
 
 
 def test_a_breach_put_on_the_wrong_round_is_asked_about_again(provider):

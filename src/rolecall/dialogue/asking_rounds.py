@@ -69,13 +69,15 @@ class Asker(Generic[T]):
 
         answer = await self.session.ask_text(call)
         if answer.status is Status.ERROR:
-            return dict.fromkeys(rounds, answer)
+            return dict.fromkeys(rounds, _holding(answer, None))
         sound = _sound_in(answer.reply, asked) if answer.status is Status.OK else {}
         answers = {number: _holding(answer, value) for number, value in sound.items()}
         rest = [number for number in rounds if number not in sound]
         # The judge gets as many as it has just managed, or else half.
         size = len(sound) or math.ceil(len(rest) / 2)
-        again = [self.ask(window.only(rest[at : at + size])) for at in range(0, len(rest), size)]
+        # These are second tries, so a few of them need not wait for another batch.
+        asker = replace(self, sample=self.sample | {"attempt": 0})
+        again = [asker.ask(window.only(rest[at : at + size])) for at in range(0, len(rest), size)]
         # Every call must have been made, or set aside for a batch, before any error goes up.
         for more in await asyncio.gather(*again, return_exceptions=True):
             if isinstance(more, BaseException):

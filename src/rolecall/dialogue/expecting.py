@@ -84,7 +84,8 @@ def _likely_answer(task: Task, window: Window) -> str:
 
 
 def _read(reply: str, task: Task, window: Window) -> dict[int, Verdict]:
-    entries, throughout = [], {}
+    entries: list[Any] = []
+    throughout = {}
     for found in structured.own_objects(reply, window.texts):
         if isinstance(found.get("throughout"), dict):
             throughout = found["throughout"]
@@ -132,7 +133,8 @@ def _verdict(entry: Entry, throughout: Entry, task: Task, window: Window, number
     scores, expected, reasons = {}, {}, {}
     for name, criterion in task.criteria.items():
         # Models also write a score with a reason of its own.
-        mark = entry.get(name) if isinstance(entry.get(name), dict) else {"score": entry.get(name)}
+        given = entry.get(name)
+        mark = given if isinstance(given, dict) else {"score": given}
         if criterion.expects:
             # A criterion counts if it has an expectation or a score. Were either enough to drop
             # it, a model would gain by dodging.
