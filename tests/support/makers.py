@@ -26,6 +26,7 @@ _FIELDS = {
         "max_completion_tokens",
         "max_tokens",
         "response_format",
+        "stream",
         "prompt_cache_options",
         "prompt_cache_key",
     },
