@@ -43,7 +43,7 @@ def run_every_key(cli, server):
         "inn",
         "by_items",
         "by_questions",
-        "chat_logs",
+        "character",  # chat_logs, after the changelog's upgrade step
         "desk",
         "theatron",
     }

@@ -29,7 +29,7 @@ suites:
   inn: {file: own/inn.yaml, language: en, limit: 1, tasks: [trade], questions_per_task: 1, rounds: 3, judge_every: 3, exemplars: false}
   by_items: {file: own/inn.yaml, items: own/items.yaml, tasks: [trade]}
   by_questions: {file: own/inn.yaml, questions: own/items.yaml, tasks: [trade], personas: own/personas.csv}
-  chat_logs: {recorded: {march: logs}, personas: odile.json}
+  character: {recorded: {march: logs}, personas: odile.json}
   desk:
     file: own/desk.yaml
     market: own/prices.csv
