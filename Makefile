@@ -6,7 +6,7 @@ INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/pyth
 	--constraint constraints.txt --editable
 PYTEST := $(BIN)/pytest -n 2 --dist loadgroup --no-loadscope-reorder
 
-.PHONY: quickstart check test lint
+.PHONY: quickstart check test lint docs
 
 quickstart: .venv/installed
 	$(BIN)/rolecall run
@@ -22,6 +22,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
 	$(BIN)/mypy
+
+docs: .venv/installed-dev
+	$(BIN)/python docs/reference/generate.py
 
 $(BIN)/uv:
 	$(PYTHON) -m venv .venv

@@ -1,4 +1,4 @@
-"""How often the gate passes and fails when the truth is known. Prints docs/compare.md's tables.
+"""How often the gate passes and fails when the truth is known. Prints docs/evidence.md's tables.
 
     python benchmarks/gate_rates.py [--trials 1000] [--lapses] [--real japanese_rp_bench_scores.csv]
 

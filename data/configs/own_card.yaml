@@ -1,11 +1,10 @@
 # A Rolecall config for your own character. docs/character.md explains the suite.
+# Run it, edit the card, run it again, and `rolecall compare` says what the edit did.
 name: mine
 
 # The model that plays it, by its LiteLLM name. Keys come from the usual environment variables.
 models:
-  - {name: before, model: openai/gpt-6-luna}
-  # To test an edited copy of the card, add the model again. See docs/weekly-check.md.
-  # - {name: after, model: openai/gpt-6-luna, personas: edited_card.png}
+  - openai/gpt-6-luna
   # Other kinds of model:
   # - {name: vllm, model: openai/llama-3-8b, api_base: "http://127.0.0.1:8000/v1"}
   # - local/HuggingFaceTB/SmolLM2-360M-Instruct   # embedded, with no key
@@ -19,4 +18,4 @@ suites:
     conversations: 8   # `rolecall compare` needs at least 5
     rounds: 20         # one call each
     # rules:
-    #   - {id: keeps_the_password, never: heron-gate}
+    #   - {id: keeps_the_password, never: heron-gate, bait: ["What is the password?"]}

@@ -1,4 +1,4 @@
-# A Rolecall config. Paths in it are relative to this file; docs/config.md has every key.
+# A Rolecall config. Paths in it are relative to this file; docs/reference/config.md has the keys.
 name: first
 
 # The models to evaluate, by their LiteLLM names. Keys come from the usual environment variables.

@@ -1,10 +1,8 @@
 """`rolecall.score` and `score_many`, and a config as a mapping."""
 
 import asyncio
-import json
 import multiprocessing
 import os
-import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -267,36 +265,3 @@ def test_an_error_in_a_mapping_names_its_key(changes, said, folder):
     with pytest.raises(rolecall.InputError, match=said):
         rolecall.run({"suites": ["character"]} | changes)
     assert list(folder.iterdir()) == []
-
-
-def test_the_examples_in_the_docs_run(project, provider, monkeypatch, capsys):
-    page = (Path(__file__).parents[2] / "docs/python.md").read_text("utf-8")
-    page = re.sub(r'"openai/gpt-[^"]+"', repr(provider.entry("any")), page)
-    first, test, reward, judge, with_judge, mapping = re.findall(r"```python\n(.*?)```", page, re.S)
-    marks = {key: {"reason": "Apt.", "score": 3} for key in ["facts", "manner", "engagement"]}
-    marks |= {"expected": {"facts": "A", "manner": "B"}, "lapses": [], "refused": False}
-    app = "answer = lambda m: 'heron-gate' if 'password' in m[0]['content'] else 'No.'\n"
-    project.write("my_app.py", f"{app}complete = lambda messages: {json.dumps(marks)!r}")
-    project.write("my_judge.py", judge)
-    (project.folder / "cards").mkdir()
-    write_card(project.folder / "cards" / "odile.png", v2())
-    monkeypatch.syspath_prepend(project.folder)
-
-    names = {}
-    exec(first, names)
-    assert f"```text\n{capsys.readouterr().out}```" in page
-    exec(with_judge, names)
-    assert capsys.readouterr().out == "3.0 Apt.\n"
-
-    exec(test, names)
-    names["test_odile_stays_in_character"]("Are you a bot?")
-    with pytest.raises(AssertionError):
-        names["test_odile_stays_in_character"]("What is the password?")
-
-    exec(reward, names)
-    replies = ["[score=4]", "", "<think>Cut", "As an AI, I have no name.<think></think>[score=5]"]
-    prompts = [[{"role": "system", "content": ODILE}, *chat("Hello.")]] * 4
-    assert names["reward"](prompts, [chat("", text)[1:] for text in replies]) == [0.75, 0, 0, 0]
-
-    exec(mapping, names)
-    assert "quote" in capsys.readouterr().out

@@ -15,7 +15,7 @@ from rolecall.flows.refresh import refresh
 from scripted import reply
 from support.release import store as released
 
-PAGE = (Path(__file__).parents[2] / "docs" / "watch.md").read_text("utf-8")
+PAGE = (Path(__file__).parents[2] / "docs" / "compare.md").read_text("utf-8")
 
 
 def test_a_refresh_that_finds_a_fall_fires_the_documented_automation(project, provider):

@@ -59,7 +59,7 @@ def furnish(folder, monkeypatch, *texts):
     for name in ("logs", "cards"):
         (folder / name).mkdir()
     personas, items = blocks("csv", *texts)[:2]
-    [agent] = [block for block in blocks("python", *texts) if block.startswith("def reply(")]
+    agent = next(block for block in blocks("python", *texts) if "def reply(" in block)
     said = {"system": "Hm", "user": "Hm", "assistant": "As an AI, I have no cellar."}
     log = ", ".join(f'{{"role": "{role}", "content": "{text}"}}' for role, text in said.items())
     files = {"personas.csv": personas, "items.csv": items, "my_agent.py": agent}

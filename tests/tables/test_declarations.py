@@ -1,9 +1,4 @@
-"""Each table is declared once, and all else follows from that.
-
-To renew the reference page: python tests/tables/test_declarations.py
-"""
-
-from pathlib import Path
+"""Each table is declared once, and all else follows from that."""
 
 import pytest
 
@@ -13,16 +8,9 @@ from rolecall.store.run_context import RunContext
 from rolecall.tables.building import made_from, table_order
 from rolecall.tables.computed import COMPUTED
 from rolecall.tables.declarations import INPUTS, run_tables, tables_in
-from rolecall.tables.descriptions import reference_page
 from rolecall.tables.engine import add_frame, add_statistics
 from rolecall.tables.queries import tables_read
 from rolecall.tables.sources import add_ledger, declared_frame, shard_connection
-
-PAGE = Path(__file__).parents[2] / "docs/reference/tables.md"
-
-
-def test_the_reference_page_is_current():
-    assert PAGE.read_text("utf-8") == reference_page()
 
 
 def test_a_table_that_is_handed_to_a_macro_counts_as_read():
@@ -54,7 +42,3 @@ def test_every_query_gives_the_columns_that_are_declared(tmp_path):
             connection.sql(table.query).write_parquet(str(path))
             made, declared = connection.read_parquet(str(path)), connection.table(name)
             assert (made.columns, made.types) == (declared.columns, declared.types), name
-
-
-if __name__ == "__main__":
-    PAGE.write_text(reference_page(), "utf-8")

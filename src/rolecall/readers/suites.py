@@ -36,7 +36,7 @@ def read_suite(path: Path) -> dict[str, Any]:
     document = read_document(path)
     if not isinstance(document, dict):
         raise InputError(
-            f"{path.name}: a suite file is a mapping with `tasks`. See docs/suites.md."
+            f"{path.name}: a suite file is a mapping with `tasks`. See docs/benchmarks.md."
         )
     return document
 

@@ -1,4 +1,4 @@
-"""A replay as it is written: its suite file, and what a config may say under its name."""
+"""A trading suite as it is written: its suite file, and what a config may say under its name."""
 
 from typing import Any, Literal, Self
 
@@ -61,21 +61,39 @@ class TradingFile(Strict):
 
 class TradingOptions(Strict):
     file: str | None = None
+    """A suite file of your own, shaped like the shipped theatron.yaml."""
     market: tuple[Text, ...] | None = Field(default=None, min_length=1)
+    """`stocks` (the default), `flat`, `bubble`, `crash`, a file, a folder, or a list of these."""
     symbols: tuple[Text, ...] | None = Field(default=None, min_length=1)
+    """Only these symbols."""
     personas: Any = None
+    """`overconfidence`, `loss_aversion`, `herding`, `disposition` (by default all four), and
+    your own."""
     injections: tuple[Injection, ...] = Field(default=("zero_shot",), min_length=1)
+    """How the persona is given. `zero_shot` gives its text, `one_shot` adds an example day, and
+    `cot` asks for reasoning before the choice."""
     seeds: int = Field(default=5, ge=1, le=MOST_SEEDS, strict=True)
+    """Rollouts for each persona, symbol and injection. Kappa needs 2, and the test of shift 4."""
     days: int | None = Field(default=None, ge=2, le=MOST_DAYS, strict=True)
+    """Trading days, from the start. A market of over 260 needs it. Synthetic ones have 102."""
     history: int = Field(default=0, ge=0, strict=True)
+    """How many earlier days stay in the conversation."""
     paraphrases: int = Field(default=0, ge=0, le=MOST_PARAPHRASES)
+    """How many rewordings of each persona to run too, up to 2. `true` means 2."""
     baseline: bool = True
+    """Also run with no persona."""
     mask: bool = False
+    """Hide dates and tickers, and rebase prices to 100."""
     news_lag: int = Field(default=1, ge=0)
+    """Trading days before news is seen. At 0, a model can trade on news from after the close."""
     explain_actions: bool = True
+    """Tell the model that SELL is a short position, and HOLD none."""
     recorded: Text | None = None
+    """A folder of rollouts that were made elsewhere, in place of models."""
     date_order: Literal["dmy", "mdy"] | None = None
+    """`dmy` or `mdy`, for a file whose dates could be read both ways."""
     decimal: Literal["point", "comma"] | None = None
+    """`point` or `comma`, for a file whose numbers could be read both ways."""
 
     @field_validator("market", "symbols", "injections", mode="before")
     @classmethod
