@@ -16,7 +16,10 @@ from os import environ
 from pathlib import Path
 from typing import Any
 
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "support"))
+
 from makers import Charge, Makers
+from rolecall.base.environment import switch_off_telemetry
 from scripted import Provider, in_rounds, verdict
 
 from billing import JUDGES, REPLY, dollars, fewest, tokens
@@ -86,5 +89,6 @@ if __name__ == "__main__":
     parser.add_argument("against", help="the other version's `rolecall` command")
     parser.add_argument("--judge", default=JUDGES[0])
     given = parser.parse_args()
+    switch_off_telemetry()
     commands = [[sys.executable, "-m", "rolecall"], shlex.split(given.against)]
     sys.exit(print_table(figures(*(judges_bill(each, given.judge) for each in commands))))
