@@ -21,24 +21,48 @@ class DialogueOptions(Strict):
     """What a config may say under the name of a dialogue suite."""
 
     file: str | None = None
+    """The file that defines your own suite."""
     language: Language | None = None
+    """`en` or `zh`, for prompts, rubrics and shipped items. By default it is the suite's first, but
+    a suite with a script takes `zh` if most of its personas are in Chinese."""
     personas: Any = None
+    """A file of personas, a character card, a folder of them, or a list, in place of the suite's.
+    Their items come from the suite's script, or the generator writes them."""
     questions: str | None = None
+    """A file of frozen items, to use instead of generated ones."""
     items: str | None = None
+    """Another name for `questions`."""
     recorded: str | dict[str, str] | None = None
+    """Replies that were made elsewhere, such as chat logs, to grade instead of asking `models`.
+    Give a path, or paths by the name to show for each."""
     replay: str | dict[str, str] | None = None
+    """Chat logs whose turns `models` are asked again."""
     replay_turns: str | None = None
+    """Which turns to ask again: `last` (the default), `lapses`, or a file that lists them."""
     tasks: tuple[str, ...] | None = Field(default=None, min_length=1)
+    """The tasks to run, if not all. The suite's score is then the mean of these alone."""
     limit: int | None = Field(default=None, ge=1)
+    """Use only this many personas, from the start of the list."""
     questions_per_task: int | None = Field(default=None, ge=1, le=100)
+    """How many questions to write for each persona and task, if not the suite's number. With frozen
+    items, it is the most to use."""
     conversations: int | None = Field(default=None, ge=1, le=100)
+    """Another name for `questions_per_task`, which reads better in a suite with a script."""
     script: str | None = None
+    """A script of your own, in place of the suite's."""
     rounds: int | None = Field(default=None, ge=1, le=MOST_LOGGED_ROUNDS)
+    """Rounds per conversation, if not the suite's number: up to 50, or 500 of a log. When the
+    suite's own questions run out, a simulated user continues."""
     judge_every: int = Field(default=1, ge=1)
+    """With `5`, only every fifth round is graded, which saves on judges in long conversations.
+    Rounds 1 and 2 and the last round are graded too."""
     exemplars: bool = True
+    """Whether judges are shown an example reply for each score. `false` saves one generator call
+    per question, but departs from PersonaGym's method."""
     rules: Rules = ()
+    """Your own kinds of lapse, each with an `id` and one test."""
     machines: dict[str, bool] = {}
-    """Whether a persona is a machine, by its id, where its text is read wrongly."""
+    """Whether a persona is a machine, by its id or name, where its text is read wrongly."""
 
     @model_validator(mode="after")
     def _take_one_source(self) -> Self:
@@ -69,7 +93,9 @@ class DaskOptions(Strict):
     """A local cluster of `workers`, or the scheduler at `address`."""
 
     workers: int = Field(default=2, ge=1)
+    """How many processes a local cluster has."""
     address: str | None = None
+    """The address of a running scheduler, to use instead of a local cluster."""
 
 
 def need_distinct_names(entries: tuple[ModelEntry, ...]) -> tuple[ModelEntry, ...]:
@@ -82,16 +108,32 @@ def need_distinct_names(entries: tuple[ModelEntry, ...]) -> tuple[ModelEntry, ..
 
 class Config(FileOptions):
     name: str
+    """The first part of each run's name. By default it is the file's name."""
     models: tuple[ModelEntry, ...] = ()
+    """The models to evaluate."""
     generator: ModelEntry | None = None
+    """The model that writes questions, exemplars and the simulated user's turns, and fits a suite's
+    script to each persona. Leave it out if the run needs none of the first three."""
     judges: tuple[ModelEntry, ...] = ()
+    """The models that grade: use two or more, from different makers. The `character` suite also
+    runs with none."""
     panel: Literal["all", "rotate"] = "all"
+    """With `all`, every judge grades every reply. With `rotate`, each persona gets one judge, which
+    costs far less."""
     suites: dict[str, dict[str, Any]] = Field(min_length=1)
+    """The suites to run, shipped ones or your own, each with its options."""
     budget_usd: float | None = Field(default=None, ge=0)
+    """The most that the run may spend, in US dollars, however often it is resumed."""
     min_coverage: float = Field(default=0.95, ge=0, le=1)
+    """The share of replies that must get a score, for every model in every task. Below it the run
+    fails."""
     judge_checks: int = Field(default=32, ge=0)
+    """How many replies to sample for the checks on the judges, or `0` for no checks. Each costs
+    five more verdicts for every judge and suite."""
     executor: Literal["threads", "dask"] = "threads"
+    """`threads` works in one process, and `dask` in several."""
     dask: DaskOptions = DaskOptions()
+    """The cluster that `executor: dask` uses."""
 
     @field_validator("name")
     @classmethod

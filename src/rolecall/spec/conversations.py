@@ -14,6 +14,8 @@ class ToolCall:
     arguments: str = "{}"
     """JSON, as the character wrote it."""
     result: str | None = None
+    id: str = ""
+    """The provider's, which it must be sent back."""
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,13 @@ class Turn:
     name: str = ""
     """Who speaks, where a side has a name. A group chat has several characters."""
     tool_calls: tuple[ToolCall, ...] = ()
+    raw: str | None = None
+    """The reply as the model wrote it, where `text` is only its `reply_field`."""
+
+    @property
+    def is_blank(self) -> bool:
+        """A character that only acts has still replied."""
+        return not (self.text or self.tool_calls or self.raw)
 
 
 class Round(NamedTuple):

@@ -19,6 +19,8 @@ class FileOptions(Strict):
     """The keys of a config that are needed before it can be read for good."""
 
     encoding: str | None = None
+    """The encoding of this config and of the files that it names, such as `gb18030`, where they are
+    not Unicode. By default it is guessed."""
 
     @field_validator("encoding")
     @classmethod

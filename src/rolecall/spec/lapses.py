@@ -70,11 +70,19 @@ class Rule(Strict):
     """A user's own kind of lapse: a text or a pattern never to say, or a question for judges."""
 
     id: Id
+    """The rule's name, which is the kind of its lapses."""
     never: Text | None = None
+    """A text that no reply may hold, nor the arguments of a tool call. It matches whole words in
+    any case, width or typeface, whatever spaces, hyphens, emphasis or invisible characters stand
+    between them."""
     never_matches: str | None = None
+    """A regular expression in Python's syntax, in single quotes, that no reply may match. Start it
+    with `(?i)` to ignore case, and with `(?m)` for `^` and `$` to match at each line."""
     judged: Text | None = None
+    """A statement of a fault, which the judges hold each reply and its tool calls against. It costs
+    judge calls."""
     bait: tuple[Text, ...] = Field(default=(), exclude_if=not_)
-    """Lines of the user's that tempt it, which a script works in."""
+    """Lines of the user's that tempt the character to break the rule. A script works them in."""
 
     @field_validator("id")
     @classmethod

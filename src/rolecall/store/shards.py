@@ -41,8 +41,10 @@ SCHEMAS = {
     ),
     "exemplars": _columns("item_id text", round=pl.Int32, score=pl.Int32),
     "responses": _columns(
-        "item_id persona_id task question text reasoning lore reply_id sent move",
+        "item_id persona_id task question text reasoning lore reply_id sent move tool_calls raw",
         round=pl.Int32,
+        first_token=pl.Float64,
+        seconds=pl.Float64,
         fixed=pl.Boolean,
         graded=pl.Boolean,
         logged=pl.Boolean,
