@@ -3,7 +3,7 @@
 import json
 import re
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from os.path import commonprefix
 from pathlib import Path
 
@@ -41,8 +41,12 @@ Reader = Callable[[str], dict[int, Verdict]]
 
 
 def export_prompts(suite: Suite, rated: Sequence[Rated], folder: Path, per_file: int) -> None:
+    write_batches({id_: prompt for _, id_, prompt, _ in _questions(suite, rated)}, folder, per_file)
+
+
+def write_batches(by_id: Mapping[str, str], folder: Path, per_file: int) -> None:
     # The ids are hashes, so their order is a shuffle.
-    prompts = sorted({id_: prompt for _, id_, prompt, _ in _questions(suite, rated)}.items())
+    prompts = sorted(by_id.items())
     shared = commonprefix([text for _, text in prompts]).rpartition("\n\n")[0]  # noqa: RUF071
     room = LONGEST_FILE - len(_HEADING + shared) - LONGEST_LINE
     files: list[list[str]] = []
@@ -61,10 +65,7 @@ def export_prompts(suite: Suite, rated: Sequence[Rated], folder: Path, per_file:
     print(f"Wrote {len(prompts)} prompts to {len(files)} files in {folder}.")
 
 
-def read_answers(suite: Suite, rated: Sequence[Rated], folder: Path) -> dict[str, Verdict]:
-    """Each answer goes through the product's own reader. None is asked for a second time."""
-    questions = _questions(suite, rated)
-    known = {id_ for _, id_, *_ in questions}
+def answers_in(folder: Path, known: Container[str]) -> dict[str, str]:
     answers = {}
     for path in sorted(folder.glob("*.answers.jsonl")):
         for place, line in numbered_lines(path):
@@ -82,6 +83,13 @@ def read_answers(suite: Suite, rated: Sequence[Rated], folder: Path) -> dict[str
                 print(f"{place}: no prompt of today's has the id {id_}.", file=sys.stderr)
     if not answers:
         raise InputError(f"{folder}: no *.answers.jsonl file answers these prompts.")
+    return answers
+
+
+def read_answers(suite: Suite, rated: Sequence[Rated], folder: Path) -> dict[str, Verdict]:
+    """Each answer goes through the product's own reader. None is asked for a second time."""
+    questions = _questions(suite, rated)
+    answers = answers_in(folder, {id_ for _, id_, *_ in questions})
     verdicts = {}
     for row, id_, _, read in questions:
         try:
