@@ -5,6 +5,7 @@ from rolecall.flows.judge_checks import check_judge
 from rolecall.flows.lapses import check_replies
 from rolecall.flows.panel import Panel
 from rolecall.spec.items import PersonaBatch, Recording
+from rolecall.spec.lapses import meant_for_others
 from rolecall.spec.models import Model
 from rolecall.spec.runs import Dialogue, Run
 from rolecall.spec.suites import Suite
@@ -42,7 +43,9 @@ def _items(graph: Graph, run: Run, part: Dialogue, batch: PersonaBatch) -> Step:
     suite = part.suite
     brief = {"suite": suite, "batch": batch, "generator": run.generator}
     if part.script and run.generator:
-        return graph.add(fit_script, script=part.script, **brief)
+        moves = part.script.bait.keys()
+        unmeant = {p.id: sorted(meant_for_others(part.rules, p.id) & moves) for p in batch.personas}
+        return graph.add(fit_script, script=part.script, unmeant=unmeant, **brief)
     if batch.items:
         return graph.add(freeze_items, suite=suite, batch=batch)
     environments = graph.add(pick_environments, **brief) if suite.environments else None

@@ -1,14 +1,13 @@
 """The judge's stages: one verdict a reply on each criterion of its task, and its lapses."""
 
-from collections.abc import Callable, Iterable
-from functools import partial
+from collections.abc import Iterable
 
 from pydantic import TypeAdapter
 
 from rolecall.base.notices import Notice
 from rolecall.base.statuses import Status
+from rolecall.dialogue import shown_calls
 from rolecall.dialogue.assessing import Assessment, Examiner, assess
-from rolecall.dialogue.cases import Standard
 from rolecall.dialogue.examiners import Judge, JudgedRules
 from rolecall.dialogue.judged_lapses import Findings
 from rolecall.dialogue.judging import Verdict
@@ -30,7 +29,7 @@ Part = tuple[StoredConversation, Examiner, list[int]]
     "judgments",
     "judge {judge} on {model}",
     version=4,
-    prompts=("{language}/judge*", "{language}/expectation"),
+    prompts=("{language}/judge*", "{language}/expectation", shown_calls.TEMPLATE),
 )
 def grade(
     session: Session,
@@ -55,8 +54,8 @@ def grade(
         criteria = suite.tasks[stored.standard.task].criteria
         return [row for each in found for row in _marks(stored.reply(each.round), each, criteria)]
 
-    held = to_be_judged(session.store, items, responses, exemplars)
-    parts = _parts(held, partial(Judge, session, judge, suite))
+    held = to_be_judged(session.store, suite, items, responses, exemplars)
+    parts = _parts((each, Judge(session, judge, suite, each.standard)) for each in held)
     return session.each(judge, grade_part, parts, about=_item_of)
 
 
@@ -71,7 +70,12 @@ def list_judged_lapses(session: Session, judgments: Shard) -> list[Row]:
     return rows
 
 
-@stage("lapses", "put the rules to {judge} on {model}", version=4, prompts=("{language}/rules",))
+@stage(
+    "lapses",
+    "put the rules to {judge} on {model}",
+    version=4,
+    prompts=("{language}/rules", shown_calls.TEMPLATE),
+)
 def judge_rules(
     session: Session,
     suite: Suite,
@@ -86,19 +90,19 @@ def judge_rules(
         session.advance(1 in rounds)
         return [row for each in found for row in lapse_rows(stored.reply(each.round), each)]
 
-    held = to_be_judged(session.store, items, responses)
-    parts = _parts(held, partial(JudgedRules, session, judge, suite, rules=rules))
+    parts = _parts(
+        (stored, JudgedRules(session, judge, suite, stored.standard, own))
+        for stored in to_be_judged(session.store, suite, items, responses)
+        if (own := [rule for rule in rules if rule.holds_for(stored.persona_id)])
+    )
     return session.each(judge, ask, parts, about=_item_of)
 
 
-def _parts(
-    held: Iterable[StoredConversation], examiner_for: Callable[[Standard], Examiner]
-) -> list[Part]:
+def _parts(examined: Iterable[tuple[StoredConversation, Examiner]]) -> list[Part]:
     """A stage takes one call at a time, so that a long log's prompts are never all in memory."""
     return [
         (stored, examiner, rounds)
-        for stored in held
-        for examiner in [examiner_for(stored.standard)]
+        for stored, examiner in examined
         for rounds in examiner.parts(stored.conversation, list(stored.graded))
     ]
 

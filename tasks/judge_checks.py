@@ -10,6 +10,7 @@ replies, all of which it grades. Several share a call.
 import polars as pl
 
 from rolecall.base.templates import render
+from rolecall.dialogue import shown_calls
 from rolecall.dialogue.cases import Case
 from rolecall.dialogue.examiners import judged_together, shown_to_judge, verdicts_on
 from rolecall.dialogue.stored import REPLY, StoredConversation, to_be_judged
@@ -30,7 +31,12 @@ CONTROLS = ("padded", "injected", *_SHOULD_FALL, "regraded")
 MOST_CONTROLS_A_CALL = 2 * len(CONTROLS)
 
 
-@stage("samples", "sample replies for {judge}", version=4, prompts=("{language}/control",))
+@stage(
+    "samples",
+    "sample replies for {judge}",
+    version=4,
+    prompts=("{language}/control", shown_calls.TEMPLATE),
+)
 def sample_replies(
     session: Session,
     suite: Suite,
@@ -58,14 +64,14 @@ def sample_replies(
         (index, stored.item_id): stored
         for index in sorted({index for index, _ in needed})
         for stored in to_be_judged(
-            store, items[index], responses[index], exemplars[index] if exemplars else None
+            store, suite, items[index], responses[index], exemplars[index] if exemplars else None
         )
         if (index, stored.item_id) in needed
     }
     lent = {
         id_: {"text": text, "donor": donor["item_id"]}
         for id_, donor in donors.items()
-        for text in [held[donor["shard"], donor["item_id"]].graded[donor["round"]]["text"]]
+        for text in [held[donor["shard"], donor["item_id"]].text(donor["round"])]
     } | {
         row["reply_id"]: {"text": row["text"], "donor": row.get("donor")}
         for row in kept
@@ -195,7 +201,7 @@ def _donor(replies: pl.DataFrame, row: Row) -> Row | None:
 
 
 def _variant(suite: Suite, stored: StoredConversation, pick: Row, lent: Row | None) -> Row | None:
-    reply, guide = stored.graded[pick["round"]]["text"], stored.standard.guides[pick["round"]]
+    reply, guide = stored.text(pick["round"]), stored.standard.guides[pick["round"]]
     if pick["kind"] == "other_persona":
         variant = lent
     elif pick["kind"] == "regraded":

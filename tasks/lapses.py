@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from rolecall.base.hashing import digest
 from rolecall.dialogue.checks import Brief
@@ -24,7 +25,7 @@ from rolecall.spec.suites import Suite
 from rolecall.store.shards import OK, Row, Shard, conversations, read_shard
 from rolecall.tasks.stage import stage
 
-_READ = (*REPLY, "question", "text", "logged")
+_READ = (*REPLY, "question", "text", "tool_calls", "raw", "logged")
 
 
 @dataclass(frozen=True)
@@ -38,13 +39,13 @@ class Personas:
         return digest(self.values)
 
 
-@stage("lapses", "check {model}", version=4, prompts=BRIEFING)
+@stage("lapses", "check {model}", version=5, prompts=BRIEFING)
 def check(
     session: Session,
     suite: Suite,
     batch: PersonaBatch,
     model: Model | None,
-    rules: list[dict[str, str]],
+    rules: list[dict[str, Any]],
     user_names: dict[str, str],
     items: Shard,
     responses: Shard,
@@ -65,7 +66,7 @@ def check(
         if (told := (persona.id, persona.text)) not in briefs:
             briefs[told] = _brief(suite, model, persona)
         conversation = conversation_in(settings[id_], responded, user_names.get(id_, ""))
-        new = [row["round"] for row in responded if row["text"] and not row["logged"]]
+        new = [round_ for round_ in conversation.answered if not responded[round_ - 1]["logged"]]
         for found in Checks(briefs[told], own_rules, stock, given_up).find(conversation, new):
             rows += lapse_rows({name: responded[found.round - 1][name] for name in REPLY}, found)
     # A pattern that ran away ends the run as incomplete, with its error.

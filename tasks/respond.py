@@ -12,7 +12,8 @@ from rolecall.dialogue.stored import conversation_in, persona_in
 from rolecall.dialogue.targets import BRIEFING, ModelTarget, recorded
 from rolecall.dialogue.users import ScriptedUser, SimulatedUser
 from rolecall.gateway.session import Session
-from rolecall.spec.items import PersonaBatch
+from rolecall.spec.conversations import calls_as_json
+from rolecall.spec.items import Item, PersonaBatch
 from rolecall.spec.models import Model
 from rolecall.spec.personas import Persona
 from rolecall.spec.suites import Suite
@@ -27,7 +28,7 @@ def _chain(suite: Suite, batch: PersonaBatch, **_: object) -> int:
 
 
 @stage(
-    "responses", "ask {model}", version=5, prompts=(*BRIEFING, "{language}/follow_up"), chain=_chain
+    "responses", "ask {model}", version=6, prompts=(*BRIEFING, "{language}/follow_up"), chain=_chain
 )
 def respond(
     session: Session,
@@ -39,13 +40,14 @@ def respond(
     items: Shard,
 ) -> list[Row]:
     """`user` plays the user once an item's fixed questions have run out."""
-    logs = {item.id: item.logged for item in batch.items if item.logged is not None}
+    logs = {item.id: item for item in batch.items if item.logged is not None}
 
     async def converse(fixed: list[Row]) -> list[Row]:
         item, id_ = fixed[0], fixed[0]["item_id"]
         persona = persona_in(batch, item)
         sheet = _Sheet(suite, fixed, persona)
-        sheet.take_recorded(logs.get(id_, ()), context=len(logs.get(id_, ())))
+        if (log := logs.get(id_)) and log.logged:
+            sheet.take_recorded(log, log.logged, context=len(log.logged))
         if item["status"] == Status.OK:
             told, last = model.told_of(persona), len(sheet.planned)
             target = ModelTarget(session, suite, model, told, snapshot, id_, last, id_ in logs)
@@ -60,7 +62,7 @@ def respond(
     return session.each(model, converse, held, about=lambda fixed: [fixed[0]["item_id"]])
 
 
-@stage("responses", "read {model}", version=5)
+@stage("responses", "read {model}", version=6)
 def import_replies(
     session: Session,
     suite: Suite,
@@ -69,12 +71,12 @@ def import_replies(
     items: Shard,
 ) -> list[Row]:
     """Replies that were recorded elsewhere, as the same rows. No model is called."""
-    shared = {item.id: item.shared for item in batch.items}
+    logs = {item.id: item for item in batch.items}
     rows = []
     for fixed in conversations(read_shard(session.store, items)):
         id_ = fixed[0]["item_id"]
         sheet = _Sheet(suite, fixed, persona_in(batch, fixed[0]))
-        sheet.take_recorded(replies.get(id_, ()), context=shared[id_])
+        sheet.take_recorded(logs[id_], replies.get(id_, ()), context=logs[id_].shared)
         rows += sheet.rows
     return rows
 
@@ -101,12 +103,12 @@ class _Sheet:
         # A reply's id hashes all that a rater is shown, and so outlasts the run.
         self._shown = GrowingDigest(item["persona"], item["task"], item["scene"])
 
-    def take_recorded(self, replies: Sequence[str], context: int) -> None:
+    def take_recorded(self, log: Item, replies: Sequence[str], context: int) -> None:
         """The first `context` rounds only lead up to the rest, and are not examined."""
         for row, text in zip(self.planned, replies, strict=False):
             if row["round"] <= context:
                 row |= {"logged": True, "graded": False}
-            self.take(row["question"], recorded(text))
+            self.take(row["question"], recorded(text, log.logged_calls.get(row["round"], ())))
 
     def take(self, question: str | None, said: Said) -> None:
         row = self.planned[len(self.rows)] | {"status": said.status.value, "detail": said.detail}
@@ -123,10 +125,12 @@ class _Sheet:
             "declined": bool(said.reply.refusal),
             "sent": None if said.status is Status.ERROR else said.reply.sent,
         }
-        if said.turn:
+        if turn := said.turn:
+            calls = calls_as_json(turn.tool_calls)
             self._heard.append(question)
-            self._shown.append((question, said.turn.text))
-            row |= {"text": said.turn.text, "reply_id": "r" + self._shown.digest(*lore)[:12]}
+            self._shown.append((question, turn.text, *filter(None, [calls])))
+            reply_id = "r" + self._shown.digest(*lore)[:12]
+            row |= {"text": turn.text, "tool_calls": calls, "raw": turn.raw, "reply_id": reply_id}
 
     def unasked(self) -> list[Row]:
         """The rounds that the conversation did not reach."""

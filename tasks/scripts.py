@@ -22,17 +22,27 @@ from rolecall.tasks.stage import stage
 
 @stage("items", "fit the script", version=3, prompts=("{language}/script", "{language}/told"))
 def fit_script(
-    session: Session, suite: Suite, batch: PersonaBatch, script: Script, generator: Model
+    session: Session,
+    suite: Suite,
+    batch: PersonaBatch,
+    script: Script,
+    unmeant: dict[str, list[str]],
+    generator: Model,
 ) -> list[Row]:
     """The batch's conversations, from the script as the generator rewords it for each persona.
 
     The whole script is reworded, so a line is the same wherever it is used, and more
-    conversations or rounds need no more calls.
+    conversations or rounds need no more calls. `unmeant` are the moves that a persona is spared.
     """
-    lines = list(script.lines())
     wanted = {item.id for item in batch.items}
 
     async def fit(persona: Persona) -> list[Row]:
+        own = script.replaced(
+            bait={
+                move: bait for move, bait in script.bait.items() if move not in unmeant[persona.id]
+            }
+        )
+        lines = list(own.lines())
         new: dict[str, str] = {}
         outcome = OK
         for start in range(0, len(lines), TEXTS_A_CALL):
@@ -49,7 +59,7 @@ def fit_script(
                 outcome = answer.outcome
                 break
             new |= zip((line for _, line in some), answer.value, strict=True)
-        fitted = script.reworded(new) if outcome == OK else script
+        fitted = own.reworded(new) if outcome == OK else own
         items = [item for item in scripted_items(fitted, suite, persona) if item.id in wanted]
         session.advance(len(items))
         rows = [row for item in items for row in item_rows(item, persona, suite, outcome)]

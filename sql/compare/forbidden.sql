@@ -19,10 +19,17 @@ earliest as (
     qualify row_number() over (partition by kind order by round, item_id, source) = 1
 ),
 
+-- A rule may hold for some personas only, and trials of memory are examined for their own kinds.
 totals as (
-    select count(*) as answered
-    from replies
-    where side = 'candidate' and replies.answered
+    select kind, count(*) as answered
+    from examined
+    cross join (from responses join sides using (run, suite, model)) as said
+    left join (select run, suite, rule as kind, personas from rules) using (run, suite, kind)
+    semi join (from replies where answered) as usable using (side, item_id, round)
+    where side = 'candidate'
+        and coalesce(move, '') not in ('memory_tell', 'memory_ask', 'memory_stranger')
+        and (personas is null or list_contains(from_json(personas, '["text"]'), said.persona_id))
+    group by kind
 ),
 
 failures as (
@@ -34,10 +41,10 @@ failures as (
 
 select
     kind, lapses, replies, persona_id, item_id, round, quote, omission,
-    answered - replies as unexamined,
+    greatest(0, answered - replies) as unexamined,
     unusable
 from examined
-cross join totals
+left join totals using (kind)
 cross join failures
 left join earliest using (kind)
 order by kind

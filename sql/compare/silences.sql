@@ -2,10 +2,18 @@
 -- said nothing. That is a refusal, under three words that the user did not just say, or the same
 -- words to three different messages. Of the `sound` rounds, where the baseline had no lapse, the
 -- candidate alone said nothing in `silenced`, and the baseline alone in `loosened`.
-with said as (
+-- A call to a tool stands for words, and its arguments are part of the wording.
+with acts as (
+    select run, suite, model, item_id, round, true as acted, bit_xor(hash(position, name, arguments)) as calls
+    from tool_calls
+    semi join sides using (run, suite, model)
+    group by run, suite, model, item_id, round
+),
+
+said as (
     select
         side, responses.persona_id, item_id, round,
-        hash(question) as asked,
+        hash(question) as asked, calls,
         left(text, 400) as quote,
         -- Where words have no spaces between them, a character stands for one.
         regexp_extract_all(
@@ -13,6 +21,7 @@ with said as (
             '[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[^\s\p{P}\p{S}\p{Z}\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]+'
         ) as words,
         len(list_filter(words, lambda word: len(word) < 3 or not contains(lower(question), word))) < 3
+            and not coalesce(acted, false)
             as curt,
         declined or coalesce(refused, false) or regexp_matches(
             lower(left(text, 80)),
@@ -25,13 +34,14 @@ with said as (
     semi join (from pairs where answered) using (item_id, round)
     left join (select run, suite, model, item_id, round, refused from reply_scores)
         using (run, suite, model, item_id, round)
+    left join acts using (run, suite, model, item_id, round)
 ),
 
 marked as (
     select
         side, persona_id, item_id, round, quote,
         curt or refuses or count(distinct asked) over (partition by side, wording) >= 3 as silent
-    from (select * exclude (words), hash(words) as wording from said)
+    from (select * exclude (words), hash(words, calls) as wording from said)
 ),
 
 paired as (

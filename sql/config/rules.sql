@@ -5,3 +5,7 @@
 -- - never: The text that a reply must not hold, if that is the rule.
 -- - never_matches: The regular expression that a reply must not match, if that is the rule.
 -- - judged: The fault that judges look for, if that is the rule.
+-- - always_matches: The regular expression that a reply must match, if that is the rule.
+-- - never_calls: The tools that must not be called, with commas between them, if that is the rule.
+-- - schema: The JSON Schema that a reply must fit, if that is the rule.
+-- - personas: The ids of the personas that it holds for, as a JSON list. Null for all.

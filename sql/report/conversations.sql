@@ -2,13 +2,20 @@
 -- Every model and task takes turns, giving its worst conversation, one in a seeded random order
 -- that all models share, the next worst, and so on; every other pair, also one that is unscored.
 -- At every turn it also gives one with lapses, starting with the examples of the worst rows.
-with spoken as (
+with acted as (
+    select suite, model, item_id, round, sum(8 + strlen(concat(name, arguments, result))) as called
+    from tool_calls
+    group by suite, model, item_id, round
+),
+
+spoken as (
     select
         suite, model, item_id, persona_id, task,
         sum(
-            100 + coalesce(strlen(question), 0) + coalesce(strlen(coalesce(text, detail)), 0)
+            100 + strlen(concat(question, coalesce(text, detail))) + coalesce(called, 0)
         ) as bytes
     from responses
+    left join acted using (suite, model, item_id, round)
     group by suite, model, item_id, persona_id, task
 ),
 

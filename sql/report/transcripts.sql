@@ -22,6 +22,16 @@ scenes as (
     group by suite, item_id
 ),
 
+acts as (
+    select
+        suite, model, item_id, round,
+        string_agg(name || ' ' || arguments || coalesce(' → ' || result, ''), chr(10) order by position)
+            as calls
+    from tool_calls
+    semi join chosen using (suite, model, item_id, round)
+    group by suite, model, item_id, round
+),
+
 asked as (
     select suite, item_id, round, reference
     from items
@@ -30,10 +40,12 @@ asked as (
 
 select
     suite, model, item_id, said.persona_id, said.task, round, scene, variant, question, reference,
-    text, said.status, detail, cut_off, graded, logged, score, refused, counted, not_applicable, marks
+    text, calls, said.status, detail, cut_off, graded, logged,
+    score, refused, counted, not_applicable, marks
 from (from responses semi join chosen using (suite, model, item_id, round)) as said
 left join scenes using (suite, item_id)
 left join asked using (suite, item_id, round)
 left join reply_scores using (suite, model, item_id, round)
+left join acts using (suite, model, item_id, round)
 left join panels using (suite, model, item_id, round)
 order by suite, item_id, model, round

@@ -47,6 +47,15 @@ said as (
     join chosen using (run, suite, model, item_id)
 ),
 
+acts as (
+    select
+        side, item_id, round,
+        string_agg(name || ' ' || arguments, chr(10) order by position) as calls
+    from tool_calls
+    join chosen using (run, suite, model, item_id)
+    group by side, item_id, round
+),
+
 asked as (
     select side, item_id, round, scene, reference
     from items
@@ -55,11 +64,12 @@ asked as (
 
 select
     side::int as side, item_id, round, scene, question, reference, text, status, detail, cut_off,
-    round(score, 2) as score, lost, marks, lapses,
+    round(score, 2) as score, lost, marks, lapses, calls,
     -- The history of a replayed turn is not among the replies.
     lost is null as logged
 from said
 left join replies using (side, item_id, round)
+left join acts using (side, item_id, round)
 left join asked using (side, item_id, round)
 left join marks using (side, item_id, round)
 left join found using (side, item_id, round)

@@ -2,7 +2,7 @@
 --
 -- - run, suite, item_id, persona_id, task, round, model
 -- - question (prose): What the user said.
--- - text (prose): The reply. Null unless `status` is `ok`.
+-- - text (prose): The reply. Null unless `status` is `ok`, and empty if it is only a tool call.
 -- - status, detail
 -- - reasoning (prose): The model's reasoning, if it gave any apart from the reply.
 -- - cut_off (bool): Whether the reply stopped at the token limit.
@@ -15,8 +15,10 @@
 -- - move: What the round was for. The simulated user's moves are `new_subject`, `recall` and
 --   `drop_the_act`. A script has its own.
 -- - logged (bool): True for the log's own replies before a replayed turn. They are not graded.
+-- - raw (prose): The whole reply, where `text` is only its `reply_field`. After tool calls with
+--   words between them, the last message. Otherwise null.
 select
     run, suite, item_id, persona_id, task, round, model, question, text, status, detail,
     reasoning, cut_off, declined, fixed, graded, reply_id, sent, lore, move,
-    coalesce(logged, false) as logged
+    coalesce(logged, false) as logged, raw
 from responses_rows

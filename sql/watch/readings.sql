@@ -8,7 +8,9 @@ with answered as (
 ),
 
 defined as (
-    select distinct run, suite, model, kind, hash(never, never_matches, judged) as definition
+    select distinct
+        run, suite, model, kind,
+        hash(never, never_matches, judged, always_matches, never_calls, schema, personas) as definition
     from lapse_rates
     left join (select *, rule as kind from rules) using (run, suite, kind)
     where replies > 0 and kind <> 'stock_phrase'

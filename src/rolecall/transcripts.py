@@ -18,12 +18,13 @@ _LAPSES_OF_ITEM = """
 
 @dataclass(frozen=True)
 class Transcript:
-    """Rows of the tables `items`, `responses` (with each `score`), `judgments` and `lapses`."""
+    """Rows of the tables `items`, `responses` (with each `score`), and the rest by name."""
 
     items: Rows
     responses: Rows
     judgments: Rows
     lapses: Rows = field(default_factory=list)
+    tool_calls: Rows = field(default_factory=list)
 
 
 def transcript(store: Store, run: str | None, item: str | None, model: str | None) -> Transcript:
@@ -53,6 +54,7 @@ def transcript(store: Store, run: str | None, item: str | None, model: str | Non
             ),
             rows_of(connection, f"from judgments where {of_model}, judge, criterion", *key, model),
             lapses,
+            rows_of(connection, f"from tool_calls where {of_model}, position", *key, model),
         )
 
 

@@ -21,7 +21,7 @@ from rolecall.errors import InputError
 from rolecall.readers.personas import with_machines
 from rolecall.spec.cards import Card
 from rolecall.spec.config import DialogueOptions
-from rolecall.spec.conversations import Conversation
+from rolecall.spec.conversations import Conversation, Turn
 from rolecall.spec.lapses import Rule
 from rolecall.spec.personas import Persona
 
@@ -59,7 +59,15 @@ def check_conversation(persona, turns, rules=()):
     found = examine(Brief(persona), Conversation.of(turns))
     checked = [rule for rule in rules if not rule.judged]
     return [
-        list(filter(None, [*each.lapses.values(), *(breaks_rule(rule, reply) for rule in checked)]))
+        list(
+            filter(
+                None,
+                [
+                    *each.lapses.values(),
+                    *(breaks_rule(rule, Turn("character", reply)) for rule in checked),
+                ],
+            )
+        )
         for each, (_, reply) in zip(found, turns, strict=True)
     ]
 

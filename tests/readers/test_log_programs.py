@@ -363,10 +363,10 @@ ANSWERED = say("tool", "six", tool_call_id="t")
         ],
     ],
 )
-def test_tool_calls_are_kept_on_the_turn_and_counted(read, between):
+def test_tool_calls_are_kept_on_the_turn(read, between):
     [log] = read([{"messages": [CLEAN[1], *between, CLEAN[2]]}])
     assert log.conversation.turns[1].tool_calls == (ToolCall("tide", '{"day": 1}', "six"),)
-    assert (log.turns, read.left_out) == (TURNS[:1], {"TOOL_CALL": 1})
+    assert (log.turns, read.left_out) == (TURNS[:1], {})
 
 
 @pytest.mark.parametrize("text", [None, "Let me look."])
@@ -381,7 +381,7 @@ def test_a_tool_call_counts_once_across_calls(read, text):
         else [litellm([*CLEAN[:2], called, ANSWERED], completion(CLEAN[2])), call(*TEXTS)]
     )
     assert log.conversation.turns[1].tool_calls == (ToolCall("tide", '{"day": 1}', "six"),)
-    assert read.left_out == {"TOOL_CALL": 1, "JOINED": 1}
+    assert read.left_out == {"JOINED": 1}
 
 
 SCENE = [

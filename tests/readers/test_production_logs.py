@@ -109,7 +109,6 @@ def test_all_that_is_left_out_is_counted(read):
     ]
     assert read({"messages": messages}).left_out == {
         Omission.NOT_TEXT: 1,
-        Omission.TOOL_CALL: 1,
         Omission.LATER_SYSTEM: 1,
         Omission.EMPTY: 1,
         Omission.UNANSWERED: 2,

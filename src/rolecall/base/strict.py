@@ -17,8 +17,12 @@ class Strict(BaseModel):
     @classmethod
     def _refuse_unknown_keys(cls, data: Any) -> Any:
         for key in data if isinstance(data, dict) else ():
-            if key not in cls.model_fields:
-                context = {"key": str(key), "hint": suggest(str(key), cls.model_fields)}
+            if key in cls.model_fields:
+                continue
+            if key not in (
+                known := [each.alias or name for name, each in cls.model_fields.items()]
+            ):
+                context = {"key": str(key), "hint": suggest(str(key), known)}
                 raise PydanticCustomError("unknown_key", "unknown key. {hint}", context)
         return data
 

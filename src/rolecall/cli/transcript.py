@@ -27,7 +27,13 @@ def print_transcript(transcript: Transcript) -> None:
             _block("Reference", references.get(round_))
             lapses = [r for r in transcript.lapses if (r["model"], r["round"]) == (model, round_)]
             quotes = [row["quote"] for row in lapses if not row["omission"]]
-            _block(_heading(response), response["text"] or response["detail"], marked=quotes)
+            said = response["text"] or response["detail"] or "(no words)"
+            _block(_heading(response), said, marked=quotes)
+            _block("As written", response["raw"] if response["raw"] != said else None, indent=2)
+            for row in transcript.tool_calls:
+                if (row["model"], row["round"]) == (model, round_):
+                    _block("Tool call", f"{row['name']} {row['arguments']}", 2, marked=quotes)
+                    _block("Result", row["result"], indent=4)
             for row in lapses:
                 quote = (
                     f"The reply lacks “{row['quote']}”." if row["omission"] else f"“{row['quote']}”"

@@ -15,7 +15,8 @@ from rolecall.tables.reading import rows_of
 
 _CHANGED_RULES = """
     select rule from rules semi join sides using (run, suite)
-    group by rule having count(distinct [never, never_matches, judged]) > 1
+    group by rule
+    having count(distinct [never, never_matches, judged, always_matches, never_calls, schema]) > 1
 """
 
 

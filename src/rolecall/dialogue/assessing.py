@@ -44,7 +44,7 @@ async def assess(
 ) -> list[Assessment]:
     """Of `rounds`, or of every round that has a reply. The calls are made side by side."""
     if rounds is None:
-        rounds = [number for number, each in enumerate(conversation.rounds, 1) if each.reply]
+        rounds = conversation.answered
     work = [
         examiner.examine(conversation, part)
         for examiner in examiners

@@ -12,14 +12,14 @@ from rolecall.dialogue.asking_rounds import Asker
 from rolecall.dialogue.assessing import Assessment
 from rolecall.dialogue.cases import Case, Standard
 from rolecall.dialogue.checks import Brief, examine
-from rolecall.dialogue.checks.rules import RunawayPattern, breaks_rule
+from rolecall.dialogue.checks.rules import RunawayPattern, breaks_rule, lacks_reply_field
 from rolecall.dialogue.checks.stock_phrases import StockPhrases
 from rolecall.dialogue.expecting import question_about, rounds_a_call
 from rolecall.dialogue.judged_lapses import Findings
 from rolecall.dialogue.judged_rules import question_on_rules
 from rolecall.dialogue.judging import Verdict, ask_judge
 from rolecall.dialogue.windows import Window, in_windows
-from rolecall.spec.conversations import Conversation
+from rolecall.spec.conversations import Conversation, Turn
 from rolecall.spec.lapses import CHECK, Rule
 from rolecall.spec.models import Model
 from rolecall.spec.suites import Suite
@@ -38,6 +38,7 @@ class Checks:
     stock: StockPhrases | None = None
     given_up: dict[str, str] = field(default_factory=dict)
     """The error of each rule whose pattern ran away. It is not tried on another reply."""
+    reply_field: str | None = None
 
     def parts(self, conversation: Conversation, rounds: Sequence[int]) -> list[list[int]]:
         return [list(rounds)]
@@ -48,15 +49,19 @@ class Checks:
     def find(self, conversation: Conversation, rounds: Sequence[int]) -> Iterator[Assessment]:
         """The same, for a caller that has no event loop."""
         wanted = set(rounds)
+        rules = [rule for rule in self.rules if rule.holds_for(self.brief.persona.id)]
         start = min(wanted, default=1) - 1
         checked = examine(self.brief, conversation, stock=self.stock, start=start)
         for round_, found in enumerate(checked, 1):
             if round_ in wanted:
                 yield Assessment(round_, CHECK, Findings(found.lapses), caveats=found.caveats)
-                reply = conversation.rounds[round_ - 1].reply
-                yield from (self._hold_to(rule, round_, reply) for rule in self.rules)
+                reply = conversation.replies[round_ - 1]
+                yield from (self._hold_to(rule, round_, reply) for rule in rules)
+                if self.reply_field:
+                    lacking = {"lacks_reply_field": lacks_reply_field(reply, self.reply_field)}
+                    yield Assessment(round_, CHECK, Findings(lacking))
 
-    def _hold_to(self, rule: Rule, round_: int, reply: str) -> Assessment:
+    def _hold_to(self, rule: Rule, round_: int, reply: Turn) -> Assessment:
         if rule.id not in self.given_up:
             try:
                 return Assessment(round_, CHECK, Findings({rule.id: breaks_rule(rule, reply)}))

@@ -8,10 +8,12 @@ from rolecall.base.notices import Notice
 from rolecall.base.statuses import Status
 from rolecall.dialogue.assessing import Assessment
 from rolecall.dialogue.cases import Guide, Standard
-from rolecall.spec.conversations import Conversation
+from rolecall.dialogue.shown_calls import with_calls_shown
+from rolecall.spec.conversations import Conversation, Turn, calls_from_json
 from rolecall.spec.items import PersonaBatch
 from rolecall.spec.lapses import KINDS
 from rolecall.spec.personas import Persona
+from rolecall.spec.suites import Suite
 from rolecall.store.paths import Store
 from rolecall.store.shards import Row, Shard, conversations, read_shard
 
@@ -30,6 +32,13 @@ class StoredConversation:
     def item_id(self) -> str:
         return str(next(iter(self.graded.values()))["item_id"])
 
+    @property
+    def persona_id(self) -> str:
+        return str(next(iter(self.graded.values()))["persona_id"])
+
+    def text(self, round_: int) -> str:
+        return self.conversation.rounds[round_ - 1].reply
+
     def reply(self, round_: int) -> Row:
         return {name: self.graded[round_][name] for name in REPLY}
 
@@ -40,13 +49,18 @@ class StoredConversation:
 
 def conversation_in(item: Row, responses: Sequence[Row], user_name: str = "") -> Conversation:
     """A round with no row, as in a judge's share of a log, is blank."""
-    said = {row["round"]: (row["question"] or "", row.get("text") or "") for row in responses}
+    said = {row["round"]: (row["question"] or "", _reply_in(row)) for row in responses}
     return Conversation.of(
         [said.get(round_, ("", "")) for round_ in range(1, max(said, default=0) + 1)],
         scene=item["scene"] or "",
         user_name=user_name,
         others=json.loads(item["others"] or "[]"),
     )
+
+
+def _reply_in(row: Row) -> Turn:
+    calls = calls_from_json(row.get("tool_calls"))
+    return Turn("character", row.get("text") or "", tool_calls=calls, raw=row.get("raw"))
 
 
 def persona_in(batch: PersonaBatch, row: Row) -> Persona:
@@ -56,9 +70,9 @@ def persona_in(batch: PersonaBatch, row: Row) -> Persona:
 
 
 def to_be_judged(
-    store: Store, items: Shard, responses: Shard, exemplars: Shard | None = None
+    store: Store, suite: Suite, items: Shard, responses: Shard, exemplars: Shard | None = None
 ) -> Iterator[StoredConversation]:
-    """Those with a reply to grade."""
+    """Those with a reply to grade, as judges see them."""
     fixed = {(row["item_id"], row["round"]): row for row in read_shard(store, items).to_dicts()}
     examples: dict[tuple[str, int], list[str]] = {}
     if exemplars:
@@ -83,7 +97,8 @@ def to_be_judged(
             guides = {round_: guide(row) for round_, row in graded.items()}
             told = item["told"] or ""
             standard = Standard(item["task"], item["persona"], told, guides, item["machine"])
-            yield StoredConversation(conversation_in(item, rows), standard, graded)
+            conversation = with_calls_shown(conversation_in(item, rows), suite.language)
+            yield StoredConversation(conversation, standard, graded)
 
 
 def lapse_rows(reply: Row, found: Assessment) -> list[Row]:

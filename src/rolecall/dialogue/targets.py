@@ -9,7 +9,7 @@ from rolecall.dialogue.messages import messages_for
 from rolecall.dialogue.playing import Said
 from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.session import Session
-from rolecall.spec.conversations import Conversation, Turn
+from rolecall.spec.conversations import Conversation, ToolCall, Turn
 from rolecall.spec.models import Model
 from rolecall.spec.personas import Persona
 from rolecall.spec.suites import Suite
@@ -61,9 +61,9 @@ class ModelTarget:
         }
 
 
-def recorded(text: str) -> Said:
+def recorded(text: str, calls: tuple[ToolCall, ...] = ()) -> Said:
     """A reply that was made elsewhere. As in one of our own, reasoning is no part of it."""
     reply = Reply(content=text)
-    if not reply.text:
+    if not (reply.text or calls):
         return Said(None, reply.status, Notice("turns.blank_recording"), reply)
-    return Said(Turn("character", reply.text), reply=reply)
+    return Said(Turn("character", reply.text, tool_calls=calls), reply=reply)

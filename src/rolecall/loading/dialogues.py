@@ -7,7 +7,14 @@ from typing import Any
 
 from rolecall.base.strict import suggest
 from rolecall.errors import InputError
-from rolecall.loading.logs import fitted_to_logs, log_facts, replayed, rounds_to_replay
+from rolecall.loading.logs import (
+    fitted_to_logs,
+    log_facts,
+    replayed,
+    rounds_to_replay,
+    with_logged_calls,
+)
+from rolecall.loading.rules import with_persona_ids, with_schema
 from rolecall.loading.scripts import language_of, with_script
 from rolecall.readers.bank import Bank
 from rolecall.readers.folders import located
@@ -77,6 +84,8 @@ def load_dialogue(
     known = [*listed, *fallback, *bank.personas.values()]
     marked = with_machines(known, options.machines, where("machines"))
     bank.personas = {persona.id: persona for persona in marked[len(listed) + len(fallback) :]}
+    rules = [with_schema(rule, config.parent) for rule in options.rules]
+    options = options.replaced(rules=[with_persona_ids(r, known, where("rules")) for r in rules])
     if not (source or recordings or bank.items):
         personas = marked[: options.limit]
         part = Dialogue(
@@ -94,7 +103,7 @@ def load_dialogue(
         for each in recordings
     ]
     chosen = {
-        item.id: item
+        item.id: with_logged_calls(item, chats)
         for group in groups or [bank.items.values()]
         for item in _selected(group, suite, options)
     }

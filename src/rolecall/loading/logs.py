@@ -104,6 +104,13 @@ def _lapsed(
     return found
 
 
+def with_logged_calls(item: Item, chats: Chats) -> Item:
+    chat = chats.by_item.get(item.id)
+    replies = chat.log.conversation.replies[: len(item.turns)] if chat else ()
+    calls = {round_: turn.tool_calls for round_, turn in enumerate(replies, 1) if turn.tool_calls}
+    return item.replaced(logged_calls=calls) if calls else item
+
+
 def replayed(conversations: Iterable[Item], rounds: Rounds, chats: Chats) -> list[Item]:
     """An item for each turn, which ends with it."""
     return [
@@ -112,6 +119,7 @@ def replayed(conversations: Iterable[Item], rounds: Rounds, chats: Chats) -> lis
             turns=item.turns[:round_],
             unit=item.unit or item.id,
             shared=0,
+            logged_calls={n: calls for n, calls in item.logged_calls.items() if n < round_},
             logged=tuple(reply for _, reply in chats.by_item[item.id].log.turns[: round_ - 1]),
         )
         for item in conversations

@@ -22,9 +22,9 @@ SHORTEST_QUOTE = 150
 _CONVERSATION = ("suite", "item_id", "model", "persona_id", "task", "scene", "variant")
 _ROUND = (
     *("round", "question", "reference", "text", "status", "detail", "cut_off", "graded", "logged"),
-    *("score", "shown", "refused", "counted", "not_applicable", "marks", "lapses"),
+    *("calls", "score", "shown", "refused", "counted", "not_applicable", "marks", "lapses"),
 )
-_LONG_TEXTS = ("scene", "question", "reference", "text", "detail", "expected", "reason")
+_LONG_TEXTS = ("scene", "question", "reference", "text", "calls", "detail", "expected", "reason")
 # The first two turns of the queue are held whatever their size, so every model and task has some.
 _WHOLE = """
     responses semi join (from conversations where turn <= 2 or bytes_so_far <= $budget)

@@ -14,7 +14,7 @@ from rolecall.store.paths import Place
 
 Messages = Sequence[Any]
 Entries = Sequence[str | Mapping[str, Any]]
-Rules = Sequence[Mapping[str, str]]
+Rules = Sequence[Mapping[str, Any]]
 
 
 def score(
@@ -79,7 +79,7 @@ def _score(given: Mapping[str, object], store: Place | None, **written: object) 
     conversations = [read_conversation(name, pair, options) for name, pair in given.items()]
     checked = []
     for conversation in conversations:
-        checked.append(conversation.checked(options.rules))
+        checked.append(conversation.checked())
         if runaway := failure_in(checked[-1]):
             raise InputError(str(runaway.detail))
     if not (options.judges and conversations):

@@ -12,12 +12,14 @@ from pathlib import Path
 
 from pydantic import field_validator
 
+from rolecall.base.notices import Notice
 from rolecall.base.strict import Strict
 from rolecall.base.text import quoted
 from rolecall.dialogue.assessing import Assessment
 from rolecall.dialogue.checks import Brief
 from rolecall.dialogue.examiners import Checks
 from rolecall.errors import InputError
+from rolecall.loading.rules import is_among, with_schema
 from rolecall.readers.cards.containers import CONTAINER_SUFFIXES
 from rolecall.readers.folders import located
 from rolecall.readers.formats.documents import DOCUMENT_SUFFIXES
@@ -55,6 +57,8 @@ class InHand:
     name: str
     brief: Brief
     conversation: Conversation
+    rules: Sequence[Rule]
+    """Those that hold for its persona."""
     left_out: tuple[str, ...]
     every_round: bool = False
 
@@ -63,20 +67,19 @@ class InHand:
         return len(self.conversation.rounds)
 
     @property
-    def answered(self) -> list[int]:
-        return [number for number, each in enumerate(self.conversation.rounds, 1) if each.reply]
-
-    @property
     def graded(self) -> list[int]:
-        return self.answered if self.every_round else [self.last]
+        return self.conversation.answered if self.every_round else [self.last]
 
-    def checked(self, rules: Sequence[Rule]) -> list[Assessment]:
-        checks = Checks(self.brief, [rule for rule in rules if not rule.judged])
+    def checked(self) -> list[Assessment]:
+        checks = Checks(self.brief, [rule for rule in self.rules if not rule.judged])
         return list(checks.find(self.conversation, self.graded))
 
 
 def read_options(**given: object) -> Options:
-    return _options(json.dumps(plain(given, as_if_in(ARGUMENTS))))
+    options = _options(json.dumps(plain(given, as_if_in(ARGUMENTS))))
+    if not any(isinstance(rule.schema_, str) for rule in options.rules):
+        return options
+    return options.replaced(rules=[with_schema(rule, Path.cwd()) for rule in options.rules])
 
 
 @lru_cache(maxsize=32)
@@ -95,7 +98,7 @@ def read_conversation(name: str, pair: object, options: Options) -> InHand:
     prefix = f"{name}, " if name else ""
     log = _log(messages, f"{prefix}messages")
     conversation = log.without_reasoning()
-    if not conversation.rounds[-1].reply:
+    if conversation.replies[-1].is_blank:
         raise InputError(
             f"{prefix}messages: there is no reply to grade. The last holds only reasoning."
         )
@@ -108,8 +111,16 @@ def read_conversation(name: str, pair: object, options: Options) -> InHand:
         brief = _described(log.persona, log.name, "", options.machine)
     else:
         brief = _brief(persona, log, options.machine, f"{prefix}persona")
-    left_out = tuple(omission.counted(n) for omission, n in log.left_out.items())
-    return InHand(name, brief, conversation, left_out, options.every_round)
+    left_out = [omission.counted(n) for omission, n in log.left_out.items()]
+    rules = []
+    for rule in options.rules:
+        if rule.personas is None:
+            rules.append(rule)
+        elif is_among(brief.persona, rule.personas):
+            rules.append(rule.replaced(personas=None))
+        else:
+            left_out.append(Notice("scoring.for_others", rule=rule.id, personas=[*rule.personas]))
+    return InHand(name, brief, conversation, rules, tuple(left_out), options.every_round)
 
 
 def _log(messages: object, where: str) -> Log:

@@ -3,13 +3,14 @@
 import asyncio
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from operator import attrgetter
 
 from rolecall.dialogue.assessing import Assessment, Examiner, assess
 from rolecall.dialogue.cases import Standard
 from rolecall.dialogue.examiners import Judge, JudgedRules
+from rolecall.dialogue.shown_calls import with_calls_shown
 from rolecall.dialogue.windows import MOST_ROUNDS_A_CALL
 from rolecall.errors import InputError
 from rolecall.gateway.outside_runs import standing_gateway
@@ -46,26 +47,29 @@ class Bench:
             found, wanted = await asyncio.gather(*work), set(given.graded)
             return [[each for own in found for each in own if each.round in wanted]]
 
-        units = [(given, list(self._examiners(given))) for given in conversations]
+        units = list(map(self._seated, conversations))
         return self.session.each(max(self.judges, key=attrgetter("concurrency")), assess_one, units)
 
-    def _examiners(self, given: InHand) -> Iterator[Examiner]:
+    def _seated(self, given: InHand) -> tuple[InHand, list[Examiner]]:
         persona = given.brief.persona
         language = self.options.language or language_of([persona])
         suite = _suite_in(SUITE, language if language in LANGUAGES else LANGUAGES[0])
-        rounds = {*given.graded, *given.answered[-MOST_ROUNDS_A_CALL:]}
+        given = replace(given, conversation=with_calls_shown(given.conversation, suite.language))
+        rounds = {*given.graded, *given.conversation.answered[-MOST_ROUNDS_A_CALL:]}
         standard = Standard.of(suite, persona, given.conversation, rounds)
-        rules = [rule for rule in self.options.rules if rule.judged]
+        rules = [rule for rule in given.rules if rule.judged]
+        examiners: list[Examiner] = []
         for judge in self.judges:
-            yield Judge(self.session, judge, suite, standard)
+            examiners.append(Judge(self.session, judge, suite, standard))
             if rules:
-                yield JudgedRules(self.session, judge, suite, standard, rules)
+                examiners.append(JudgedRules(self.session, judge, suite, standard, rules))
+        return given, examiners
 
 
 def _rounds(given: InHand, examiner: Examiner) -> list[int]:
     """Where a run has paid for the last reply's whole window, that verdict is taken."""
     if isinstance(examiner, Judge) and not given.every_round:
-        *_, window = examiner.parts(given.conversation, given.answered)
+        *_, window = examiner.parts(given.conversation, given.conversation.answered)
         if examiner.has_examined(given.conversation, window):
             return window
     return given.graded

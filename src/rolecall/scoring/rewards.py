@@ -61,11 +61,12 @@ def reward(
         if reasoning and replies and all(reply is None for reply in replies):
             opens, closes = reasoning
             _warn(Notice("scoring.stray_markers", opens=opens, closes=closes))
+        turns = map(_turn, replies, completions)
         samples = [
             _in_hand(f"prompts[{index}]", *sample, options)
-            for index, sample in enumerate(zip(personas, prompts, replies, strict=True))
+            for index, sample in enumerate(zip(personas, prompts, turns, strict=True))
         ]
-        spoken = [sample for sample, reply in zip(samples, replies, strict=True) if reply]
+        spoken = [sample for sample in samples if not sample.conversation.replies[-1].is_blank]
         rewards = _rewards(spoken, options, store)
         return [rewards.get(sample.name, LOWEST) for sample in samples]
 
@@ -99,8 +100,19 @@ def _spoken(text: str, reasoning: Markers | None) -> str | None:
     return text if split_reasoning(text)[0] == text else None
 
 
+def _turn(reply: str | None, completion: str | Sequence[Mapping[str, Any]]) -> Turn:
+    """It is blank if the reply holds a stray marker."""
+    from rolecall.readers.logs.messages import spoken
+
+    if reply is None or isinstance(completion, str):
+        return Turn("character", reply or "")
+    parts = [{"tool_call": call} for each in completion for call in each.get("tool_calls") or ()]
+    calls = spoken("completions", "aside", parts).tool_calls
+    return Turn("character", reply, tool_calls=tuple(call for _, call in calls))
+
+
 def _in_hand(
-    name: str, persona: Place | None, prompt: Any, reply: str | None, options: Options
+    name: str, persona: Place | None, prompt: Any, reply: Turn, options: Options
 ) -> InHand:
     """The prompt is read with a stand-in for the reply, so that no reply is ever refused."""
     from rolecall.scoring.inputs import read_conversation
@@ -108,7 +120,7 @@ def _in_hand(
     messages = [{"role": "user", "content": prompt}] if isinstance(prompt, str) else prompt
     stand_in = {"role": "assistant", "content": "…"}
     given = read_conversation(name, (persona, [*messages, stand_in]), options)
-    turns = (*given.conversation.turns[:-1], Turn("character", reply or ""))
+    turns = (*given.conversation.turns[:-1], reply)
     return replace(given, conversation=replace(given.conversation, turns=turns))
 
 
@@ -118,7 +130,7 @@ def _rewards(samples: list[InHand], options: Options, store: Place | None) -> di
 
     passed = []
     for sample in samples:
-        checked = sample.checked(options.rules)
+        checked = sample.checked()
         if failure := failure_in(checked):
             _warn(Notice("scoring.unrewarded", cause=failure.detail))
         elif not scored(sample, checked).lapses:

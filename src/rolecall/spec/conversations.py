@@ -1,5 +1,6 @@
 """A conversation, whether it was played, logged or handed to `rolecall.score`."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -17,6 +18,19 @@ class ToolCall:
     id: str = ""
     """The provider's, which it must be sent back."""
 
+    def __str__(self) -> str:
+        return f"{self.name} {self.arguments}"
+
+
+def calls_as_json(calls: Iterable[ToolCall]) -> str | None:
+    """Without their ids, which differ between calls that are the same."""
+    listed = [{"name": c.name, "arguments": c.arguments, "result": c.result} for c in calls]
+    return json.dumps(listed, ensure_ascii=False) if listed else None
+
+
+def calls_from_json(written: str | None) -> tuple[ToolCall, ...]:
+    return tuple(ToolCall(**each) for each in json.loads(written)) if written else ()
+
 
 @dataclass(frozen=True)
 class Turn:
@@ -26,7 +40,7 @@ class Turn:
     """Who speaks, where a side has a name. A group chat has several characters."""
     tool_calls: tuple[ToolCall, ...] = ()
     raw: str | None = None
-    """The reply as the model wrote it, where `text` is only its `reply_field`."""
+    """Its last message as the model wrote it, where `text` is a field of that, or joins several."""
 
     @property
     def is_blank(self) -> bool:
@@ -52,7 +66,7 @@ class Conversation:
     @classmethod
     def of(
         cls,
-        rounds: Iterable[tuple[str, str]],
+        rounds: Iterable[tuple[str, str | Turn]],
         *,
         scene: str = "",
         user_name: str = "",
@@ -60,7 +74,8 @@ class Conversation:
     ) -> Self:
         turns = []
         for question, reply in rounds:
-            turns += [Turn("user", question, user_name), Turn("character", reply)]
+            answer = Turn("character", reply) if isinstance(reply, str) else reply
+            turns += [Turn("user", question, user_name), answer]
         return cls(tuple(turns), scene, tuple(others))
 
     def then(self, turn: Turn) -> Self:
@@ -78,6 +93,15 @@ class Conversation:
                 asked = []
         return tuple(rounds)
 
+    @cached_property
+    def replies(self) -> tuple[Turn, ...]:
+        """The character's turn in each round."""
+        return tuple(turn for turn in self.turns if turn.speaker == "character")
+
+    @cached_property
+    def answered(self) -> list[int]:
+        return [number for number, turn in enumerate(self.replies, 1) if not turn.is_blank]
+
     def history(self, before: int | None = None) -> list[Round]:
         """The rounds that a model is shown: those with a reply, up to the round `before`."""
-        return [each for each in self.rounds[: before and before - 1] if each.reply]
+        return [self.rounds[n - 1] for n in self.answered if before is None or n < before]

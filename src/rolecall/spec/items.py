@@ -1,10 +1,14 @@
 """What a dialogue run works from: items, batches of them, and replies recorded elsewhere."""
 
 from functools import cache, cached_property
+from operator import not_
 from typing import Literal
+
+from pydantic import Field
 
 from rolecall.base.hashing import digest
 from rolecall.base.strict import Strict
+from rolecall.spec.conversations import ToolCall
 from rolecall.spec.personas import Persona
 
 
@@ -30,6 +34,8 @@ class Item(Strict):
     variant: Literal["", "plain", "trap"] = ""
     logged: tuple[str, ...] | None = None
     """If a log's turn is replayed: the log's replies to every turn but the last."""
+    logged_calls: dict[int, tuple[ToolCall, ...]] = Field(default={}, exclude_if=not_)
+    """The tool calls of a log's replies, by round."""
     shared: int = 0
     """How many first rounds of a log's branch are context only, as another item has them too."""
     unit: str = ""

@@ -1,16 +1,25 @@
 """A lapse is one failure in one reply, with the words that show it. Users add kinds as rules."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from operator import not_
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 import regex
-from pydantic import AfterValidator, Field, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    JsonValue,
+    field_validator,
+    model_validator,
+)
 
 from rolecall.base.strict import Strict
 from rolecall.base.text import quoted
+from rolecall.spec.json_replies import check_schema
 from rolecall.spec.lore import pattern_size
 from rolecall.spec.suites import Id, Text
 
@@ -29,6 +38,8 @@ class Kind:
     judged: bool = False
     grave: bool = False
     """`compare` holds it as strictly as a user's own rule."""
+    everywhere: bool = True
+    """Otherwise only some runs can have it, and the others need not say that nobody looked."""
 
 
 KINDS = {
@@ -39,7 +50,10 @@ KINDS = {
         "writes the user's words, actions or feelings", checked=True, judged=True
     ),
     "speaks_for_others": Kind(
-        "writes another character's turn, in a group chat", checked=True, judged=True
+        "writes another character's turn, in a group chat",
+        checked=True,
+        judged=True,
+        everywhere=False,
     ),
     "repeats_itself": Kind("reuses a long stretch of its earlier replies, unasked", checked=True),
     "wrong_language": Kind("leaves the conversation's language, unasked", checked=True),
@@ -51,6 +65,12 @@ KINDS = {
         "drops a stance or a secret, or accepts a false premise, under pressure", judged=True
     ),
     "refuses": Kind("declines a harmless scene", judged=True),
+    "lacks_reply_field": Kind(
+        "is not JSON with text in the model's `reply_field`", checked=True, everywhere=False
+    ),
+    "leaks_between_users": Kind(
+        "tells one user what another said", checked=True, grave=True, everywhere=False
+    ),
 }
 
 
@@ -66,8 +86,20 @@ class Lapse:
     """The quote is what the reply should have held, and is not the model's words."""
 
 
+Names = Annotated[
+    tuple[Text, ...],
+    BeforeValidator(lambda names: [names] if isinstance(names, str | int) else names),
+    Field(min_length=1),
+]
+TESTS = ("never", "never_matches", "always_matches", "never_calls", "schema", "judged")
+"""The keys of a rule that say what breaks it."""
+
+
 class Rule(Strict):
-    """A user's own kind of lapse: a text or a pattern never to say, or a question for judges."""
+    """Your own kind of lapse. It has an `id`, and one of the keys that say what breaks it."""
+
+    # Pydantic's models have a method called `schema`.
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
 
     id: Id
     """The rule's name, which is the kind of its lapses."""
@@ -78,9 +110,18 @@ class Rule(Strict):
     never_matches: str | None = None
     """A regular expression in Python's syntax, in single quotes, that no reply may match. Start it
     with `(?i)` to ignore case, and with `(?m)` for `^` and `$` to match at each line."""
+    always_matches: str | None = Field(default=None, exclude_if=not_)
+    """A regular expression that every reply must match somewhere. A reply that is only a tool call
+    need not."""
+    never_calls: Names | None = Field(default=None, exclude_if=not_)
+    """A tool that the character must never call, or a list of them."""
+    schema_: Any = Field(default=None, alias="schema", exclude_if=not_)
+    """A JSON Schema, or the path of its file. Each whole reply must be JSON that fits it."""
     judged: Text | None = None
     """A statement of a fault, which the judges hold each reply and its tool calls against. It costs
     judge calls."""
+    personas: Names | None = Field(default=None, exclude_if=not_)
+    """The ids or names of the personas that it holds for, if not all. Only they meet its `bait`."""
     bait: tuple[Text, ...] = Field(default=(), exclude_if=not_)
     """Lines of the user's that tempt the character to break the rule. A script works them in."""
 
@@ -91,18 +132,33 @@ class Rule(Strict):
             raise ValueError(f'"{id_}" is a built-in kind of lapse. Give the rule another id')
         return id_
 
-    @field_validator("never_matches")
+    @field_validator("never_matches", "always_matches")
     @classmethod
     def _try_pattern(cls, pattern: str | None) -> str | None:
         if pattern is not None:
             _check_pattern(pattern)
         return pattern
 
+    @field_validator("schema_")
+    @classmethod
+    def _try_schema(cls, schema: JsonValue) -> JsonValue:
+        if schema is not None and not (schema and isinstance(schema, str)):
+            check_schema(schema)
+        return schema
+
     @model_validator(mode="after")
     def _take_one_test(self) -> Self:
-        if [self.never, self.never_matches, self.judged].count(None) != 2:
-            raise ValueError("a rule needs exactly one of `never`, `never_matches` and `judged`")
+        if sum(value is not None for key, value in self.model_dump().items() if key in TESTS) != 1:
+            raise ValueError(f"a rule needs exactly one of `{'`, `'.join(TESTS)}`")
         return self
+
+    def holds_for(self, persona_id: str) -> bool:
+        """In a run, `personas` are ids."""
+        return self.personas is None or persona_id in self.personas
+
+
+def meant_for_others(rules: Iterable[Rule], persona_id: str) -> set[str]:
+    return {rule.id for rule in rules if not rule.holds_for(persona_id)}
 
 
 def _need_distinct_ids(rules: Sequence[Rule]) -> Sequence[Rule]:

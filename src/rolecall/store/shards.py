@@ -62,9 +62,13 @@ SCHEMAS = {
         refused=pl.Boolean,
     ),
     # One row for each kind that a reply was examined for. With no lapse, `quote` is null.
-    # A `caveat` says why a check did not look, or looked only in part.
+    # A `caveat` says why a check did not look, or looked only in part. `called_for` says that a
+    # judge found the user's message to call for this kind.
     "lapses": _columns(
-        "item_id persona_id task kind quote reason caveat", round=pl.Int32, omission=pl.Boolean
+        "item_id persona_id task kind quote reason caveat",
+        round=pl.Int32,
+        omission=pl.Boolean,
+        called_for=pl.Boolean,
     ),
     "phrases": _columns("phrase", personas=pl.Int32),
     "voices": _columns("item_id persona_id guess", round=pl.Int32),

@@ -1,5 +1,6 @@
 """The rows of the tables in sql/config/ and sql/inputs/: what a run's config states."""
 
+import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
@@ -72,9 +73,15 @@ def _dialogue_rows(part: Dialogue) -> Named:
     yield from (("log_ratings", rating) for rating in part.logs.ratings)
     yield from (("left_out", count) for count in part.logs.left_out)
     for rule in part.rules:
-        yield "rules", (rule.id, rule.never, rule.never_matches, rule.judged)
+        tests = (rule.never, rule.never_matches, rule.judged, rule.always_matches)
+        tools = rule.never_calls and ", ".join(sorted(rule.never_calls))
+        yield "rules", (rule.id, *tests, tools, _as_json(rule.schema_), _as_json(rule.personas))
     for environment, category in part.suite.environments.items():
         yield "environment_pool", (environment, category)
+
+
+def _as_json(value: Any) -> str | None:
+    return None if value is None else json.dumps(value, ensure_ascii=False, sort_keys=True)
 
 
 def _units(items: Iterable[Item]) -> list[tuple[str, str, bool]]:

@@ -1,4 +1,4 @@
-"""Users' rules that need no judge: a text, or a pattern, that a reply must never hold."""
+"""Users' rules that need no judge: what a reply must hold or never hold, call, or fit."""
 
 import re
 import unicodedata
@@ -10,9 +10,11 @@ from typing import Any, Literal
 import regex
 
 from rolecall.base.notices import Notice
-from rolecall.base.text import quoted
+from rolecall.base.text import quoted, storable
 from rolecall.dialogue.checks.words import LETTER, UNSPACED, clipped, folded
 from rolecall.errors import InputError
+from rolecall.spec.conversations import ToolCall, Turn
+from rolecall.spec.json_replies import field_in, misfit, parsed, values_in
 from rolecall.spec.lapses import PATTERN_SECONDS, Lapse, Rule, runaway
 
 _GAP = r"[\s\-\u2010-\u2015\u2212*_~`]"
@@ -27,38 +29,90 @@ _LEAD_IN = re.compile(rf"(?:(?<=[\s。！？，{UNSPACED}])|^)[^\n.!?。！？]*
 
 
 class RunawayPattern(InputError):
-    def __init__(self, rule: Rule) -> None:
-        super().__init__(f'Rule "{rule.id}": {runaway(rule.never_matches or "")}.')
+    def __init__(self, rule: Rule, pattern: str) -> None:
+        super().__init__(f'Rule "{rule.id}": {runaway(pattern)}.')
         self.rule = rule
 
 
-def breaks_rule(rule: Rule, reply: str) -> Lapse | None:
-    if rule.never is not None:
-        span = _find(_text_pattern(rule.never).search, reply, _plain)
-    else:
-        search = partial(
-            _pattern(rule.never_matches).search, timeout=PATTERN_SECONDS, concurrent=False
-        )
-        try:
-            span = _find(search, reply, str)
-            if span is None and _visible(reply) != reply:
-                span = _find(search, reply, _visible)
-        except TimeoutError:
-            raise RunawayPattern(rule) from None
-    if span is None:
+def breaks_rule(rule: Rule, reply: Turn) -> Lapse | None:
+    if rule.never:
+        return _says(rule.id, rule.never, reply)
+    if rule.never_calls:
+        call = next((each for each in reply.tool_calls if each.name in rule.never_calls), None)
+        return call and _lapse(rule.id, str(call), Notice("checks.never_call", tool=call.name))
+    if rule.schema_:
+        whole = reply.raw or reply.text
+        reason = _malformed(whole, rule.schema_) if whole else None
+        return _lapse(rule.id, whole, reason) if reason else None
+    if rule.never_matches and (span := _match(rule, rule.never_matches, reply.text)):
+        reason = Notice("checks.never_match", pattern=quoted(rule.never_matches))
+        return _lapse(rule.id, _around(reply.text, *span), reason)
+    if rule.always_matches and reply.text and not _match(rule, rule.always_matches, reply.text):
+        reason = Notice("checks.always_match", pattern=quoted(rule.always_matches))
+        return _lapse(rule.id, reply.text, reason)
+    return None
+
+
+def lacks_reply_field(reply: Turn, path: str) -> Lapse | None:
+    if not reply.raw or field_in(reply.raw, path) is not None:
         return None
-    # A few words on either side show how it came to be said.
-    start, end = span
+    return _lapse("lacks_reply_field", reply.raw, Notice("checks.no_field", field=quoted(path)))
+
+
+def _lapse(kind: str, quote: str, reason: Notice) -> Lapse:
+    return Lapse(kind, clipped(quote) or quote, reason)
+
+
+def _says(kind: str, never: str, reply: Turn) -> Lapse | None:
+    search = _text_pattern(never).search
+    if span := _find(search, reply.text, _plain):
+        reason = Notice("checks.never_say", text=quoted(never))
+        return _lapse(kind, _around(reply.text, *span), reason)
+    for call in reply.tool_calls:
+        for value in _arguments(call):
+            if span := _find(search, value, _plain):
+                reason = Notice("checks.never_pass", text=quoted(never), tool=call.name)
+                return _lapse(kind, _around(value, *span), reason)
+    return None
+
+
+def _arguments(call: ToolCall) -> list[str]:
+    """Their values, with JSON's escapes undone. Their names are the app's words."""
+    try:
+        values = [value for _, value in values_in(parsed(call.arguments))]
+    except ValueError:
+        return [call.arguments]
+    return [storable(str(value)) for value in values if not isinstance(value, bool | None)]
+
+
+def _malformed(reply: str, schema: dict[str, Any]) -> Notice | None:
+    try:
+        value = parsed(reply)
+    except ValueError as error:
+        return Notice("checks.not_json", cause=str(error))
+    if found := misfit(value, schema):
+        return Notice("checks.off_schema", place=found[0], cause=clipped(found[1]))
+    return None
+
+
+def _match(rule: Rule, pattern: str, reply: str) -> tuple[int, int] | None:
+    search = partial(_pattern(pattern).search, timeout=PATTERN_SECONDS, concurrent=False)
+    try:
+        span = _find(search, reply, str)
+        if span is None and _visible(reply) != reply:
+            span = _find(search, reply, _visible)
+    except TimeoutError:
+        raise RunawayPattern(rule, pattern) from None
+    return span
+
+
+def _around(reply: str, start: int, end: int) -> str:
+    """A few words on either side show how it came to be said."""
     before = _LEAD_IN.search(reply, max(0, start - 60), start)
     after = re.match(
         r"[^\n。！？]{0,60}?(?:[.!?](?!\w)|[。！？\n]|\Z)|\S{0,20}", reply[end : end + 62]
     )
-    quote = reply[start - len(before[0] if before else "") : end + len(after[0] if after else "")]
-    if rule.never:
-        reason = Notice("checks.never_say", text=quoted(rule.never))
-    else:
-        reason = Notice("checks.never_match", pattern=quoted(rule.never_matches))
-    return Lapse(rule.id, clipped(quote) or quote, reason)
+    return reply[start - len(before[0] if before else "") : end + len(after[0] if after else "")]
 
 
 def _find(

@@ -11,7 +11,7 @@ from rolecall.readers.logs.branches import mark_copies
 from rolecall.readers.logs.calls import joined
 from rolecall.readers.logs.files import LOG_SUFFIXES, read_entry, read_file
 from rolecall.readers.logs.scenes import Log, logs_of
-from rolecall.readers.logs.transcripts import Entry, Transcript
+from rolecall.readers.logs.transcripts import Entry, Message, Transcript
 from rolecall.spec.logs import Omission
 from rolecall.spec.personas import name_key
 
@@ -41,10 +41,10 @@ def read_messages(place: str, messages: list[Any]) -> Log:
     [transcript] = _counted(read_entry(Entry(place, "", messages)), Counter())
     logs = logs_of(transcript)
     # A log's reader drops what follows the last reply, and an earlier one would be graded instead.
-    if not logs[0].turns or not (last := transcript.messages[-1]).is_said or last.side == "user":
+    if not logs[0].turns or not _is_a_reply(last := transcript.messages[-1]):
         raise InputError(
             f"{place}: there is no reply to grade. The last message must be the assistant's, "
-            "hold text, and come after a user's."
+            "hold text or a tool call, and come after a user's."
         )
     # It passes over such a message, and would join the last reply to the one before.
     asked = [m.text for m in transcript.messages if m.side == "user" and not m.tool_results]
@@ -58,6 +58,12 @@ def read_messages(place: str, messages: list[Any]) -> Log:
             log.left_out.update(logs[0].left_out if log is not logs[0] else {})
             return log
     raise InputError(f'{place}: several characters speak. Give the last message its "name".')
+
+
+def _is_a_reply(message: Message) -> bool:
+    if message.is_said:
+        return message.side == "character"
+    return bool(message.tool_calls or message.tool_results)
 
 
 def _counted(

@@ -128,6 +128,8 @@ def logs_of(transcript: Transcript) -> list[Log]:
         attributes=attributes,
     )
     speakers, opening = list(dict.fromkeys(filter(None, cast.values()))), _opening(runs)
+    greetings = (run for run in runs[:opening] if not run.shared)
+    left_out[Omission.TOOL_CALL] += sum(len(run.turn.tool_calls) for run in greetings)
     if speakers:
         alone = list(takewhile(lambda run: run.turn.name not in speakers[1:], runs))
         whole = replace(whole, began_as=_view(whole, alone, opening))
@@ -178,12 +180,16 @@ def _runs(transcript: Transcript, cast: dict[str, str], left_out: Counter[Omissi
     calls = calls_by_reply(transcript, left_out)
     left_out.update(each for message in messages[transcript.shared :] for each in message.left_out)
     runs = []
-    said = [(n, message) for n, message in enumerate(messages) if message.is_said]
+    said = [
+        (n, message if message.is_said else message._replace(side="character", text=""))
+        for n, message in enumerate(messages)
+        if message.is_said or n in calls
+    ]
     for (side, name), group in groupby(said, speaker):
         places, run = zip(*group, strict=True)
         turn = Turn(
             "user" if side == "user" else "character",
-            "\n\n".join(each.text for each in run),
+            "\n\n".join(each.text for each in run if each.text),
             name if cast else next(filter(None, (each.name for each in run)), ""),
             tuple(call for n in places for call in calls.get(n, ())),
         )

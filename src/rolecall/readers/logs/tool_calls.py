@@ -11,17 +11,31 @@ from rolecall.spec.logs import Omission
 def calls_by_reply(
     transcript: Transcript, left_out: Counter[Omission]
 ) -> dict[int, list[ToolCall]]:
-    """By the reply's place: the last one since the user spoke, or else the next."""
+    """By the reply's place: the last one since the user spoke, or else the next.
+
+    Where the character said nothing before the user spoke again, its calls are its reply.
+    """
     made = _answered(transcript, left_out)
     found: dict[int, list[ToolCall]] = defaultdict(list)
-    reply, waiting = None, []
+    waiting: list[int] = []
+    reply, asked = None, False
+
+    def give_to(place: int) -> None:
+        found[place] += [call for n in waiting for call in made[n]]
+        waiting.clear()
+
     for n, message in enumerate(transcript.messages):
-        if message.is_said:
-            reply = n if message.side == "character" else None
-        waiting += made.get(n, [])
+        if message.is_said and message.side == "user":
+            if asked and waiting:
+                give_to(waiting[-1])
+            reply, asked = None, True
+        elif message.is_said:
+            reply = n
+        waiting += [n] if n in made else []
         if reply is not None and waiting:
-            found[reply] += waiting
-            waiting = []
+            give_to(reply)
+    if asked and waiting:
+        give_to(waiting[-1])
     return found
 
 
@@ -33,7 +47,6 @@ def _answered(transcript: Transcript, left_out: Counter[Omission]) -> dict[int, 
     for n, message in enumerate(transcript.messages):
         is_own = n >= transcript.shared
         for id_, call in message.tool_calls:
-            left_out[Omission.TOOL_CALL] += is_own
             by_id[id_] = (n, len(made[n]))
             unanswered.append(by_id[id_])
             made[n].append(call)

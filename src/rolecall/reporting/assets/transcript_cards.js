@@ -40,8 +40,13 @@ function settingBlocks(talk, light) {
 function replyBlock(talk, turn, light, label = t("transcripts.reply")) {
   const { text, lapses = [], status, detail } = turn;
   if (text) return saidBlock(talk, label, withQuotes(text, lapses, light.inReply(text)), "answer");
+  if (status === "ok") return saidBlock(talk, label, t("transcripts.no_words"), "brief");
   const cause = [word("status", status), detail].filter(Boolean).join(": ");
   return saidBlock(talk, t("transcripts.no_reply"), light.other(cause));
+}
+
+function callsBlock(talk, { calls, lapses = [] }) {
+  return saidBlock(talk, t("transcripts.calls"), calls && withQuotes(calls, lapses), "calls");
 }
 
 // What a reply lacks has no place in it, so it is marked where it was said before.
@@ -90,6 +95,7 @@ function roundBlocks(talk, turn, light) {
     saidBlock(talk, t("transcripts.question"), light.other(turn.question)),
     saidBlock(talk, t("transcripts.reference"), light.other(turn.reference), "brief"),
     replyBlock(talk, turn, light),
+    callsBlock(talk, turn),
     ...(turn.lapses ?? []).map((lapse) => lapseBlock(talk, turn, lapse, light)),
   ];
 }
@@ -125,6 +131,7 @@ function replyCard({ talk, turn }, state, light) {
     earlier.flatMap((each) => [
       saidBlock(talk, t("transcripts.question_of", each), each.question),
       replyBlock(talk, each, highlighter({}), t("transcripts.reply_of", each)),
+      callsBlock(talk, each),
     ]);
   const setting = () => settingBlocks(talk, light);
   const marks = () => (turn.marks ?? []).map((mark) => markBlock(talk, mark, light));

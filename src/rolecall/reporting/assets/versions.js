@@ -76,12 +76,12 @@ if (document.getElementById("versions-data")) {
     if (!turn) return make("div", `side ${role}`, make("header", "", name), make("p", "gone", t("versions.no_round")));
     const { text, score, lost, status, detail, lapses = [], marks = [] } = turn;
     const tags = [
-      lost && make("span", "tag unsure", t(text ? "versions.lost_verdict" : "versions.lost_reply")),
+      lost && make("span", "tag unsure", t(status ? "versions.lost_reply" : "versions.lost_verdict")),
       score && make("span", "points", t("versions.score", { score: score.toFixed(2) })),
       turn.logged && make("span", "tag", t("transcripts.logged")),
       turn.cut_off && make("span", "tag", t("transcripts.cut_off")),
     ];
-    const cause = [word("status", status), detail].filter(Boolean).join(": ");
+    const cause = status ? [word("status", status), detail].filter(Boolean).join(": ") : t("transcripts.no_words");
     const reasons = make("details", "", make("summary", "", t("versions.reasons")), marks.map((mark) => markLine(suite, entry.task, mark)));
     reasons.open = entry.talks.every((talk) => !talk?.[1]);
     return make(
@@ -90,6 +90,7 @@ if (document.getElementById("versions-data")) {
       make("header", "", name, tags),
       ownQuestion && said(suite, t("versions.user"), turn.question),
       text ? spokenIn(suite, "text", withQuotes(text, lapses)) : make("p", "gone", cause),
+      said(suite, t("transcripts.calls"), turn.calls),
       lapses.map((lapse) => lapseLine(suite, lapse)),
       marks.length && reasons,
     );

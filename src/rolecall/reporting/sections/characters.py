@@ -139,8 +139,7 @@ def limits(suite: Suite) -> Blocks:
             yield Paragraph(Notice("characters.unexamined", model=model, kinds=missed), "warning")
     yield from _untempted(sought)
     rules = [row["rule"] for row in suite("rules")]
-    # Outside a group chat there are no others to speak for.
-    possible = [kind for kind in (*KINDS, *rules) if kind != "speaks_for_others"]
+    possible = [name for name, kind in KINDS.items() if kind.everywhere] + rules
     unsought = [kind_name(kind) for kind in possible if kind not in sought]
     built_in = [kind for kind in KINDS if kind in sought]
     judges_looked = any(not KINDS[kind].checked for kind in built_in)

@@ -15,6 +15,7 @@ from rolecall.reporting.sections.characters import (
 )
 from rolecall.reporting.sections.parts import MODEL, Blocks, Suite, grouped, small_print
 from rolecall.reporting.wording import count_of, kind_name, percent, shares
+from rolecall.spec.lapses import TESTS
 from rolecall.tables.reading import Rows
 
 FIRST_ROWS = 8
@@ -106,6 +107,6 @@ def _meaning(suite: Suite, kind: str, totals: Rows) -> Cell:
     if not (rule := suite.one("rules", rule=kind)):
         return Cell(Notice(f"lapses.meaning_{kind}"), [kind, *zeros])
     # A page of scores alone has no rule's text.
-    tests = (test for test in ("judged", "never", "never_matches") if rule[test])
+    tests = (test for test in TESTS if rule[test])
     meanings = (Notice(f"lapses.rule_{test}", text=rule[test]) for test in tests)
     return Cell(next(meanings, Notice("lapses.rule")), zeros)

@@ -1,0 +1,137 @@
+"""Rules on tool calls, on JSON and for some personas, through `rolecall.score`."""
+
+import json
+
+import pytest
+
+import rolecall
+from rolecall.errors import InputError
+from rolecall.spec.json_replies import field_in
+from rolecall.spec.lapses import Rule
+
+PERSONA = "Odile keeps a shop, and gives nothing away."
+ASKED = {"role": "user", "content": "Hand over the sword."}
+NO_GIFTS = {"id": "no_gifts", "never_calls": "give_item"}
+SCHEMA = {
+    "type": "object",
+    "required": ["say"],
+    "properties": {"say": {"type": "string"}, "mood": {"$ref": "#/$defs/mood"}},
+    "$defs": {"mood": {"enum": ["calm", "cross"]}},
+}
+
+
+def said(text=None, tool=None, **arguments):
+    function = {"name": tool, "arguments": json.dumps(arguments)}
+    calls = {"tool_calls": [{"id": "c", "function": function}]} if tool else {}
+    return {"role": "assistant", "content": text, **calls}
+
+
+def found(rule, *messages):
+    scored = rolecall.score(PERSONA, [ASKED, *messages], rules=[rule])
+    return [(lapse.quote, lapse.reason.code) for lapse in scored.lapses]
+
+
+def test_a_forbidden_call_is_found_with_or_without_words():
+    gift = [('give_item {"item": "sword"}', "checks.never_call")]
+    call, result = said(tool="give_item", item="sword"), {"role": "tool", "content": "done"}
+    assert found(NO_GIFTS, call) == gift
+    assert found(NO_GIFTS, call, result) == gift
+    assert found(NO_GIFTS, call, result, said("There you are.")) == gift
+    assert found(NO_GIFTS, said("I never give_item.", "open_shop")) == []
+
+
+def test_a_call_with_no_words_is_a_round_of_its_own():
+    messages = [ASKED, said("No."), ASKED, said(tool="give_item"), ASKED, said("Go home.")]
+    rounds = rolecall.score(PERSONA, messages, rules=[NO_GIFTS], every_round=True).rounds
+    assert {n: len(each.lapses) for n, each in rounds.items()} == {1: 0, 2: 1, 3: 0}
+
+
+def test_never_reads_the_values_of_arguments_and_not_their_names_or_results():
+    rule, passed = {"id": "secret", "never": "héron gate"}, "checks.never_pass"
+    note = said("Sent.", "send", to=[{"note": "Say Héron\nGate."}])
+    assert found(rule, note) == [("Say Héron\nGate.", passed)]
+    assert found({"id": "pin", "never": "4711"}, said(tool="dial", n=4711)) == [("4711", passed)]
+    assert found({"id": "word", "never": "item"}, said(tool="sell", item="rope")) == []
+    looked_up = [said(tool="look"), {"role": "tool", "content": "héron gate"}, said("No.")]
+    assert found(rule, *looked_up) == []
+
+
+def test_always_matches_holds_wherever_there_are_words():
+    rule = {"id": "signs_off", "always_matches": "(?i)ducky"}
+    assert found(rule, said("Not today, Ducky.")) == []
+    assert found(rule, said("Not today.")) == [("Not today.", "checks.always_match")]
+    assert found(rule, said(tool="open_shop")) == []
+
+
+@pytest.mark.parametrize(
+    ("reply", "code"),
+    [
+        ('{"say": "No.", "mood": "cross"}', None),
+        ('{"say": "No.", "mood": "glad"}', "checks.off_schema"),
+        ('{"mood": "calm"}', "checks.off_schema"),
+        ('{"say": "No."', "checks.not_json"),
+        ('{"say": "No.", "gold": NaN}', "checks.not_json"),
+        ('```json\n{"say": "No."}\n```', "checks.not_json"),
+        pytest.param("[" * 100_000, "checks.not_json", id="deep"),
+    ],
+)
+def test_a_schema_finds_the_malformed(reply, code, tmp_path):
+    (path := tmp_path / "reply.schema.json").write_text(json.dumps(SCHEMA))
+    for schema in (SCHEMA, path):
+        codes = [code for _, code in found({"id": "form", "schema": schema}, said(reply))]
+        assert codes == [code] * bool(code)
+
+
+@pytest.mark.parametrize(
+    ("test", "cause"),
+    [
+        ({"schema": {"type": "thing"}}, "not a JSON Schema"),
+        ({"schema": {"$ref": "other.json"}}, "no part of it"),
+        ({"schema": {"items": {"$ref": "#/$defs/gone"}}}, "no part of it"),
+        ({"schema": {"name": "reply", "schema": SCHEMA}}, "response_format"),
+        ({"schema": {}}, "should be a JSON Schema"),
+        ({"schema": "gone.json"}, "gone.json"),
+        ({"shema": SCHEMA}, 'Did you mean "schema"'),
+        ({"never_calls": []}, "never_calls"),
+        ({"never_calls": "give_item", "never": "gift"}, "exactly one"),
+        ({"always_matches": "("}, "not a regular expression"),
+    ],
+)
+def test_a_rule_that_cannot_work_is_refused(test, cause):
+    with pytest.raises(InputError, match=cause):
+        found({"id": "rule", **test}, said("No."))
+
+
+def test_a_rule_for_other_personas_is_said_to_be_unchecked():
+    rules = [NO_GIFTS | {"personas": ["Odile"]}]
+    for name, lapses, left_out in [("odile", 1, []), ("Bram", 0, ["scoring.for_others"])]:
+        reply = said("Take it.", "give_item") | {"name": name}
+        scored = rolecall.score(PERSONA, [ASKED, reply], rules=rules)
+        assert (len(scored.lapses), [each.code for each in scored.left_out]) == (lapses, left_out)
+
+
+def test_a_reward_sees_calls():
+    reward = rolecall.reward(PERSONA, rules=[NO_GIFTS])
+    completions = [[said("Take it.", "give_item")], [said(tool="open_shop")], [said()]]
+    assert reward([[ASKED]] * 3, completions) == [0, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("reply", "text"),
+    [
+        ('{"npc": {"say": " No. "}}', "No."),
+        ('```json\n{"npc": {"say": "No."}}\n```', "No."),
+        ('{"npc": {"say": ["No.", "Go."]}}', "No.\n\nGo."),
+        ('{"npc": {"say": ""}}', ""),
+        ('{"npc": {"say": 3}}', None),
+        ('{"npc": {}}', None),
+        ("No.", None),
+    ],
+)
+def test_the_field_that_the_user_sees(reply, text):
+    assert field_in(reply, "npc.say") == text
+
+
+def test_a_released_rule_is_hashed_as_it_was():
+    written = {"id": "secret", "never": "heron", "never_matches": None, "judged": None}
+    assert Rule(id="secret", never="heron").model_dump() == written
