@@ -28,7 +28,7 @@ class Pings(NamedTuple):
 
 def pings_of(run: Run, store: Store) -> Pings:
     """A new entry is pinged, and so is each model that a new snapshot is sure to ask again."""
-    callers = [(role, model) for role, model in run.callers if not model.agent_folder]
+    callers = [(role, model) for role, model in run.callers if not model.keeps_state]
     calls = [ping_call(model, structured=role != "model") for role, model in callers]
     if not store.calls.exists():
         return Pings(calls, calls)

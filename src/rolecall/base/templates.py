@@ -13,7 +13,8 @@ from jinja2.sandbox import SandboxedEnvironment
 from rolecall.base.hashing import digest
 from rolecall.base.resources import PROMPTS
 
-Message = dict[str, str]
+Message = dict[str, Any]
+"""In OpenAI's form. Its `content` is always text."""
 
 declared: ContextVar[frozenset[str] | None] = ContextVar("declared", default=None)
 """While a stage is at work, the only templates that may be rendered."""

@@ -124,7 +124,7 @@ def _insertions(card: Card, lore: list[Lore], model: Model) -> list[Insertion]:
     found = in_chat + [each.replaced(text=card.with_original(each.text, "")) for each in own]
     # An agent takes the last message in the user's role for the question.
     return [
-        each.replaced(role="system") if model.agent_folder and not each.depth else each
+        each.replaced(role="system") if model.keeps_state and not each.depth else each
         for each in found
     ]
 

@@ -4,7 +4,7 @@ import json
 import re
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic_core import to_json
 
@@ -13,15 +13,28 @@ from rolecall.base.notices import Notice
 from rolecall.base.reasoning import split_reasoning
 from rolecall.base.statuses import UNUSABLE, Status
 from rolecall.base.templates import Message
+from rolecall.spec.conversations import ToolCall
 from rolecall.spec.models import Model, limit_in
 
 _MESSAGE_OVERHEAD = 16
+# Providers add a system prompt of their own about tools, of some hundreds of tokens.
+_TOOLS_OVERHEAD = 1000
 _LONGEST_STRING = re.compile(r'"maxLength":\d+')
 LOWERED = "max_tokens_lowered"
 """In `sent`: the model took no higher limit."""
 
 Front = tuple[int, int]
 """A place in a prompt: a message's index, and a number of its characters."""
+
+
+class Place(NamedTuple):
+    """Where a message belongs among those that an app or agent remembers. See takes.py."""
+
+    thread: str
+    after: str | None
+    """The mark of the message before it, which must be the last that the thread was sent."""
+    salt: str
+    """What makes an app's ids this take's alone."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +51,9 @@ class Call:
     """Each part of the answer stands alone, so what came before a cut is worth reading."""
     likely_answer: str = ""
     """What a dry run takes the answer to be, where one made from the schema would not do."""
+    delay: float = 0
+    """Seconds to wait before it is sent, if its reply is not stored."""
+    place: Place | None = None
 
     @cached_property
     def key(self) -> str:
@@ -53,18 +69,31 @@ class Call:
         return int(digest(self.model.family, self.messages, schema, self.sample)[:15], 16)
 
     @property
+    def mark(self) -> str:
+        return self.key[:24] + (self.place.salt if self.place else "")
+
+    @property
     def sent_schema(self) -> dict[str, Any] | None:
         return self.schema if self.model.structured else None
 
     @cached_property
     def likely_input_tokens(self) -> int:
-        return sum(likely_tokens(message["content"]) + 4 for message in self.messages)
+        return sum(likely_tokens(text) + 4 for text in self._texts)
 
     @property
     def most_input_tokens(self) -> int:
         """A true upper bound, as no token is shorter than a byte."""
-        texts = [message["content"] for message in self.messages] + [str(self.sent_schema)]
-        return sum(_bytes_in(text) + _MESSAGE_OVERHEAD for text in texts)
+        texts = [*self._texts, str(self.sent_schema)]
+        beside = _TOOLS_OVERHEAD if self.model.tools else 0
+        return beside + sum(_bytes_in(text) + _MESSAGE_OVERHEAD for text in texts)
+
+    @property
+    def _texts(self) -> list[str]:
+        texts = [message["content"] for message in self.messages]
+        if self.model.tools:
+            calls = [message.get("tool_calls") for message in self.messages]
+            texts += [to_json(each).decode() for each in [self.model.tools, *calls] if each]
+        return texts
 
 
 @dataclass(frozen=True)
@@ -82,8 +111,15 @@ class Reply:
     input_tokens: int | None = None
     cached_tokens: int | None = None
     output_tokens: int | None = None
+    tool_calls: tuple[ToolCall, ...] = ()
+    first_token: float | None = field(default=None, compare=False)
+    """Seconds from the request to the first words, if the reply was streamed."""
+    seconds: float | None = field(default=None, compare=False)
+    """From the request to the reply's end. A batch has none."""
     cache_write_tokens: int = field(default=0, compare=False)
     """Only the ledger keeps this."""
+    passing: bool = False
+    """Whether an error may not come again. Errors are not stored."""
 
     @cached_property
     def _split(self) -> tuple[str, str]:
@@ -125,7 +161,7 @@ class Reply:
                 return Status.UNPARSEABLE
             case "content_filter" if not self.refusal:
                 return Status.FILTERED
-        if self.text:
+        if self.text or self.tool_calls:
             return Status.OK
         return Status.TRUNCATED if self.cut_off or self.reasoning else Status.EMPTY
 

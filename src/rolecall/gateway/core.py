@@ -4,7 +4,6 @@ import asyncio
 import os
 import sqlite3
 import threading
-import uuid
 from collections.abc import Coroutine
 from concurrent.futures import CancelledError, wait
 from contextvars import Context
@@ -18,11 +17,11 @@ from rolecall.base.notices import Notice
 from rolecall.errors import InputError, RunError
 from rolecall.gateway.batches.records import Records
 from rolecall.gateway.calls import Call, Reply
-from rolecall.gateway.failures.faults import Fault, Kind
+from rolecall.gateway.failures.faults import TEMPORARY, Fault, Kind
 from rolecall.gateway.ledger import BudgetReached, Ledger
 from rolecall.gateway.model_client import ModelClient, Stopped
 from rolecall.gateway.ping import STAGE as PING
-from rolecall.gateway.ping import ping_call
+from rolecall.gateway.ping import ping_after
 from rolecall.gateway.prompt_cache import Writers
 from rolecall.gateway.sending import dialect
 from rolecall.gateway.stored.finding import Finder
@@ -101,11 +100,14 @@ class Gateway:
                 client.stop(Notice("stops.in_other_batch"), Notice("stops.wait_for_batch"))
             if stopped := self.context.stopped.get(call.model.identity):
                 client.stopped = stopped
+            if call.delay and not client.stopped:
+                await asyncio.sleep(call.delay)
             async with self._writers.turn(call):
                 return await client.send(call)
         except Fault as fault:
             await self._judge_health(client, call, fault)
-            return Reply(finish="error", detail=client.stopped or fault.notice)
+            passing = fault.kind in TEMPORARY and not client.stopped
+            return Reply(finish="error", detail=client.stopped or fault.notice, passing=passing)
         except BudgetReached as reached:
             self.halt(reached.notice)
             return Reply(finish="error", detail=self._halted or "")
@@ -121,10 +123,12 @@ class Gateway:
 
     async def _judge_health(self, client: ModelClient, call: Call, fault: Fault) -> None:
         if call.stage != PING:
-            if client.failures_in_a_row >= FAILURES_BEFORE_PING and not call.model.agent_folder:
+            # An app was not pinged when the run began, so its entry may be wrong.
+            unproven = call.model.http and fault.kind is Kind.REJECTED and not client.has_answered
+            failing = client.failures_in_a_row >= FAILURES_BEFORE_PING
+            if (unproven or failing) and not call.model.agent_folder:
                 client.failures_in_a_row = 0
-                again = uuid.uuid4().hex
-                await self.ask(ping_call(call.model, structured=bool(call.schema), again=again))
+                await self.ask(ping_after(call, structured=bool(call.schema)))
         elif fault.kind is Kind.REJECTED:
             if (fix := dialect.fix_for(fault.notice, call.model)) and "again" not in call.sample:
                 raise InputError(f'"{call.model.name}" refused a parameter ({fault}). {fix}')

@@ -2,10 +2,11 @@
 
 import asyncio
 import random
-import uuid
+import time
 from collections import Counter
 from collections.abc import Collection
 from contextlib import nullcontext, suppress
+from dataclasses import replace
 
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception
 
@@ -18,7 +19,7 @@ from rolecall.gateway.failures.outages import Outages
 from rolecall.gateway.ledger import Ledger
 from rolecall.gateway.limits import Connections, Rate, Turns
 from rolecall.gateway.ping import STAGE as PING
-from rolecall.gateway.ping import ping_call
+from rolecall.gateway.ping import ping_after
 from rolecall.gateway.sending import dialect
 from rolecall.gateway.sending.addresses import is_plain
 from rolecall.gateway.sending.reply_limits import ReplyLimits
@@ -61,13 +62,20 @@ class ModelClient:
         self._shapes_answered: set[tuple[str, ...]] = set()
         self._searches: Counter[tuple[str, ...]] = Counter()
         self._searching = asyncio.Lock()
-        self._senders: dict[tuple[bool, int], asyncio.Task[Sender]] = {}
+        self._senders: dict[tuple[object, ...], asyncio.Task[Sender]] = {}
         self._outages = Outages(model, self._ping, self.stop)
         self.stopped: str | None = None
         self.failures_in_a_row = 0
+        self._latest: Call | None = None
         # Only a few rows start ahead of the connections, so few prompts are in memory at once.
         # Rows that wait for a front to be cached leave connections idle, so more of those start.
-        self.rows_under_way = Turns((16 if model.prompt_cache else 4) * connections)
+        # An app's conversations that are under way at a kill are all begun again.
+        ahead = 16 if model.prompt_cache else 2 if model.http else 4
+        self.rows_under_way = Turns(ahead * connections)
+
+    @property
+    def has_answered(self) -> bool:
+        return bool(self._shapes_answered)
 
     def stop(self, cause: str, fix: str) -> None:
         if self.stopped is None:
@@ -83,10 +91,12 @@ class ModelClient:
     async def send(self, call: Call) -> Reply:
         """Get a reply and store it. Raises `Fault`, `Stopped` or `BudgetReached`."""
         keep_secret(call.model.secrets)
+        self._latest = call
         try:
             reply = await self._send_in_any_shape(call)
         except Fault as fault:
-            if fault.kind in (Kind.DENIED, Kind.UNREACHABLE):
+            gone = fault.kind is Kind.UNREACHABLE and _may_repeat(call, fault)
+            if gone or fault.kind is Kind.DENIED:
                 self.stop(fault.notice, fault.fix)
                 raise Stopped from None
             self.failures_in_a_row += 1
@@ -100,7 +110,8 @@ class ModelClient:
             reply = await self._send_despite_outages(call)
         except Fault as fault:
             # Servers answer 500 when a chat template raises.
-            if not (fault.kind is Kind.REJECTED or fault.status == 500) or call.stage == PING:
+            refused = fault.kind is Kind.REJECTED or fault.status == 500
+            if not refused or call.stage == PING or call.model.keeps_state:
                 raise
             async with self._searching:
                 learned = self.dialect.changes_for(call) != known
@@ -122,7 +133,7 @@ class ModelClient:
             return None
         self._searches[shape] += 1
         try:
-            await self._send_in_dialect(self._fresh_ping())
+            await self._send_in_dialect(ping_after(call))
         except Fault:
             return None
         # It goes once more as it was, or a server that has just recovered would seem to need them.
@@ -140,6 +151,8 @@ class ModelClient:
                 if fault.kind not in TEMPORARY or not self._outages.check():
                     raise
                 await self._outages.over()
+                if not _may_repeat(call, fault):
+                    raise
                 # With no outage to blame, it is this call that fails.
                 if self._outages.count == before and fault.kind is not Kind.UNREACHABLE:
                     raise
@@ -158,7 +171,7 @@ class ModelClient:
             return await self._send_in_dialect(call)
 
         retrying = AsyncRetrying(
-            retry=retry_if_exception(lambda e: isinstance(e, Fault) and e.kind in TEMPORARY),
+            retry=retry_if_exception(lambda e: isinstance(e, Fault) and _may_repeat(call, e)),
             stop=self._has_tried_enough,
             wait=_wait,
             reraise=True,
@@ -168,17 +181,15 @@ class ModelClient:
 
     async def _ping(self) -> Fault | None:
         """Ask a tiny question once. Returns the fault, if it says that the model is down."""
+        assert self._latest
         try:
-            await self._send_in_dialect(self._fresh_ping(), pinging=True)
+            await self._send_in_dialect(ping_after(self._latest), pinging=True)
         except Fault as fault:
             if fault.kind in TEMPORARY:
                 return fault
             if fault.kind is Kind.DENIED:
                 self.stop(fault.notice, fault.fix)
         return None
-
-    def _fresh_ping(self) -> Call:
-        return ping_call(self._model, structured=False, again=uuid.uuid4().hex)
 
     def _has_tried_enough(self, state: RetryCallState) -> bool:
         retries = self._model.retries
@@ -197,7 +208,7 @@ class ModelClient:
                 reply = await self._send_once(call, request, pinging=pinging)
                 break
             except Fault as fault:
-                refused = fault.kind is Kind.REJECTED
+                refused = fault.kind is Kind.REJECTED and not call.model.keeps_state
                 if refused and (change := dialect.change_for(fault.words, call, changes)):
                     changes.add(change)
                 elif most := self.reply_limits.lower(call, request, fault):
@@ -217,7 +228,7 @@ class ModelClient:
 
     async def _sender_for(self, model: Model) -> Sender:
         """One name's entries share their limits, but their settings may differ by role."""
-        way = (is_plain(model), model.context)
+        way = (is_plain(model), model.context, model.http and model.identity)
         if way not in self._senders:
             self._senders[way] = asyncio.create_task(asyncio.to_thread(connect, model))
         return await asyncio.shield(self._senders[way])
@@ -238,7 +249,7 @@ class ModelClient:
             if hold.limit and hold.limit != request.limit:
                 request = request.with_limit(hold.limit)
             try:
-                reply = await sender(call, request)
+                reply = await self._deliver(sender, call, request)
             except Fault as fault:
                 self._ledger.end(hold, maybe_billed=fault.kind is Kind.LOST)
                 if fault.kind is Kind.BUSY:
@@ -257,6 +268,26 @@ class ModelClient:
                 await self._tokens.take((reply.output_tokens or 0) - (call.model.max_tokens or 0))
             return reply
 
+    async def _deliver(self, sender: Sender, call: Call, request: dialect.Request) -> Reply:
+        if call.place and not self._replies.hand_over(call.place, call.mark):
+            raise Fault(Kind.PASSING, Notice("calls.out_of_turn"))
+        began = time.perf_counter()
+        try:
+            reply = await sender(call, request)
+        except Fault as fault:
+            if call.place and _may_repeat(call, fault):
+                self._replies.take_back(call.place)
+            raise
+        return replace(reply, seconds=reply.seconds or time.perf_counter() - began)
+
+
+def _may_repeat(call: Call, fault: Fault) -> bool:
+    """A message that may have arrived is not sent again into a conversation that is remembered."""
+    if call.place is None:
+        return fault.kind in TEMPORARY
+    # An app that has been down may have forgotten how the conversation began.
+    return fault.kind is Kind.BUSY or (fault.kind is Kind.UNREACHABLE and not call.place.after)
+
 
 def _fault(state: RetryCallState) -> Fault:
     fault = state.outcome and state.outcome.exception()
@@ -268,5 +299,9 @@ def _wait(state: RetryCallState) -> float:
     asked = _fault(state).wait
     if asked is not None:
         return min(asked, LONGEST_WAIT) + random.uniform(0, FIRST_WAIT / 2)
-    longest = min(FIRST_WAIT * 2 ** min(state.attempt_number - 1, 10), LONGEST_WAIT)
+    return pause_after(state.attempt_number)
+
+
+def pause_after(failures: int) -> float:
+    longest = min(FIRST_WAIT * 2 ** min(failures - 1, 10), LONGEST_WAIT)
     return random.uniform(longest / 2, longest)

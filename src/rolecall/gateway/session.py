@@ -19,6 +19,7 @@ from rolecall.gateway.parsing.structured_output import Unreadable, refuse_draft
 from rolecall.gateway.shortening import checked
 from rolecall.gateway.stored.finding import Purpose, purpose
 from rolecall.gateway.stored.larger_context import with_more_room
+from rolecall.gateway.takes import Broken, Take, under_way
 from rolecall.spec.models import Model
 
 T = TypeVar("T")
@@ -102,12 +103,31 @@ class Session:
         self._done += units
         self._on_progress(self._done)
 
+    async def unbroken(self, converse: Callable[[], Awaitable[T]]) -> T:
+        """Hold conversations that an app or agent may remember, from the start if one breaks.
+
+        `converse` may be run several times, and its calls to that model go one after another.
+        """
+        take = Take(self._gateway)
+        while True:
+            before = under_way.set(take)
+            try:
+                return await converse()
+            except Broken as broken:
+                self.calls -= take.calls
+                await asyncio.sleep(broken.pause)
+                take = take.next()
+            finally:
+                under_way.reset(before)
+
     async def ask_text(self, call: Call) -> Answer[str]:
         return await self.ask(call, str, "en")
 
     async def ask(self, call: Call, read: Callable[[str], T], language: str) -> Answer[T]:
         """Ask until `read` takes the reply. It raises `Unreadable` to name what is wrong."""
-        gateway = self._gateway
+        gateway, take = self._gateway, under_way.get()
+        if take and take.number and call.model.takes_ids:
+            call = replace(call, sample=call.sample | {"restart": take.number})
         answer, keys = await self._ask_with_room(call, read, language)
         retried = gateway.context.retry_unusable and answer.status in UNUSABLE
         if retried or _cost_nothing(answer.reply, call.model):
@@ -118,7 +138,10 @@ class Session:
             elif set_aside:
                 # No reply is worse than an unusable one: it would break off a rollout.
                 gateway.replies.restore(set_aside, instead_of=new_keys if retried else keys[-1:])
-        self.calls[call.stage] += len(keys) - (answer.status is Status.ERROR)
+        used = len(keys) - (answer.status is Status.ERROR)
+        self.calls[call.stage] += used
+        if take:
+            take.calls[call.stage] += used
         self.unusable += answer.status in UNUSABLE
         self.refused += _cost_nothing(answer.reply, call.model)
         return answer
@@ -141,8 +164,9 @@ class Session:
         self, first: Call, read: Callable[[str], T], language: str
     ) -> tuple[Answer[T], list[str]]:
         call, keys = first, []
+        take = under_way.get() if first.model.takes_ids else None
         while True:
-            reply = await self._gateway.ask(call)
+            reply = await (take or self._gateway).ask(call)
             if roomier := with_more_room(call, reply):
                 call, reply = roomier, await self._gateway.ask(roomier)
             reply = checked(call, reply, lambda: self._gateway.finder.pings(first.model))
@@ -171,6 +195,9 @@ class Session:
                     with suppress(Unreadable):
                         value = read(mended(reply.text, first.messages))
                         return Answer(Status.OK, reply, value), keys
+                if take:
+                    take.begin_again_for(status, times=RE_ASKS[status])
+                    return Answer(status, reply, detail=detail), keys
             if len(keys) > RE_ASKS.get(status, 0):
                 return Answer(status, reply, detail=detail), keys
 
@@ -203,6 +230,6 @@ class Session:
 
 def _cost_nothing(reply: Reply, model: Model) -> bool:
     """Whether a prompt was too long for a server that may have more context by the next run."""
-    if reply.status is not Status.TOO_LONG or model.sets_context:
+    if reply.status is not Status.TOO_LONG or model.sets_context or model.keeps_state:
         return False
     return not reply.shortened or (model.own_server and not (model.price and model.price.input))

@@ -17,11 +17,12 @@ from rolecall.gateway.model_list import (
     reply_room,
 )
 from rolecall.gateway.sending.addresses import goes_direct, missing_key, named_key
-from rolecall.gateway.sending.agents import load_agent
+from rolecall.gateway.sending.agents import ids_taken, load_agent
+from rolecall.loading.apps import app_fields, tools_of
 from rolecall.readers.folders import located
 from rolecall.readers.personas import read_personas
 from rolecall.readers.validation import Keys, place
-from rolecall.spec.models import AGENT, LOCAL, TOKEN_LIMITS, Model, ModelEntry, Price, limit_in
+from rolecall.spec.models import AGENT, APP, LOCAL, TOKEN_LIMITS, Model, ModelEntry, Price, limit_in
 
 # An evaluated model's temperature comes from the suite. These are part of every call's key, and
 # the limit that is sent is higher: see gateway/sending/reply_limits.py.
@@ -37,15 +38,18 @@ EMBEDDED_SLOTS = 2
 def look_up(entry: ModelEntry, config: Path, keys: Keys, *, need_key: bool) -> Model:
     where = place(config, keys)
     role = str(keys[0])
-    for key in ("system_prompt", "personas"):
+    for key in ("system_prompt", "personas", "http", "tools", "reply_field"):
         if role != "models" and getattr(entry, key) is not None:
             raise InputError(f"{where}: only evaluated models take `{key}`. Remove it.")
     fields: dict[str, Any] = dict(entry) | {"defaults": DEFAULTS[role]}
     if entry.personas is not None:
         own = read_personas(entry.personas, config.parent, place(config, [*keys, "personas"]))
         fields["own_personas"] = {persona.id: persona for persona in own}
-    if entry.batch and entry.model.startswith((AGENT, LOCAL)):
+    fields["tools"] = tools_of(entry, config.parent, where)
+    if entry.batch and entry.model.startswith((AGENT, APP, LOCAL)):
         raise _no_batch_api(entry, where)
+    if entry.http:
+        return Model(**fields | app_fields(entry, where, need_key=need_key))
     if entry.model.startswith(AGENT):
         return Model(**fields | _agent(entry, config.parent, where))
     if entry.model.startswith(LOCAL):
@@ -88,12 +92,14 @@ def _no_batch_api(entry: ModelEntry, where: str) -> InputError:
 
 def _agent(entry: ModelEntry, folder: Path, where: str) -> dict[str, Any]:
     try:
-        _, source = load_agent(entry.model.removeprefix(AGENT), str(folder))
+        function, source = load_agent(entry.model.removeprefix(AGENT), str(folder))
     except InputError as error:
         raise InputError(f"{where}: {error}") from None
     # Without a version, an edited agent must still not be answered by its old replies.
     by_source = {} if entry.version else {"version": source, "agent_source": source}
-    return {"agent_folder": str(folder), **by_source}
+    ids = ids_taken(function)
+    told = {"takes_ids": bool(ids), "takes_user_id": "user_id" in ids}
+    return {"agent_folder": str(folder), **by_source, **told}
 
 
 def own_personas_for(model: Model, ids: Sequence[str]) -> Model:

@@ -6,12 +6,12 @@ from typing import Any
 
 from rolecall.base.progress import watcher
 from rolecall.gateway.model_list import listings
-from rolecall.spec.models import AGENT, LOCAL, Model
+from rolecall.spec.models import AGENT, APP, LOCAL, Model
 
 
 def warn_of_retirements(models: Iterable[Model]) -> None:
     for name in dict.fromkeys(model.model for model in models):
-        if not name.startswith((AGENT, LOCAL)) and (warning := retirement(name, date.today())):
+        if not name.startswith((AGENT, APP, LOCAL)) and (warning := retirement(name, date.today())):
             watcher().doubted(warning)
 
 

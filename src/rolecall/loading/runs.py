@@ -26,7 +26,7 @@ from rolecall.readers.folders import located
 from rolecall.readers.suites import find_suite, read_suite
 from rolecall.readers.validation import place
 from rolecall.spec.config import NAME, NAME_RULE, Config
-from rolecall.spec.models import AGENT, Model
+from rolecall.spec.models import Model
 from rolecall.spec.runs import Dialogue, Run
 from rolecall.spec.suites import JUDGE_SEES
 from rolecall.spec.trading import ORIGINAL, Trading
@@ -187,7 +187,7 @@ def _check_wordings(part: Trading, model: Model, where: str) -> None:
 def _check_told(part: Trading, model: Model, where: str) -> None:
     if not part.traders or not _is_blind(model):
         return
-    if not model.model.startswith(AGENT):
+    if not model.keeps_state:
         raise InputError(
             f"{where}: has no {{{{ persona }}}}, so no persona of {part.name} would reach "
             f'"{model.name}". Add {{{{ persona }}}} to it, or remove `system_prompt`.'

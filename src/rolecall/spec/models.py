@@ -1,22 +1,26 @@
 """A model as the config lists it, and as the gateway calls it."""
 
+import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any, Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import Field, JsonValue, field_serializer, field_validator, model_validator
+from pydantic_core import to_json
 
 from rolecall.base.hashing import digest
 from rolecall.base.secrets import HIDDEN, hidden, secrets_in, without_credentials
 from rolecall.base.strict import Strict
 from rolecall.base.templates import check_system_prompt
+from rolecall.spec.apps import Http, JsonPath
 from rolecall.spec.personas import Persona
 
 Maker = Literal["openai", "anthropic"]
 
 LOCAL = "local/"
 AGENT = "python/"
+APP = "http/"
 OLLAMA = ("ollama/", "ollama_chat/")
 # It says whose bill a call goes on, and changes no reply.
 WORKSPACE = "anthropic-workspace-id"
@@ -47,9 +51,15 @@ class Price(Strict):
     """US dollars a million tokens."""
 
     input: float = Field(ge=0)
+    """US dollars for a million input tokens."""
     output: float = Field(ge=0)
+    """US dollars for a million output tokens. Reasoning counts as output, even where it shows only
+    in a reply's total."""
     cached_input: float | None = Field(default=None, ge=0)
+    """The price of tokens read from a prompt cache. By default it is `input`."""
     cache_write: float | None = Field(default=None, ge=0)
+    """The price of tokens written to a prompt cache, where the provider reports them. By default it
+    is 1.25 times `input`."""
     batch: float = Field(default=0.5, ge=0, le=1)
     """The share of these prices that a call in a batch pays."""
 
@@ -82,31 +92,77 @@ class PromptCache(Strict):
 
 class ModelEntry(Strict):
     name: str = Field(min_length=1)
+    """The name shown in tables, by default `model`. Renaming a model does not ask it again."""
     model: str = Field(min_length=1)
+    """A LiteLLM name such as `openai/gpt-6-luna`, `local/...` for an embedded model, or
+    `python/MODULE:FUNCTION` for your own agent. Leave it out with `http`."""
+    http: Http | None = None
+    """How to reach an application through its own HTTP API, in place of `model`."""
     api_base: str | None = Field(default=None, repr=False)
+    """The address of an OpenAI-compatible server. Write `model` as `openai/NAME` with it."""
     api_key_env: str | None = None
+    """The environment variable that holds the key, by default the provider's; no `.env` file is
+    read. `OPENAI_API_KEY` is not sent to another `api_base` unless you name it here."""
     params: dict[str, JsonValue] = Field(default={}, repr=False)
+    """Parameters sent with each call, such as `temperature` or `max_tokens`; `null` leaves one out.
+    They are stored with the run, with headers and credentials hidden."""
     structured: bool = True
+    """Whether to send a JSON schema as `response_format` when the reply must be JSON. The prompt
+    describes the format either way."""
     litellm: bool = False
+    """Send the calls through LiteLLM even where they could go straight to your own server."""
     batch: bool = False
+    """Send the calls through OpenAI's or Anthropic's batch API, at half the price."""
     cache: bool = True
+    """Mark what calls share for the provider's prompt cache."""
     system_prompt: str | None = None
+    """An evaluated model's system prompt in place of the suite's, as a Jinja template that may use
+    `{{ persona }}` and `{{ name }}`."""
     personas: Any = None
+    """Other versions of the suite's personas, such as edited cards, for this model alone, matched
+    by id. The generator and the judges still see the originals."""
+    tools: str | list[dict[str, JsonValue]] | None = None
+    """The functions that an evaluated model may call, as OpenAI's list of them or a JSON or YAML
+    file that holds it. Apps and agents have their own."""
+    tool_results: dict[str, str] = {}
+    """What each of `tools` returns, by its name. The model is given that and goes on."""
+    reply_field: JsonPath | None = None
+    """For replies that are JSON, the part that the user sees, as a JMESPath. It is what checks and
+    judges read."""
     sample: str | None = None
+    """Any text. Two entries that would send identical requests are refused, so to ask one model
+    twice give them different values here."""
     version: str | None = None
+    """Any text: change it to ask the model again instead of reusing its stored replies. An app or
+    agent with none is asked afresh whenever a finished run is repeated."""
     concurrency: int = Field(default=8, ge=1, le=1024)
+    """How many requests may be open at once. The default is 2 for an embedded model."""
     rpm: float | None = Field(default=None, gt=0)
+    """The most requests to send a minute, spread evenly."""
     tpm: float | None = Field(default=None, gt=0)
+    """The most tokens to send a minute, spread evenly. A call counts as its prompt's tokens plus
+    `max_tokens`."""
     timeout: float = Field(default=300, gt=0)
+    """How many seconds to wait for one request."""
     retries: int = Field(default=4, ge=0)
+    """How often to try again after a temporary fault. A rate limit (HTTP 429) gets five extra
+    tries."""
     outage_wait: float = Field(default=900, ge=0)
+    """How many seconds to wait for a model that goes down after it has answered. 0 does not
+    wait."""
     price: Price | None = None
+    """What the model's tokens cost. By default the prices come from LiteLLM's bundled list."""
     context: int = Field(default=8192, ge=256)
+    """The context window in tokens of an embedded model, one in Ollama or one on your own server.
+    If you raise it, the calls that the smaller one refused or cut short are asked again."""
 
     @model_validator(mode="before")
     @classmethod
     def _expand_short_forms(cls, data: Any) -> Any:
         data = {"model": data} if isinstance(data, str) else data
+        if isinstance(data, dict) and isinstance(http := data.get("http"), dict):
+            host = re.match(r"\w+://(?:[^/?#]*@)?([^/?#]*)", str(http.get("url")))
+            data = {"model": APP + (host[1] if host else ""), **data}
         if isinstance(data, dict) and "model" in data:
             return {"name": data["model"], **data}
         return {"name": "-", **data} if isinstance(data, dict) else data
@@ -114,6 +170,20 @@ class ModelEntry(Strict):
     @field_serializer("api_base", "params")
     def _hide_secrets(self, settings: Any) -> Any:
         return hidden(settings)
+
+    @field_serializer("http")
+    def _hide_apps_secrets(self, http: Http | None) -> Any:
+        return http and hidden(http.model_dump())
+
+    @field_validator("tool_results", mode="before")
+    @classmethod
+    def _write_as_json(cls, results: Any) -> Any:
+        if not isinstance(results, dict):
+            return results
+        return {
+            name: result if isinstance(result, str) else to_json(result).decode()
+            for name, result in results.items()
+        }
 
     @field_validator("api_base")
     @classmethod
@@ -151,6 +221,12 @@ class ModelEntry(Strict):
             check_system_prompt(source)
         return source
 
+    @property
+    def _settings(self) -> dict[str, Any]:
+        """All that may hold a secret."""
+        http = self.http and self.http.model_dump()
+        return {"api_base": self.api_base, "params": self.params, "http": http}
+
 
 class Model(ModelEntry):
     """An entry with everything looked up. `defaults` are the parameters that its role sends."""
@@ -161,6 +237,9 @@ class Model(ModelEntry):
     agent_folder: str | None = None
     agent_source: str | None = None
     """The hash of an agent's module, if that stands in for a `version`."""
+    takes_ids: bool = False
+    """Whether an app or agent is told whose conversation a message is, and so may remember it."""
+    takes_user_id: bool = False
     own_personas: dict[str, Persona] = {}
     batch_api: Maker | None = None
     """Whose batch API it could use, whether or not `batch` is set."""
@@ -198,7 +277,12 @@ class Model(ModelEntry):
     @property
     def unversioned(self) -> bool:
         """It may have changed since it was last asked, and nothing in its entry would say so."""
-        return self.agent_source is not None
+        return self.agent_source is not None or (self.http is not None and not self.version)
+
+    @property
+    def keeps_state(self) -> bool:
+        """Whether it is the user's own app or agent, whose calls say whose conversation it is."""
+        return bool(self.agent_folder or self.http)
 
     @property
     def sets_context(self) -> bool:
@@ -207,7 +291,7 @@ class Model(ModelEntry):
 
     @cached_property
     def secrets(self) -> set[str]:
-        return secrets_in([self.api_base, self.params])
+        return secrets_in(self._settings)
 
     @cached_property
     def identity(self) -> str:
@@ -239,7 +323,10 @@ class Model(ModelEntry):
 
     def _identity(self, address: str | None, params: Mapping[str, Any]) -> str:
         source = self.weights_digest or [self.model, address]
-        return digest(source, params, self.sample, self.version)
+        if self.http:
+            source = [without_credentials(self.http.model_dump(exclude_defaults=True))]
+        tools = [self.tools] if self.tools else []
+        return digest(source, params, self.sample, self.version, *tools)
 
     def to_store(self) -> Self:
         """A copy that has the same identity once it is written down and read back."""
@@ -247,13 +334,15 @@ class Model(ModelEntry):
 
     def with_secrets_of(self, entry: ModelEntry) -> Self:
         """A copy that was read back, with what was hidden taken from the entry as it is now."""
-        address, params = _revealed([self.api_base, self.params], [entry.api_base, entry.params])
-        return self.replaced(api_base=address, params=params)
+        return self.replaced(**_revealed(self._settings, entry._settings))
 
     @cached_property
     def key(self) -> str:
         """The identity, and all else in the entry that shapes what the model is told."""
-        return digest(self.identity, self.structured, self.system_prompt, self.own_personas)
+        told = [self.identity, self.structured, self.system_prompt, self.own_personas]
+        if self.tool_results or self.reply_field:
+            told += [self.tool_results, self.reply_field]
+        return digest(*told)
 
     def told_of(self, persona: Persona) -> Persona:
         """The entry's own version of a reference persona, if it has one."""

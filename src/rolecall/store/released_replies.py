@@ -26,7 +26,14 @@ def _hide_secrets(database: sqlite3.Connection) -> None:
                 database.execute(update, [json.dumps(safe, sort_keys=True), sent])
 
 
-_STEPS = [_scope_changes_to_messages, _hide_secrets]
+def _add_timings_and_tool_calls(database: sqlite3.Connection) -> None:
+    present = {column[1] for column in database.execute("pragma table_info(replies)")}
+    for name, kind in {"first_token": "real", "seconds": "real", "tool_calls": "text"}.items():
+        if name not in present:
+            database.execute(f"alter table replies add column {name} {kind}")
+
+
+_STEPS = [_scope_changes_to_messages, _hide_secrets, _add_timings_and_tool_calls]
 
 
 def upgrade_replies(database: sqlite3.Connection) -> None:

@@ -12,6 +12,7 @@ from rolecall.base.templates import Message
 from rolecall.base.text import storable
 from rolecall.gateway.calls import Reply
 from rolecall.gateway.failures.faults import Fault, Kind, classify
+from rolecall.gateway.parsing.tool_calls import read_tool_calls
 
 # Half a reply with one of these endings would be graded as whole. They are OpenRouter's and
 # Cohere's, vLLM's, DeepSeek's, Zhipu's and Gemini's.
@@ -69,13 +70,18 @@ def _reply(choices: list[Any], sent: str) -> Reply:
             raise Fault(Kind.LOST, Notice("calls.broken_off", ending=ending))
     if _OFF_SCHEMA in endings:
         return Reply(finish="off_schema", sent=sent)
+    known = (ours for ours, sign in _ENDINGS.items() if sign.fullmatch(endings[1].lower()))
+    return read_message(message, next(known, "stop"), sent)
+
+
+def read_message(message: dict[str, Any], finish: str = "stop", sent: str = "{}") -> Reply:
+    """An assistant's message. Raises ValueError for a tool call that cannot be read."""
     content = message.get("content")
     thinking = _text(message.get("reasoning_content") or message.get("reasoning"))
     return Reply(
         content=_text(content),
-        finish=next(
-            (ours for ours, sign in _ENDINGS.items() if sign.fullmatch(endings[1].lower())), "stop"
-        ),
+        finish=finish,
+        tool_calls=read_tool_calls(message.get("tool_calls") or message.get("function_call")),
         thinking=thinking or _parts(content, "thinking", "reasoning"),
         refusal=_text(message.get("refusal")) or _parts(content, "refusal"),
         sent=sent,

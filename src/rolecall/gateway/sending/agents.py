@@ -5,18 +5,22 @@ costs only its own item and does not keep the process from exiting.
 """
 
 import asyncio
+import dis
 import importlib
 import inspect
 import sys
 import threading
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from contextvars import Context
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from rolecall.base.hashing import digest, file_digest
+from pydantic import BaseModel
+
+from rolecall.base.hashing import file_digest
 from rolecall.base.notices import Notice
 from rolecall.base.progress import watcher
 from rolecall.base.secrets import redact
@@ -24,10 +28,13 @@ from rolecall.base.text import storable
 from rolecall.errors import InputError, StopModel
 from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.failures.faults import Fault, Kind, shown
+from rolecall.gateway.parsing.completions import read_message
 from rolecall.gateway.sending.dialect import Request
+from rolecall.gateway.sending.values import values_of
 
 Function = Callable[..., Any]
 _ARGUMENTS = ("persona", "messages", "conversation_id")
+_OPTIONAL = ("question", "user_id")
 
 
 class AgentPersona(str):
@@ -65,20 +72,32 @@ def load_agent(spec: str, folder: str) -> tuple[Function, str]:
     except TypeError:
         raise InputError(
             f"{name} must take (persona, messages, conversation_id), "
-            "or `question` with any of those."
+            "or `question` with any of those. It may also take `user_id`."
         ) from None
     return function, source
 
 
 def _convention(function: Function) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """Which of our values a function is given by position, and which by name."""
-    parameters = inspect.signature(function).parameters
-    if "question" not in parameters:
-        return _ARGUMENTS, ()
-    named = tuple(name for name in parameters if name in (*_ARGUMENTS, "question"))
-    if named[:3] == tuple(parameters)[:3]:
+    parameters = list(inspect.signature(function).parameters)
+    named = tuple(name for name in parameters if name in (*_ARGUMENTS, *_OPTIONAL))
+    if set(named) & set(_OPTIONAL) and named[:3] == tuple(parameters[:3]):
         return (), named
-    return _ARGUMENTS, (() if "question" in list(parameters)[:3] else ("question",))
+    return _ARGUMENTS, tuple(name for name in _OPTIONAL if name in parameters[3:])
+
+
+def ids_taken(function: Function) -> set[str]:
+    """The ids by which it could remember a message. One that its code never names is none."""
+    by_place, by_name = _convention(function)
+    taken = {*by_place, *by_name} & {"conversation_id", "user_id"}
+    if inspect.isfunction(function) and "conversation_id" in taken:
+        code = function.__code__
+        places = code.co_varnames[: code.co_argcount]
+        name = "conversation_id" if not by_place else "".join(places[2:3])
+        words = " ".join(str(step.argval) for step in dis.get_instructions(code))
+        if name in places and not any(word in words for word in (name, "locals", "vars")):
+            taken.remove("conversation_id")
+    return taken
 
 
 def _import_afresh(name: str) -> tuple[ModuleType, str]:
@@ -100,20 +119,9 @@ class Agent:
         self._loop: asyncio.AbstractEventLoop | None = None
 
     async def __call__(self, call: Call, request: Request) -> Reply:
-        facts = call.sample.get("persona", "")
-        if isinstance(facts, str):
-            # A replay gives only the id, and a judge's or generator's call not even that.
-            facts = {"id": facts, "text": request.messages[0]["content"]}
-        persona = AgentPersona(facts["text"])
-        persona.id, persona.name = facts["id"], facts.get("name", "")
-        conversation = {k: v for k, v in call.sample.items() if k != "attempt"}
-        asked = (each["content"] for each in reversed(request.messages) if each["role"] == "user")
-        values = {
-            "persona": persona,
-            "messages": [dict(message) for message in request.messages],
-            "conversation_id": digest(call.model.key, conversation)[:24],
-            "question": next(asked, ""),
-        }
+        values = values_of(call)
+        persona = values["persona"] = AgentPersona(values["persona"])
+        persona.id, persona.name = values["persona_id"], values["name"]
         arguments = [values[name] for name in self._by_place]
         keywords = {name: values[name] for name in self._by_name}
         if self._may_misread and request.messages[-1]["role"] == "system":
@@ -127,9 +135,7 @@ class Agent:
         except TimeoutError:
             await self._replace_stuck_loop()
             raise Fault(Kind.LOST, Notice("calls.timed_out", seconds=call.model.timeout)) from None
-        if not isinstance(text, str | None):
-            raise Fault(Kind.PASSING, Notice("calls.agent_returned", type=type(text).__name__))
-        return Reply(content=storable(text or ""))
+        return _reply_from(text)
 
     async def close(self) -> None:
         """Its threads are daemons, and end with the process."""
@@ -158,6 +164,17 @@ class Agent:
                 await asyncio.wait_for(self._on_own_loop(asyncio.sleep(0)), 1)
             except TimeoutError:
                 self._loop = None if self._loop is loop else self._loop
+
+
+def _reply_from(returned: Any) -> Reply:
+    """Text, or OpenAI's assistant message as a dict or as its SDK's object."""
+    if isinstance(returned, str | None):
+        return Reply(content=storable(returned or ""))
+    message = returned.model_dump() if isinstance(returned, BaseModel) else returned
+    if isinstance(message, dict) and message.keys() & {"content", "tool_calls"}:
+        with suppress(AttributeError, TypeError, ValueError):
+            return read_message(message)
+    raise Fault(Kind.PASSING, Notice("calls.agent_returned", type=type(returned).__name__))
 
 
 def _on_thread(function: Callable[[], Any]) -> Awaitable[Any]:

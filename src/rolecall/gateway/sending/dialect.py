@@ -7,6 +7,7 @@ temperature must not quietly run without one.
 import json
 import re
 from collections.abc import Collection
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import groupby
@@ -62,6 +63,8 @@ class Request:
         sent = {name: value for name, value in self.params.items() if "header" not in name}
         if "response_format" in sent:
             sent["response_format"] = "json_schema"
+        if isinstance(tools := sent.get("tools"), list):
+            sent["tools"] = len(tools)
         if "system" in self.changes:
             sent["system_role"] = False
         if self.lowered:
@@ -128,7 +131,7 @@ def _scope_of(schema: bytes) -> str:
 def _order_of(call: Call) -> str:
     """The order of a call's roles, which more rounds of a conversation leave the same."""
     roles = "".join(message["role"][0] for message in call.messages)
-    return "/" + re.sub("(?:ua)+u", "u", roles)
+    return "/" + re.sub("(?:ua)+u", "u", re.sub("at+", "", roles))
 
 
 def build_request(call: Call, changes: Collection[str]) -> Request:
@@ -140,6 +143,9 @@ def build_request(call: Call, changes: Collection[str]) -> Request:
     if call.sent_schema and "response_format" not in changes:
         schema = {"name": call.stage, "strict": True, "schema": call.sent_schema}
         params["response_format"] = {"type": "json_schema", "json_schema": schema}
+    if call.model.tools:
+        # LiteLLM edits schemas in place.
+        params["tools"] = deepcopy(call.model.tools)
     if call.model.model.startswith(OLLAMA):
         # Left alone, Ollama drops the front of a prompt that is over its small default context.
         params.setdefault("num_ctx", call.model.context)
@@ -188,14 +194,19 @@ def _without_late_system(messages: list[Message]) -> list[Message]:
 
 
 def _alternating(messages: list[Message]) -> list[Message]:
-    turns = groupby(messages, lambda message: message["role"] == "assistant")
-    joined = [
-        {
-            "role": "assistant" if is_assistant else "user",
-            "content": "\n\n".join(message["content"] for message in group),
-        }
-        for is_assistant, group in turns
-    ]
+    joined: list[Message] = []
+    for role, group in groupby(messages, _side):
+        if role is None:
+            joined += group
+        else:
+            joined.append({"role": role, "content": "\n\n".join(each["content"] for each in group)})
     # A character's greeting comes before any user turn, and such providers need one first.
     opener = [{"role": "user", "content": "..."}] if joined[0]["role"] == "assistant" else []
     return opener + joined
+
+
+def _side(message: Message) -> str | None:
+    """None for a tool's call or result, which must stay as it is."""
+    if message["role"] == "tool" or "tool_calls" in message:
+        return None
+    return "assistant" if message["role"] == "assistant" else "user"

@@ -26,6 +26,10 @@ def connect(model: Model) -> Sender:
         if model.agent_source not in (None, source):
             raise Fault(Kind.DENIED, Notice("calls.agent_edited"), Notice("stops.undo_edit"))
         return Agent(function)
+    if model.http:
+        from rolecall.gateway.sending.apps import App
+
+        return App(model.http, named_key(model))
     if model.weights_path:
         from rolecall.gateway.local.server import serve
 

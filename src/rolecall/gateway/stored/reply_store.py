@@ -4,15 +4,20 @@ import fcntl
 import json
 import time
 from collections.abc import Sequence
-from dataclasses import fields
+from dataclasses import astuple
 from pathlib import Path
+from typing import Any
 
-from rolecall.gateway.calls import Call, Reply
+from rolecall.gateway.calls import Call, Place, Reply
 from rolecall.gateway.stored.sqlite_file import MendingDatabase
+from rolecall.spec.conversations import ToolCall
 
-_STORED = [column.name for column in fields(Reply) if column.compare]
-_COLUMNS = ", ".join(_STORED)
-_MARKS = ", ".join("?" for _ in _STORED)
+_PLAIN = (
+    *("content", "finish", "thinking", "refusal", "detail", "sent"),
+    *("input_tokens", "cached_tokens", "output_tokens", "first_token", "seconds"),
+)
+_COLUMNS = ", ".join([*_PLAIN, "tool_calls"])
+_MARKS = ", ".join("?" * (len(_PLAIN) + 1))
 
 _SCHEMA = """
 pragma journal_mode = wal;
@@ -31,7 +36,10 @@ create table if not exists replies (
     sent text not null,
     input_tokens integer,
     cached_tokens integer,
-    output_tokens integer
+    output_tokens integer,
+    first_token real,
+    seconds real,
+    tool_calls text
 );
 create unique index if not exists current_replies on replies (key) where not superseded;
 create table if not exists dialects (identity text primary key, changes text not null);
@@ -47,6 +55,8 @@ create table if not exists uses (
 );
 create index if not exists kin on uses (kin);
 create table if not exists works (work text not null, shard text not null);
+-- The last message that each conversation with an app or agent was sent. Both are hashes.
+create table if not exists threads (thread text primary key, last text not null) without rowid;
 """
 _NO_LIMIT = 2**62
 
@@ -67,7 +77,7 @@ class ReplyStore:
     def get(self, key: str) -> Reply | None:
         query = f"select {_COLUMNS} from replies where key = ? and not superseded"
         rows = self._db.execute(query, [key])
-        return Reply(*rows[0]) if rows else None
+        return _reply_in(rows[0]) if rows else None
 
     def put(self, call: Call, reply: Reply) -> None:
         self.put_under(call.key, call.model.model, call.stage, reply)
@@ -76,7 +86,7 @@ class ReplyStore:
         self._db.execute(
             f"insert or ignore into replies (key, model, stage, received, {_COLUMNS}) "
             f"values (?, ?, ?, ?, {_MARKS})",
-            [key, model, stage, time.time(), *(getattr(reply, name) for name in _STORED)],
+            [key, model, stage, time.time(), *_row_of(reply)],
         )
 
     def copy(self, key: str, to: str) -> None:
@@ -106,7 +116,7 @@ class ReplyStore:
 
     def pings(self, model: str) -> list[Reply]:
         query = f"select {_COLUMNS} from replies where stage = 'probe' and model = ?"
-        return [Reply(*row) for row in self._db.execute(query, [model])]
+        return [_reply_in(row) for row in self._db.execute(query, [model])]
 
     def sync(self) -> None:
         """Make what is stored outlast a power cut."""
@@ -136,6 +146,27 @@ class ReplyStore:
     def keep_dialect(self, identity: str, changes: list[str]) -> None:
         self._db.execute("replace into dialects values (?, ?)", [identity, json.dumps(changes)])
 
+    def follows(self, place: Place) -> bool:
+        """Whether a message may be sent: nothing else has been, since the one before it."""
+        query = "select 1 from threads where thread = ? and last is not ?"
+        # A release kept no threads, so an agent goes on from its replies. No app has such.
+        return not self._db.execute(query, [place.thread, place.after])
+
+    def hand_over(self, place: Place, mark: str) -> bool:
+        """Record that a message is about to be sent, if it still `follows`."""
+        upsert = (
+            "insert into threads values (?, ?) "
+            "on conflict do update set last = excluded.last where last = ? returning 1"
+        )
+        return bool(self._db.execute(upsert, [place.thread, mark, place.after]))
+
+    def take_back(self, place: Place) -> None:
+        """The message that was handed over surely did not arrive."""
+        if place.after is None:
+            self._db.execute("delete from threads where thread = ?", [place.thread])
+        else:
+            self._db.execute("replace into threads values (?, ?)", [place.thread, place.after])
+
     def claim(self, key: str) -> bool:
         """Take the right to make a call, unless another process has it.
 
@@ -149,3 +180,15 @@ class ReplyStore:
 
     def release(self, key: str) -> None:
         fcntl.lockf(self._claims, fcntl.LOCK_UN, 1, int(key[:15], 16))
+
+
+def _row_of(reply: Reply) -> list[Any]:
+    calls = [astuple(call) for call in reply.tool_calls]
+    written = json.dumps(calls, ensure_ascii=False) if calls else None
+    return [*(getattr(reply, name) for name in _PLAIN), written]
+
+
+def _reply_in(row: Sequence[Any]) -> Reply:
+    *plain, written = row
+    calls = tuple(ToolCall(*call) for call in json.loads(written)) if written else ()
+    return Reply(**dict(zip(_PLAIN, plain, strict=True)), tool_calls=calls)

@@ -1,0 +1,207 @@
+"""Reading what an app sends back: JSON or text, whole or as a stream of events."""
+
+import json
+import re
+from bisect import bisect_left
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+import jmespath
+from jmespath.exceptions import JMESPathError
+from pydantic_core import from_json
+
+from rolecall.base.notices import Notice
+from rolecall.base.text import storable
+from rolecall.gateway.calls import Reply
+from rolecall.gateway.failures.faults import Fault, Kind, shown
+from rolecall.gateway.parsing.tool_calls import joined, read_tool_calls
+from rolecall.spec.apps import Http
+
+DONE = "[DONE]"
+"""The last event of OpenAI's streams, and of many apps'."""
+_NOT_JSON = object()
+_EVENT_FIELD = re.compile(rb"\s*(data|event|id|retry)?:")
+_LINES = ("ndjson", "jsonl", "json-lines", "stream+json")
+_compiled = cache(jmespath.compile)
+
+
+class NoMatch(Exception):
+    """An answer does not have the form that the entry describes."""
+
+    def __init__(self, notice: Notice) -> None:
+        self.notice = notice
+
+
+def found_at(path: str, value: Any) -> Any:
+    try:
+        return _compiled(path).search(value)
+    except JMESPathError as error:
+        raise NoMatch(Notice("calls.app_bad_path", words=shown(str(error)))) from None
+
+
+def parsed(text: str | bytes) -> Any:
+    try:
+        return from_json(text)
+    except ValueError:
+        pass
+    # JavaScript writes half an emoji as an escape where a stream cuts one, which only this takes.
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return _NOT_JSON
+
+
+@dataclass
+class Received:
+    """An answer's bytes, and when they came."""
+
+    kind: str
+    """Its content type."""
+    charset: str
+    in_pieces: bool
+    body: bytearray = field(default_factory=bytearray)
+    _ends: list[int] = field(default_factory=list)
+    _times: list[float] = field(default_factory=list)
+
+    def add(self, piece: bytes, seconds: float) -> None:
+        self.body += piece
+        self._ends.append(len(self.body))
+        self._times.append(seconds)
+
+    def time_of(self, end: int) -> float | None:
+        """When its first `end` bytes were all there."""
+        return self._times[bisect_left(self._ends, min(end, len(self.body)))] if self.body else None
+
+    @property
+    def text(self) -> str:
+        return self.body.decode(self.charset, errors="replace").removeprefix("\ufeff")
+
+
+class Reading:
+    """Takes in one answer as it arrives."""
+
+    def __init__(self, http: Http, received: Received) -> None:
+        self._http, self._received = http, received
+        self._is_events = received.kind == "text/event-stream"
+        self.is_stream = self._is_events or received.kind.endswith(_LINES)
+        self._read = 0
+        self._event = b""
+        self._data: list[bytes] = []
+        self._texts: list[str] = []
+        self._calls: list[Any] = []
+        self._first: float | None = None
+        self.done_at: float | None = None
+        """When the event came that says that the stream is complete."""
+
+    def take_new(self, size: int) -> None:
+        """The last `size` bytes are new."""
+        body = self._received.body
+        if self.is_stream and (end := body.rfind(b"\n", len(body) - size) + 1):
+            for line in bytes(body[self._read : end]).splitlines(keepends=True):
+                self._read += len(line)
+                self._take_line(line.rstrip(b"\r\n"))
+
+    def reply(self, seconds: float, *, needs_done: bool) -> Reply:
+        """Raises `Fault` or `NoMatch`. `seconds` is when the answer ended."""
+        if not self.is_stream:
+            self._take_whole()
+        if self.is_stream:
+            self._take_rest()
+        if not (self._texts or self._calls) and self._http.reply and self._received.body:
+            facts = {"path": self._http.reply, "words": shown(self._received.text[:2000])}
+            raise NoMatch(Notice("calls.app_no_match", key="http.reply", **facts))
+        if self.is_stream and self.done_at is None and (needs_done or self._http.done):
+            raise _broken_off()
+        try:
+            calls = read_tool_calls(joined(self._calls))
+        except (TypeError, ValueError):
+            words = shown(json.dumps(self._calls, ensure_ascii=False))
+            raise NoMatch(Notice("calls.app_bad_calls", words=words)) from None
+        return Reply(
+            content=storable("".join(self._texts)),
+            tool_calls=calls,
+            first_token=self._first,
+            seconds=self.done_at or seconds,
+        )
+
+    def _take_whole(self) -> None:
+        received, http = self._received, self._http
+        text = received.text
+        value = parsed(text) if http.reply or http.tool_calls else _NOT_JSON
+        if value is not _NOT_JSON:
+            self._take(text, value, between="\n")
+        elif not http.reply:
+            self._texts = [text]
+            if received.in_pieces and "json" not in received.kind:
+                self._first = received.time_of(len(received.body) - len(received.body.lstrip()) + 1)
+        elif b"\n" in received.body.strip() or _EVENT_FIELD.match(received.body):
+            # Many apps stream under the content type of plain text or of JSON.
+            self.is_stream, self._is_events = True, bool(_EVENT_FIELD.match(received.body))
+            self.take_new(len(received.body))
+
+    def _take_rest(self) -> None:
+        """The last event may lack the line breaks that close it, but must be whole."""
+        rest = bytes(self._received.body[self._read :])
+        self._read += len(rest)
+        if self._is_events and rest:
+            self._take_line(rest)
+        last = b"\n".join(self._data) if self._is_events else rest.strip()
+        if self.done_at is None and (last or rest.strip()):
+            if last != DONE.encode() and parsed(last) is _NOT_JSON:
+                raise _broken_off()
+            self._take_event(last)
+
+    def _take_line(self, line: bytes) -> None:
+        if not self._is_events:
+            if line.strip():
+                self._take_event(line)
+        elif line:
+            name, _, value = line.removeprefix(b"\xef\xbb\xbf").partition(b":")
+            if name == b"data":
+                self._data.append(value.removeprefix(b" "))
+            elif name == b"event":
+                self._event = value.strip()
+        else:
+            if self._data or self._event:
+                self._take_event(b"\n".join(self._data))
+            self._event, self._data = b"", []
+
+    def _take_event(self, data: bytes) -> None:
+        if self.done_at is not None:
+            return
+        http, text = self._http, data.decode(errors="replace")
+        value = parsed(text) if http.reply or text.startswith("{") else _NOT_JSON
+        is_record = isinstance(value, dict)
+        if self._event == b"error" or (is_record and _is_error(value)):
+            raise Fault(Kind.LOST, Notice("calls.app_error", words=shown(text)))
+        if is_record and not http.reply:
+            raise NoMatch(Notice("calls.app_needs_reply", words=shown(text)))
+        is_last = text == DONE or self._event in (b"done", b"end")
+        if value is not _NOT_JSON:
+            self._take(text, value)
+            is_last = is_last or bool(http.done and found_at(http.done, value))
+        elif not (http.reply or is_last) and self._event in (b"", b"message", b"token", b"delta"):
+            self._texts.append(text)
+        if self._first is None and self._texts and self._texts[-1].strip():
+            self._first = self._received.time_of(self._read)
+        if is_last:
+            self.done_at = self._received.time_of(self._read)
+
+    def _take(self, text: str, value: Any, between: str = "") -> None:
+        http = self._http
+        said = found_at(http.reply, value) if http.reply else text
+        if isinstance(said, list) and all(isinstance(each, str) for each in said):
+            self._texts += [between.join(said)] if said else []
+        elif said is not None:
+            self._texts.append(said if type(said) is str else json.dumps(said, ensure_ascii=False))
+        if http.tool_calls and (calls := found_at(http.tool_calls, value)):
+            self._calls += calls if isinstance(calls, list) else [calls]
+
+
+def _is_error(event: dict[str, Any]) -> bool:
+    return bool(event.get("error")) or "error" in (event.get("type"), event.get("event"))
+
+
+def _broken_off() -> Fault:
+    return Fault(Kind.LOST, Notice("calls.app_broken_off"))

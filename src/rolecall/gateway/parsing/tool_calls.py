@@ -1,0 +1,53 @@
+"""Tool calls as providers and apps report them, whole or in a stream's pieces."""
+
+import json
+from typing import Any
+
+from rolecall.base.text import storable
+from rolecall.spec.conversations import ToolCall
+
+_NAME = ("name", "toolName", "tool_name", "tool", "action", "type")
+_ARGUMENTS = ("arguments", "args", "input", "parameters", "params")
+
+
+def read_tool_calls(found: Any) -> tuple[ToolCall, ...]:
+    """One call or a list of them. Raises ValueError for one that has no name."""
+    if not found:
+        return ()
+    return tuple(map(_call, found if isinstance(found, list) else [found]))
+
+
+def joined(pieces: list[Any]) -> list[Any]:
+    """OpenAI streams a call's name, and then its arguments a few characters at a time."""
+    calls, by_index = [], {}
+    for piece in pieces:
+        function = piece.get("function") if isinstance(piece, dict) else None
+        if not (isinstance(function, dict) and isinstance(index := piece.get("index"), int)):
+            calls.append(piece)
+        elif function.get("name") or index not in by_index:
+            by_index[index] = function | {"arguments": function.get("arguments") or ""}
+            calls.append(piece | {"function": by_index[index]})
+        else:
+            by_index[index]["arguments"] += function.get("arguments") or ""
+    return calls
+
+
+def _call(call: Any) -> ToolCall:
+    call = {"name": call} if isinstance(call, str) else call
+    if not isinstance(call, dict):
+        raise ValueError("not a tool call")
+    function = call["function"] if isinstance(call.get("function"), dict) else call
+    named = next((key for key in _NAME if function.get(key)), "")
+    if not isinstance(name := function.get(named), str):
+        raise ValueError("a tool call with no name")
+    # An app's own action may have its arguments beside its name.
+    beside = {key: value for key, value in function.items() if key not in (named, "id", "result")}
+    arguments = next((function[key] for key in _ARGUMENTS if key in function), beside)
+    result = None if call.get("result") is None else _written(call["result"])
+    return ToolCall(
+        storable(name), _written(arguments or {}), result, _written(call.get("id") or "")
+    )
+
+
+def _written(value: Any) -> str:
+    return storable(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))

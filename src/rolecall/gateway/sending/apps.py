@@ -1,0 +1,169 @@
+"""An application as a model, reached through its own HTTP API."""
+
+import asyncio
+import codecs
+import time
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
+from typing import Any
+from urllib.parse import quote
+
+import aiohttp
+from jinja2 import TemplateError
+
+from rolecall.base.notices import Notice
+from rolecall.base.secrets import HIDDEN, hidden, keep_secret
+from rolecall.gateway.calls import Call, Reply
+from rolecall.gateway.failures import faults
+from rolecall.gateway.failures.faults import Fault, Kind, shown
+from rolecall.gateway.parsing.app_answers import NoMatch, Reading, Received, found_at, parsed
+from rolecall.gateway.sending.app_requests import AppRequest
+from rolecall.gateway.sending.dialect import Request
+from rolecall.gateway.sending.pools import Pool
+from rolecall.gateway.sending.values import values_of
+from rolecall.spec.apps import Http
+
+MOST_MEGABYTES = 10
+# An app may save a turn after its last event, and give that up if the client hangs up first.
+_SECONDS_AFTER_DONE = 2
+# Taking a shorter key out of a reply would garble it.
+_SHORTEST_KEY = 8
+_WAYS_OUT = {"stops.check_model": "stops.check_app_url", "stops.start_server": "stops.start_app"}
+
+
+class App:
+    def __init__(self, http: Http, key: str | None) -> None:
+        self._http, self._key = http, key or ""
+        self._message = AppRequest(http, {})
+        self._start = http.start and AppRequest(http.start, http.headers)
+        self._pools = {each.url: Pool(each.url) for each in (http, http.start) if each}
+        self._handed_out: dict[str, dict[str, Any]] = {}
+        """The ids that the app gave each conversation, by our own."""
+        self._has_matched = False
+        self._ends_with_done = False
+        if len(self._key) >= _SHORTEST_KEY:
+            keep_secret([self._key, quote(self._key, safe="")])
+
+    async def __call__(self, call: Call, request: Request) -> Reply:
+        """Send one message, with no retry. Raises `Fault`."""
+        values = values_of(call) | {"key": self._key}
+        try:
+            reply = await self._send(call, values | await self._started(call, values))
+        except NoMatch as mismatch:
+            # Once the paths have fitted, it is this answer that is wrong and not the entry.
+            kind = Kind.PASSING if self._has_matched else Kind.DENIED
+            raise Fault(kind, mismatch.notice, Notice("stops.check_app_paths")) from None
+        except Fault as fault:
+            if isinstance(fault.fix, Notice) and fault.fix.code in _WAYS_OUT:
+                fault.fix = Notice(_WAYS_OUT[fault.fix.code])
+            raise
+        self._has_matched = True
+        return self._without_key(reply)
+
+    async def close(self) -> None:
+        for pool in self._pools.values():
+            await pool.close()
+
+    async def _started(self, call: Call, values: dict[str, Any]) -> dict[str, Any]:
+        start, ours = self._http.start, values["conversation_id"]
+        if not (start and self._start) or ours in self._handed_out:
+            return self._handed_out.get(ours, {})
+        async with self._answer(call, start.url, self._start, values) as (response, _):
+            text = await _text_of(response)
+        ids = {}
+        for name, path in (("conversation_id", start.conversation_id), ("user_id", start.user_id)):
+            if path and not isinstance(
+                ids.setdefault(name, found_at(path, parsed(text))), str | int
+            ):
+                facts = {"key": f"http.start.{name}", "path": path, "words": shown(text)}
+                raise NoMatch(Notice("calls.app_no_match", **facts))
+        self._handed_out[ours] = ids
+        return ids
+
+    async def _send(self, call: Call, values: Mapping[str, Any]) -> Reply:
+        began = time.perf_counter()
+        async with self._answer(call, self._http.url, self._message, values) as (response, limit):
+            in_pieces = response.content_length is None
+            received = Received(response.content_type, _charset(response), in_pieces)
+            reading = Reading(self._http, received)
+            while reading.done_at is None and (piece := await response.content.readany()):
+                received.add(piece, time.perf_counter() - began)
+                _check_size(received.body)
+                reading.take_new(len(piece))
+            ended = time.perf_counter() - began
+            if not response.content.is_eof():
+                limit.reschedule(None)
+                with suppress(TimeoutError, aiohttp.ClientError):
+                    await asyncio.wait_for(response.content.wait_eof(), _SECONDS_AFTER_DONE)
+        reply = reading.reply(ended, needs_done=self._ends_with_done)
+        self._ends_with_done |= reading.done_at is not None
+        return reply
+
+    @asynccontextmanager
+    async def _answer(
+        self, call: Call, url: str, request: AppRequest, values: Mapping[str, Any]
+    ) -> AsyncIterator[tuple[aiohttp.ClientResponse, asyncio.Timeout]]:
+        try:
+            address, headers, body = (
+                request.url(values),
+                request.headers(values),
+                request.body(values),
+            )
+        except (TemplateError, TypeError, ValueError, ArithmeticError) as error:
+            cause = Notice("calls.unsendable", words=shown(str(error)))
+            raise Fault(Kind.DENIED, cause, Notice("stops.check_app_paths")) from None
+        # A redirect could take the key to another host, or deliver a message twice.
+        sending = self._pools[url].request(
+            request.method, address, headers=headers, data=body, allow_redirects=False
+        )
+        try:
+            async with asyncio.timeout(call.model.timeout) as limit, sending as response:
+                if response.status >= 300:
+                    raise _refusal(response, await _text_of(response), call)
+                yield response, limit
+        except (aiohttp.ClientError, OSError, ValueError) as error:
+            fault = faults.of_connection(error, str(address.origin()), call.model.timeout)
+            raise fault or faults.unsendable(error, None) from None
+
+    def _without_key(self, reply: Reply) -> Reply:
+        if len(key := self._key) < _SHORTEST_KEY or not (key in reply.content or reply.tool_calls):
+            return reply
+        calls = (
+            replace(
+                call,
+                arguments=call.arguments.replace(key, HIDDEN),
+                result=call.result and call.result.replace(key, HIDDEN),
+            )
+            for call in reply.tool_calls
+        )
+        return replace(reply, content=reply.content.replace(key, HIDDEN), tool_calls=tuple(calls))
+
+
+def _refusal(response: aiohttp.ClientResponse, text: str, call: Call) -> Fault:
+    if response.status < 400:
+        cause = Notice(
+            "calls.app_redirects", address=shown(hidden(response.headers.get("Location", "")))
+        )
+        return Fault(Kind.DENIED, cause, Notice("stops.check_app_url"))
+    return faults.classify(response.status, text, response.headers, None, call.messages)
+
+
+async def _text_of(response: aiohttp.ClientResponse) -> str:
+    body = bytearray()
+    async for piece in response.content.iter_any():
+        body += piece
+        _check_size(body)
+    return body.decode(_charset(response), errors="replace")
+
+
+def _charset(response: aiohttp.ClientResponse) -> str:
+    try:
+        return codecs.lookup(response.charset or "utf-8").name
+    except LookupError:
+        return "utf-8"
+
+
+def _check_size(body: bytearray) -> None:
+    if len(body) > MOST_MEGABYTES * 1_000_000:
+        raise Fault(Kind.REJECTED, Notice("calls.app_too_large", megabytes=MOST_MEGABYTES))

@@ -1,0 +1,58 @@
+"""The connections to one server, by way of the proxy and the authorities that LiteLLM uses."""
+
+import os
+import ssl
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
+
+import aiohttp
+import certifi
+
+from rolecall.base.environment import is_loopback
+
+# vLLM and llama.cpp close an idle connection after 5 s, and a call sent just then is lost.
+_IDLE_SECONDS = 4
+
+
+class Pool:
+    def __init__(self, url: str) -> None:
+        self._proxy = _proxy_for(url)
+        self._tls = _tls() if url.startswith("https") else None
+        self._session: aiohttp.ClientSession | None = None
+
+    def request(self, method: str, url: Any, **options: Any) -> Any:
+        self._session = self._session or aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(
+                limit=0, keepalive_timeout=_IDLE_SECONDS, ssl=self._tls or True
+            ),
+            timeout=aiohttp.ClientTimeout(),
+            cookie_jar=aiohttp.DummyCookieJar(),
+        )
+        return self._session.request(method, url, proxy=self._proxy, **options)
+
+    async def close(self) -> None:
+        if self._session:
+            await self._session.close()
+
+
+def merged(*headers: dict[str, str]) -> dict[str, str]:
+    """The last of each name, whatever its case."""
+    return dict({name.lower(): (name, each[name]) for each in headers for name in each}.values())
+
+
+def _proxy_for(url: str) -> str | None:
+    """Looked up once, as aiohttp's `trust_env` would do it on a thread for every call."""
+    parts = urlsplit(url)
+    if is_loopback(parts.hostname or "") or proxy_bypass(parts.netloc):
+        return None
+    proxies = getproxies()
+    proxy = proxies.get(parts.scheme) or proxies.get("all")
+    return proxy if not proxy or "://" in proxy else f"http://{proxy}"
+
+
+def _tls() -> ssl.SSLContext:
+    """The authorities that LiteLLM trusts."""
+    own = os.environ.get("SSL_CERT_FILE", "")
+    return ssl.create_default_context(cafile=own if Path(own).is_file() else certifi.where())
