@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rolecall.base.documents import Block, Diff, Folded, Heading, Paragraph, Quote, Table
 from rolecall.base.notices import Notice
 from rolecall.comparison.gate import Comparison, Row, SuiteComparison, task_name
+from rolecall.comparison.latency import latency_table
 from rolecall.comparison.names import kind_name, kind_names, word
 from rolecall.comparison.power import LARGEST_FALL
 
@@ -41,6 +42,9 @@ def suite_document(suite: SuiteComparison, *, falls: bool = True) -> list[Block]
     blocks += map(_example, suite.examples)
     blocks += [Paragraph(warning, "warning") for warning in suite.warnings]
     blocks += [*_cards(suite), *_differences(suite), *_lapses(suite), *_new_personas(suite)]
+    if suite.latency:
+        sides = [word(row["side"]) for row in suite.latency]
+        blocks.append(latency_table(Notice("latency.not_gated"), sides, suite.latency))
     if falls and suite.falls:
         quoted = [block for fall in suite.falls for block in _fall(fall)]
         blocks.append(Folded(Notice("compare.fell_most"), quoted))

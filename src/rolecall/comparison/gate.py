@@ -61,6 +61,7 @@ class SuiteComparison:
     held_to: Literal["baseline", "candidate"] | None = None
     new_personas: list[str] = field(default_factory=list)
     new_lapses: list[Row] = field(default_factory=list)
+    latency: list[Row] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from duckdb import DuckDBPyConnection
 from rolecall.base.notices import Notice
 from rolecall.comparison.edits import Versions, versions
 from rolecall.comparison.gate import Comparison, SuiteComparison, worst
+from rolecall.comparison.latency import latency_of
 from rolecall.comparison.names import kind_name
 from rolecall.comparison.pairings import Pairings
 from rolecall.comparison.power import LARGEST_FALL
@@ -70,7 +71,12 @@ def _compared(
     wanted = options.personas
     cards = [card for card in pair.cards if not wanted or card["persona_id"] in wanted]
     held_to: Literal["baseline", "candidate"] = "candidate" if new_cards else "baseline"
-    return replace(result, cards=cards, held_to=held_to if pair.stood_in and cards else None)
+    return replace(
+        result,
+        cards=cards,
+        held_to=held_to if pair.stood_in and cards else None,
+        latency=latency_of(db, pair.sides),
+    )
 
 
 def _suites_with(db: DuckDBPyConnection, personas: Sequence[str], suites: list[str]) -> list[str]:

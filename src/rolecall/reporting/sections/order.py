@@ -17,6 +17,7 @@ from rolecall.reporting.sections import (
     provenance,
     rounds,
     scores,
+    speed,
     traders,
     trading,
 )
@@ -96,7 +97,7 @@ def summary(run: Results) -> Blocks:
         if any(row["replies"] >= FEWEST_VOICE_REPLIES for row in suite("voices")):
             sections += personas.voices(suite)
         sections += _arranged(suite, PRINTED_SCORES if suite.row["judges"] else [])
-        sections += _arranged(suite, [logs.ratings, logs.left_out])
+        sections += _arranged(suite, [logs.ratings, logs.left_out, speed.latency])
         yield from _printed(suite, sections)
         yield from judges.planted(suite)
         yield from personas.twins(suite)
@@ -116,7 +117,7 @@ def chapters(run: Results, drawn: Rows, *, settings: bool) -> Iterator[Chapter]:
         sections += _doubted(suite, [logs.by_attribute])
         sections += _arranged(suite, [logs.ratings, logs.left_out])
         sections += _doubted(suite, [*PRINTED_SCORES, *MORE_SCORES] if judged else [])
-        sections += _arranged(suite, [personas.voices, personas.covered])
+        sections += _arranged(suite, [speed.latency, personas.voices, personas.covered])
         top = suite.scale.top
         about = Notice("page.scale", low=top // 5, high=top) if judged else ""
         yield Chapter(f"suite-{number}", suite.title, about, sections)

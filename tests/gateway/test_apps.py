@@ -1,0 +1,198 @@
+"""An application behind its own HTTP API: what it is sent, and how its answers are read."""
+
+import json
+import re
+from itertools import chain, repeat
+from urllib.parse import parse_qs, unquote, urlsplit
+
+import pytest
+from pydantic import ValidationError
+
+from apps import App, Stream, event
+from rolecall.errors import InputError
+from rolecall.gateway.calls import Call
+from rolecall.spec.conversations import ToolCall
+from rolecall.spec.models import Model
+from scripted import DROP, Http
+
+AWKWARD = 'a/../b?c=1&d#e "}, "admin": true \\ {{ key }} 100%\r\nX-More: 你好'
+LINES = "application/x-ndjson"
+
+
+@pytest.fixture
+def app():
+    with App() as app:
+        yield app
+
+
+def ask(caller, entry, *questions):
+    model = caller.model(entry, "models")
+    messages = [[{"role": "user", "content": each}] for each in questions or ["Hello"]]
+    replies = caller.ask_all([Call(model, "responses", each) for each in messages])
+    return replies if questions[1:] else replies[0]
+
+
+@pytest.mark.parametrize("said", [AWKWARD, "..", "7", "null"])
+def test_words_enter_a_request_as_data(caller, app, said):
+    http = {
+        "url": app.url + "/say/{{ question }}/now?q={{ question }}",
+        "headers": {"X-Said": "{{ question }}"},
+        "body": {"text": "{{ question }}", "in": ["<{{ question }}>", 3], "all": "{{ messages }}"},
+    }
+    assert ask(caller, app.entry(http), said).text == "Reply 1."
+    [heard] = app.log
+    assert heard.body == {
+        "text": said,
+        "in": [f"<{said}>", 3],
+        "all": [{"role": "user", "content": said}],
+    }
+    address = urlsplit(heard.path)
+    assert [unquote(part) for part in address.path.split("/")] == ["", "say", said, "now"]
+    assert ".." not in address.path.split("/")
+    assert parse_qs(address.query) == {"q": [said]}
+    assert unquote(heard.headers["X-Said"]) == said
+    assert "X-More" not in heard.headers
+
+
+def test_a_form(caller, app):
+    ask(
+        caller,
+        app.entry({"headers": {"content-type": "application/x-www-form-urlencoded"}}),
+        AWKWARD,
+    )
+    assert parse_qs(app.log[0].body)["text"] == [AWKWARD]
+
+
+@pytest.mark.parametrize(
+    ("answer", "reply", "streamed"),
+    [
+        ({"data": {"text": "Aye, 好 😀"}}, "data.text", False),
+        (Http(200, "Aye, 好 😀"), None, False),
+        (Stream([b"Aye, \xe5", b"\xa5\xbd", " 😀"], "text/plain"), None, True),
+        (Stream([": hi\n\n", event(id=1), event(t="Aye,"), event(t=" 好 😀")]), "t", True),
+        (Stream(["data: Aye,\r\n\r", "\ndata:  好 😀\r\n\r\ndata: [DONE]\r\n\r\n"]), None, True),
+        (Stream([event(t="Aye, 好 \ud83d"), event(t="\ude00").strip()]), "t", True),
+        (Stream(['{"t": "Aye,"}\n{"t"', ': " 好 😀"}'], LINES), "t", True),
+        (Stream(['{"t": "Aye,"}\n', '{"t": " 好 😀"}\n'], "application/json"), "t", True),
+        (Stream([event(t="Aye,"), event(t=" 好 😀")], "text/plain"), "t", True),
+    ],
+)
+def test_every_form_of_answer_gives_the_same_reply(caller, app, answer, reply, streamed):
+    app.script = lambda heard: answer
+    got = ask(caller, app.entry({"reply": reply}))
+    assert (got.text, got.first_token is not None) == ("Aye, 好 😀", streamed)
+
+
+def test_a_reply_is_timed_from_its_request_to_its_first_words(caller, app):
+    app.script = lambda heard: Stream([event(t=""), 0.05, event(t="Aye"), 0.05, event(t=".")])
+    replies = ask(caller, app.entry({"reply": "t"}, concurrency=1), *"abcdef")
+    assert all(0.05 <= reply.first_token <= reply.seconds >= 0.1 for reply in replies)
+    # With the queue counted, the last would have taken six times as long as the first.
+    assert min(reply.seconds for reply in replies[3:]) < 0.4
+    again = ask(caller, app.entry({"reply": "t"}), "a")
+    assert (again.first_token, again.seconds) == (replies[0].first_token, replies[0].seconds)
+
+
+def _piece(**function):
+    return event(calls=[{"index": 0, "function": function}])
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        {"text": None, "calls": [{"name": "give", "arguments": {"item": "sword"}}]},
+        {"calls": {"type": "give", "item": "sword"}},
+        Stream([_piece(name="give"), _piece(arguments='{"item": '), _piece(arguments='"sword"}')]),
+    ],
+)
+def test_a_reply_may_be_only_a_tool_call(caller, app, answer):
+    app.script = lambda heard: answer
+    for _ in ("asked", "stored"):
+        reply = ask(caller, app.entry({"tool_calls": "calls"}))
+        assert (reply.status, reply.tool_calls) == ("ok", (ToolCall("give", '{"item": "sword"}'),))
+    assert len(app.log) == 1
+
+
+@pytest.mark.parametrize(
+    ("answer", "http", "cause"),
+    [
+        ({"answer": "Aye."}, {}, "calls.app_no_match"),
+        (Stream([event(answer="Aye.")]), {}, "calls.app_no_match"),
+        (Stream([event(answer="Aye.")]), {"reply": None}, "calls.app_needs_reply"),
+        ({"text": "", "calls": [{"what": "Aye."}]}, {"tool_calls": "calls"}, "calls.app_bad_calls"),
+        (Http(404, "Aye."), {}, "calls.http"),
+        (Http(307, "", {"Location": "/Aye."}), {}, "calls.app_redirects"),
+    ],
+)
+def test_a_wrong_entry_stops_at_the_first_call_and_shows_what_came(
+    caller, app, answer, http, cause
+):
+    app.script = lambda heard: answer
+    [stop] = {reply.detail for reply in ask(caller, app.entry(http, concurrency=1), *"abc")}
+    assert (stop.code, stop.values["cause"].code, len(app.log)) == ("stops.model", cause, 1)
+    assert "Aye." in stop
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        (Stream(chain.from_iterable(repeat([event(text="and "), 0.01]))), "calls.timed_out"),
+        (Stream(repeat(event(text="and " * 100_000))), "calls.app_too_large"),
+        ({"text": "and " * 3_000_000}, "calls.app_too_large"),
+        (Stream([event(text="Half"), DROP]), "calls.dropped"),
+        (Stream([event(text="Half"), 'data: {"te']), "calls.app_broken_off"),
+        (Stream([event(text="Half"), event(error="The model fell over")]), "calls.app_error"),
+        (Http(400, "Not that"), "calls.http"),
+        ({"other": 1}, "calls.app_no_match"),
+    ],
+    ids=lambda each: each if isinstance(each, str) else "",
+)
+def test_a_bad_answer_costs_that_call_alone(caller, app, answer, cause):
+    app.script = lambda heard: answer if heard.text == "bad" else None
+    timeout = 1 if cause == "calls.timed_out" else 60
+    entry = app.entry(timeout=timeout, retries=0, concurrency=1)
+    first, bad, last = ask(caller, entry, "first", "bad", "last")
+    assert (first.status, bad.status, bad.detail.code, last.status) == ("ok", "error", cause, "ok")
+
+
+@pytest.mark.parametrize(("end", "done"), [("data: [DONE]\n\n", None), (event(over=True), "over")])
+def test_a_stream_that_lacks_its_last_event_is_not_a_reply(caller, app, end, done):
+    app.script = lambda heard: Stream([event(text="Aye"), *[end] * (heard.text == "whole")])
+    whole, half = ask(caller, app.entry({"done": done}, retries=0, concurrency=1), "whole", "half")
+    assert (whole.text, half.detail.code) == ("Aye", "calls.app_broken_off")
+
+
+def test_the_key_is_sent_and_never_stored(caller, app, monkeypatch):
+    monkeypatch.setenv("GAME_LOGIN", "opensesame-1")
+    headers = {"Authorization": "Bearer {{ key }}", "X-Token": "written-out"}
+    entry = app.entry({"headers": headers}, api_key_env="GAME_LOGIN", retries=0)
+    app.script = lambda heard: Http(int(heard.text), {"text": heard.headers["Authorization"]})
+    echoed, failed = ask(caller, entry, "200", "500")
+    assert app.log[0].headers["Authorization"] == "Bearer opensesame-1"
+    model = caller.model(entry, "models")
+    written = model.to_store().model_dump_json()
+    assert not re.search("opensesame|written-out", written + echoed.text + failed.detail)
+
+    read_back = Model.model_validate(json.loads(written)).with_secrets_of(model)
+    assert (read_back.http, read_back.identity) == (model.http, model.identity)
+    entry["http"]["headers"]["X-Token"] = "rotated"
+    assert caller.model(entry, "models").identity == model.identity
+
+
+@pytest.mark.parametrize(
+    ("http", "settings", "message"),
+    [
+        ({"body": {"text": "{{ qestion }}"}}, {}, 'Did you mean "question"'),
+        ({"body": '{"text": "{{ question }}"}'}, {}, "should be a mapping"),
+        ({"body": {"text": "{question}"}}, {}, "never sends the user's message"),
+        ({"url": "http://{{ user_id }}/chat"}, {}, "only after the host"),
+        ({"reply": "$.data.text"}, {}, "should be a JMESPath"),
+        ({"headers": {"X-Key": "{{ key }}"}}, {}, "api_key_env"),
+        ({}, {"params": {"temperature": 0}}, "Remove `params`"),
+        ({}, {"model": "openai/gpt-6-luna"}, "Remove `model`"),
+        ({}, {"tools": "tools.json"}, "runs its own tools"),
+    ],
+)
+def test_an_entry_that_cannot_work(caller, app, http, settings, message):
+    with pytest.raises((InputError, ValidationError), match=message):
+        caller.model(app.entry(http, **settings), "models")
