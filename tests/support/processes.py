@@ -41,7 +41,7 @@ def result_tables(project, store):
     names = set(rolecall.query("show tables", store=project.folder / store)["name"])
     return {
         name: rolecall.query(f"from {name}", store=project.folder / store).rows()
-        for name in names - {"usage", "usage_totals", "runs", "history"}
+        for name in names - {"usage", "usage_totals", "runs", "history", "latency"}
     }
 
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from rolecall.api.reading import query
 from rolecall.base.environment import without_telemetry
-from rolecall.base.resources import OWN_CARD, QUICKSTART, QUICKSTART_MECHANICS, STARTER
+from rolecall.base.resources import EXAMPLE_APP, OWN_CARD, QUICKSTART, QUICKSTART_MECHANICS, STARTER
 from rolecall.errors import InputError
 from rolecall.store.erasures import erased_marks
 from rolecall.store.paths import STORE, Place, Store
@@ -138,16 +138,28 @@ def serve(
     serve_refreshes(_config_path(config), Store.at(store), cron, timezone, port)
 
 
-def init(path: Place = "rolecall.yaml", *, card: Place | None = None) -> Path:
-    """Write a commented starter config. Given a card, it runs the `character` suite on that."""
+def init(path: Place = "rolecall.yaml", *, card: Place | None = None, app: bool = False) -> Path:
+    """Write a commented starter config. Given a card, it runs the `character` suite on that.
+
+    With `app`, it tests a small example app, which is written beside it as app.py.
+    """
+    if app and card:
+        raise InputError("The example app has its own character. Give --app or --card, not both.")
     target = Path(path)
     target = target / "rolecall.yaml" if target.is_dir() else target
-    if target.exists():
-        raise InputError(f"{target} exists, and is left as it is. Name another file.")
-    text = STARTER.read_text("utf-8") if card is None else _config_for(Path(card), target.parent)
+    files = {target: STARTER.read_text("utf-8")}
+    if card is not None:
+        files[target] = _config_for(Path(card), target.parent)
+    if app:
+        files[target] = (EXAMPLE_APP / "rolecall.yaml").read_text("utf-8")
+        files[target.with_name("app.py")] = (EXAMPLE_APP / "app.py").read_text("utf-8")
+    for file in filter(Path.exists, files):
+        other = "file" if file == target else "folder"
+        raise InputError(f"{file} exists, and is left as it is. Name another {other}.")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        target.write_text(text, "utf-8")
+        for file, text in files.items():
+            file.write_text(text, "utf-8")
     except OSError as error:
         raise InputError(f"{target}: {error.strerror}. Name another file.") from None
     return target

@@ -42,10 +42,17 @@ def init(
     card: Annotated[
         Path | None, typer.Option(help="A character card, or a folder of them, to be tested.")
     ] = None,
+    app: Annotated[
+        bool, typer.Option("--app", help="Write a small example app, and a config that tests it.")
+    ] = False,
 ) -> None:
     """Write a commented starter config."""
-    written = shlex.quote(str(api.init(path, card=card)))
-    tell(Notice("running.wrote_config", path=written))
+    config = api.init(path, card=card, app=app)
+    written, server = (shlex.quote(str(each)) for each in (config, config.with_name("app.py")))
+    if app:
+        tell(Notice("running.wrote_app", path=written, app=server))
+    else:
+        tell(Notice("running.wrote_config", path=written))
 
 
 def _say_if_quickstart(verb: str, config: Path | None) -> None:
