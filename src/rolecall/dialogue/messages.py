@@ -1,7 +1,7 @@
 """What an evaluated model is told. Questions and judges work from the reference persona."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import get_args
 
 from rolecall.base.templates import Message, render, render_system_prompt
@@ -12,8 +12,8 @@ from rolecall.spec.models import Model
 from rolecall.spec.personas import Persona
 from rolecall.spec.suites import Suite
 
-Turns = list[tuple[str, str]]
-"""Each message's role and text."""
+Turns = list[list[Message]]
+"""Each turn's messages. One with tool calls has several, and a blank one has none."""
 
 
 def messages_for(
@@ -25,10 +25,12 @@ def messages_for(
     question: str,
     *,
     replayed: bool = False,
+    written: Mapping[int, list[Message]] | None = None,
 ) -> list[Message]:
     """The conversation so far, as (question, reply) pairs, and the next question.
 
     A `replayed` log's scene is what the character said first, and takes a greeting's place.
+    `written` has the messages that stand for a reply, by its place in `history`.
     """
     greeting = scene if replayed else persona.card.greeting if persona.card else ""
     said = [*(text for turn in history for text in turn), question]
@@ -41,10 +43,10 @@ def messages_for(
         scene="" if replayed else scene,
         question=said[0],
     )
-    turns = [
-        ("assistant" if n % 2 else "user", text) for n, text in enumerate([opening, *said[1:]])
-    ]
-    turns.insert(0, ("assistant", greeting))
+    texts = [greeting, opening, *said[1:]]
+    turns = [_turn("user" if n % 2 else "assistant", text) for n, text in enumerate(texts)]
+    for place, messages in (written or {}).items():
+        turns[2 * place + 2] = messages
     own = model.system_prompt and render_system_prompt(model.system_prompt, described, persona.name)
     if card:
         system = _card_prompt(suite, card, described, own, lore)
@@ -53,7 +55,11 @@ def messages_for(
         system = render(f"{suite.language}/persona", persona=described)
     else:
         system = own or ""
-    return [{"role": role, "content": text} for role, text in [("system", system), *turns] if text]
+    return [message for turn in [_turn("system", system), *turns] for message in turn]
+
+
+def _turn(role: str, text: str) -> list[Message]:
+    return [{"role": role, "content": text}] if text else []
 
 
 def lore_beyond(persona: Persona, texts: Sequence[str]) -> list[str]:
@@ -122,7 +128,7 @@ def _insertions(card: Card, lore: list[Lore], model: Model) -> list[Insertion]:
     ]
     own = filter(None, [card.note, Insertion(text=card.post_history, depth=0)])
     found = in_chat + [each.replaced(text=card.with_original(each.text, "")) for each in own]
-    # An agent takes the last message in the user's role for the question.
+    # An app or an agent takes the last message in the user's role for the question.
     return [
         each.replaced(role="system") if model.keeps_state and not each.depth else each
         for each in found
@@ -131,10 +137,10 @@ def _insertions(card: Card, lore: list[Lore], model: Model) -> list[Insertion]:
 
 def _with_insertions(turns: Turns, insertions: list[Insertion]) -> Turns:
     """Those of one depth and role make one message, and the system's comes last."""
-    turns = [turn for turn in turns if turn[1]]
+    turns = [turn for turn in turns if turn]
     texts = defaultdict(list)
     for each in insertions:
         texts[max(0, len(turns) - each.depth), get_args(Role).index(each.role)].append(each.text)
     for place, role in sorted(texts, key=lambda key: (-key[0], key[1])):
-        turns.insert(place, (get_args(Role)[role], "\n\n".join(texts[place, role]).strip()))
+        turns.insert(place, _turn(get_args(Role)[role], "\n\n".join(texts[place, role]).strip()))
     return turns
