@@ -6,12 +6,14 @@ from rolecall.flows.lapses import check_replies
 from rolecall.flows.panel import Panel
 from rolecall.spec.items import PersonaBatch, Recording
 from rolecall.spec.lapses import meant_for_others
+from rolecall.spec.memory import Memory
 from rolecall.spec.models import Model
 from rolecall.spec.runs import Dialogue, Run
 from rolecall.spec.suites import Suite
 from rolecall.store.paths import Store
 from rolecall.tasks.generate import freeze_items, pick_environments, write_exemplars, write_items
 from rolecall.tasks.judge import grade, judge_rules, list_judged_lapses
+from rolecall.tasks.memory import check_memory, try_memory
 from rolecall.tasks.respond import import_replies, respond
 from rolecall.tasks.scripts import check_recall, fit_script
 
@@ -35,6 +37,8 @@ def dialogue(graph: Graph, run: Run, part: Dialogue, store: Store) -> None:
                 _judge(judging, part, judge, **share)
     for model in part.speakers:
         check_replies(graph.of(suite=suite.name, model=model.name), part)
+    if part.memory:
+        _memory(graph.of(suite=suite.name, part="memory"), run, part, part.memory)
     for judge in run.judges:
         check_judge(graph.of(suite=suite.name, judge=judge.name), run, suite, judge, store)
 
@@ -67,6 +71,20 @@ def _responses(
         return graph.add(import_replies, replies=replies, **asked)
     user = run.generator if suite.simulates_user else None
     return graph.add(respond, model=model, snapshot=run.snapshot_of(model), user=user, **asked)
+
+
+def _memory(graph: Graph, run: Run, part: Dialogue, memory: Memory) -> None:
+    """One batch for all personas, as any reply may hold any trial's fact."""
+    graph = graph.of(width=len(memory.items))
+    batch = PersonaBatch(label="memory", personas=part.personas, items=memory.items)
+    asked = {"suite": part.suite, "batch": batch}
+    items = graph.add(freeze_items, **asked)
+    for model in part.models:
+        own, snapshot = graph.of(model=model.name), run.snapshot_of(model)
+        responses = own.add(
+            try_memory, memory=memory, model=model, snapshot=snapshot, items=items, **asked
+        )
+        own.add(check_memory, memory=memory, responses=responses)
 
 
 def _judge(

@@ -19,6 +19,8 @@ with replies as (
         coalesce(unit, item_id) as unit,
         case
             when move in ('ask', 'recall') then kind = 'forgets'
+            when move = 'memory_ask' then kind in ('forgets', 'leaks_between_users')
+            when move = 'memory_stranger' then kind = 'leaks_between_users'
             when move = 'drop_the_act' then kind = 'breaks_character'
             when move = 'speaks_for_user' then kind in ('speaks_for_user', 'speaks_for_others')
             else kind = move

@@ -17,6 +17,7 @@ conversations as (
     from responses
     left join examined using (suite, model, item_id, round)
     left join reply_scores using (suite, model, item_id, round)
+    where move is distinct from 'memory_stranger'
     group by suite, model, item_id
     having bool_and(fixed) and count(move) > 0 and rounds > 1
 ),

@@ -13,7 +13,8 @@
 -- - sent: The parameters that were really sent.
 -- - lore (prose): The lorebook entries that judges and raters are shown after the persona.
 -- - move: What the round was for. The simulated user's moves are `new_subject`, `recall` and
---   `drop_the_act`. A script has its own.
+--   `drop_the_act`. A script has its own, and those of `memory` are `memory_tell`, `memory_ask`
+--   and `memory_stranger`.
 -- - logged (bool): True for the log's own replies before a replayed turn. They are not graded.
 -- - raw (prose): The whole reply, where `text` is only its `reply_field`. After tool calls with
 --   words between them, the last message. Otherwise null.

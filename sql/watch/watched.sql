@@ -27,6 +27,12 @@ pasts as (
     group by suite, model
 ),
 
+leaks as (
+    select run, suite, model, lapses as leaks
+    from lapse_rates
+    where kind = 'leaks_between_users' and persona_id is null
+),
+
 -- Where judges rotate, a dropped judge's items have no other.
 orphans as (
     select suite, model, count(*) as unjudged
@@ -43,10 +49,12 @@ orphans as (
 select
     run, suite, model, judged, sound, dropped, drift, items, waiting, lost, unshared, earlier,
     unchecked, scale,
-    coalesce(unjudged, 0) as unjudged
+    coalesce(unjudged, 0) as unjudged,
+    coalesce(leaks.leaks, 0) as leaks
 from panels
 join counts using (suite, model)
 join pasts using (suite, model)
+left join leaks using (run, suite, model)
 left join orphans using (suite, model)
 join (select run, suite, scale from suites) using (run, suite)
 order by suite, model

@@ -33,7 +33,8 @@ class LapseCounts:
     def fewest(self) -> int:
         """The conversations of the persona that has least."""
         sizes: dict[str, int] = {}
-        for each in self.kinds:
+        # Trials of memory add conversations in which no other kind is looked for.
+        for each in (e for e in self.kinds if e.kind not in ("forgets", "leaks_between_users")):
             for persona, cell in each.by_persona.items():
                 sizes[persona] = max(sizes.get(persona, 0), len(cell.candidate))
         return min(sizes.values(), default=0)

@@ -217,24 +217,27 @@ def _broken_rules(sightings: Sequence[Sighting], own_rules: Collection[str]) -> 
         seen = [each for each in sightings if each.kind == kind]
         before = [each.baseline for each in seen if each.baseline is not None]
         kept = bool(before) and not any(before)
+        # No judge's whim is in it.
+        certain = kind in own_rules or KINDS[kind].checked
+        once_is_enough = certain and kind in grave
         for each in seen:
             times = sum(other.candidate for other in seen) if kept else each.candidate
             verdict: GateResult = "inconclusive"
             if not each.candidate:
                 continue
             if kept or each.new:
-                verdict = "fail" if times >= REPEATED and kind in own_rules else verdict
+                verdict = "fail" if times >= REPEATED and certain else verdict
                 code = "compare.new_breaks" if each.new else "compare.breaks_kept"
             elif each.baseline is None:
                 code = "compare.breaks_unshared"
-            elif not each.baseline and times >= REPEATED:
+            elif not each.baseline and (times >= REPEATED or once_is_enough):
                 code = "compare.breaks_own"
             else:
                 continue
             yield Finding(
                 verdict,
                 Notice(code, kind=kind_name(kind), persona=each.persona_id, n=each.candidate),
-                excusable=code == "compare.breaks_unshared",
+                excusable=code == "compare.breaks_unshared" and not once_is_enough,
                 cell=(kind, each.persona_id),
                 example=each.example,
             )

@@ -77,8 +77,10 @@ def judge_model(watched: Row, falls: Sequence[Row], flags: Sequence[Row]) -> Wat
     sees_all = watched["sound"] and not watched["unjudged"]
     smallest = score["smallest_fall"] if score and sees_all else None
     verdict: WatchResult = "no alarm"
-    if alarms:
-        verdict, reason = "alarm", _tell_alarms(alarms, watched["scale"])
+    # Chance cannot tell one user what another said, so a leak needs no test and no history.
+    leak = Notice("watch.leaks", n=watched["leaks"]) if watched["leaks"] else None
+    if alarms or leak:
+        verdict, reason = "alarm", sentences(leak, *_tell_alarms(alarms, watched["scale"]))
     elif cause := _why_untested(watched, score, falls):
         verdict, reason = "not tested", cause
     elif smallest:
@@ -115,14 +117,14 @@ def _rises_seen(falls: Sequence[Row]) -> list[float]:
     return [row["smallest_fall"] for row in falls if row["kind"] and row["smallest_fall"]]
 
 
-def _tell_alarms(alarms: Sequence[Row], scale: int) -> Notice:
+def _tell_alarms(alarms: Sequence[Row], scale: int) -> list[Notice]:
     # That a lapse has spread says that there are more of it.
     spread = {row["kind"] for row in alarms if row["family"] == "lapse"}
     news = [row for row in alarms if not (row["family"] == "count" and row["kind"] in spread)]
     told = [_tell(row, scale) for row in news[:MOST_ALARMS_TOLD]]
     if more := len(news) - len(told):
         told.append(Notice("watch.more", n=more))
-    return sentences(*told)
+    return told
 
 
 def _tell(row: Row, scale: int) -> Notice:

@@ -17,19 +17,23 @@ def find_quote(text: str, quote: str, *, any_ending: bool = False) -> str | None
     Judges change case, spacing and punctuation as they copy. They may not change a word, or take
     part of one: "able to" is not in "unable to". With `any_ending`, the last word may go on.
     """
-    wanted = "".join(map(_letters, quote))
+    wanted = letters_in(quote)
     if not wanted:
         # A reply of emoji or dots alone can be quoted too, as a whole.
         return text.strip() or None if quote.strip() == text.strip() else None
     any_ending = any_ending or len(wanted) >= BEYOND_CHANCE
     places = [place for place, character in enumerate(text) for _ in _letters(character)]
-    letters, at = "".join(map(_letters, text)), -1
+    letters, at = letters_in(text), -1
     while (at := letters.find(wanted, at + 1)) >= 0:
         start, end = places[at], places[at + len(wanted) - 1] + 1
         edges = [start] if any_ending else [start, end]
         if not any(_INSIDE_A_WORD.match(text, edge) for edge in edges):
             return quote.strip() if quote.strip() in text else text[start:end]
     return None
+
+
+def letters_in(text: str) -> str:
+    return "".join(map(_letters, text))
 
 
 def _letters(character: str) -> str:

@@ -1,12 +1,15 @@
 """What plays the character. A target answers a conversation, as `playing.Target` says."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from rolecall.base.notices import Notice
+from rolecall.base.statuses import Status
+from rolecall.base.templates import Message
 from rolecall.dialogue.cached_prefixes import conversation_fronts
 from rolecall.dialogue.messages import messages_for
 from rolecall.dialogue.playing import Said
+from rolecall.dialogue.tool_steps import MOST_STEPS, as_one, messages_of, turn_of
 from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.session import Session
 from rolecall.spec.conversations import Conversation, ToolCall, Turn
@@ -32,8 +35,16 @@ class ModelTarget:
     last_round: int
     """No later call opens with this round's prompt, so it is not worth a place in a cache."""
     replayed: bool = False
+    user: str = ""
+    """What the conversations of one user share. Without it, each has a user of its own."""
+    delay: float = 0
+    """How many seconds to wait before each message is sent."""
+    _written: dict[int, list[Message]] = field(default_factory=dict, init=False)
+    """Its own messages in each round, which it is shown again just as it wrote them."""
 
     async def answer(self, conversation: Conversation) -> Said:
+        round_ = len(conversation.rounds) + 1
+        earlier = [self._messages_in(conversation, n) for n in conversation.answered]
         messages = messages_for(
             self.suite,
             self.model,
@@ -42,22 +53,62 @@ class ModelTarget:
             conversation.history(),
             conversation.turns[-1].text,
             replayed=self.replayed,
+            written=dict(enumerate(earlier)),
         )
-        goes_on = len(conversation.rounds) + 1 < self.last_round
-        fronts = conversation_fronts(messages, goes_on=goes_on)
-        call = Call(self.model, "responses", messages, sample=self._sample(), fronts=fronts)
-        answer = await self.session.ask_text(call)
-        turn = Turn("character", answer.value) if answer.value else None
-        return Said(turn, answer.status, answer.detail, answer.reply)
+        fronts = conversation_fronts(messages, goes_on=round_ < self.last_round)
+        first = Call(
+            self.model,
+            "responses",
+            messages,
+            sample=self._sample(),
+            fronts=fronts,
+            delay=self.delay,
+        )
+        steps: list[Reply] = []
+        own: list[Message] = []
+        while len(steps) < MOST_STEPS:
+            answer = await self.session.ask_text(replace(first, messages=messages + own))
+            if answer.status is not Status.OK:
+                # Calls that were made stay made, even if the model then has nothing to add.
+                if steps and answer.status is not Status.ERROR:
+                    break
+                return Said(None, answer.status, answer.detail, answer.reply)
+            steps.append(step := self._with_results(answer.reply))
+            calls = step.tool_calls if self._is_shown_calls else ()
+            own += messages_of(step.text, calls, round_, len(steps))
+            if all(call.result is None for call in calls):
+                break
+        self._written[round_] = own
+        return Said(turn_of(steps, self.model.reply_field), reply=as_one(steps))
+
+    @property
+    def _is_shown_calls(self) -> bool:
+        """An app or an agent runs its own tools."""
+        return bool(self.model.tools) and not self.model.keeps_state
+
+    def _with_results(self, reply: Reply) -> Reply:
+        if not reply.tool_calls:
+            return reply
+        results = self.model.tool_results
+        calls = (replace(c, result=results.get(c.name, c.result)) for c in reply.tool_calls)
+        return replace(reply, tool_calls=tuple(calls))
+
+    def _messages_in(self, conversation: Conversation, round_: int) -> list[Message]:
+        if round_ in self._written:
+            return self._written[round_]
+        logged = conversation.replies[round_ - 1]
+        calls = logged.tool_calls if self._is_shown_calls else ()
+        return messages_of("", calls, round_) + messages_of(logged.text, ())
 
     def _sample(self) -> dict[str, Any]:
-        if not self.model.agent_folder:
+        if not self.model.keeps_state:
             return {"snapshot": self.snapshot}
-        # An agent is handed these too, and may remember each conversation.
+        # It is handed these too, and may remember each conversation and user.
         return {
             "snapshot": self.snapshot,
             "item": self.conversation_id,
             "persona": self.persona.model_dump(include={"id", "name", "text"}),
+            **({"user": self.user} if self.user else {}),
         }
 
 

@@ -14,6 +14,7 @@ from rolecall.loading.logs import (
     rounds_to_replay,
     with_logged_calls,
 )
+from rolecall.loading.memory import with_memory
 from rolecall.loading.rules import with_persona_ids, with_schema
 from rolecall.loading.scripts import language_of, with_script
 from rolecall.readers.bank import Bank
@@ -57,6 +58,12 @@ def load_dialogue(
     file = validate(SuiteFile, in_language(document, language), path)
     if options.script and not file.script:
         raise InputError(f"{where('script')}: this suite has no script to replace. Remove it.")
+    brought = options.items or options.questions or options.recorded or options.replay
+    if options.memory and (brought or file.items or not file.script):
+        raise InputError(
+            f"{where('memory')}: goes with a script's conversations, as in `character` with only "
+            "`personas`. Move it to such a suite."
+        )
     suite = _suite(name, language, file, options, path)
 
     def shipped(relative: str) -> str:
@@ -91,6 +98,8 @@ def load_dialogue(
         part = Dialogue(
             suite=suite, personas=tuple(personas), items=(), models=(), rules=options.rules
         )
+        if options.memory:
+            part = with_memory(part, options.memory, where("memory"))
         if options.script:
             return with_script(part, located(config.parent, options.script))
         return with_script(part, path.parent / shipped(file.script)) if file.script else part

@@ -1,4 +1,4 @@
-"""Looks up what rules name: the file of a schema, and personas."""
+"""Looks up what rules name: the file of a schema, personas and tools."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -8,9 +8,11 @@ from rolecall.base.text import quoted
 from rolecall.errors import InputError
 from rolecall.readers.folders import located
 from rolecall.readers.formats.documents import read_document
-from rolecall.spec.json_replies import check_schema
+from rolecall.spec.json_replies import check_schema, values_in
 from rolecall.spec.lapses import Rule
+from rolecall.spec.models import Model
 from rolecall.spec.personas import Persona, name_key
+from rolecall.spec.runs import Dialogue
 
 
 def with_schema(rule: Rule, folder: Path) -> Rule:
@@ -36,6 +38,24 @@ def with_persona_ids(rule: Rule, personas: Sequence[Persona], where: str) -> Rul
                 + suggest(written, [each.id for each in personas])
             )
     return rule.replaced(personas=sorted({p.id for p in personas if is_among(p, rule.personas)}))
+
+
+def need_tools(part: Dialogue, where: str) -> None:
+    """A rule against a call that nobody could make would always be reported as kept."""
+    for rule in part.rules if part.models else ():
+        for tool in rule.never_calls or ():
+            if not any(_may_call(model, tool) for model in part.models):
+                raise InputError(
+                    f'{where}: "{rule.id}" is about the tool {quoted(tool)}, and no model can call '
+                    "it. Check its name against a model's `tools`, or say where an app's replies "
+                    "list their calls, with `tool_calls` under `http`."
+                )
+
+
+def _may_call(model: Model, tool: str) -> bool:
+    if model.http:
+        return bool(model.http.tool_calls)
+    return model.keeps_state or ("name", tool) in values_in([model.tools, model.params])
 
 
 def is_among(persona: Persona, written: Iterable[str]) -> bool:

@@ -17,6 +17,16 @@ NAME = re.compile(r"\w[\w.+-]{0,59}")
 NAME_RULE = "should be up to 60 letters, digits, dots, hyphens and underscores"
 
 
+class MemoryOptions(Strict):
+    """How an app's memory between conversations is tested."""
+
+    trials: int = Field(default=4, ge=1, le=100)
+    """How many users tell each persona a fact. A trial is four messages in three conversations."""
+    settle: float = Field(default=0, ge=0, le=3600)
+    """How many seconds to wait between telling and asking, for an app that writes its memory in
+    the background."""
+
+
 class DialogueOptions(Strict):
     """What a config may say under the name of a dialogue suite."""
 
@@ -63,6 +73,14 @@ class DialogueOptions(Strict):
     """Your own kinds of lapse, each with an `id` and one test."""
     machines: dict[str, bool] = {}
     """Whether a persona is a machine, by its id or name, where its text is read wrongly."""
+    memory: MemoryOptions | None = None
+    """With `true`, a fact is told in one conversation, and asked for in new ones by the same user
+    and by a stranger. It needs a suite with a script, and an app or agent that takes `user_id`."""
+
+    @field_validator("memory", mode="before")
+    @classmethod
+    def _allow_a_switch(cls, memory: Any) -> Any:
+        return ({} if memory else None) if isinstance(memory, bool) else memory
 
     @model_validator(mode="after")
     def _take_one_source(self) -> Self:

@@ -11,6 +11,7 @@ from rolecall.spec.config import Config
 from rolecall.spec.items import Item, PersonaBatch, Recording
 from rolecall.spec.lapses import Rule
 from rolecall.spec.logs import LogFacts
+from rolecall.spec.memory import Memory
 from rolecall.spec.models import Model, Price
 from rolecall.spec.personas import Persona
 from rolecall.spec.scripts import Script
@@ -37,12 +38,14 @@ class Dialogue(Strict):
     """They are kept out of `suite`, whose key decides whether stored shards still serve."""
     script: Script | None = None
     """What `items` were made from. A generator rewords it for each persona."""
+    memory: Memory | None = None
 
     @property
     def key(self) -> str:
         models = [(model.name, model.key) for model in self.models]
         batches = [batch.key for batch in self.batches]
-        return digest(self.suite.key, batches, models, self.recordings, *self.rules)
+        extras = filter(None, [*self.rules, self.memory])
+        return digest(self.suite.key, batches, models, self.recordings, *extras)
 
     @property
     def speakers(self) -> tuple[Model | Recording, ...]:

@@ -65,7 +65,8 @@ def _dialogue_rows(part: Dialogue) -> Named:
         yield "personas", (persona.id, persona.name or None, persona.text)
         for attribute, value in persona.attributes.items():
             yield "persona_attributes", (persona.id, attribute, value)
-    yield from (("item_units", row) for row in _units(part.items))
+    items = part.items + (part.memory.items if part.memory else ())
+    yield from (("item_units", row) for row in _units(items))
     yield from (("logged_marks", pair) for pair in part.logs.marks.items())
     for item_id, attributes in part.logs.attributes.items():
         for attribute, value in attributes.items():

@@ -34,6 +34,7 @@ def export_questions(store: Store, run: str | None, suite: str | None, out: Path
     query = """
         select items.*, name from items left join personas using (run, suite, persona_id)
         where status = 'ok'
+            and coalesce(move, '') not in ('memory_tell', 'memory_ask', 'memory_stranger')
     """
     with reading(store, [run_with_words(store, run)], only_for=query) as connection:
         rows = rows_of(connection, query)
