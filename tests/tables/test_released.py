@@ -1,19 +1,27 @@
 """Stores of 8f349c0 and cfc5bb3 at the store's edge. No flow is started."""
 
+import hashlib
+import io
 import json
+import sqlite3
 import stat
 import tarfile
 
+import duckdb
+import polars as pl
 import pytest
 
 import rolecall
 from rolecall.base.notices import Notice, worded
 from rolecall.errors import InputError
+from rolecall.store.manifests import Manifest
 from rolecall.store.paths import Store
+from rolecall.store.shards import is_intact
 from rolecall.tables.notices import problems_of
 from rolecall.tables.reading import reading, rows_of
 from rolecall.tables.released_sentences import recovered
 from support.release.store import ARCHIVE, SECOND
+from traces import files_holding
 
 
 def unpacked(archive, folder):
@@ -65,16 +73,58 @@ def test_a_name_in_a_released_sentence_is_kept_to_the_letter(name):
     assert not isinstance(recovered(name), Notice)
 
 
-def test_opening_a_released_store_closes_it_to_others_and_hides_its_tokens(tmp_path):
-    store = unpacked(ARCHIVE, tmp_path)
+@pytest.mark.slow
+def test_opening_a_released_store_closes_it_to_others_and_hides_its_tokens(tmp_path, monkeypatch):
+    store = unpacked(SECOND, tmp_path)
     store.root.chmod(0o755)
-    path = store.manifests()[0]
+    [path] = store.root.glob("runs/cast-w1*/manifest.json")
     manifest = json.loads(path.read_bytes())
-    manifest["config"]["models"][0]["params"] = {"extra_headers": {"X-Token": "hunter2hunter2"}}
+    # The second header's value is also a word in the replies.
+    params = {"extra_headers": {"X-Token": "hunter2a", "X-Pool": "score=4"}, "token": "hunter2b"}
+    manifest["config"]["models"][0]["params"] = params
+    manifest["problems"] = [echo := "HTTP 401: hunter2a is no key"]
+    planted = {"sent": json.dumps({"token": "hunter2b"}), "detail": echo}
+    columns = {name: pl.lit(text) for name, text in planted.items()}
+    shard = next(e["shard"] for e in manifest["shards"] if e["shard"]["stage"] == "responses")
+    rows = pl.read_parquet(store.shard("responses", shard["key"])).with_columns(**columns)
+    rows.write_parquet(content := io.BytesIO())
+    shard["key"] = hashlib.sha256(content.getvalue()).hexdigest()
+    store.shard("responses", shard["key"]).write_bytes(content.getvalue())
     path.write_text(json.dumps(manifest))
-    assert len(rolecall.runs(store=store.root)) == 2
+    table = path.parent / "tables/responses.parquet"
+    before = pl.read_parquet(table.read_bytes())
+    before.with_columns(**columns).write_parquet(table)
+    for database in (sqlite3.connect(store.calls), duckdb.connect(store.database)):
+        name = "replies" if isinstance(database, sqlite3.Connection) else "responses"
+        database.execute(f"update {name} set sent = ?, detail = ?", [*planted.values()])
+        database.commit()
+        database.close()
+    store.logs.mkdir(exist_ok=True)
+    store.log.write_text(echo)
+    assert len(files_holding(store.root, "hunter2")) == 6
+
+    def killed(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("rolecall.store.released_secrets._in_sqlite", killed)
+        rolecall.runs(store=store.root)
+    assert len(rolecall.runs(store=store.root)) == 4
     assert stat.S_IMODE(store.root.stat().st_mode) == 0o700
-    assert "hunter2" not in path.read_text("utf-8")
+    assert files_holding(store.root, "hunter2") == set()
+    after = pl.read_parquet(table)
+    assert after.drop(planted).equals(before.drop(planted))
+    assert after.select(*planted).unique().rows() == [
+        ('{"token": "[key]"}', "HTTP 401: [key] is no key")
+    ]
+    assert all(is_intact(store, e.shard) for e in Manifest.load(store, path.parent.name).shards)
+    with duckdb.connect(store.database, read_only=True) as client:
+        assert client.sql("select count(*) from responses where run like 'cast%'").fetchall() == [
+            (360,)
+        ]
+        assert not client.sql(
+            "from duckdb_columns() where comment is null and not internal"
+        ).fetchall()
 
 
 def test_a_folder_that_every_account_shares_is_no_store(tmp_path):

@@ -11,7 +11,7 @@ from typing import Any
 from rolecall.base.progress import watcher
 from rolecall.errors import InputError
 from rolecall.store.paths import Store
-from rolecall.store.released import hide_secrets
+from rolecall.store.released import hide_settings
 
 Json = dict[str, Any]
 
@@ -25,7 +25,7 @@ def manifests(store: Store, needed: Callable[[str], bool] = lambda run: False) -
     """Every run's manifest, the latest last. A damaged one is left out, unless it is `needed`."""
     found = []
     for path in store.manifests():
-        if manifest := _read(path):
+        if manifest := _read(store, path):
             found.append(manifest)
         elif needed(path.parent.name):
             raise InputError(f"{path} is damaged. {REMAKE}")
@@ -34,11 +34,21 @@ def manifests(store: Store, needed: Callable[[str], bool] = lambda run: False) -
     return sorted(found, key=lambda manifest: manifest["finished"] or manifest["started"])
 
 
-def _read(path: Path) -> Json | None:
+def _read(store: Store, path: Path) -> Json | None:
+    if (manifest := _parsed(path)) and hide_settings(manifest):
+        # Polars is slow to import, and a store needs this once.
+        from rolecall.store.released_secrets import scrub_store
+
+        scrub_store(store)
+        if manifest := _parsed(path):
+            hide_settings(manifest)
+    return manifest
+
+
+def _parsed(path: Path) -> Json | None:
     with suppress(ValueError):
         manifest = json.loads(path.read_bytes())
         if isinstance(manifest, dict) and manifest.keys() >= _KEYS:
-            hide_secrets(path, manifest)
             return manifest
     return None
 
@@ -87,7 +97,7 @@ def run_with_words(store: Store, wanted: str | None) -> str:
 
 
 def refuse_pruned(store: Store, run: str) -> None:
-    if (_read(store.manifest(run)) or {}).get("pruned"):
+    if (_read(store, store.manifest(run)) or {}).get("pruned"):
         raise InputError(
             f"{run} was pruned, so only its numbers are left. Read them with `rolecall query` or "
             "`rolecall watch`, or name a later run."
