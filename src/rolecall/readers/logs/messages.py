@@ -57,7 +57,7 @@ def read_message(place: str, value: Any) -> Message:
     if side == "aside":
         return _from_tool(value, role.lower(), content)
     calls = [*listed(value.get("tool_calls")), *filter(None, [value.get("function_call")])]
-    parts = [content, *({"type": "tool_call"} | mapping(call) for call in calls)]
+    parts = [content, *(mapping(call) | {"type": "tool_call"} for call in calls)]
     # A refusal is what the user got in reply. Left out, it would hide a break of character.
     parts.append(None if content else label(value.get("refusal")))
     return spoken(place, side, parts, name=label(value.get("name")), rating=rating_in(value))
@@ -123,7 +123,7 @@ def _from_tool(value: dict[str, Any], role: str, content: object) -> Message:
 
 
 def _call(value: dict[str, Any]) -> tuple[str, ToolCall]:
-    function = mapping(value.get("function")) or value
+    function = mapping(first(value, ("function", "custom"))) or value
     name = label(first(function, ("name", "function", "type")))
     arguments = first(function, ("arguments", "args", "input", "parameters"))
     result = first(function, ("output", "result"))
