@@ -30,6 +30,7 @@ from rolecall.orchestration.artifacts import publish_artifacts
 from rolecall.orchestration.executors import executor
 from rolecall.orchestration.logs import drop_expected_tracebacks
 from rolecall.orchestration.open_files import within_file_limit
+from rolecall.removal.begun_logs import keep_logs
 from rolecall.spec.runs import Run
 from rolecall.store.locks import taking_turns
 from rolecall.store.manifests import Manifest, versions
@@ -79,6 +80,7 @@ def evaluate(run: Run, store: Store, *, retry_unusable: bool) -> Manifest:
             checks = check_data.with_options(result_storage=store.shard_cache)
             manifest.data_checks = _call(checks, chain, context=context, entries=manifest.shards)
             manifest = _call(aggregate, chain, context=context, run=run, manifest=manifest)
+            store.begun_logs(run.name).unlink(missing_ok=True)
             _call(report, chain, store=store, run=run.name)
             publish_artifacts(store, manifest)
             return manifest
@@ -153,4 +155,6 @@ def _begin(run: Run, store: Store) -> Manifest:
         manifest.started = Manifest.load(store, run.name).started
     except (FileNotFoundError, ValueError):
         manifest.save(store)
+    if not store.has_tables(run.name):
+        keep_logs(store, run)
     return manifest

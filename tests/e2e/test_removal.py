@@ -1,16 +1,26 @@
 """`erase` and `prune`, on what today's runs write. Every byte of the store is searched."""
 
 import json
+import os
+import re
 import shutil
+import signal
 import sqlite3
 import stat
+import tarfile
+import time
 from contextlib import closing
 
 import pytest
 
 import rolecall
 from card_samples import v2, write_card
-from scripted import mark, verdict
+from makers import OPENAI
+from rolecall.store.paths import Store
+from rolecall.tables.notices import problems_of
+from rolecall.tables.reading import reading
+from scripted import completion, error, in_rounds, mark, verdict
+from support.release import store as released
 from traces import files_holding
 
 SAID = "My sister Wilhelmina is in the cancer ward"
@@ -123,3 +133,142 @@ def test_prune_keeps_what_watch_needs_and_what_later_snapshots_rest_on(project, 
     shutil.rmtree(project.store / "cache")
     project.run("--snapshot", "Cedar")
     assert provider.take() == []
+
+
+SECOND_CHAT = chat("u-7731", ("Wilhelmina came home today", "Good news of Wilhelmina. [score=4]"))
+
+
+def logged(project, *chats):
+    write_card(project.folder / "odile.json", v2())
+    project.write("chats.jsonl", "\n".join(chats))
+
+
+@pytest.mark.database
+def test_a_user_is_erased_from_errors_and_from_a_killed_run_by_an_erase_that_is_killed(
+    project, provider
+):
+    def echoing(request):
+        if request.graded and "Wilhelmina" in request.text:
+            return error(401, f"No access for {SAID}")
+        return None
+
+    provider.script = echoing
+    logged(project, chat("u-7731", *PRIVATE), *OTHERS)
+    suites = {"character": {"personas": "odile.json", "recorded": "chats.jsonl"}}
+    judges = [provider.entry("judge", concurrency=1)]
+    project.run("--snapshot", "w1", suites=suites, models=[], judges=judges, status=None)
+    assert any(name.endswith("manifest.json") for name in files_holding(project.store, SAID))
+
+    # The user's second conversation is only in a run that is killed once it has been judged.
+    def fatal(request):
+        if request.graded and "day 6" in request.text:
+            running.kill()
+        return quoting_judge(request)
+
+    provider.script = fatal
+    logged(project, SECOND_CHAT, *OTHERS, chat("u-6", ("Open on day 6?", "No. [score=3]")))
+    with project.start("run", "rolecall.yaml", "--snapshot", "w2") as running:
+        running.communicate()
+    assert any(name.startswith("calls.sqlite") for name in files_holding(project.store, MUSED))
+
+    with project.start("erase", "--attribute", "user_id=u-7731", "--yes") as erasing:
+        while erasing.poll() is None and not any(project.store.glob("runs/*w1*/.*/*.parquet")):
+            time.sleep(0.01)
+        erasing.kill()
+    assert erasing.returncode == -signal.SIGKILL
+    assert project.rows("select status from runs") == [("incomplete",)]
+    project.cli("erase", "--attribute", "user_id=u-7731", "--yes")
+    assert files_holding(project.store, *TRACES) == set()
+    assert project.value("select count(*) from responses") == 2
+    with reading(Store.at(project.store), rolecall.runs().drop_nulls()["run"]) as connection:
+        assert [each.code for each in problems_of(connection)] == ["problems.words_removed"]
+
+    provider.script, paid = quoting_judge, [r.graded for r in provider.take() if r.graded][:-1]
+    project.run("--snapshot", "w2")
+    assert [r.graded for r in provider.take() if r.graded in paid] == []
+    assert files_holding(project.store, *TRACES) == set()
+
+
+def test_a_pending_batch_does_not_bring_an_erased_conversation_back(project, makers):
+    def judge(request):
+        return in_rounds(request, quoting_judge) if request.replies else None
+
+    makers.script = judge
+    makers.on_poll = lambda batch: os.kill(os.getpid(), signal.SIGINT)
+    logged(project, chat("u-7731", *PRIVATE), *OTHERS)
+    suites = {"character": {"personas": "odile.json", "recorded": "chats.jsonl"}}
+    judges = [{"model": OPENAI, "batch": True}]
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        project.run(suites=suites, models=[], judges=judges, status=130)
+    finally:
+        signal.signal(signal.SIGINT, before)
+    project.cli("erase", "--attribute", "user_id=u-7731", "--yes")
+    makers.on_poll = makers.finish
+    project.run()
+    assert project.value("select score from leaderboard") == 4.5
+    assert len(makers.batches) == 1
+    assert not any(project.store.glob("batches/*"))
+    assert files_holding(project.store, *TRACES) == set()
+
+
+def test_a_replayed_log_goes_from_the_stand_in_of_an_edited_card_and_from_judges_checks(
+    project, provider
+):
+    def answer(request):
+        if request.stage == "responses" and "Wilhelmina" in request.text:
+            return completion(f"Poor Wilhelmina, {mark(request.text)}. [score=4]", reasoning=MUSED)
+        return quoting_judge(request)
+
+    provider.script = answer
+    logged(project, chat("u-7731", *PRIVATE), *OTHERS)
+    suites = {"character": {"personas": "odile.json", "replay": "chats.jsonl"}}
+    project.run(suites=suites, judge_checks=3)
+    write_card(project.folder / "odile.json", v2(personality="Gruff since the flood."))
+    project.run()
+    runs = rolecall.runs()["run"]
+    assert sum(run.startswith("stand-in") for run in runs) == 1
+
+    assert set(rolecall.erase(attribute="user_id=u-7731").runs) == set(runs)
+    assert files_holding(project.store, *TRACES) == set()
+    [suite] = rolecall.compare().suites
+    assert suite.overall["n"] == 2
+    provider.take()
+    project.run()
+    assert provider.sent("responses") == []
+
+
+def test_erase_and_prune_on_a_released_store_buy_no_kept_reply_again(project):
+    shutil.copytree(released.PROJECT, project.folder, dirs_exist_ok=True)
+    with tarfile.open(released.SECOND) as archive:
+        archive.extractall(project.folder, filter="data")
+    weekly = (project.folder / "weekly.yaml").read_text("utf-8")
+    project.write("weekly.yaml", re.sub(r"  chat_logs: .*\n", "", weekly))
+    with closing(sqlite3.connect(project.store / "calls.sqlite")) as database, database:
+        # A reasoning model's replies, as a release stored them.
+        database.execute(
+            "update replies set content = '<think>Let me see what fits</think>' || content "
+            "where stage = 'responses'"
+        )
+    first = "select min(item_id) from items where suite = '{}'"
+    erased = [
+        (project.value(first.format(suite), "--run", run), run)
+        for suite, run in (("character", "cast-w2"), ("personagym", "weekly-w1"))
+    ]
+    kept = "select model, item_id, round, question, text from responses where item_id <> '{}'"
+    before = [
+        project.rows(kept.format(item) + " order by all", "--run", run) for item, run in erased
+    ]
+    for item, run in erased:
+        rolecall.erase(item, run=run)
+    rolecall.prune(1)
+    shutil.rmtree(project.store / "cache", ignore_errors=True)
+    with released.fixed_provider() as provider:
+        provider.on("responses", lambda request: "[score=3] Bought again.")
+        project.cli("run", "cast.yaml", "--snapshot", "w2")
+        project.cli("run", "weekly.yaml", "--snapshot", "w1")
+        assert provider.sent("items") + provider.sent("decisions") == []
+    after = [
+        project.rows(kept.format(item) + " order by all", "--run", run) for item, run in erased
+    ]
+    assert after == before

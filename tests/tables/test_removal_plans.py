@@ -115,3 +115,24 @@ def test_a_pruned_released_store_is_watched_as_before(store):
     assert numbers() == before
     texts = "select count(*), count(text) from responses"
     assert rolecall.query(texts, store=store.root, run=run).rows() == [(180, 0)]
+
+
+@pytest.mark.slow
+def test_a_released_try_with_no_answer_loses_its_words_and_keeps_its_place(store):
+    copy = """
+        insert into replies
+        select 'first', model, stage, received, 0, '', 'length', 'Musing on Wilhelmina at length',
+            '', '', sent, 1, 1, 1
+        from replies where stage = 'responses' order by received desc limit 1
+    """
+    with closing(sqlite3.connect(store.calls)) as database, database:
+        database.execute(copy)
+    before = stored_replies(store)
+    erase("darcy/fidelity/1", store=store.root)
+    assert files_holding(store.root, "Wilhelmina") == set()
+    with closing(sqlite3.connect(store.calls)) as database:
+        assert database.execute("select finish from replies where key = 'first'").fetchall() == [
+            ("length",)
+        ]
+    # Two models' six rounds in two snapshots.
+    assert before["responses"] - stored_replies(store)["responses"] <= 24

@@ -14,7 +14,9 @@ from rolecall.base.notices import Notice
 from rolecall.base.progress import watcher
 from rolecall.errors import InputError
 from rolecall.gateway.stored.erasing import Owned
+from rolecall.removal.begun_logs import read_logs, write_logs
 from rolecall.removal.erasing import NothingFound
+from rolecall.removal.errors import clear_errors, without_errors
 from rolecall.removal.plans import Plan, Removed
 from rolecall.removal.prefect_records import clear_prefect
 from rolecall.removal.shard_files import every_manifest, loose_shards, without_erased
@@ -96,6 +98,7 @@ def _carry_out(store: Store, plan: Plan) -> None:
         elif manifest.run in plan.erased_from:
             _erase_from_run(store, manifest, plan)
     with Owned(store) as owned:
+        owned.silence(plan.silenced)
         owned.delete(plan.replies | plan.unowned)
     _sweep(store, runs, began)
     clear_prefect(store, [each.run for each in runs if each.finished and each.run not in plan.runs])
@@ -108,28 +111,35 @@ def _carry_out(store: Store, plan: Plan) -> None:
 
 def _erase_from_run(store: Store, manifest: Manifest, plan: Plan) -> None:
     manifest.shards = without_erased(store, manifest, plan)
+    clear_errors(manifest)
     manifest.save(store)
     if plan.personas.get(manifest.run):
         store.cards(manifest.run).unlink(missing_ok=True)
-    rewrite_tables(store, manifest, partial(_without_erased_rows, plan, manifest.run))
+    if (logs := read_logs(store, manifest.run)) is not None:
+        write_logs(store, manifest.run, logs.filter(~plan.takes(logs, manifest.run)))
+    if store.has_tables(manifest.run):
+        rewrite_tables(store, manifest, partial(_without_erased_rows, plan, manifest.run))
 
 
 def _without_erased_rows(plan: Plan, run: str, _: Table, rows: pl.DataFrame) -> pl.DataFrame:
-    return rows.filter(~plan.takes(rows, run))
+    return without_errors(rows.filter(~plan.takes(rows, run)), run)
 
 
 def _prune_run(store: Store, manifest: Manifest) -> None:
     manifest.pruned, manifest.shards = True, []
+    clear_errors(manifest)
     manifest.save(store)
     store.cards(manifest.run).unlink(missing_ok=True)
-    if (store.tables(manifest.run) / "runs.parquet").exists():
-        rewrite_tables(store, manifest, _without_prose)
+    store.begun_logs(manifest.run).unlink(missing_ok=True)
+    if store.has_tables(manifest.run):
+        rewrite_tables(store, manifest, partial(_without_prose, manifest.run))
 
 
-def _without_prose(table: Table, rows: pl.DataFrame) -> pl.DataFrame:
+def _without_prose(run: str, table: Table, rows: pl.DataFrame) -> pl.DataFrame:
     # A sentence about one reply or call may quote it.
     kinds = ("prose", "sentence") if "item_id" in rows or "status" in rows else ("prose",)
     names = [column.name for column in table.columns if column.type in kinds]
+    rows = without_errors(rows, run)
     return rows.with_columns(pl.lit(None, pl.String).alias(name) for name in names)
 
 

@@ -8,9 +8,10 @@ from rolecall.base.progress import watcher
 from rolecall.base.text import quoted
 from rolecall.errors import InputError
 from rolecall.gateway.stored.erasing import Owned
+from rolecall.removal.begun_logs import held_in_logs, read_logs
 from rolecall.removal.conversations import UNFINISHED, Held, held_by, held_in_shard, same_as
 from rolecall.removal.plans import Plan
-from rolecall.removal.replies import Words, ownerless
+from rolecall.removal.replies import Words, add_ownerless
 from rolecall.removal.shard_files import every_manifest, loose_rows, rows_by_shard
 from rolecall.store.labels import stored_labels
 from rolecall.store.manifests import Manifest
@@ -28,9 +29,16 @@ def plan_erasure(
     runs = every_manifest(store)
     loose = (rows for stage, rows in loose_rows(store, runs) if stage == "responses")
     every = [each for rows in loose for each in held_in_shard(rows)]
+    unsearched = []
     for manifest in runs:
-        if (store.tables(manifest.run) / "runs.parquet").exists():
+        if store.has_tables(manifest.run):
             every += held_by(store, manifest.run)
+        elif (logs := read_logs(store, manifest.run)) is not None:
+            every += held_in_logs(manifest.run, logs)
+        elif not manifest.pruned:
+            unsearched.append(manifest.run)
+    if attribute and unsearched:
+        watcher().doubted(Notice("erasing.no_attributes", runs=unsearched, n=len(unsearched)))
 
     sought = [each for each in every if run in (None, each.run)]
     named = [each for each in sought if item in (each.id, each.unit)]
@@ -88,7 +96,7 @@ def _rows_of(going: set[Held], staying: Sequence[Held]) -> Plan:
 
 
 def _add_replies(store: Store, plan: Plan, runs: Sequence[Manifest]) -> None:
-    words = Words()
+    words, stages = Words(), set[str]()
     for manifest in runs:
         for entry, rows in rows_by_shard(store, manifest):
             taken = plan.takes(rows, manifest.run, entry.owner.suite)
@@ -96,21 +104,40 @@ def _add_replies(store: Store, plan: Plan, runs: Sequence[Manifest]) -> None:
             words.add(rows.filter(~taken), going=False)
             if taken.any():
                 plan.erased_from.add(manifest.run)
+                stages.update(entry.shard.calls)
     unfinished = [each.run for each in runs if not each.finished]
     for _, rows in loose_rows(store, runs) if unfinished else ():
         taken = plan.takes(rows, UNFINISHED, "")
         words.add(rows.filter(taken), going=True)
         words.add(rows.filter(~taken), going=False)
 
+    own: set[str] = set()
     with Owned(store) as owned:
         for manifest in runs:
-            # An unfinished run has no rows to say which of the conversation's ids is its own.
-            whose = [manifest.run] if manifest.finished else list(plan.items)
+            # Without rows or logs, nothing says which of the conversation's ids is a run's own.
+            is_known = manifest.finished or store.begun_logs(manifest.run).exists()
+            whose = [manifest.run] if is_known else list(plan.items)
             ids = {id_ for run in whose for _, id_ in plan.items.get(run, ())} | plan.reply_ids
+            if not manifest.finished:
+                ids |= {id_ for _, id_ in plan.items.get(UNFINISHED, ())} - _logs_of(
+                    store, manifest
+                )
             shards = [entry.shard.key for entry in manifest.shards]
-            plan.replies |= owned.about(ids, [manifest.run]) | owned.about_shards(ids, shards)
+            own |= owned.about(ids, [manifest.run]) | owned.about_shards(ids, shards)
         recorded = owned.only_of([each.run for each in runs], shards_kept=[])
-        replies = owned.texts(recorded | owned.unowned().keys())
-        plan.replies |= {key for key, _, text in replies if words.quotes_what_goes(text)}
-        touched = {*plan.erased_from, *unfinished}
-        plan.unowned = ownerless(owned, words, runs, touched) - plan.replies
+        plan.replies = own.union(
+            each.key
+            for each in owned.texts(recorded | owned.unowned().keys())
+            if words.quotes_what_goes(each.text)
+        )
+        stored = list(owned.texts(plan.replies))
+        # A call that is still in a batch has no stored reply.
+        plan.replies -= {each.key for each in stored}
+        plan.replies |= {each.key for each in stored if not words.needs(each)}
+        touched = {each.run: stages for each in runs if each.run in plan.erased_from}
+        add_ownerless(plan, owned, words, runs, touched | dict.fromkeys(unfinished))
+
+
+def _logs_of(store: Store, manifest: Manifest) -> set[str]:
+    logs = read_logs(store, manifest.run)
+    return set() if logs is None else set(logs["item_id"])

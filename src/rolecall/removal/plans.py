@@ -39,6 +39,8 @@ class Plan(BaseModel):
     pruned: set[str] = set()
     replies: set[str] = set()
     unowned: set[str] = set()
+    silenced: set[str] = set()
+    """Tries that gave no answer and have no owner. Their words go, and their places stay."""
     labels: int = 0
     reports: set[str] = set()
     """The runs whose report is to be made again."""
@@ -69,4 +71,8 @@ class Plan(BaseModel):
         for column in {"text", "value"}.intersection(rows.columns):
             found = [digest(text) in self.texts for text in rows[column]]
             taken |= pl.Series(found, dtype=pl.Boolean)
+        if "donor" in rows:
+            # The judge saw that reply beside the other controls of the same conversation.
+            hosts = rows.filter(taken & rows["donor"].is_not_null())["item_id"]
+            taken |= rows["item_id"].is_in(hosts.to_list())
         return taken

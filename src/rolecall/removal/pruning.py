@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rolecall.gateway.stored.erasing import Owned
 from rolecall.loading.kept_cards import is_stand_in, stand_in_name
 from rolecall.removal.plans import Plan
-from rolecall.removal.replies import Words, ownerless
+from rolecall.removal.replies import Words, add_ownerless
 from rolecall.removal.shard_files import every_manifest, rows_by_shard
 from rolecall.store.manifests import Manifest
 from rolecall.store.paths import Store
@@ -25,8 +25,10 @@ def plan_pruning(store: Store, keep: int) -> Plan:
         shards = [entry.shard.key for manifest in kept for entry in manifest.shards]
         # A shard that `erase` wrote again is on no record, so its rows speak for it.
         replies = owned.texts(owned.only_of(old, shards))
-        plan.replies = {key for key, _, text in replies if not words.stays(text)}
-        plan.unowned = ownerless(owned, words, runs, old)
+        plan.replies = {
+            each.key for each in replies if not (words.stays(each.text) or words.needs(each))
+        }
+        add_ownerless(plan, owned, words, runs, dict.fromkeys(old))
     return plan
 
 

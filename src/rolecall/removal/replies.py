@@ -6,19 +6,23 @@ that were made from them, and by when they came, which was during the run that p
 
 import json
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 import polars as pl
 
-from rolecall.gateway.stored.erasing import Owned
+from rolecall.base.reasoning import split_reasoning
+from rolecall.gateway.stored.erasing import Owned, Stored
+from rolecall.removal.plans import Plan
 from rolecall.store.manifests import Manifest
 
 _JSON_STRING = re.compile(r'("(?:[^"\\]|\\.)*")(\s*:)?', re.DOTALL)
 _SENTENCE = re.compile(r"[^.!?。！？\n]{4,}")
 # A shorter sentence may be anybody's.
 TELLING = 20
+# The generator writes these from personas alone, several conversations' at a time.
+_WRITTEN_FIRST = ("environments", "items")
 
 
 @dataclass
@@ -44,9 +48,18 @@ class Words:
             return False
         return 2 * sum(len(each) for each in own if hash(each) in self.staying) >= len("".join(own))
 
+    def needs(self, reply: Stored) -> bool:
+        """Whether a kept conversation's replies might be bought again without it."""
+        if reply.stage in _WRITTEN_FIRST:
+            shared = any(hash(each) in self.staying for each in _sentences(reply.text))
+            return shared or not self.quotes_what_goes(reply.text)
+        # Conversations that open alike can share a call.
+        return reply.stage == "responses" and reply.answered and self.stays(reply.text)
+
 
 def _sentences(text: str) -> list[str]:
     """In JSON, those of its values. If it has none, those of any reasoning around it."""
+    text = "\n".join(split_reasoning(text))
     strings = _JSON_STRING.findall(text) if "{" in text else []
     if any(is_key for _, is_key in strings):
         with suppress(ValueError):
@@ -64,22 +77,30 @@ def _is_telling(sentence: str) -> bool:
     return len(sentence.encode()) >= TELLING
 
 
-def ownerless(
-    owned: Owned, words: Words, manifests: Sequence[Manifest], touched: Collection[str]
-) -> set[str]:
-    """The replies with no recorded owner that neither an untouched run nor a kept row rests on."""
+def add_ownerless(
+    plan: Plan,
+    owned: Owned,
+    words: Words,
+    manifests: Sequence[Manifest],
+    touched: Mapping[str, Collection[str] | None],
+) -> None:
+    """The replies with no recorded owner that neither untouched work nor a kept row rests on.
 
-    def is_another_run_s(received: float) -> bool:
-        under_way = {
-            each.run
+    `touched` gives the stages in which each run loses words, or None for all.
+    """
+
+    def is_untouched(reply: Stored) -> bool:
+        under_way = [
+            touched.get(each.run, ())
             for each in manifests
-            if each.started.timestamp() <= received
-            and (not each.finished or received <= each.finished.timestamp())
-        }
-        return bool(under_way) and under_way.isdisjoint(touched)
+            if each.started.timestamp() <= reply.received
+            and (not each.finished or reply.received <= each.finished.timestamp())
+        ]
+        return bool(under_way) and all(
+            stages is not None and reply.stage not in stages for stages in under_way
+        )
 
-    return {
-        key
-        for key, received, text in owned.texts(owned.unowned())
-        if not (is_another_run_s(received) or words.stays(text))
-    }
+    for reply in owned.texts(owned.unowned().keys() - plan.replies):
+        if not (is_untouched(reply) or words.stays(reply.text) or words.needs(reply)):
+            # The next try is found only by way of this one, and may be a kept conversation's.
+            (plan.unowned if reply.answered else plan.silenced).add(reply.key)

@@ -8,6 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from rolecall.base.hashing import file_digest
+from rolecall.removal.errors import without_errors
 from rolecall.removal.plans import Plan
 from rolecall.store.catalog import manifests
 from rolecall.store.manifests import Entry, Manifest
@@ -45,12 +46,13 @@ def loose_rows(store: Store, runs: Sequence[Manifest]) -> Iterator[tuple[str, pl
 
 
 def without_erased(store: Store, manifest: Manifest, plan: Plan) -> list[Entry]:
-    """The run's entries, with a new shard for each that held an erased row."""
+    """The run's entries, with a new shard for each that held an erased row or an error."""
     changed = {}
     for entry, rows in rows_by_shard(store, manifest):
-        if (taken := plan.takes(rows, manifest.run, entry.owner.suite)).any():
+        kept = rows.filter(~plan.takes(rows, manifest.run, entry.owner.suite))
+        if not (kept := without_errors(kept, manifest.run)).equals(rows):
             content = io.BytesIO()
-            rows.filter(~taken).write_parquet(content)
+            kept.write_parquet(content)
             key = hashlib.sha256(content.getbuffer()).hexdigest()
             with replacing(store.shard(entry.shard.stage, key)) as scratch:
                 scratch.write_bytes(content.getbuffer())

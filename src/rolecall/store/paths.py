@@ -168,9 +168,16 @@ class Store:
     def tables(self, run: str) -> Path:
         return self.run_folder(run) / "tables"
 
+    def has_tables(self, run: str) -> bool:
+        return (self.tables(run) / "runs.parquet").exists()
+
     def cards(self, run: str) -> Path:
         """The personas as the run's models were told them, and as its judges were."""
         return self.run_folder(run) / "cards.json"
+
+    def begun_logs(self, run: str) -> Path:
+        """Whose logs a run holds, until it has tables to say so."""
+        return self.run_folder(run) / "logs.parquet"
 
     def table_list(self, run: str) -> Path:
         """The names of the tables that the run was written with."""

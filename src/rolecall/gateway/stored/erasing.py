@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Collection, Iterator
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
+from rolecall.base.reasoning import split_reasoning
 from rolecall.gateway.batches.records import Records
 from rolecall.gateway.ping import STAGE as PING
 from rolecall.gateway.stored.reply_store import open_database
@@ -11,6 +12,15 @@ from rolecall.store.locks import taking_turns
 from rolecall.store.paths import Store
 
 _AMONG = "in (select value from json_each(?))"
+
+
+class Stored(NamedTuple):
+    key: str
+    stage: str
+    received: float
+    answered: bool
+    text: str
+    """All its words: the answer, any reasoning, and a provider's reason for giving none."""
 
 
 class Owned:
@@ -54,10 +64,22 @@ class Owned:
         query = "select key, stage from replies where key not in (select key from uses)"
         return {key: stage for key, stage in self._rows(query) if stage != PING}
 
-    def texts(self, keys: Collection[str]) -> Iterator[tuple[str, float, str]]:
-        """Each reply's key, when it came, and its content followed by its thinking."""
-        text = "content || refusal || char(10) || thinking"
-        return self._rows(f"select key, received, {text} from replies where key {_AMONG}", keys)
+    def texts(self, keys: Collection[str]) -> Iterator[Stored]:
+        """A reply comes once more for each of its tool calls."""
+        columns = "key, stage, received, content, refusal, tool_calls, thinking, detail"
+        query = f"select {columns} from replies where key {_AMONG}"
+        for key, stage, received, content, refusal, calls, *more in self._rows(query, keys):
+            answer, reasoning = split_reasoning(content)
+            text = "\n".join([answer, refusal, reasoning, *more])
+            yield Stored(key, stage, received, bool(answer or refusal.strip() or calls), text)
+            # As a shard's row has them.
+            for _, arguments, *_ in json.loads(calls or "[]"):
+                yield Stored(key, stage, received, True, json.dumps({"arguments": arguments}))
+
+    def silence(self, keys: Collection[str]) -> None:
+        """Only `delete`, which must follow, leaves no trace of the words."""
+        blank = "content = '', thinking = '', detail = ''"
+        list(self._rows(f"update replies set {blank} where key {_AMONG}", keys))
 
     def delete(self, keys: Collection[str]) -> None:
         """Who owned a reply goes last, so after a kill the same keys are found again."""
