@@ -10,6 +10,7 @@ from rolecall.base.secrets import HIDDEN
 from rolecall.base.templates import render_system_prompt
 from rolecall.errors import InputError
 from rolecall.loading.dialogues import load_dialogue
+from rolecall.loading.memory import need_user_ids
 from rolecall.loading.models import (
     check_budget,
     check_names,
@@ -19,6 +20,7 @@ from rolecall.loading.models import (
     refuse_twins,
 )
 from rolecall.loading.retirements import warn_of_retirements
+from rolecall.loading.rules import need_tools
 from rolecall.loading.scripts import note_other_languages
 from rolecall.loading.trading import load_trading
 from rolecall.readers.config import ConfigSource, opened_config
@@ -106,6 +108,9 @@ def _resolved(
         dialogues=tuple(_with_models(part, models) for part in parts),
         tradings=tuple(_with_traders(part, models, path) for part in tradings),
     )
+    for part in run.dialogues:
+        need_user_ids(part, place(path, ["suites", part.suite.name, "memory"]))
+        need_tools(part, place(path, ["suites", part.suite.name, "rules"]))
     callers = [model for _, model in run.callers]
     for model in models:
         check_own_personas(model, callers, place(path, ["models"]))

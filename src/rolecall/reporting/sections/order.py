@@ -12,6 +12,7 @@ from rolecall.reporting.sections import (
     judges,
     lapses,
     logs,
+    memory,
     overview,
     personas,
     provenance,
@@ -91,7 +92,8 @@ def summary(run: Results) -> Blocks:
     """What a finished run prints."""
     yield from brief(run)
     for suite in run.dialogues:
-        sections = [*rounds.recall(suite), *logs.by_attribute(suite, MOST_SLICES_PRINTED)]
+        sections = _arranged(suite, [memory.memory, rounds.recall])
+        sections += logs.by_attribute(suite, MOST_SLICES_PRINTED)
         if not characters.is_run_to_find_faults(suite) and suite("lapse_examples"):
             sections.insert(0, characters.characters(suite, whole=False))
         if any(row["replies"] >= FEWEST_VOICE_REPLIES for row in suite("voices")):
@@ -113,7 +115,9 @@ def chapters(run: Results, drawn: Rows, *, settings: bool) -> Iterator[Chapter]:
     """
     for number, suite in enumerate(run.dialogues, 1):
         judged = suite.row["judges"]
-        sections = _arranged(suite, [lapses.lapses, rounds.recall, rounds.without_lapse])
+        sections = _arranged(
+            suite, [lapses.lapses, memory.memory, rounds.recall, rounds.without_lapse]
+        )
         sections += _doubted(suite, [logs.by_attribute])
         sections += _arranged(suite, [logs.ratings, logs.left_out])
         sections += _doubted(suite, [*PRINTED_SCORES, *MORE_SCORES] if judged else [])
