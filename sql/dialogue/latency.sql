@@ -9,8 +9,6 @@
 -- - first_token_p95 (double): The time within which 95% of replies began.
 -- - total_p50 (double): The median time to a reply's end, with all its tool calls.
 -- - total_p95 (double): The time within which 95% of replies ended.
---
--- Empty without `responses`.
 select
     run, suite, model,
     count(*) as replies,
