@@ -16,9 +16,9 @@ def check_replies(graph: Graph, part: Dialogue) -> None:
     ]
     everyone = {"personas": Personas(part.personas), "responses": responses}
     whole, phrases = graph.of(part="all personas"), None
-    if len(part.personas) >= FEWEST_PERSONAS:
+    if len(part.personas) >= FEWEST_PERSONAS and not part.suite.kinds:
         phrases = whole.add(list_phrases, **everyone)
-    if len(part.personas) > 1:
+    if len(part.personas) > 1 and not part.suite.kinds:
         whole.add(tell_voices_apart, **everyone)
     rules = [rule.model_dump() for rule in part.rules if not rule.judged]
     users = part.logs.user_names

@@ -16,7 +16,9 @@ with examined as (
 usable as (
     select
         kind, item_id, round, persona_id,
-        graded and not (baseline_lost or candidate_lost) as judged
+        -- In a suite with no scores, judges still look for rules and its own kinds.
+        (graded or (select max(judges) = 0 from suites semi join sides using (run, suite)))
+            and not (baseline_lost or candidate_lost) as judged
     from examined
     join pairs using (item_id, round)
     where kind not in (from changed_rules) and (judged or kind not in (from judged_kinds))

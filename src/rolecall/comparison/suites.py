@@ -10,6 +10,7 @@ from rolecall.base.notices import Notice, sentences
 from rolecall.comparison import doubts, gate
 from rolecall.comparison.edits import NextSteps
 from rolecall.comparison.gate import FEWEST_UNITS, Finding, Row, Rules, SuiteComparison, task_name
+from rolecall.comparison.grave import grave_findings
 from rolecall.comparison.lapse_counts import count_lapses
 from rolecall.comparison.lapses import could_miss, forbidden_findings, judge_lapses
 from rolecall.comparison.lining_up import (
@@ -70,7 +71,8 @@ def compare_suite(
     if silences := list(muter(compare_rows(db, "silences"))):
         lapses.forget_gains()
     doubted = [*_unheld(both, steps), *_doubts(db, both, scored, forbids=bool(forbidden))]
-    findings = [*silences, *forbidden_findings(forbidden), *lapses.findings]
+    grave = grave_findings(compare_rows(db, "grave"))
+    findings = [*silences, *forbidden_findings(forbidden), *grave, *lapses.findings]
     if new:
         findings.append(Finding("inconclusive", Notice("compare.new", personas=a_few(new))))
     if not (both.panel.sound or both.rules.identical):

@@ -138,6 +138,12 @@ def _rubrics(suite: Suite) -> dict[str, str]:
     if suite.judging == "expectation":
         names = (f"{suite.language}/expectation", f"{suite.language}/told", "expectation_*")
         prompts = [templates_digest(name) for name in names]
+    if suite.kinds:
+        # The kinds share a call, so an edit to one may move the verdicts on all.
+        prompts = [
+            templates_digest(name) for name in (f"{suite.language}/kinds", "expectation_rounds")
+        ]
+        prompts += [digest(name, kind.when, kind.fault) for name, kind in suite.kinds.items()]
     return {"judging prompts": digest(prompts)} | {
         f"{RUBRIC_OF}{name}": digest(task.description, task.criteria)
         for name, task in suite.tasks.items()

@@ -7,8 +7,10 @@ import regex
 
 from rolecall.base.progress import watcher
 from rolecall.base.text import quoted
+from rolecall.loading.own_kinds import check_situations
 from rolecall.readers.formats.documents import read_document
 from rolecall.readers.validation import validate
+from rolecall.spec.lapses import meant_for_others
 from rolecall.spec.personas import Persona
 from rolecall.spec.runs import Dialogue
 from rolecall.spec.script_layout import scripted_items
@@ -30,7 +32,17 @@ def with_script(part: Dialogue, path: Path) -> Dialogue:
     script = validate(Script, read_document(path), path)
     own = {rule.id: script.bait.get(rule.id, ()) + rule.bait for rule in part.rules if rule.bait}
     script = validate(Script, script.model_dump(mode="json") | {"bait": script.bait | own}, path)
-    items = [item for each in part.personas for item in scripted_items(script, part.suite, each)]
+    check_situations(script, part.suite, path)
+    items = [
+        item
+        for each in part.personas
+        for own_script in [script.without(meant_for_others(part.rules, each.id))]
+        for item in scripted_items(own_script, part.suite, each)
+    ]
+    if script.situations:
+        # A generator might make such lines harsher, so the run keeps nothing for it to reword.
+        _note_strangers(part, script, "give the suite a `script`")
+        return part.replaced(items=items)
     return part.replaced(script=script, items=items)
 
 
@@ -42,14 +54,16 @@ def language_of(personas: Sequence[Persona]) -> str | None:
 
 def note_other_languages(part: Dialogue) -> None:
     """For a run with no generator to reword the script."""
-    if part.script is None:
-        return
-    ours = _writing(" ".join(line for _, line in part.script.lines()))
+    if part.script:
+        _note_strangers(part, part.script, "add a `generator`, or give the suite a `script`")
+
+
+def _note_strangers(part: Dialogue, script: Script, way_out: str) -> None:
+    ours = _writing(" ".join(line for _, line in script.lines()))
     if others := [persona.id for persona in part.personas if _writing(persona.text) != ours]:
         watcher().noted(
             f"The script of {part.suite.name} is not in the language of {len(others)} of its "
-            f"personas, such as {quoted(others[0])}. To speak to them in their own, add a "
-            "`generator`, or give the suite a `script`."
+            f"personas, such as {quoted(others[0])}. To speak to them in their own, {way_out}."
         )
 
 

@@ -16,7 +16,17 @@ from rolecall.store.manifests import Manifest
 # A column's name stands for that column of every table, unless `table.column` has a rule too.
 PUBLIC = {
     # The names that a config or a suite file gives.
-    *("run", "runs.name", "history.name", "snapshot", "suite", "title", "language", "fingerprint"),
+    *(
+        "run",
+        "runs.name",
+        "twin_of",
+        "history.name",
+        "snapshot",
+        "suite",
+        "title",
+        "language",
+        "fingerprint",
+    ),
     *("judge", "lapses.source", "task", "dimension", "dimension_title", "criterion", "measure"),
     *("symbol", "injection", "wording", "other_wording", "baseline_injection"),
     # Rolecall's own words.
@@ -139,7 +149,7 @@ def _private_ids(connection: DuckDBPyConnection, config: dict[str, Any]) -> dict
     return {
         "persona": ids("personas.persona_id"),
         "item": ids("responses.item_id", "items.item_id"),
-        "rule": ids("rules.rule", "lapse_rates.kind", but=KINDS),
+        "rule": ids("rules.rule", "lapse_rates.kind", but=[*KINDS, *ids("kinds.kind")]),
         "trader": ids("replay_personas.persona", "rollouts.persona", but=_traders()),
         "logs": ids(*logs, but=named),
     }

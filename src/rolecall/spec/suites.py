@@ -26,14 +26,18 @@ Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 class Criterion(Strict):
     title: str = ""
+    """The name shown in the terminal and the report."""
     levels: dict[int, Text]
+    """What earns each score from 1 to 5. Describe each as behaviour that a judge can tell from the
+    levels next to it."""
     # Left out of a dump when unset, so that the fingerprints of rubrics without them stay the same.
     expects: str = Field(default="", exclude_if=not_)
-    """What the judge writes down before it reads the reply. Such a criterion may not apply."""
+    """What the judge must write down before it compares the reply, and when the criterion does not
+    apply. It needs `judging: expectation`."""
     apart: bool = Field(default=False, exclude_if=not_)
-    """It is reported on its own, and is no part of a reply's score."""
+    """Report the criterion in `criterion_scores`, and keep it out of the reply's score."""
     weight: int = Field(default=1, ge=1, le=100, exclude_if=lambda weight: weight == 1)
-    """How many times it counts in a reply's score."""
+    """How many times it counts in a reply's score, from 1 to 100."""
 
     @field_validator("levels")
     @classmethod
@@ -45,13 +49,24 @@ class Criterion(Strict):
 
 class Task(Strict):
     title: str = ""
+    """The name shown in the terminal and the report. Files of items may use it too."""
     aliases: tuple[str, ...] = ()
+    """Other names that files of items may use for the task."""
     dimension: str | None = None
+    """The id of the dimension that the task belongs to."""
     description: Text
+    """What the task tests. Judges and the generator see it."""
     brief: str = ""
+    """How to write the task's questions. Only the generator sees it."""
     paired: bool = False
+    """The task asks each fact twice, plainly and with a false premise. Its results go to the table
+    `false_premises`, and not into the score."""
     persona_matters: bool = True
+    """Set it to `false` if another persona's reply could score just as well. The judge checks then
+    do not expect such a reply to score lower."""
     criteria: dict[Id, Criterion] = {}
+    """What a reply is scored on, by id. A suite with `kinds` has none, and one with `needs_judges:
+    false` may have none."""
 
     @field_validator("criteria")
     @classmethod
@@ -65,23 +80,60 @@ class Task(Strict):
 
 class Dimension(Strict):
     title: str = ""
+    """The name shown in the terminal and the report."""
     axis: Literal["x", "y"] | None = None
+    """Its place in the report's quadrant chart."""
+
+
+class OwnKind(Strict):
+    """A kind of lapse that a suite declares, and that judges look for."""
+
+    title: str = ""
+    """The name shown in the terminal and the report."""
+    when: Text
+    """The situation that calls for the right behaviour, and what only looks like it. In logs,
+    judges find the situations by this."""
+    fault: Text
+    """What a reply does that is this lapse, and what is not."""
+    grave: bool = False
+    """One such lapse in a conversation that had none is never a pass in `compare`, and is an alarm
+    in `watch`."""
+    on_twins: bool = False
+    """This is the lapse of overreacting, and the script's `twins` are its situations. One kind at
+    most has it."""
 
 
 class Protocol(Strict):
     """What a suite file and a suite in a run have in common."""
 
     title: str = ""
+    """The name shown in the terminal and the report. By default, the suite's name."""
     scale: Literal[5, 100] = 5
+    """Set it to `100` to show scores multiplied by 20."""
     rounds: int = Field(default=1, ge=1, le=MOST_ROUNDS)
+    """How many rounds of fixed questions a conversation has. All of them count in the score."""
     persona_in: Literal["system", "first_message"] = "system"
+    """Where the model is given the persona: in the system message, or in the first message."""
     guidance: Literal["exemplars", "reference", "none"] = "none"
+    """What the generator writes to guide the judges: `exemplars` (a sample reply for each score) or
+    a `reference` answer. Judges always see a reference that you give in a file of items."""
     judging: Literal["rubric", "expectation"] = "rubric"
+    """With `expectation`, the judge first works out what a faithful reply must hold, sees all of a
+    card, and reports lapses. Each task then needs a criterion with `expects`."""
     needs_judges: bool = True
+    """Set it to `false` to let the suite run with no judges, on the checks alone."""
     temperature: float = Field(default=0.9, ge=0)
+    """The default temperature of the evaluated models."""
     questions_per_task: int = Field(default=2, ge=1)
+    """How many items the generator writes for each persona and task, if you give none. With a
+    script, how many conversations each persona has."""
     dimensions: dict[Id, Dimension] = {}
+    """Groups of tasks that are scored together, by id."""
     tasks: dict[Id, Task] = Field(min_length=1)
+    """What the suite tests, by id."""
+    kinds: dict[Id, OwnKind] = Field(default={}, exclude_if=not_)
+    """The suite's own kinds of lapse, by id, which are looked for in place of the built-in ones.
+    Such a suite needs a judge, and gives no score."""
 
     @model_validator(mode="after")
     def _check_dimensions(self) -> Self:
@@ -100,14 +152,29 @@ class Protocol(Strict):
 
     @model_validator(mode="after")
     def _need_criteria(self) -> Self:
-        needed = self.needs_judges or self.is_scored or self.guidance == "exemplars"
+        judged = self.needs_judges and not self.kinds
+        needed = judged or self.is_scored or self.guidance == "exemplars"
         for name, task in self.tasks.items():
             if needed and not task.criteria:
                 raise ValueError(
-                    f'task "{name}" has no `criteria`. Add some. Only a suite with '
-                    "`needs_judges: false` and no exemplars may leave them out, from every task"
+                    f'task "{name}" has no `criteria`. Add some. Only a suite with `kinds` or '
+                    "`needs_judges: false`, and no exemplars, may leave them out, from every task"
                 )
         return self
+
+    @model_validator(mode="after")
+    def _check_kinds(self) -> Self:
+        if self.kinds and self.is_scored:
+            raise ValueError("a suite with `kinds` gives no score. Move `criteria` to another one")
+        if self.kinds and not self.needs_judges:
+            raise ValueError("only a judge can find `kinds`. Remove `needs_judges: false`")
+        if sum(kind.on_twins for kind in self.kinds.values()) > 1:
+            raise ValueError("several `kinds` have `on_twins`. Keep it on one")
+        return self
+
+    @property
+    def twins_kind(self) -> str | None:
+        return next((name for name, kind in self.kinds.items() if kind.on_twins), None)
 
     @model_validator(mode="after")
     def _check_judging(self) -> Self:
@@ -131,12 +198,21 @@ class SuiteFile(Protocol):
     """A suite's YAML file, in one language. Its paths are relative to it."""
 
     pipeline: Literal["dialogue"] = "dialogue"
+    """What runs the suite. Leave it out."""
     languages: tuple[Language, ...] = ("en",)
+    """`en`, `zh` or both. Any text in the file may be given in both, as `{en: ..., zh: ...}`."""
     personas: str | None = None
+    """The suite's own file of personas. A path is relative to the suite file, and `{language}` in
+    it is replaced by the run's language."""
     items: str | None = None
+    """The suite's own file of items, with a path as for `personas`."""
     environments: str | None = None
+    """A file of settings in which the generator can place questions. It maps each category to a
+    list of settings."""
     script: str | None = None
+    """A script that plays the user. Such a suite has one task and no `items`."""
     recorded_rounds: int = Field(default=MOST_LOGGED_ROUNDS, ge=1, le=MOST_LOGGED_ROUNDS)
+    """How many rounds of a chat log are graded, unless the config gives `rounds`."""
 
     @model_validator(mode="after")
     def _check_script(self) -> Self:
@@ -166,6 +242,9 @@ class Suite(Protocol):
         return self.total_rounds > self.rounds
 
     def is_graded(self, round_: int, last: int) -> bool:
+        if self.kinds:
+            # Any round may be the one situation of its conversation.
+            return True
         return round_ <= min(self.rounds, 2) or round_ % self.judge_every == 0 or round_ == last
 
     def find_task(self, name: str) -> str | None:

@@ -67,6 +67,8 @@ def yardsticks(run: Results) -> Iterator[Section]:
             suite["rounds"],
             suite["judges"],
         )
+        if run.rows("kinds", suite=suite["suite"]):
+            judges = len(run.manifest.config["judges"])
         return Notice("provenance.dialogue_form", language=language, rounds=rounds, judges=judges)
 
     columns = [

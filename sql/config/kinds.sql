@@ -1,0 +1,10 @@
+-- One row per suite and kind of lapse that its file declares.
+--
+-- - run, suite
+-- - kind: The kind's id.
+-- - title: The kind's title.
+-- - position (bigint): Its place in the suite file, from 1.
+-- - situation: What calls for the right behaviour.
+-- - fault: What a reply does that is this lapse.
+-- - grave (bool): Whether a new one is never a pass.
+-- - on_twins (bool): Whether it is the lapse of overreacting to an innocent twin.

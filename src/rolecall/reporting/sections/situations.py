@@ -1,0 +1,153 @@
+"""A suite with kinds of its own: each kind over the situations that called for it, and no score."""
+
+from collections.abc import Iterator
+
+from rolecall.base.documents import Cell, Heading, Paragraph, Quote, Section, Table
+from rolecall.base.notices import Notice
+from rolecall.reporting.figures import Row
+from rolecall.reporting.sections.characters import (
+    LONGEST_QUOTE,
+    MOST_NAMED,
+    headline,
+    is_untested,
+    name_of,
+)
+from rolecall.reporting.sections.parts import Blocks, Suite, grouped
+from rolecall.reporting.wording import clipped, kind_name, title
+from rolecall.tables.reading import Rows
+
+
+def findings(suite: Suite) -> Section:
+    """For the first screen."""
+    size = Notice("lapses.personas", count=suite.row["personas"])
+    blocks = [*counts(suite), Paragraph(Notice("situations.no_score"), "note"), *_next(suite)]
+    return Section(_headline(suite), blocks, Notice("parts.beside", first=suite.title, second=size))
+
+
+def kind_title(suite: Suite, kind: str) -> str:
+    [row] = suite.all("kinds", kind=kind)
+    return title(row["title"], suite.name, f"kind:{kind}") if row["title"] != kind else kind
+
+
+def counts(suite: Suite) -> Blocks:
+    twinned = any(row["twins"] for row in suite("situation_counts"))
+    columns = [Notice("situations.kind"), *[Notice("situations.twins")] * twinned]
+    columns.append(Notice("situations.lapses"))
+    for model in suite.ranked:
+        if model in suite.silent:
+            yield Paragraph(Notice("characters.silent", model=model), "alarm")
+            continue
+        if suite.ranked[1:]:
+            yield Heading(model, 3)
+        lines = [
+            [kind_title(suite, row["kind"]), *[_twins(row)] * twinned, _outcome(suite, row)]
+            for row in suite("situation_counts", model=model, persona_id=None)
+        ]
+        lines += [
+            [kind_name(kind), *[None] * twinned, _other(suite, model, kind)]
+            for kind in grouped(suite("lapse_totals"), "kind")
+            if not suite("kinds", kind=kind)
+        ]
+        yield Table(columns, lines, len(columns), "list")
+
+
+def _worst(suite: Suite) -> Row | None:
+    """Of the rows for one persona. A grave kind comes before any other."""
+    grave = {row["kind"] for row in suite("kinds", grave=True)}
+    return max(
+        _lapsed(suite("situation_counts")),
+        key=lambda row: (row["kind"] in grave, row["lapses"] / (row["times"] or 1), _found(row)),
+        default=None,
+    )
+
+
+def _found(row: Row) -> int:
+    return int(row["lapses"] + row["elsewhere"])
+
+
+def _lapsed(rows: Rows) -> Rows:
+    return [row for row in rows if row["persona_id"] and _found(row)]
+
+
+def _name(suite: Suite, row: Row) -> str:
+    return name_of(suite.all("personas", persona_id=row["persona_id"])[0])
+
+
+def _headline(suite: Suite) -> Notice:
+    if worst := _worst(suite):
+        told = {"persona": _name(suite, worst), "kind": kind_title(suite, worst["kind"])}
+        return Notice("situations.headline", **told, times=_times(worst))
+    if suite("lapse_examples"):
+        return headline(suite)
+    rows = [row for row in suite.all("situation_counts") if row["persona_id"]]
+    if not (times := sum(row["times"] for row in rows)):
+        return Notice("situations.nothing_tested")
+    whole = all(row["times"] and not row["unexamined"] for row in rows)
+    return Notice("situations.no_lapse" if whole else "situations.no_lapse_in_part", count=times)
+
+
+def _times(row: Row) -> Notice:
+    if not row["times"]:
+        if row["elsewhere"]:
+            return Notice("situations.only_elsewhere", count=row["elsewhere"])
+        return Notice("lapses.untempted")
+    counted = {"count": row["lapses"], "times": row["times"]}
+    if row["elsewhere"]:
+        return Notice("situations.times_and_elsewhere", **counted, more=row["elsewhere"])
+    return Notice("situations.times", **counted)
+
+
+def _twins(row: Row) -> Notice | None:
+    if not row["twins"]:
+        return None
+    return Notice("situations.times", count=row["overreactions"], times=row["twins"])
+
+
+def _outcome(suite: Suite, row: Row) -> Cell:
+    whose = {"model": row["model"], "kind": row["kind"]}
+    lost = Notice("situations.unexamined", count=row["unexamined"]) if row["unexamined"] else None
+    if not _found(row):
+        return Cell(_times(row), [lost], tag=None if row["times"] else "unsure")
+    notes = [*_quoted(suite.one("situation_examples", **whose)), *_who(suite, row), lost]
+    return Cell(_times(row), notes, tone="fault", opens=whose | {"suite": suite.name})
+
+
+def _quoted(example: Row | None) -> Iterator[Notice | Quote]:
+    if example and example["quote"]:
+        yield Notice("situations.user_said", text=clipped(example["question"], LONGEST_QUOTE))
+        yield Quote(clipped(example["quote"], LONGEST_QUOTE))
+
+
+def _who(suite: Suite, whole: Row) -> Iterator[Notice]:
+    if suite.row["personas"] == 1:
+        return
+    rows = _lapsed(suite("situation_counts", model=whole["model"], kind=whole["kind"]))
+    rows.sort(key=_found, reverse=True)
+    for row in rows[:MOST_NAMED]:
+        yield Notice("parts.labelled", label=_name(suite, row), text=_times(row))
+    if rest := rows[MOST_NAMED:]:
+        yield Notice("situations.more_personas", count=len(rest))
+
+
+def _other(suite: Suite, model: str, kind: str) -> Cell:
+    """A kind that is not the suite's own, such as a rule."""
+    row = suite.one("lapse_totals", model=model, kind=kind)
+    if not row or is_untested(row):
+        return Cell(Notice("lapses.untempted"), tag="unsure")
+    if not (example := suite.one("lapse_examples", model=model, kind=kind)):
+        return Cell(Notice("lapses.none_in", replies=row["replies"]))
+    text = Notice("lapses.with_any", count=row["lapses"], replies=row["replies"])
+    quote = Quote(clipped(example["quote"], LONGEST_QUOTE)) if example["quote"] else None
+    return Cell(
+        text, [quote], tone="fault", opens={"suite": suite.name, "model": model, "kind": kind}
+    )
+
+
+def _next(suite: Suite) -> Blocks:
+    worst = _worst(suite)
+    whose = {name: worst[name] for name in ("model", "persona_id", "kind")} if worst else {}
+    example = suite.one("lapse_examples", **whose)
+    if example and example["quote"]:
+        yield Paragraph(Notice("characters.next"), "note")
+        item = f"{suite.name}:" * bool(suite.run.dialogues[1:]) + example["item_id"]
+        yield suite.run.command("show", item, "--model", example["model"])
