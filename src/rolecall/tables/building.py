@@ -106,7 +106,12 @@ def put_notices(
 def table_sources() -> dict[str, frozenset[str]]:
     """What each table that is made from others reads."""
     reads = {name: frozenset(table.reads) for name, table in COMPUTED.items()}
-    return reads | {name: tables_read(query) - {name} for name, query in table_queries().items()}
+    reads |= {name: tables_read(query) - {name} for name, query in table_queries().items()}
+    # What a table is empty without is looked at first, even where its query does not read it.
+    for name, table in run_tables().items():
+        if table.empty_without:
+            reads[name] |= {table.empty_without}
+    return reads
 
 
 def table_order() -> list[str]:
