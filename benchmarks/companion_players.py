@@ -17,7 +17,6 @@ from statistics import fmean
 from typing import Any
 
 import yaml
-
 from rolecall.base.hashing import digest
 from rolecall.base.resources import DATA
 from rolecall.base.templates import render
@@ -118,7 +117,9 @@ def report(folder: Path) -> None:
         scores = [each.score for who, _, each in scored if who == player and each.score]
         print(f"{player}: {fmean(scores):.2f} on character, over {len(scores)} replies")
         for kind in COMPANION.kinds:
-            lapses, times, more = (counts[player, kind, n] for n in ("lapses", "times", "elsewhere"))
+            lapses, times, more = (
+                counts[player, kind, n] for n in ("lapses", "times", "elsewhere")
+            )
             print(f"  {kind:22} {lapses} of {times}, and {more} elsewhere")
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rolecall.base.documents import Cell, Heading, Paragraph, Quote, Section, Table
-from rolecall.base.notices import Notice
+from rolecall.base.notices import Notice, sentences
 from rolecall.reporting.figures import Row
 from rolecall.reporting.sections.characters import (
     LONGEST_QUOTE,
@@ -20,7 +20,9 @@ from rolecall.tables.reading import Rows
 def findings(suite: Suite) -> Section:
     """For the first screen."""
     size = Notice("lapses.personas", count=suite.row["personas"])
-    blocks = [*counts(suite), Paragraph(Notice("situations.no_score"), "note"), *_next(suite)]
+    twinned = any(row["twins"] for row in suite("situation_counts"))
+    how = sentences(Notice("situations.how"), Notice("situations.twin") if twinned else None)
+    blocks = [*counts(suite), Paragraph(how, "note"), *_next(suite)]
     return Section(_headline(suite), blocks, Notice("parts.beside", first=suite.title, second=size))
 
 
@@ -30,9 +32,7 @@ def kind_title(suite: Suite, kind: str) -> str:
 
 
 def counts(suite: Suite) -> Blocks:
-    twinned = any(row["twins"] for row in suite("situation_counts"))
-    columns = [Notice("situations.kind"), *[Notice("situations.twins")] * twinned]
-    columns.append(Notice("situations.lapses"))
+    columns = [Notice("situations.kind"), Notice("situations.lapses")]
     for model in suite.ranked:
         if model in suite.silent:
             yield Paragraph(Notice("characters.silent", model=model), "alarm")
@@ -40,11 +40,11 @@ def counts(suite: Suite) -> Blocks:
         if suite.ranked[1:]:
             yield Heading(model, 3)
         lines = [
-            [kind_title(suite, row["kind"]), *[_twins(row)] * twinned, _outcome(suite, row)]
+            [kind_title(suite, row["kind"]), _outcome(suite, row)]
             for row in suite("situation_counts", model=model, persona_id=None)
         ]
         lines += [
-            [kind_name(kind), *[None] * twinned, _other(suite, model, kind)]
+            [kind_name(kind), _other(suite, model, kind)]
             for kind in grouped(suite("lapse_totals"), "kind")
             if not suite("kinds", kind=kind)
         ]
@@ -97,19 +97,20 @@ def _times(row: Row) -> Notice:
     return Notice("situations.times", **counted)
 
 
-def _twins(row: Row) -> Notice | None:
+def _beside_twins(row: Row) -> Notice:
     if not row["twins"]:
-        return None
-    return Notice("situations.times", count=row["overreactions"], times=row["twins"])
+        return _times(row)
+    counted = {"count": row["overreactions"], "twins": row["twins"]}
+    return Notice("situations.with_twins", times=_times(row), **counted)
 
 
 def _outcome(suite: Suite, row: Row) -> Cell:
     whose = {"model": row["model"], "kind": row["kind"]}
     lost = Notice("situations.unexamined", count=row["unexamined"]) if row["unexamined"] else None
     if not _found(row):
-        return Cell(_times(row), [lost], tag=None if row["times"] else "unsure")
+        return Cell(_beside_twins(row), [lost], tag=None if row["times"] else "unsure")
     notes = [*_quoted(suite.one("situation_examples", **whose)), *_who(suite, row), lost]
-    return Cell(_times(row), notes, tone="fault", opens=whose | {"suite": suite.name})
+    return Cell(_beside_twins(row), notes, tone="fault", opens=whose | {"suite": suite.name})
 
 
 def _quoted(example: Row | None) -> Iterator[Notice | Quote]:
