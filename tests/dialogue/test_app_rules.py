@@ -22,7 +22,7 @@ SCHEMA = {
 
 def said(text=None, tool=None, **arguments):
     function = {"name": tool, "arguments": json.dumps(arguments)}
-    calls = {"tool_calls": [{"id": "c", "function": function}]} if tool else {}
+    calls = {"tool_calls": [{"id": "c", "type": "function", "function": function}]} if tool else {}
     return {"role": "assistant", "content": text, **calls}
 
 
