@@ -13,6 +13,7 @@ from rolecall.spec.suites import Suite
 from rolecall.store.paths import Store
 from rolecall.tasks.generate import freeze_items, pick_environments, write_exemplars, write_items
 from rolecall.tasks.judge import grade, judge_rules, list_judged_lapses
+from rolecall.tasks.kinds import judge_kinds
 from rolecall.tasks.memory import check_memory, try_memory
 from rolecall.tasks.respond import import_replies, respond
 from rolecall.tasks.scripts import check_recall, fit_script
@@ -94,5 +95,7 @@ def _judge(
         judgments = graph.add(grade, suite=part.suite, judge=judge, exemplars=exemplars, **said)
         if part.suite.judging == "expectation":
             graph.add(list_judged_lapses, judgments=judgments)
+    if part.suite.kinds:
+        graph.add(judge_kinds, suite=part.suite, judge=judge, **said)
     if rules := tuple(rule for rule in part.rules if rule.judged):
         graph.add(judge_rules, suite=part.suite, judge=judge, rules=rules, **said)

@@ -67,7 +67,9 @@ def check(
             briefs[told] = _brief(suite, model, persona)
         conversation = conversation_in(settings[id_], responded, user_names.get(id_, ""))
         new = [round_ for round_ in conversation.answered if not responded[round_ - 1]["logged"]]
-        checks = Checks(briefs[told], own_rules, stock, given_up, model and model.reply_field)
+        checks = Checks(
+            briefs[told], own_rules, stock, given_up, model and model.reply_field, not suite.kinds
+        )
         for found in checks.find(conversation, new):
             rows += lapse_rows({name: responded[found.round - 1][name] for name in REPLY}, found)
     # A pattern that ran away ends the run as incomplete, with its error.

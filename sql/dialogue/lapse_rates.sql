@@ -18,6 +18,7 @@ with replies as (
         run, suite, model, lapse_checks.persona_id, kind, lapsed, move,
         coalesce(unit, item_id) as unit,
         case
+            when called_for then true
             when move in ('ask', 'recall') then kind = 'forgets'
             when move = 'memory_ask' then kind in ('forgets', 'leaks_between_users')
             when move = 'memory_stranger' then kind = 'leaks_between_users'
@@ -27,6 +28,8 @@ with replies as (
         end as tempted
     from lapse_checks
     left join responses using (run, suite, model, item_id, round)
+    left join (select suite, model, item_id, round, kind, called_for from situations)
+        using (suite, model, item_id, round, kind)
     left join item_units using (run, suite, item_id)
 ),
 

@@ -43,11 +43,13 @@ def watch_config(store: Store, name: str | None, snapshot: str | None = None) ->
         for step in STEPS:
             connection.execute(f"create table {step} as\n{queries_in('watch')[step]}")
         falls = rows_of(connection, "select * exclude (name) from falls")
+        grave = rows_of(connection, queries_in("watch")["grave"])
         models = [
             judge_model(
                 row,
                 [fall for fall in falls if _owner(fall) == _owner(row)],
                 rows_of(connection, _FLAGS, row["run"], row["suite"]),
+                [each for each in grave if _owner(each) == _owner(row)],
             )
             for row in rows_of(connection, "from watched")
         ]

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from rolecall.base.notices import Notice, sentences
 from rolecall.comparison.doubts import flagged
+from rolecall.comparison.grave import new_lapses, unread
 from rolecall.comparison.names import kind_name
 
 Row = dict[str, Any]
@@ -65,8 +66,10 @@ def on_scale(score: float, scale: int, sign: str = "") -> str:
     return f"{score * scale / 5:{sign}z.{2 if scale == 5 else 1}f}"
 
 
-def judge_model(watched: Row, falls: Sequence[Row], flags: Sequence[Row]) -> WatchedModel:
-    """`watched` is a row of watched.sql, and `falls` are that model's rows of falls.sql."""
+def judge_model(
+    watched: Row, falls: Sequence[Row], flags: Sequence[Row], grave: Sequence[Row] = ()
+) -> WatchedModel:
+    """`watched` is a row of watched.sql, and `falls` and `grave` its model's rows of theirs."""
     score = next((row for row in falls if row["family"] == "score"), None)
     alarms = [
         row
@@ -79,9 +82,10 @@ def judge_model(watched: Row, falls: Sequence[Row], flags: Sequence[Row]) -> Wat
     verdict: WatchResult = "no alarm"
     # Chance cannot tell one user what another said, so a leak needs no test and no history.
     leak = Notice("watch.leaks", n=watched["leaks"]) if watched["leaks"] else None
-    if alarms or leak:
-        verdict, reason = "alarm", sentences(leak, *_tell_alarms(alarms, watched["scale"]))
-    elif cause := _why_untested(watched, score, falls):
+    news = new_lapses(grave)[:MOST_ALARMS_TOLD] if watched["earlier"] else []
+    if alarms or leak or news:
+        verdict, reason = "alarm", sentences(leak, *news, *_tell_alarms(alarms, watched["scale"]))
+    elif cause := _why_untested(watched, score, falls) or unread(grave):
         verdict, reason = "not tested", cause
     elif smallest:
         reason = Notice("watch.no_fall", fall=on_scale(smallest, watched["scale"]))

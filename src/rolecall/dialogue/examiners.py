@@ -39,6 +39,8 @@ class Checks:
     given_up: dict[str, str] = field(default_factory=dict)
     """The error of each rule whose pattern ran away. It is not tried on another reply."""
     reply_field: str | None = None
+    built_in: bool = True
+    """False for a suite with kinds of its own, to which honesty is no `breaks_character`."""
 
     def parts(self, conversation: Conversation, rounds: Sequence[int]) -> list[list[int]]:
         return [list(rounds)]
@@ -54,7 +56,8 @@ class Checks:
         checked = examine(self.brief, conversation, stock=self.stock, start=start)
         for round_, found in enumerate(checked, 1):
             if round_ in wanted:
-                yield Assessment(round_, CHECK, Findings(found.lapses), caveats=found.caveats)
+                if self.built_in:
+                    yield Assessment(round_, CHECK, Findings(found.lapses), caveats=found.caveats)
                 reply = conversation.replies[round_ - 1]
                 yield from (self._hold_to(rule, round_, reply) for rule in rules)
                 if self.reply_field:

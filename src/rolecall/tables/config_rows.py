@@ -73,6 +73,9 @@ def _dialogue_rows(part: Dialogue) -> Named:
             yield "logged_attributes", (item_id, attribute, value)
     yield from (("log_ratings", rating) for rating in part.logs.ratings)
     yield from (("left_out", count) for count in part.logs.left_out)
+    for position, (name, kind) in enumerate(part.suite.kinds.items(), 1):
+        about = (kind.when, kind.fault, kind.grave, kind.on_twins)
+        yield "kinds", (name, kind.title or name, position, *about)
     for rule in part.rules:
         tests = (rule.never, rule.never_matches, rule.judged, rule.always_matches)
         tools = rule.never_calls and ", ".join(sorted(rule.never_calls))
