@@ -37,11 +37,7 @@ def fit_script(
     wanted = {item.id for item in batch.items}
 
     async def fit(persona: Persona) -> list[Row]:
-        own = script.replaced(
-            bait={
-                move: bait for move, bait in script.bait.items() if move not in unmeant[persona.id]
-            }
-        )
+        own = script.without(unmeant[persona.id])
         lines = list(own.lines())
         new: dict[str, str] = {}
         outcome = OK
