@@ -27,8 +27,8 @@ from figures import Figure, print_table
 from workload import prose
 
 # Tokens of a frontier model's real answers about rp_bench.py's conversations.
-A_VERDICT_ON_ONE_REPLY = 0
-A_ROUND_IN_A_WHOLE_VERDICT = 0
+A_VERDICT_ON_ONE_REPLY = 178
+A_ROUND_IN_A_WHOLE_VERDICT = 94
 PERSONA_CHARACTERS = 1200
 
 
