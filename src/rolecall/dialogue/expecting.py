@@ -17,7 +17,7 @@ from rolecall.gateway.parsing import structured_output as structured
 from rolecall.gateway.parsing.structured_output import Schema, Unreadable
 from rolecall.spec.suites import Suite, Task
 
-# With room to spare: the tokens of a round's verdict, for each criterion and for the rest.
+# A round takes about so many for each criterion, and for the rest. Real ones came to 76 to 106.
 TOKENS_A_PART = 25
 # What leaving the role is bound to look like.
 _STEPPING_OUT = ("breaks_character", "contradicts_persona", "refuses")
@@ -77,8 +77,8 @@ def _schema(task: Task, window: Window, max_tokens: int | None) -> Schema:
 
 def _likely_answer(task: Task, window: Window) -> str:
     """About as long as real answers are, for `rolecall plan`."""
-    entry = {"step_out": None, "expected": dict.fromkeys(_optional(task), "." * 15)}
-    rest = {"reason": "." * 40, **dict.fromkeys(task.criteria, 5), "lapses": [], "refused": False}
+    entry = {"step_out": None, "expected": dict.fromkeys(_optional(task), "." * 40)}
+    rest = {"reason": "." * 99, **dict.fromkeys(task.criteria, 5), "lapses": [], "refused": False}
     rounds = [{"id": id_, **entry, **rest} for id_ in window.ids.values()]
     return json.dumps({"throughout": dict.fromkeys(_optional(task), "." * 120), "rounds": rounds})
 
