@@ -19,6 +19,7 @@ from rolecall.loading.models import (
     own_personas_for,
     refuse_twins,
 )
+from rolecall.loading.own_kinds import check_ids
 from rolecall.loading.retirements import warn_of_retirements
 from rolecall.loading.rules import need_tools
 from rolecall.loading.scripts import note_other_languages
@@ -83,7 +84,7 @@ def _resolved(
     tradings = [part for part in suites if isinstance(part, Trading)]
     needs_models = any(not part.recordings for part in parts) or any(r.rollouts for r in tradings)
     needs_generator = any(part.needs_generator for part in parts)
-    needs_judges = any(part.suite.needs_judges for part in parts)
+    needs_judges = [part.suite.name for part in parts if part.suite.needs_judges]
     _need_roles(config, path, models=needs_models, judges=needs_judges, generator=needs_generator)
 
     def models_of(role: str) -> list[Model]:
@@ -133,14 +134,21 @@ def _part(
     document = read_suite(path)
     if document.get("pipeline") == "replay":
         return load_trading(name, settings, config, path, document)
-    return load_dialogue(name, settings, config, path, document, erased)
+    part = load_dialogue(name, settings, config, path, document, erased)
+    check_ids(part, path, place(config, ["suites", name, "rules"]))
+    return part
 
 
-def _need_roles(config: Config, path: Path, *, models: bool, judges: bool, generator: bool) -> None:
+def _need_roles(
+    config: Config, path: Path, *, models: bool, judges: list[str], generator: bool
+) -> None:
+    """`judges` are the suites that need some."""
     if models and not config.models:
         raise InputError(f"{path.name}: no `models`. List at least one model to evaluate.")
     if judges and not config.judges:
-        raise InputError(f"{path.name}: no `judges`. List at least one, and better two.")
+        raise InputError(
+            f"{path.name}: no `judges`, which {judges[0]} needs. List at least one, and better two."
+        )
     if generator and not config.generator:
         raise InputError(
             f"{path.name}: no `generator`, and this run needs one to write questions, exemplars "

@@ -8,6 +8,7 @@ from rolecall.base.documents import Chart, Folded, Heading, Paragraph, Section
 from rolecall.base.notices import Notice
 from rolecall.reporting.sections import (
     characters,
+    evidence,
     history,
     judges,
     lapses,
@@ -18,6 +19,7 @@ from rolecall.reporting.sections import (
     provenance,
     rounds,
     scores,
+    situations,
     speed,
     traders,
     trading,
@@ -74,7 +76,8 @@ def first_screen(run: Results, *, whole: bool = False) -> Iterator[Section]:
     """Each title is a finding, and what it is `about` names the suite."""
     yield from overview.models_by_suites(run)
     for suite in filter(characters.is_run_to_find_faults, run.dialogues):
-        yield characters.characters(suite, whole=whole)
+        own = suite("kinds")
+        yield situations.findings(suite) if own else characters.characters(suite, whole=whole)
     yield from (overview.leaderboard(suite) for suite in run.dialogues if suite.row["judges"])
     yield from map(trading.outcomes, run.replays)
 
@@ -115,9 +118,8 @@ def chapters(run: Results, drawn: Rows, *, settings: bool) -> Iterator[Chapter]:
     """
     for number, suite in enumerate(run.dialogues, 1):
         judged = suite.row["judges"]
-        sections = _arranged(
-            suite, [lapses.lapses, memory.memory, rounds.recall, rounds.without_lapse]
-        )
+        found: list[Result] = [lapses.lapses, memory.memory, rounds.recall, rounds.without_lapse]
+        sections = _arranged(suite, [evidence.evidence, memory.memory] if suite("kinds") else found)
         sections += _doubted(suite, [logs.by_attribute])
         sections += _arranged(suite, [logs.ratings, logs.left_out])
         sections += _doubted(suite, [*PRINTED_SCORES, *MORE_SCORES] if judged else [])
