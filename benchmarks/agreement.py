@@ -5,7 +5,7 @@ or marked.
     python benchmarks/agreement.py rated.jsonl --export prompts/   # then answer them elsewhere
     python benchmarks/agreement.py rated.jsonl --answers prompts/
 
-docs/character.md describes the file and the figures.
+docs/evidence.md describes the file and the figures.
 """
 
 import argparse

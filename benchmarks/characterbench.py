@@ -13,7 +13,7 @@ from typing import Any
 
 from rolecall.base.hashing import digest
 
-# The criteria for which docs/character.md gives figures.
+# The criteria for which docs/evidence.md gives figures.
 CRITERIA = (
     "attribute_consistency_bot",
     "attribute_consistency_human",

@@ -20,6 +20,7 @@ KEYS = {
     "A model": models.ModelEntry,
     "A model's price": models.Price,
     "A suite": config.DialogueOptions,
+    "Memory": config.MemoryOptions,
     "A rule": lapses.Rule,
     "THEATRON": trading_options.TradingOptions,
     "Dask": config.DaskOptions,

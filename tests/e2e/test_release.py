@@ -218,6 +218,7 @@ def test_the_second_store_opens_whole_with_every_report(project, second):
 
 
 def test_the_second_release_s_configs_ask_no_model_again(project, second):
+    """The cast keeps the release's script, some of whose lines the changelog lists as wrong."""
     before = scores("weekly-w1")
     said = "select model, item_id, round, question, reply_id, text from responses order by all"
     replies = rolecall.query(said, run="cast-w2")

@@ -11,6 +11,7 @@ suites:
       - {id: ferry, persona: A ferry mechanic in Lagos who trusts no spare part.}
       - {id: darcy, name: Mr. Darcy, persona: Mr. Darcy owns Pemberley and dislikes dancing.}
       - odile.json
+    script: script.yaml   # the shipped one of that release
     conversations: 5
     rounds: 6
     rules:
