@@ -54,10 +54,11 @@ def plan_erasure(
     if nameless := sorted({each.id for each in going if each.log and each.log not in marks}):
         watcher().doubted(Notice("erasing.too_common", items=nameless))
 
-    plan = _rows_of(going, [each for each in every if each not in going])
+    staying = [each for each in every if each not in going]
+    plan = _rows_of(going, staying)
     plan.marks = marks
     plan.labels = int(stored_labels(store)["reply_id"].is_in(list(plan.reply_ids)).sum())
-    _add_replies(store, plan, runs)
+    _add_replies(store, plan, runs, staying)
     return plan
 
 
@@ -95,7 +96,7 @@ def _rows_of(going: set[Held], staying: Sequence[Held]) -> Plan:
     return plan
 
 
-def _add_replies(store: Store, plan: Plan, runs: Sequence[Manifest]) -> None:
+def _add_replies(store: Store, plan: Plan, runs: Sequence[Manifest], staying: list[Held]) -> None:
     words, stages = Words(), set[str]()
     for manifest in runs:
         for entry, rows in rows_by_shard(store, manifest):
@@ -111,33 +112,40 @@ def _add_replies(store: Store, plan: Plan, runs: Sequence[Manifest]) -> None:
         words.add(rows.filter(taken), going=True)
         words.add(rows.filter(~taken), going=False)
 
-    own: set[str] = set()
+    own, others = set[str](), set[str]()
     with Owned(store) as owned:
         for manifest in runs:
-            # Without rows or logs, nothing says which of the conversation's ids is a run's own.
-            is_known = manifest.finished or store.begun_logs(manifest.run).exists()
-            whose = [manifest.run] if is_known else list(plan.items)
-            ids = {id_ for run in whose for _, id_ in plan.items.get(run, ())} | plan.reply_ids
-            if not manifest.finished:
-                ids |= {id_ for _, id_ in plan.items.get(UNFINISHED, ())} - _logs_of(
-                    store, manifest
-                )
-            shards = [entry.shard.key for entry in manifest.shards]
-            own |= owned.about(ids, [manifest.run]) | owned.about_shards(ids, shards)
+            gone = _ids_in(store, manifest, plan)
+            own |= _calls_for(owned, manifest, gone | plan.reply_ids)
+            kept = {each.id for each in staying if each.run in (manifest.run, UNFINISHED)}
+            others |= _calls_for(owned, manifest, kept - gone)
         recorded = owned.only_of([each.run for each in runs], shards_kept=[])
-        plan.replies = own.union(
-            each.key
-            for each in owned.texts(recorded | owned.unowned().keys())
-            if words.quotes_what_goes(each.text)
-        )
-        stored = list(owned.texts(plan.replies))
+        for reply in owned.texts(recorded | own | owned.unowned().keys()):
+            # Conversations that open alike can share a call to the evaluated model.
+            is_shared = reply.key in others and reply.stage == "responses"
+            goes = reply.key in own or words.quotes_what_goes(reply.text)
+            if goes and not (is_shared or words.needs(reply)):
+                plan.replies.add(reply.key)
         # A call that is still in a batch has no stored reply.
-        plan.replies -= {each.key for each in stored}
-        plan.replies |= {each.key for each in stored if not words.needs(each)}
+        plan.replies |= own - {reply.key for reply in owned.texts(own)}
         touched = {each.run: stages for each in runs if each.run in plan.erased_from}
         add_ownerless(plan, owned, words, runs, touched | dict.fromkeys(unfinished))
 
 
-def _logs_of(store: Store, manifest: Manifest) -> set[str]:
-    logs = read_logs(store, manifest.run)
-    return set() if logs is None else set(logs["item_id"])
+def _ids_in(store: Store, manifest: Manifest, plan: Plan) -> set[str]:
+    """The ids that the erased conversations have in this run."""
+
+    def ids(*runs: str) -> set[str]:
+        return {id_ for run in runs for _, id_ in plan.items.get(run, ())}
+
+    if manifest.finished:
+        return ids(manifest.run)
+    if (logs := read_logs(store, manifest.run)) is None:
+        # Nothing says which of the conversation's ids is this run's own.
+        return ids(*plan.items)
+    return ids(manifest.run) | (ids(UNFINISHED) - set(logs["item_id"]))
+
+
+def _calls_for(owned: Owned, manifest: Manifest, ids: set[str]) -> set[str]:
+    shards = [entry.shard.key for entry in manifest.shards]
+    return owned.about(ids, [manifest.run]) | owned.about_shards(ids, shards)

@@ -49,12 +49,11 @@ class Words:
         return 2 * sum(len(each) for each in own if hash(each) in self.staying) >= len("".join(own))
 
     def needs(self, reply: Stored) -> bool:
-        """Whether a kept conversation's replies might be bought again without it."""
-        if reply.stage in _WRITTEN_FIRST:
-            shared = any(hash(each) in self.staying for each in _sentences(reply.text))
-            return shared or not self.quotes_what_goes(reply.text)
-        # Conversations that open alike can share a call.
-        return reply.stage == "responses" and reply.answered and self.stays(reply.text)
+        """Whether kept conversations might get new questions, and so new replies, without it."""
+        if reply.stage not in _WRITTEN_FIRST:
+            return False
+        shared = any(hash(each) in self.staying for each in _sentences(reply.text))
+        return shared or not self.quotes_what_goes(reply.text)
 
 
 def _sentences(text: str) -> list[str]:
