@@ -16,6 +16,7 @@ class Omission(Enum):
 
     FILE = ("file", "other_file")
     NOT_A_CALL = ("record", "not_a_call")
+    NO_MESSAGES = ("record", "in_events")
     JOINED = ("record", "joined")
     NO_ROUND = ("conversation", "no_round")
     NO_PERSONA = ("conversation", "no_persona")

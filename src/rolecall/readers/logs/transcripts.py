@@ -87,7 +87,7 @@ class Transcript:
     left_out: Counter[Omission] = field(default_factory=Counter)
     file: str = ""
     shared: int = 0
-    """How many of the first messages are in another transcript too."""
+    """How many of the first messages are in another transcript too, or are an app's examples."""
     origin: "Transcript | None" = None
     """The first of the transcripts that share messages, directly or through others."""
 

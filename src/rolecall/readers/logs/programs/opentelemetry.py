@@ -18,6 +18,9 @@ _NOT_FIELDS = (
     *(*_SENT, *_REPLY, _SYSTEM, "input.", "output.", "llm.tools", "gen_ai.tool"),
     *("llm.token_count", "gen_ai.usage", "openinference.span.kind"),
 )
+_EVENT_ROLES = {f"gen_ai.{role}.message": role for role in ("system", "user", "assistant", "tool")}
+_IN_MESSAGES = ("content", "tool_calls", "id")
+_IN_PARTS = ("role", "content", "tool_calls", "type", "text", "toolUse", "toolResult")
 # OpenInference repeats the name of each level in the keys below it.
 _LEVELS = ("message.", "message_content.", "tool_call.")
 
@@ -45,13 +48,15 @@ def read(entry: Entry) -> Read:
 def _span(entry: Entry) -> Read:
     span = _dotted(entry.value | {"attributes": _from_otlp(entry.value.get("attributes"))})
     attributes = {k.removeprefix("attributes."): v for k, v in span.items() if k not in _SPAN_IDS}
+    attributes = _from_events(listed(entry.value.get("events"))) | attributes
     kind = label(first(attributes, ("openinference.span.kind", "gen_ai.operation.name"))).lower()
     sent, reply = (
         next(filter(None, (_messages(attributes, key) for key in keys)), None)
         for keys in (_SENT, _REPLY)
     )
     if not sent or kind not in (*_CALLS, "invoke_agent"):
-        yield Omission.NOT_A_CALL
+        is_call = kind in _CALLS and (kind or "gen_ai.request.model" in attributes)
+        yield Omission.NO_MESSAGES if is_call else Omission.NOT_A_CALL
         return
     fields = {
         key: value
@@ -70,6 +75,37 @@ def _span(entry: Entry) -> Read:
         outline=kind not in _CALLS,
     )
     yield transcript
+
+
+def _from_events(events: list[Any]) -> dict[str, Any]:
+    """The attributes that a span would have, if its messages were not in its events.
+
+    Up to version 1.36 of the conventions each message is an event. Before and since, one event
+    has all that was sent.
+    """
+    found: dict[str, Any] = {}
+    for event in map(mapping, events):
+        name, fields = label(event.get("name")), mapping(_from_otlp(event.get("attributes")))
+        found |= {key: fields[key] for key in (*_SENT, *_REPLY, _SYSTEM) if key in fields}
+        # Azure's libraries keep the event's body in one attribute.
+        body = mapping(decoded(fields.get("gen_ai.event.content"))) or fields
+        if name == "gen_ai.choice":
+            reply = _parts_in(body.get("message") or body.get("content"))
+            said = reply if has_any(reply, ("content", "tool_calls")) else {"content": reply}
+            found.setdefault("gen_ai.completion", []).append(
+                {"finish_reason": "", "message": said | {"role": "assistant"}}
+            )
+        elif role := _EVENT_ROLES.get(name):
+            message = {key: _parts_in(body[key]) for key in _IN_MESSAGES if key in body}
+            found.setdefault("gen_ai.prompt", []).append(message | {"role": role})
+    return found
+
+
+def _parts_in(value: Any) -> Any:
+    """An attribute cannot be nested, so parts and messages are JSON. Other JSON is only text."""
+    parsed = decoded(value)
+    parts = parsed if isinstance(parsed, list) else [parsed]
+    return parsed if parts and all(has_any(each, _IN_PARTS) for each in parts) else value
 
 
 def _from_otlp(value: Any) -> Any:
