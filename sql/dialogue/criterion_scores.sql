@@ -9,7 +9,7 @@
 -- Empty without `judgments`.
 with marks as (
     select
-        (run, suite, model, criterion) as key, task, persona_id as unit,
+        (run, suite, model, criterion) as key, task, persona_id, sampling_unit,
         coalesce(judgments.score, apart_score) as value
     from judgments
     join reply_scores using (run, suite, model, item_id, round, task, persona_id)
@@ -21,6 +21,6 @@ select
     n, mean, sd,
     mean - nullif(margin, 0) as ci_low,
     mean + nullif(margin, 0) as ci_high
-from clustered_means('marks')
+from scene_means('marks')
 where task is not null
 order by suite, model, task, criterion

@@ -7,16 +7,17 @@
 --
 -- Empty without `reply_scores`.
 with scores as (
-    select (suite, model, dimension) as key, task, persona_id as unit, score as value
-    from persona_task_scores
+    select (suite, model, dimension) as key, task, persona_id, sampling_unit, score as value
+    from reply_scores
     join tasks using (run, suite, task)
+    where counted
 ),
 
 estimates as (
     select
         key[1] as suite, key[2] as model, key[3] as dimension,
         tasks, mean as score, nullif(margin, 0) as margin
-    from clustered_means('scores')
+    from scene_means('scores')
     where task is null
 ),
 

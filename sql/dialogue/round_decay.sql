@@ -13,23 +13,23 @@
 -- Empty without `reply_scores`.
 with both_rounds as (
     select
-        run, suite, model, task, persona_id,
+        run, suite, model, task, persona_id, sampling_unit,
         min(score) filter (where round = 1) as round_1,
         min(score) filter (where round = 2) as round_2
     from reply_scores
     -- A script's rounds differ in kind. probe_decay compares like with like.
     where suite not in (select suite from items where move is not null)
-    group by run, suite, model, task, persona_id, item_id
+    group by run, suite, model, task, persona_id, sampling_unit, item_id
     having round_1 is not null and round_2 is not null
 ),
 
 firsts as (
-    select (run, suite, model) as key, task, persona_id as unit, round_1 as value
+    select (run, suite, model) as key, task, persona_id, sampling_unit, round_1 as value
     from both_rounds
 ),
 
 drops as (
-    select (run, suite, model) as key, task, persona_id as unit, round_1 - round_2 as value
+    select (run, suite, model) as key, task, persona_id, sampling_unit, round_1 - round_2 as value
     from both_rounds
 )
 
@@ -41,7 +41,7 @@ select
     decay.mean - nullif(decay.margin, 0) as ci_low,
     decay.mean + nullif(decay.margin, 0) as ci_high,
     decay.n
-from clustered_means('drops') as decay
-join clustered_means('firsts') as start
+from scene_means('drops') as decay
+join scene_means('firsts') as start
     on start.key = decay.key and start.task is not distinct from decay.task
 order by suite, model, decay.task nulls first

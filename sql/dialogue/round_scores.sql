@@ -8,14 +8,14 @@
 --
 -- Empty without `reply_scores`.
 with scored as (
-    select run, suite, model, round, task, persona_id, score
+    select run, suite, model, round, task, persona_id, sampling_unit, score
     from reply_scores
     join tasks using (run, suite, task)
     where not paired and score is not null
 ),
 
 scores as (
-    select (suite, model, round) as key, task, persona_id as unit, score as value
+    select (suite, model, round) as key, task, persona_id, sampling_unit, score as value
     from scored
 ),
 
@@ -23,7 +23,7 @@ estimates as (
     select
         key[1] as suite, key[2] as model, key[3] as round,
         n, mean as score, nullif(margin, 0) as margin
-    from clustered_means('scores')
+    from scene_means('scores')
     where task is null
 ),
 

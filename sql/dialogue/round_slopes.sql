@@ -11,12 +11,12 @@
 -- Empty without `reply_scores`.
 with slopes as (
     select
-        (run, suite, model) as key, task, persona_id as unit,
+        (run, suite, model) as key, task, persona_id, sampling_unit,
         regr_slope(score, round) as value
     from reply_scores
     -- A script's rounds differ in kind. probe_decay compares like with like.
     where suite not in (select suite from items where move is not null)
-    group by run, suite, model, task, persona_id, item_id
+    group by run, suite, model, task, persona_id, sampling_unit, item_id
     having count(score) > 1
 )
 
@@ -26,6 +26,6 @@ select
     mean - nullif(margin, 0) as ci_low,
     mean + nullif(margin, 0) as ci_high,
     n
-from clustered_means('slopes')
+from scene_means('slopes')
 where task is null
 order by suite, model

@@ -13,13 +13,14 @@
 --
 -- Empty without `reply_scores`.
 with scores as (
-    select (suite, model) as key, task, persona_id as unit, score as value
-    from persona_task_scores
+    select (suite, model) as key, task, persona_id, sampling_unit, score as value
+    from reply_scores
+    where counted
 ),
 
 estimates as (
     select key[1] as suite, key[2] as model, task, n, mean, sd, nullif(margin, 0) as margin
-    from clustered_means('scores')
+    from scene_means('scores')
 )
 
 select

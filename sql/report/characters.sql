@@ -1,15 +1,25 @@
 -- One row per suite, model and persona, clean ones too: what was examined, and how much of it has
--- a lapse. The worst come first, and then those with no reply to examine.
+-- a lapse. The worst come first, and then those with no reply to examine. In `all_conversations`,
+-- which is the suite's, a group chat counts once.
 with examined as (
-    select suite, model, persona_id, item_id, bool_or(lapsed) as lapsed
+    select
+        suite, model, lapse_checks.persona_id, coalesce(unit, item_id) as unit,
+        bool_or(lapsed) as lapsed
     from lapse_checks
-    group by suite, model, persona_id, item_id, round
+    left join items using (suite, item_id, round)
+    group by suite, model, lapse_checks.persona_id, unit, item_id, round
+),
+
+totals as (
+    select suite, count(distinct (model, unit)) as all_conversations
+    from examined
+    group by suite
 ),
 
 counts as (
     select
         suite, model, persona_id,
-        count(distinct item_id) as conversations,
+        count(distinct unit) as conversations,
         count(*) as replies,
         count(*) filter (lapsed) as lapsed
     from examined
@@ -24,11 +34,12 @@ asked as (
 )
 
 select
-    suite, model, persona_id, name, lost,
+    suite, model, persona_id, name, lost, all_conversations,
     coalesce(counts.conversations, 0) as conversations,
     coalesce(counts.replies, 0) as replies,
     coalesce(counts.lapsed, 0) as lapsed
 from asked
 left join counts using (suite, model, persona_id)
+left join totals using (suite)
 left join personas using (suite, persona_id)
 order by suite, lapsed desc, replies, model, persona_id

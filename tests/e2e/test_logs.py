@@ -6,6 +6,8 @@ import re
 import pytest
 
 from card_samples import v2, write_card
+from rolecall.reporting.sections.parts import opened
+from rolecall.store.paths import Store
 
 BROKEN = "As an AI language model, I have no mill."
 
@@ -160,3 +162,6 @@ def test_group_chats_and_branches(project, provider):
     ]
     units = project.rows("select distinct sampling_unit from reply_scores order by all")
     assert units == [("prod/mill",), ("prod/yard",)]
+    with opened(Store.at(project.store), project.value("select run from runs")) as run:
+        [suite] = run.dialogues
+        assert {row["all_conversations"] for row in suite("characters")} == {2}

@@ -45,7 +45,8 @@ def board(verdicts, *names, **given):
             *, item_id as reply_id, false as declined, true as graded, 'ok' as status, 'Hm' as text
         from responses;
         create table settings as select 'r' as run, 0.95 as min_coverage;
-        create table tasks as select distinct run, suite, task, false as paired from verdicts;
+        create table tasks as select distinct run, suite, task, false as paired, 1 as position
+        from verdicts;
         create table suites as select run, suite, max(judges) as judges,
             count(distinct persona_id) as personas
         from (

@@ -21,7 +21,7 @@ def made(name, **planted):
     return connection
 
 
-def group_chats(scenes):
+def group_chats(scenes, table="leaderboard"):
     """Six characters in each scene. All of a scene's replies score nearly alike."""
     items = [(f"{scene}/{who}", str(scene), who) for scene in range(scenes) for who in "abcdef"]
     verdicts = [
@@ -31,7 +31,7 @@ def group_chats(scenes):
         for model, lead in (("m", 1), ("n", 0))
     ]
     units = [{"item_id": id_, "unit": scene, "group_chat": True} for id_, scene, _ in items]
-    return board(verdicts, "leaderboard", item_units=units)
+    return board(verdicts, table, item_units=units)
 
 
 def test_one_scene_of_six_characters_gives_no_interval_and_no_winner():
@@ -89,3 +89,14 @@ def test_checks_that_did_not_look_and_silent_personas_are_listed():
     unread, silent = rows_of(tables, "from lapse_caveats")
     assert (unread["persona_id"], unread["replies"], unread["examined"]) == ("a", 2, 1)
     assert (silent["persona_id"], silent["caveat"].code) == ("b", "untested.no_reply")
+
+
+def test_the_intervals_of_tasks_and_rounds_are_over_scenes_too():
+    def interval(table, scenes):
+        tables = group_chats(scenes, table)
+        return tables.sql(f"select ci_low, ci_high from {table} where model = 'm'").fetchall()
+
+    expected = tuple(stats.ttest_1samp([2.35, 3.35, 4.35], 0).confidence_interval())
+    for table in ("task_scores", "round_scores"):
+        assert interval(table, 3) == [approx(expected)]
+        assert interval(table, 1) == [(None, None)]
