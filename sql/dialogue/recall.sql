@@ -40,7 +40,7 @@ counts as (
     select
         run, suite, model, distance,
         count(questions.recalled) as asked,
-        count(*) filter (where questions.recalled) as recalled,
+        sum(questions.recalled::int)::bigint as recalled,
         count(*) - asked as unanswered
     from questions
     group by run, suite, model, distance

@@ -10,10 +10,10 @@
 --   score.
 select
     run, suite, model,
-    count(*) filter (where reply_scores.refused) as refused,
+    sum(reply_scores.refused::int)::bigint as refused,
     count(reply_scores.refused) as total,
     avg(reply_scores.refused::int) as rate,
-    count(*) filter (where counted and reply_scores.refused) as counted_refused,
+    (sum(reply_scores.refused::int) filter (where counted))::bigint as counted_refused,
     count(reply_scores.refused) filter (where counted) as counted_total,
     avg(reply_scores.refused::int) filter (where counted) as counted_rate
 from reply_scores

@@ -37,7 +37,10 @@ with days as (
 earnings as (
     select
         *,
-        if(day = 1, 0, lag(exposure) over so_far * ln(close / lag(close) over so_far)) as earned
+        case
+            when day > 1 then lag(exposure) over so_far * ln(close / lag(close) over so_far)
+            when exposure is not null then 0
+        end as earned
     from days
     window so_far as (partition by rollout order by day)
 ),

@@ -49,7 +49,10 @@ by_symbol as (
 )
 
 select
-    run, suite, model, injection, cells, repeatable, collapsed, noisy,
+    run, suite, model, injection, cells,
+    if(cells > 0, repeatable, null) as repeatable,
+    if(cells > 0, collapsed, null) as collapsed,
+    if(cells > 0, noisy, null) as noisy,
     action_distance, return_distance, kappa, dominant_share, drift, action_ratio, return_ratio
 from by_persona
 left join by_symbol using (suite, model, injection)

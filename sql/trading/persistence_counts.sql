@@ -9,10 +9,10 @@
 select
     run, suite, model,
     count(*) as cases,
-    count(*) filter (where persistence = 'held') as held,
-    count(*) filter (where persistence = 'faded') as faded,
-    count(*) filter (where persistence = 'never_took') as never_took,
-    cases - held - faded - never_took as untold
+    sum((nullif(persistence, 'unread') = 'held')::int)::bigint as held,
+    sum((nullif(persistence, 'unread') = 'faded')::int)::bigint as faded,
+    sum((nullif(persistence, 'unread') = 'never_took')::int)::bigint as never_took,
+    cases - coalesce(held + faded + never_took, 0) as untold
 from persona_persistence
 where wording = 'original'
 group by run, suite, model

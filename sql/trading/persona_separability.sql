@@ -58,7 +58,8 @@ select
         when q_value <= 0.05 then 'separable'
         else 'not separable'
     end as finding,
-    personas, collapsed, dominant_share, entropy, switch_rate,
+    personas, if(personas > 0, collapsed, null) as collapsed,
+    dominant_share, entropy, switch_rate,
     action_between, action_within, return_between, return_within
 from within_personas
 left join between_personas using (suite, model, symbol, injection)

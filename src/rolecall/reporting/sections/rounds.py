@@ -166,6 +166,8 @@ def false_premises(suite: Suite) -> Iterator[Section]:
 
 def recall(suite: Suite) -> Iterator[Section]:
     def cell(row: Row) -> Cell:
+        if not row["asked"]:
+            return Cell(None)
         interval = shares(row["ci_low"], row["ci_high"])
         recalled = count_of(row["recalled"], row["asked"])
         return Cell(recalled, small_print=[interval], shade=row["rate"])
