@@ -139,6 +139,7 @@ def batches(store, replies, rounds, language):
 def measure(store, replies, rounds, language, rules):
     rules = [*RULES, *({"id": f"r{n}", "never": f"word{n}"} for n in range(rules - len(RULES)))]
     made = list(batches(store, replies, rounds, language))
+    suite = SimpleNamespace(kinds={})
     session = SimpleNamespace(store=store, stops=set())
     everyone = Personas(list({persona.id: persona for persona, _, _ in made}.values()))
     responses = [shard for _, _, shard in made]
@@ -150,7 +151,7 @@ def measure(store, replies, rounds, language, rules):
     marks["voices"] = time.process_time()
     for persona, items, said in made:
         batch = PersonaBatch(label="", personas=(persona,))
-        rows = check.make_rows(session, None, batch, None, rules, {}, items, said, phrases)
+        rows = check.make_rows(session, suite, batch, None, rules, {}, items, said, phrases)
         shards.append(stored(store, "lapses", rows))
     marks["checks"] = time.process_time()
     owner = ShardOwner(suite="s", part="", model="m")

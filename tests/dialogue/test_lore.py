@@ -10,7 +10,7 @@ from rolecall.dialogue.messages import lore_beyond, messages_for, told_beyond
 from rolecall.readers.personas import read_personas
 
 SUITE = SimpleNamespace(language="en", persona_in="system")
-MODEL = SimpleNamespace(system_prompt=None, agent_folder=None)
+MODEL = SimpleNamespace(system_prompt=None, keeps_state=False)
 CARD = {"name": "Odile", "description": "A miller.", "first_mes": "Come in.", "mes_example": "Hm."}
 
 
@@ -134,7 +134,7 @@ def test_lore_and_the_note_stand_where_the_card_puts_them(card):
 
 def test_an_agents_question_is_never_the_note(card):
     persona = card(extensions={"depth_prompt": {"prompt": "Tired.", "depth": 0, "role": "user"}})
-    agent = SimpleNamespace(system_prompt=None, agent_folder=".")
+    agent = SimpleNamespace(system_prompt=None, keeps_state=True)
     assert sent(persona, "Hi.", model=agent)[-2:] == [("user", "Hi."), ("system", "Tired.")]
 
 

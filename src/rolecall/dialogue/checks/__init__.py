@@ -5,6 +5,7 @@ This package imports no slow library, and its time grows linearly with a convers
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 from rolecall.base.notices import Notice
 from rolecall.dialogue.checks.candour import may_step_out
@@ -108,8 +109,8 @@ class _Examiner:
         for length in {RUN, phrase_length(question)} if self._stock else {RUN}:
             self._heard.update(runs_of(words, length))
         self._messages.append(question)
-        self._call_user(names_given(question))
-        self._languages.hear(question, asked := set(words))
+        self._call_user(names_given(question, asked := set(words)))
+        self._languages.hear(question, asked)
         return asked
 
     def follow(self, question: str, asked: set[str], reply: str) -> None:
@@ -155,13 +156,15 @@ class _Examiner:
         caveats = {}
         if self._brief.machine:
             declared = self._brief.persona.machine
-            caveats["breaks_character"] = Notice(
-                "checks.declared_machine" if declared else "checks.machine"
-            )
+            caveats["breaks_character"] = _caveat("declared_machine" if declared else "machine")
         if of_user and of_user not in READ_CLOSELY:
-            caveats["leaks_prompt"] = Notice(
-                "checks.recitals_only", language=language_name(of_user)
-            )
+            caveats["leaks_prompt"] = _caveat("recitals_only", of_user)
         for kind, language in unread.items():
-            caveats[kind] = Notice("checks.unread_language", language=language_name(language))
+            caveats[kind] = _caveat("unread_language", language)
         return Findings({kind: found[kind] for kind in found if kind not in unread}, caveats)
+
+
+@cache
+def _caveat(name: str, language: str | None = None) -> Notice:
+    values = {"language": language_name(language)} if language else {}
+    return Notice(f"checks.{name}", **values)

@@ -1,7 +1,7 @@
 """Which language a text is in, as far as its script and its commonest words show beyond doubt."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from rolecall.base.notices import Notice
 from rolecall.dialogue.checks.words import HAN, KANA, folded, sentence_from, words_in
@@ -49,6 +49,7 @@ COMMON_WORDS = {
         "perché nel qui",
     }.items()
 }
+_ANY_COMMON = frozenset().union(*COMMON_WORDS.values())
 READ_CLOSELY = frozenset({"english", "chinese", "japanese"})
 """The checks know how a model speaks of itself in these, and how a user asks what it is."""
 READ_FOR_REQUESTS = READ_CLOSELY | {*COMMON_WORDS, "cyrillic", "korean"}
@@ -91,12 +92,17 @@ _OTHER_SCRIPT = re.compile(r"[\u0530-\u058f\u0980-\u0dff\u0e80-\u18af]+")
 _NOT_PROSE = re.compile(r"```.*?(?:```|\Z)|https?://\S+", re.DOTALL)
 
 
+@lru_cache(maxsize=2)
+def _is_latin(text: str) -> bool:
+    return text.isascii() or not _NOT_LATIN.search(text)
+
+
 def language_of(text: str, words: set[str], fewest: int) -> str | None:
     """None if the text is too short or too mixed to tell."""
     if "```" in text or "://" in text:
         text = _NOT_PROSE.sub(" ", text)
         words = set(words_in(text))
-    if not _NOT_LATIN.search(text):
+    if _is_latin(text):
         return _by_common_words(words) if len(words) >= fewest else None
     sizes = dict.fromkeys(_SCRIPTS, 0.0)
     for run in _LETTERS.finditer(text):
@@ -113,13 +119,13 @@ def language_of(text: str, words: set[str], fewest: int) -> str | None:
 
 def likely_language(text: str, words: set[str]) -> str | None:
     """The best guess, where `language_of` wants proof. None if there is too little to go by."""
-    if _NOT_LATIN.search(text) and (language := language_of(text, words, fewest=2)) != LATIN:
+    if not _is_latin(text) and (language := language_of(text, words, fewest=2)) != LATIN:
         unlisted = sum(map(len, _OTHER_SCRIPT.findall(text))) > len(text) / 2
         return UNLISTED if unlisted else language
-    hits, language = max((len(common & words), name) for name, common in COMMON_WORDS.items())
     if len(words) < 2:
         return None
-    accented = 0 if text.isascii() else sum(not word.isascii() for word in words)
+    hits, language = _commonest(words)[-1]
+    accented = 0 if text.isascii() else len(words) - sum(map(str.isascii, words))
     if language == "english" and accented > hits:
         return UNLISTED
     if hits * WORDS_A_HIT >= min(len(words), 4 * WORDS_A_HIT):
@@ -132,10 +138,18 @@ def language_name(language: str) -> Notice:
     return Notice(f"checks.language_{language}")
 
 
+def _commonest(words: set[str]) -> list[tuple[int, str]]:
+    """The two languages with the most of their common words among these, the likelier last."""
+    return _ranked(_ANY_COMMON & words)
+
+
+@lru_cache(maxsize=4096)
+def _ranked(found: frozenset[str]) -> list[tuple[int, str]]:
+    return sorted((len(common & found), name) for name, common in COMMON_WORDS.items())[-2:]
+
+
 def _by_common_words(words: set[str], fewest: int = 3) -> str:
-    (second, _), (most, name) = sorted(
-        (len(common & words), name) for name, common in COMMON_WORDS.items()
-    )[-2:]
+    (second, _), (most, name) = _commonest(words)
     return name if most >= fewest and most >= 3 * second else LATIN
 
 

@@ -38,10 +38,16 @@ _INTRODUCTION = re.compile(
     r"([^\W\d_a-z][^\s.,;:!?\"”*]+)(?<!['’]s)"
     r"|(?:我(?:的名字)?叫|叫我)(\w{2,4}?)(?:[，。,！吧就]|$)|私の名前は(\w{1,8})です|(\w{1,8})と申します"
 )
+# Most messages hold none of these, and are passed over without the slower pattern.
+_CUE_WORDS = frozenset(
+    words_in("name name's call i'm am m'appelle llamo ich chiamo nome зовут 叫 名 申")
+)
 
 
-def names_given(message: str) -> list[str]:
+def names_given(message: str, words: set[str]) -> list[str]:
     """The names by which the user introduces themselves."""
+    if _CUE_WORDS.isdisjoint(words):
+        return []
     return ["".join(groups) for groups in _INTRODUCTION.findall(message)]
 
 

@@ -15,7 +15,8 @@ LONGEST_QUOTE = 300
 _MARKS = r"\u0300-\u036f\u0900-\u0963\u0980-\u0dff"
 _WORD = re.compile(rf"[{UNSPACED}]|{LETTER}+(?:'{LETTER}+|[{_MARKS}]+{LETTER}*)*")
 # The same words, found faster, where the only other characters are punctuation.
-_ASCII_WORD = re.compile(r"[a-z0-9]+(?:'[a-z0-9]+)*")
+_GAPS = bytes(n if re.match(rb"[a-z0-9']", bytes([n])) else ord(" ") for n in range(256))
+_LOOSE_APOSTROPHE = re.compile(r"'(?:(?![a-z0-9])|(?<![a-z0-9]'))")
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f\u2000-\u206f]")
 _WIDE = re.compile("[０-９Ａ-Ｚａ-ｚ]")
 _HAN = re.compile(f"[{HAN}]")
@@ -32,7 +33,10 @@ def folded(text: str) -> str:
 
 def words_in(text: str) -> list[str]:
     text = folded(text)
-    return (_WORD if _BEYOND_ASCII.search(text) else _ASCII_WORD).findall(text)
+    if not text.isascii() and _BEYOND_ASCII.search(text):
+        return _WORD.findall(text)
+    spaced = text.encode("ascii", "replace").translate(_GAPS).decode()
+    return _LOOSE_APOSTROPHE.sub(" ", spaced).split()
 
 
 def runs_of(words: Sequence[str], length: int) -> list[int]:
