@@ -79,7 +79,7 @@ def edited(before: dict[str, Persona], after: dict[str, Persona]) -> list[str]:
     return [
         id_
         for id_, new in after.items()
-        if (old := before.get(id_)) and (old.text, old.card) != (new.text, new.card)
+        if (old := before.get(id_)) and digest(old.text, old.card) != digest(new.text, new.card)
     ]
 
 

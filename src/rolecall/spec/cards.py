@@ -29,6 +29,8 @@ class Card(Strict):
     note: Insertion | None = Field(default=None, exclude_if=lambda note: note is None)
     lore_budget: int = Field(default=0, exclude_if=lambda tokens: not tokens)
     """In tokens, or 0 for no limit."""
+    unplayed: tuple[str, ...] = Field(default=(), exclude=True)
+    """Notices, as JSON, of what it uses and is not played. They are in no prompt and no key."""
 
     def lore_for(self, texts: Sequence[str]) -> list[str]:
         return called_up(self.lore, texts)

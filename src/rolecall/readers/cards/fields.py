@@ -5,10 +5,10 @@ github.com/kwaroran/character-card-spec-v3.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from rolecall.base.notices import Notice
+from rolecall.base.notices import Notice, as_json
 from rolecall.base.progress import watcher
 from rolecall.base.text import quoted
 from rolecall.errors import InputError
@@ -108,8 +108,9 @@ def to_card(fields: Fields, place: str) -> Card:
             f"{place}: nothing in the card describes the character. "
             'Fill in "description" or "personality".'
         )
-    _name_what_is_not_played(fields, filler)
-    return card
+    for notice in _not_played(fields, filler, place):
+        watcher().doubted(notice)
+    return card.replaced(unplayed=tuple(map(as_json, _not_played(fields, filler, name))))
 
 
 def _filled(name: str, fields: Fields, filler: Filler) -> Card:
@@ -128,18 +129,16 @@ def _filled(name: str, fields: Fields, filler: Filler) -> Card:
     )
 
 
-def _name_what_is_not_played(fields: Fields, filler: Filler) -> None:
+def _not_played(fields: Fields, filler: Filler, place: str) -> Iterator[Notice]:
     extensions, ignored = extensions_of(fields), set(filler.ignored)
     if extensions.get("regex_scripts"):
         ignored.add("regex_scripts")
     if (linked := field_text(extensions.get("world"))) and not fields.get("character_book"):
-        ignored.add(Notice("cards.linked_book", name=quoted(linked)))
+        ignored.add(Notice("unplayed.linked_book", name=quoted(linked)))
     if raw := sorted(filler.raw):
-        watcher().doubted(
-            Notice("cards.raw_macros", place=filler.place, macros=raw, count=len(raw))
-        )
+        yield Notice("unplayed.raw_macros", place=place, macros=raw, count=len(raw))
     if ignored:
-        watcher().doubted(Notice("cards.ignored", place=filler.place, settings=sorted(ignored)))
+        yield Notice("unplayed.ignored", place=place, settings=sorted(ignored))
 
 
 def _name(value: object) -> str:

@@ -55,7 +55,7 @@ def read_lore(book: object, filler: Filler) -> tuple[Lore, ...]:
     _check_patterns(lore, filler.place)
     keys = (key for entry in lore for key in (*entry.keys, *entry.secondary_keys))
     filler.ignored.update(
-        Notice("cards.the_key", key=quoted(key)) for key in keys if not can_match(key)
+        Notice("unplayed.the_key", key=quoted(key)) for key in keys if not can_match(key)
     )
     return lore
 

@@ -1,0 +1,4 @@
+-- One row per suite, card and group of things that it uses and Rolecall does not play.
+--
+-- - run, suite, persona_id
+-- - what (sentence): The settings that are ignored, or the macros that are sent as written.
