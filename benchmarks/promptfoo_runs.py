@@ -29,7 +29,11 @@ def run_promptfoo(folder: Path, provider: Provider, questions: int, connections:
             exemplars = {name: prose(EXEMPLAR, name, line) for name in EXEMPLARS}
             print(json.dumps({"vars": json.loads(line) | exemplars}), file=tests)
     (folder / "promptfooconfig.json").write_text(json.dumps(_config(provider)), "utf-8")
+    # Its one limit covers the model and the judges.
+    return evaluate(folder, provider, connections * (1 + len(JUDGES)))
 
+
+def evaluate(folder: Path, provider: Provider, at_once: int) -> Measured:
     settings = {f"PROMPTFOO_DISABLE_{name}": "1" for name in SWITCHED_OFF} | {
         "PROMPTFOO_CONFIG_DIR": str(folder / "promptfoo"),
         # It reports that its telemetry is off. As a proxy, the scripted provider refuses that.
@@ -37,9 +41,7 @@ def run_promptfoo(folder: Path, provider: Provider, questions: int, connections:
         "HTTPS_PROXY": provider.address,
         "NO_PROXY": "127.0.0.1",
     }
-    # Its one limit covers the model and the judges.
-    at_once = str(connections * (1 + len(JUDGES)))
-    options = ["--max-concurrency", at_once, "--no-table", "--no-progress-bar"]
+    options = ["--max-concurrency", str(at_once), "--no-table", "--no-progress-bar"]
     return measure([promptfoo_command(), "eval", *options], folder, settings=settings)
 
 

@@ -63,6 +63,23 @@ async def serve(listener: socket.socket, latency: float, reply: int) -> None:
         await asyncio.sleep(latency)
         return web.json_response(completion(text, usage=usage).body)
 
+    async def be_an_app(http: web.Request) -> web.StreamResponse:
+        """Given the seconds to its `first` and `last` words, it streams them one by one."""
+        began, body = time.monotonic(), await http.json()
+        tally.count("app", len(body["text"]), began)
+        text = prose(reply, body["chat"], body["text"])
+        if "first" not in body:
+            return web.json_response({"text": text})
+        stream = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
+        await stream.prepare(http)
+        words = re.findall(r"\S+\s*", text)
+        for number, word in enumerate(words):
+            due = body["first"] + (body["last"] - body["first"]) * number / (len(words) - 1)
+            await asyncio.sleep(began + due - time.monotonic())
+            await stream.write(f"data: {json.dumps({'text': word})}\n\n".encode())
+        await stream.write_eof(b"data: [DONE]\n\n")
+        return stream
+
     async def take(http: web.Request) -> web.Response:
         nonlocal tally, cpu_before
         taken, tally = tally, Tally()
@@ -71,6 +88,7 @@ async def serve(listener: socket.socket, latency: float, reply: int) -> None:
 
     app = web.Application()
     app.add_routes([web.post("/v1/chat/completions", complete), web.post("/take", take)])
+    app.add_routes([web.post("/app", be_an_app)])
     runner = web.AppRunner(app, access_log=None)
     await runner.setup()
     await web.SockSite(runner, listener, backlog=1024).start()

@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from apps import App, Stream, event
 from rolecall.errors import InputError
 from rolecall.gateway.calls import Call
+from rolecall.loading.runs import load_run
 from rolecall.spec.conversations import ToolCall
 from rolecall.spec.models import Model
 from scripted import DROP, Http
@@ -160,6 +161,23 @@ def test_a_stream_that_lacks_its_last_event_is_not_a_reply(caller, app, end, don
     app.script = lambda heard: Stream([event(text="Aye"), *[end] * (heard.text == "whole")])
     whole, half = ask(caller, app.entry({"done": done}, retries=0, concurrency=1), "whole", "half")
     assert (whole.text, half.detail.code) == ("Aye", "calls.app_broken_off")
+
+
+def test_an_app_that_refuses_every_body_is_stopped(caller, app):
+    app.script = lambda heard: Http(422, {"detail": [{"loc": ["body", "line"], "msg": "required"}]})
+    ask(caller, app.entry())
+    stop = caller.gateway.client(caller.model(app.entry(), "models")).stopped
+    assert (stop.code, len(app.log)) == ("stops.model", 2)
+    assert "line" in stop
+
+
+def test_a_log_is_not_replayed_to_an_app_that_would_miss_its_start(app, tmp_path):
+    turns = [{"role": role, "content": "Hm."} for role in ["system", *["user", "assistant"] * 2]]
+    (tmp_path / "log.json").write_text(json.dumps(turns))
+    config = {"models": [app.entry()], "suites": {"character": {"replay": "log.json"}}}
+    (tmp_path / "rolecall.yaml").write_text(json.dumps(config))
+    with pytest.raises(InputError, match="would not be told the turns"):
+        load_run(tmp_path / "rolecall.yaml", "base")
 
 
 def test_the_key_is_sent_and_never_stored(caller, app, monkeypatch):

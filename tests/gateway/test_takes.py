@@ -77,6 +77,16 @@ def test_a_rate_limit_is_waited_out_in_the_same_conversation(caller, app):
     assert app.conversations() == [list("abbc")]
 
 
+def test_an_outage_is_waited_out_with_pings_to_a_character_that_the_app_knows(
+    caller, app, monkeypatch
+):
+    monkeypatch.setattr("rolecall.gateway.failures.outages.FIRST_PAUSE", 0.01)
+    app.script = lambda heard: Http(503) if 1 < len(app.log) < 8 else None
+    assert converse(caller, app.entry(retries=1, outage_wait=60), persona="odile") == WHOLE
+    assert list(map(len, app.conversations())) == [2, *[1] * 6, 3]
+    assert {heard.body["character"] for heard in app.log} == {"odile"}
+
+
 def test_tries_run_out_and_the_next_run_has_more(caller, app):
     app.script = lambda heard: Http(500) if heard.text == "b" else None
     assert converse(caller, app.entry(retries=2)) == ["Reply 1.", "error"]
@@ -87,11 +97,13 @@ def test_tries_run_out_and_the_next_run_has_more(caller, app):
 
 
 def test_an_app_never_meets_the_same_ids_again(caller, app, tmp_path):
-    converse(caller, app.entry())
-    assert converse(caller, app.entry(), "abx") == WHOLE
+    converse(caller, app.entry(), "ab")
+    with Caller(caller.folder) as later:
+        assert converse(later, app.entry()) == WHOLE
+        assert converse(later, app.entry(), "abx") == WHOLE
     with Caller(tmp_path / "another store") as other:
         assert converse(other, app.entry()) == WHOLE
-    assert app.conversations() == [list("abc"), list("abx"), list("abc")]
+    assert app.conversations() == [list("ab"), list("abc"), list("abx"), list("abc")]
 
 
 def test_an_app_that_takes_no_id_is_only_asked_again(caller, app):

@@ -25,7 +25,8 @@ from rolecall.gateway.local.server import serve
 from rolecall.gateway.local.weights import fetch
 
 PROMPT = "You are Odile, who keeps a harbour inn in 1790. You answer in one short sentence."
-SAMPLING = {"temperature": 0, "max_tokens": 40, "stop": [". ", "\n"], "stream": True}
+SAMPLING = {"temperature": 0, "max_tokens": 20, "stop": [". ", "\n"], "stream": True}
+COMMON = re.compile(r"(?i)\b(a|and|called|do|i|is|it|me|my|name|of|remember|that|the|to|was|you)\b")
 
 db = sqlite3.connect(Path(__file__).with_name("inn.sqlite"), isolation_level=None)
 db.executescript("""
@@ -43,25 +44,28 @@ provider = httpx.AsyncClient(
 
 def search_notes(guest: str, question: str) -> str | None:
     """The tool: the note that has most to do with a question."""
-    words = " OR ".join(f'"{word}"' for word in re.findall(r"\w+", question)) or '""'
-    notes = db.execute("select guest, note from notes(?) order by rank, rowid desc", [words])
+    words = re.findall(r"\w+", COMMON.sub("", question))
+    search = " OR ".join(f'"{word}"' for word in words) or '""'
+    notes = db.execute("select guest, note from notes(?) order by rank, rowid desc", [search])
     return next((note for teller, note in notes), None)
 
 
 async def answer(guest: str, chat: str, text: str) -> AsyncIterator[str]:
     earlier = db.execute("select role, content from turns where chat = ?", [chat]).fetchall()
     turns = [("system", PROMPT), *earlier[-6:], ("user", text)]
-    # So small a model cannot decide when to use a tool, so every question does.
+    reply = ""
+    # So small a model can neither choose a tool nor copy a name, so the app reads notes out.
     if "?" not in text:
         db.execute("insert into notes values (?, ?)", [guest, text])
     elif note := search_notes(guest, text):
         yield event(tool={"name": "search_notes", "arguments": {"question": text}, "result": note})
-        turns[1:1] = [("user", note), ("assistant", "I will remember that.")]
+        reply = f'My book says: "{note}"'
+        yield event(token=reply)
+    if not reply:
+        async for token in complete(turns):
+            reply += token
+            yield event(token=token)
 
-    reply = ""
-    async for token in complete(turns):
-        reply += token
-        yield event(token=token)
     said = [(chat, "user", text), (chat, "assistant", reply)]
     db.executemany("insert into turns values (?, ?, ?)", said)
     yield event(done=True)

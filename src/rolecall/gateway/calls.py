@@ -34,7 +34,7 @@ class Place(NamedTuple):
     after: str | None
     """The mark of the message before it, which must be the last that the thread was sent."""
     salt: str
-    """What makes an app's ids this take's alone."""
+    """What makes an app's ids new in each attempt at a run."""
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,6 @@ later run passes over those that broke and finds the replies of the one that did
 """
 
 import asyncio
-import uuid
 from collections import Counter
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
@@ -51,7 +50,7 @@ class Take:
 
     async def ask(self, call: Call) -> Reply:
         async with self._turn:
-            place = self._place or _first_place(call)
+            place = self._place or _first_place(call, self._gateway.context.attempt)
             call = replace(call, place=place)
             if not (self._is_sending or self._gateway.finder.find(call)):
                 if not self._gateway.replies.follows(place):
@@ -79,10 +78,10 @@ class Take:
             raise Broken(pause_after(setbacks.failures))
 
 
-def _first_place(call: Call) -> Place:
+def _first_place(call: Call, attempt: str) -> Place:
     # An agent goes on from its stored rounds, as it can be given `messages`. An app may have been
-    # restarted since, or have met these ids from another store, so no other take shares its ids.
-    salt = uuid.uuid4().hex[:12] if call.model.http else ""
+    # restarted since, or have met these ids from another store, so each attempt has its own.
+    salt = attempt if call.model.http else ""
     return Place(digest(call.model.key, call.sample)[:24], None, salt)
 
 

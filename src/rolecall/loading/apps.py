@@ -11,12 +11,13 @@ from rolecall.gateway.sending.addresses import missing_key, named_key
 from rolecall.readers.folders import located
 from rolecall.readers.formats.documents import read_document
 from rolecall.spec.models import AGENT, APP, ModelEntry
+from rolecall.spec.runs import Dialogue
 
 
 def app_fields(entry: ModelEntry, where: str, *, need_key: bool) -> dict[str, Any]:
     assert entry.http
     unused = [key for key in ("api_base", "params", "litellm") if getattr(entry, key)]
-    for key in unused + ["model"] * (not entry.model.startswith(APP)):
+    for key in unused + ["model"] * (entry.model != APP):
         raise InputError(f"{where}: an app is sent only what `http` says. Remove `{key}`.")
     uses = entry.http.all_uses
     if not uses & {"question", "messages"}:
@@ -38,6 +39,16 @@ def app_fields(entry: ModelEntry, where: str, *, need_key: bool) -> dict[str, An
     if not takes_ids and "messages" not in uses:
         watcher().noted(Notice("gateway.app_gets_one_line", model=entry.name))
     return {"takes_ids": takes_ids, "takes_user_id": "user_id" in uses}
+
+
+def need_history(part: Dialogue, where: str) -> None:
+    """An app that never heard a log's earlier turns would be blamed for forgetting them."""
+    for model in part.models if any(item.logged for item in part.items) else ():
+        if model.http and "messages" not in model.http.uses:
+            raise InputError(
+                f'{where}: "{model.name}" would not be told the turns before a replayed one. Put '
+                '"{{ messages }}" in its `http.body`, or give the user\'s lines as `items`.'
+            )
 
 
 def tools_of(entry: ModelEntry, folder: Path, where: str) -> list[dict[str, Any]] | None:

@@ -51,7 +51,7 @@ def look_up(entry: ModelEntry, config: Path, keys: Keys, *, need_key: bool) -> M
     if entry.http:
         return Model(**fields | app_fields(entry, where, need_key=need_key))
     if entry.model.startswith(AGENT):
-        return Model(**fields | _agent(entry, config.parent, where))
+        return Model(**fields | _agent(entry, config.parent, where, role))
     if entry.model.startswith(LOCAL):
         fields["room"] = _room(entry, role, ROOM_TO_REASON)
         return Model(**fields | _embedded(entry, config.parent, download=need_key))
@@ -90,14 +90,14 @@ def _no_batch_api(entry: ModelEntry, where: str) -> InputError:
     )
 
 
-def _agent(entry: ModelEntry, folder: Path, where: str) -> dict[str, Any]:
+def _agent(entry: ModelEntry, folder: Path, where: str, role: str) -> dict[str, Any]:
     try:
         function, source = load_agent(entry.model.removeprefix(AGENT), str(folder))
     except InputError as error:
         raise InputError(f"{where}: {error}") from None
     # Without a version, an edited agent must still not be answered by its old replies.
     by_source = {} if entry.version else {"version": source, "agent_source": source}
-    ids = ids_taken(function)
+    ids = ids_taken(function) if role == "models" else set()
     told = {"takes_ids": bool(ids), "takes_user_id": "user_id" in ids}
     return {"agent_folder": str(folder), **by_source, **told}
 

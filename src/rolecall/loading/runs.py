@@ -9,6 +9,7 @@ from rolecall.base.progress import watcher
 from rolecall.base.secrets import HIDDEN
 from rolecall.base.templates import render_system_prompt
 from rolecall.errors import InputError
+from rolecall.loading.apps import need_history
 from rolecall.loading.dialogues import load_dialogue
 from rolecall.loading.memory import need_user_ids
 from rolecall.loading.models import (
@@ -111,6 +112,7 @@ def _resolved(
     )
     for part in run.dialogues:
         need_user_ids(part, place(path, ["suites", part.suite.name, "memory"]))
+        need_history(part, place(path, ["suites", part.suite.name, "replay"]))
         need_tools(part, place(path, ["suites", part.suite.name, "rules"]))
     callers = [model for _, model in run.callers]
     for model in models:

@@ -1,6 +1,5 @@
 """A model as the config lists it, and as the gateway calls it."""
 
-import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any, Literal, Self
@@ -20,7 +19,8 @@ Maker = Literal["openai", "anthropic"]
 
 LOCAL = "local/"
 AGENT = "python/"
-APP = "http/"
+APP = "http/app"
+"""Every app's `model`. Its host would show on pages that are passed on."""
 OLLAMA = ("ollama/", "ollama_chat/")
 # It says whose bill a call goes on, and changes no reply.
 WORKSPACE = "anthropic-workspace-id"
@@ -160,9 +160,8 @@ class ModelEntry(Strict):
     @classmethod
     def _expand_short_forms(cls, data: Any) -> Any:
         data = {"model": data} if isinstance(data, str) else data
-        if isinstance(data, dict) and isinstance(http := data.get("http"), dict):
-            host = re.match(r"\w+://(?:[^/?#]*@)?([^/?#]*)", str(http.get("url")))
-            data = {"model": APP + (host[1] if host else ""), **data}
+        if isinstance(data, dict) and data.get("http") is not None:
+            data = {"name": "app", "model": APP, **data}
         if isinstance(data, dict) and "model" in data:
             return {"name": data["model"], **data}
         return {"name": "-", **data} if isinstance(data, dict) else data

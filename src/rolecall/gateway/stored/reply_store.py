@@ -148,9 +148,10 @@ class ReplyStore:
 
     def follows(self, place: Place) -> bool:
         """Whether a message may be sent: nothing else has been, since the one before it."""
-        query = "select 1 from threads where thread = ? and last is not ?"
-        # A release kept no threads, so an agent goes on from its replies. No app has such.
-        return not self._db.execute(query, [place.thread, place.after])
+        if rows := self._db.execute("select last from threads where thread = ?", [place.thread]):
+            return bool(rows[0][0] == place.after)
+        # A release kept no threads, and an agent goes on from the replies that it stored.
+        return not (place.after and place.salt)
 
     def hand_over(self, place: Place, mark: str) -> bool:
         """Record that a message is about to be sent, if it still `follows`."""
