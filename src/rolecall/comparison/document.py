@@ -122,8 +122,11 @@ def _lapses(suite: SuiteComparison) -> Iterator[Block]:
     ]
     if rows:
         yield Table([*map(word, names)], rows, labels=2)
-    if clean := [row["kind"] for row in suite.lapses if row not in found]:
+    unfound = [row["kind"] for row in suite.lapses if row not in found]
+    if clean := [kind for kind in unfound if kind not in suite.untempted]:
         yield Paragraph(Notice("compare.found_on_neither", kinds=kind_names(clean)))
+    if suite.untempted:
+        yield Paragraph(Notice("compare.not_tempted", kinds=kind_names(suite.untempted)), "warning")
     for row in suite.forbidden:
         counts = {"lapses": row["lapses"], "replies": row["replies"]}
         yield Paragraph(Notice("compare.forbidden_count", kind=kind_name(row["kind"]), **counts))

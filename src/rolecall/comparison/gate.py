@@ -61,6 +61,8 @@ class SuiteComparison:
     held_to: Literal["baseline", "candidate"] | None = None
     new_personas: list[str] = field(default_factory=list)
     new_lapses: list[Row] = field(default_factory=list)
+    untempted: list[str] = field(default_factory=list)
+    """The kinds and rules that were not tested: no line tempted them, and none was found."""
     latency: list[Row] = field(default_factory=list)
 
 
