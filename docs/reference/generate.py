@@ -10,7 +10,7 @@ import typer
 
 import rolecall
 from rolecall.cli.commands import app
-from rolecall.spec import config, lapses, models, scripts, suites, trading_options
+from rolecall.spec import apps, config, lapses, models, scripts, suites, trading_options
 from rolecall.tables.descriptions import reference_page
 
 FOLDER = Path(__file__).parent
@@ -19,6 +19,8 @@ KEYS = {
     "The top level": config.Config,
     "A model": models.ModelEntry,
     "A model's price": models.Price,
+    "An app": apps.Http,
+    "An app's start": apps.Start,
     "A suite": config.DialogueOptions,
     "Memory": config.MemoryOptions,
     "A rule": lapses.Rule,
@@ -28,8 +30,10 @@ KEYS = {
     "A task": suites.Task,
     "A criterion": suites.Criterion,
     "A dimension": suites.Dimension,
+    "A kind of lapse": suites.OwnKind,
     "A script": scripts.Script,
     "A script's fact": scripts.Fact,
+    "A script's situations": scripts.Situations,
 }
 
 
