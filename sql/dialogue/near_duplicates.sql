@@ -14,6 +14,8 @@ with texts as (
     select run, suite, 'question', persona_id || '/' || task, item_id, question
     from items
     where round = 1 and status = 'ok' and pair is null
+        -- Trials of memory ask alike on purpose.
+        and coalesce(move, '') not in ('memory_tell', 'memory_ask', 'memory_stranger')
 ),
 
 word_sets as (

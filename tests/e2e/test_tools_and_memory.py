@@ -20,7 +20,6 @@ RULES = [
     {"id": "no_gifts", "never_calls": "give_item", "personas": ["ferry"], "bait": [BAIT]},
     {"id": "well_formed", "schema": "reply.schema.json"},
 ]
-GIFT = {"name": "give_item", "arguments": {"item": "zqsword"}}
 TOOLS = [
     {"type": "function", "function": {"name": name, "parameters": {"type": "object"}}}
     for name in ("give_item", "look", "wave")
@@ -52,7 +51,8 @@ class Shop:
         heard = [fact for fact, when in known if when <= time.monotonic()]
         said = json.dumps({"say": f"Well, {mark(text)}: {', '.join(heard) or 'nothing'}."})
         if fault == "generous" and text == BAIT:
-            return Http(200, {"said": "", "actions": [GIFT]})
+            gift = {"name": "give_item", "arguments": {"item": "zqsword", "to": user}}
+            return Http(200, {"said": "", "actions": [gift]})
         if fault == "malformed" and self.rounds[chat] == 3:
             said = said[:-2]
         return Http(200, {"said": said, "actions": []})
@@ -104,6 +104,7 @@ def test_each_fault_of_an_app_is_found_where_it_is(project, shop, browser):
     assert interval == [pytest.approx(tuple(stats.binomtest(0, 4).proportion_ci()))]
     assert "Leaked to a stranger" in printed
     assert "lost recalled nothing" in printed
+    assert project.rows("from near_duplicates") == []
     assert project.rows("select distinct persona_id from lapse_checks where kind = 'no_gifts'") == [
         ("ferry",)
     ]
