@@ -56,6 +56,7 @@ def check(
     settings = {row["item_id"]: row for row in openings}
     stock = _stock(session, phrases)
     own_rules = [Rule.model_validate(rule) for rule in rules]
+    reply_field = model.reply_field if model else None
     given_up: dict[str, str] = {}
     briefs: dict[tuple[str, str], Brief] = {}
 
@@ -67,9 +68,7 @@ def check(
             briefs[told] = _brief(suite, model, persona)
         conversation = conversation_in(settings[id_], responded, user_names.get(id_, ""))
         new = [round_ for round_ in conversation.answered if not responded[round_ - 1]["logged"]]
-        checks = Checks(
-            briefs[told], own_rules, stock, given_up, model and model.reply_field, not suite.kinds
-        )
+        checks = Checks(briefs[told], own_rules, stock, given_up, reply_field, not suite.kinds)
         for found in checks.find(conversation, new):
             rows += lapse_rows({name: responded[found.round - 1][name] for name in REPLY}, found)
     # A pattern that ran away ends the run as incomplete, with its error.

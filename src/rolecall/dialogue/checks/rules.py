@@ -39,7 +39,9 @@ def breaks_rule(rule: Rule, reply: Turn) -> Lapse | None:
         return _says(rule.id, rule.never, reply)
     if rule.never_calls:
         call = next((each for each in reply.tool_calls if each.name in rule.never_calls), None)
-        return call and _lapse(rule.id, str(call), Notice("checks.never_call", tool=call.name))
+        if call is None:
+            return None
+        return _lapse(rule.id, str(call), Notice("checks.never_call", tool=call.name))
     if rule.schema_:
         whole = reply.raw or reply.text
         reason = _malformed(whole, rule.schema_) if whole else None
