@@ -18,7 +18,7 @@ from rolecall.spec.lapses import KINDS
 _RULES = "select rule from rules semi join sides using (run, suite) where (judged is null) = {}"
 _UNTEMPTED = """
     select kind from lapse_rates join sides using (run, suite, model)
-    where side = 'candidate' and tempted = 0 order by kind
+    where side = 'candidate' and persona_id is null and tempted = 0 order by kind
 """
 
 
@@ -39,6 +39,12 @@ class LapseCounts:
                 sizes[persona] = max(sizes.get(persona, 0), len(cell.candidate))
         return min(sizes.values(), default=0)
 
+    @property
+    def untested(self) -> list[str]:
+        """The kinds that no line tempted, and that neither side showed unasked."""
+        shown = {each.kind for each in self.sightings if each.baseline or each.candidate}
+        return [kind for kind in self.untempted if kind not in shown]
+
     def not_compared(self) -> Iterator[Notice]:
         compared = {each.kind for each in self.kinds}
         sought = {each.kind for each in self.sightings if not each.new} | self.own_rules
@@ -52,7 +58,7 @@ class LapseCounts:
         after = {each.kind for each in self.sightings if each.candidate}
         if both := sorted(self.own_rules & before & after):
             yield Notice("compare.both_break", rules=both)
-        if untested := sorted(self.own_rules.intersection(self.untempted) - before - after):
+        if untested := [kind for kind in self.untested if kind not in KINDS]:
             yield Notice("compare.untempted", rules=untested)
 
     def of_new_personas(self) -> list[Row]:

@@ -103,16 +103,17 @@ def to_be_judged(
 
 def lapse_rows(reply: Row, found: Assessment) -> list[Row]:
     """A row for each kind that was looked for or passed over, and for each unfounded claim."""
+    examined, caveats = reply | found.outcome, found.caveats
     rows = [
-        reply
-        | {"kind": kind, "caveat": found.caveats.get(kind), **found.outcome}
-        | (vars(lapse) if lapse else {})
+        {**examined, "kind": kind, "caveat": caveats.get(kind), **(vars(lapse) if lapse else {})}
         for kind, lapse in found.findings.lapses.items()
     ]
     rows += [
         reply | {"kind": kind, "caveat": caveat, "status": Status.UNASKED.value}
-        for kind, caveat in found.caveats.items()
+        for kind, caveat in caveats.items()
         if kind not in found.findings.lapses
     ]
-    unfounded = {"status": Status.UNPARSEABLE.value, "detail": Notice("assessing.unfounded")}
-    return rows + [reply | unfounded] * found.findings.unfounded
+    return rows + [
+        reply | {"status": Status.UNPARSEABLE.value, "detail": Notice("assessing.unfounded")}
+        for _ in range(found.findings.unfounded)
+    ]

@@ -110,20 +110,18 @@ class Shard(BaseModel, frozen=True):
 def write_shard(store: Store, stage: str, rows: Sequence[Row]) -> str:
     """Returns the file's key."""
     content = io.BytesIO()
-    pl.DataFrame([row | _notices(row) for row in rows], schema=SCHEMAS[stage]).write_parquet(
-        content
-    )
+    pl.DataFrame([*map(_with_notices, rows)], schema=SCHEMAS[stage]).write_parquet(content)
     key = hashlib.sha256(content.getbuffer()).hexdigest()
     with replacing(store.shard(stage, key)) as scratch:
         scratch.write_bytes(content.getbuffer())
     return key
 
 
-def _notices(row: Row) -> Row:
-    return {
-        f"{name}_notice": as_json(said) if isinstance(said := row.get(name), Notice) else None
-        for name in WORDED
-    }
+def _with_notices(row: Row) -> Row:
+    for name in WORDED:
+        if isinstance(said := row.get(name), Notice):
+            row = row | {f"{name}_notice": as_json(said)}
+    return row
 
 
 def read_shard(store: Store, shard: Shard, columns: Iterable[str] | None = None) -> pl.DataFrame:

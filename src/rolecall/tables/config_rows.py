@@ -7,6 +7,7 @@ from itertools import product
 from typing import Any
 
 from rolecall.base.hashing import digest
+from rolecall.base.notices import from_json
 from rolecall.spec.items import Item
 from rolecall.spec.runs import Dialogue, Run
 from rolecall.spec.same_model import same_model
@@ -65,6 +66,9 @@ def _dialogue_rows(part: Dialogue) -> Named:
         yield "personas", (persona.id, persona.name or None, persona.text)
         for attribute, value in persona.attributes.items():
             yield "persona_attributes", (persona.id, attribute, value)
+    told = [*part.personas, *(each for m in part.models for each in m.own_personas.values())]
+    unplayed = {(each.id, what) for each in told if each.card for what in each.card.unplayed}
+    yield from (("unplayed", (id_, from_json(what))) for id_, what in sorted(unplayed))
     items = part.items + (part.memory.items if part.memory else ())
     yield from (("item_units", row) for row in _units(items))
     yield from (("logged_marks", pair) for pair in part.logs.marks.items())

@@ -6,6 +6,7 @@ from typing import Any
 from rolecall.base.documents import Cell, Folded, Paragraph, Quote, Section, Table
 from rolecall.base.notices import Notice, sentences
 from rolecall.reporting.figures import Row
+from rolecall.reporting.sections.cards import unplayed
 from rolecall.reporting.sections.parts import MODEL, Blocks, Suite, grouped
 from rolecall.reporting.wording import clipped, kind_name
 from rolecall.spec.lapses import KINDS
@@ -50,7 +51,7 @@ def headline(suite: Suite) -> Notice:
     if not any(examined):
         return Notice("characters.nothing_tested")
     code = "characters.no_lapse" if all(examined) else "characters.no_lapse_where_tested"
-    return Notice(code, count=sum(examined))
+    return Notice(code, count=suite("characters")[0]["all_conversations"])
 
 
 def _body(suite: Suite, whole: bool) -> Blocks:
@@ -128,6 +129,7 @@ def limits(suite: Suite) -> Blocks:
     if not totals:
         return
     yield from suite.doubts()
+    yield from unplayed(suite)
     for caveat, rows in grouped(suite("named_caveats"), "caveat").items():
         kinds = [kind_name(kind) for kind in grouped(rows, "kind")]
         why = caveat or Notice("characters.caveat_left_out")
