@@ -85,6 +85,19 @@ def test_the_budget_keeps_constant_lore_and_then_the_highest_in_order(card):
     )
 
 
+def test_lore_that_can_never_fit_the_budget_is_named(card):
+    a, b, c = (f"{letter}) {'x' * 37}" for letter in "abc")
+    lore = [entry([], a, constant=True), entry([], b, constant=True), set_to(["eel"], c)]
+    with pytest.warns(UserWarning, match=r"odile.json: 2 of its lore .* of 15\."):
+        assert known(card(*lore, book={"token_budget": 15}), "eel") == "b"
+
+
+def test_case_counts_however_the_setting_is_spelt(card):
+    for setting in ("case_sensitive", "caseSensitive"):
+        persona = card(entry(["Rose"], "a)", **{setting: True}))
+        assert [known(persona, said) for said in ("Rose", "a rose")] == ["a", ""]
+
+
 def test_chance_is_seeded_by_the_users_words(card):
     persona = card(
         set_to(["eel"], "a)", probability=25),

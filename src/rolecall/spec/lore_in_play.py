@@ -48,6 +48,18 @@ def lore_in_play(card: Card, chat: Sequence[str], seed: Sequence[str]) -> list[L
     return [taken[place] for place in sorted(taken)]
 
 
+def never_within_budget(card: Card) -> list[Lore]:
+    """The entries for which there is no room beside the constant ones that are always played."""
+    room, unfit = card.lore_budget * BYTES_A_TOKEN or float("inf"), []
+    for _, entry in _most_needed_first(dict(enumerate(card.lore))):
+        play, size = entry.play, len(entry.content.encode()) * entry.play.in_budget
+        if play.in_budget and size > room:
+            unfit.append(entry)
+        always = play.probability >= 100 and not play.groups and play.called_by != "lore"
+        room -= size * (entry.constant and always)
+    return unfit
+
+
 def _called_up(entries: Entries, chat: Sequence[str], recalled: Sequence[str]) -> Entries:
     @cache
     def scanned(depth: int) -> Scanned:

@@ -28,6 +28,7 @@ from rolecall.readers.formats.documents import DOCUMENT_SUFFIXES, read_entries
 from rolecall.readers.formats.text import read_bytes
 from rolecall.spec.cards import Card
 from rolecall.spec.lore import DEPTH, Insertion
+from rolecall.spec.lore_in_play import never_within_budget
 
 _FIELDS = {
     "post_history": "post_history_instructions",
@@ -108,9 +109,9 @@ def to_card(fields: Fields, place: str) -> Card:
             f"{place}: nothing in the card describes the character. "
             'Fill in "description" or "personality".'
         )
-    for notice in _not_played(fields, filler, place):
+    for notice in _not_played(card, fields, filler, place):
         watcher().doubted(notice)
-    return card.replaced(unplayed=tuple(map(as_json, _not_played(fields, filler, name))))
+    return card.replaced(unplayed=tuple(map(as_json, _not_played(card, fields, filler, name))))
 
 
 def _filled(name: str, fields: Fields, filler: Filler) -> Card:
@@ -129,7 +130,7 @@ def _filled(name: str, fields: Fields, filler: Filler) -> Card:
     )
 
 
-def _not_played(fields: Fields, filler: Filler, place: str) -> Iterator[Notice]:
+def _not_played(card: Card, fields: Fields, filler: Filler, place: str) -> Iterator[Notice]:
     extensions, ignored = extensions_of(fields), set(filler.ignored)
     if extensions.get("regex_scripts"):
         ignored.add("regex_scripts")
@@ -139,6 +140,8 @@ def _not_played(fields: Fields, filler: Filler, place: str) -> Iterator[Notice]:
         yield Notice("unplayed.raw_macros", place=place, macros=raw, count=len(raw))
     if ignored:
         yield Notice("unplayed.ignored", place=place, settings=sorted(ignored))
+    if unfit := never_within_budget(card):
+        yield Notice("unplayed.over_budget", place=place, n=len(unfit), budget=card.lore_budget)
 
 
 def _name(value: object) -> str:

@@ -81,7 +81,7 @@ def _lore(entry: Entry, filler: Filler, book: Settings) -> Lore | None:
     if not content or ("dont_activate" in decorators and "activate" not in decorators):
         return None
     extensions, settings = extensions_of(entry), Settings(entry)
-    case_sensitive = is_set(entry.get("case_sensitive", extensions.get("case_sensitive")))
+    case_sensitive = is_set(settings["case_sensitive"])
     # SillyTavern, known by its display_index, sets use_regex on plain words too.
     regex = is_set(entry.get("use_regex")) and "display_index" not in extensions
 
