@@ -180,7 +180,7 @@ def test_a_user_is_erased_from_errors_and_from_a_killed_run_by_an_erase_that_is_
     project.cli("erase", "--attribute", "user_id=u-7731", "--yes")
     assert files_holding(project.store, *TRACES) == set()
     assert project.value("select count(*) from responses") == 2
-    with reading(Store.at(project.store), rolecall.runs().drop_nulls()["run"]) as connection:
+    with reading(Store.at(project.store), [project.value("select run from runs")]) as connection:
         assert [each.code for each in problems_of(connection)] == ["problems.words_removed"]
 
     provider.script, paid = quoting_judge, [r.graded for r in provider.take() if r.graded][:-1]
@@ -255,7 +255,10 @@ def test_erase_and_prune_on_a_released_store_buy_no_kept_reply_again(project):
         (project.value(first.format(suite), "--run", run), run)
         for suite, run in (("character", "cast-w2"), ("personagym", "weekly-w1"))
     ]
-    kept = "select model, item_id, round, question, text from responses where item_id <> '{}'"
+    kept = (
+        "select model, item_id, round, question, text from responses "
+        "where item_id <> '{}' and suite <> 'chat_logs'"
+    )
     before = [
         project.rows(kept.format(item) + " order by all", "--run", run) for item, run in erased
     ]

@@ -3,6 +3,7 @@
 import sqlite3
 import tarfile
 from contextlib import closing
+from dataclasses import asdict
 
 import polars as pl
 import pytest
@@ -15,7 +16,7 @@ from rolecall.removal.conversations import held_in_shard, same_as
 from rolecall.removal.replies import Words
 from rolecall.store.erasures import erased_marks
 from rolecall.store.paths import Store
-from support.release.store import SECOND
+from support.release.store import SECOND, plain_rows
 from traces import files_holding
 
 STORM = ("Is the sluice open?", "Stuck since the frost")
@@ -108,7 +109,8 @@ def test_an_erase_from_a_released_store_that_breaks_off_is_finished_by_the_next(
 def test_a_pruned_released_store_is_watched_as_before(store):
     def numbers():
         history = rolecall.query("from history", store=store.root).rows()
-        return rolecall.watch("cast", store=store.root), history
+        # The last bits of a mean depend on the order in which threads add.
+        return plain_rows([asdict(rolecall.watch("cast", store=store.root)), *history])
 
     before = numbers()
     [run] = prune(1, store=store.root).runs
