@@ -20,4 +20,13 @@ select run, suite, model, persona_id, null, said('untested.no_reply'), 0, 0
 from responses
 group by run, suite, model, persona_id
 having not bool_or(status = 'ok' and not logged)
+union all
+-- A wrong path to an app's calls, or a log without them, looks like a character that makes none.
+select
+    run, suite, model, persona_id, kind, said('untested.no_calls', {model: model}),
+    count(*), count(*)
+from lapses_rows
+anti join tool_calls using (run, suite, model)
+where status = 'ok' and (suite, kind) in (select (suite, rule) from rules where never_calls is not null)
+group by run, suite, model, persona_id, kind
 order by all
