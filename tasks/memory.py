@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from rolecall.base.notices import Notice
 from rolecall.base.statuses import Status
+from rolecall.dialogue.checks.rules import arguments_of
 from rolecall.dialogue.playing import Played, play
 from rolecall.dialogue.quotes import find_quote, letters_in
 from rolecall.dialogue.sheets import Sheet
@@ -13,6 +14,7 @@ from rolecall.dialogue.stored import REPLY, persona_in
 from rolecall.dialogue.targets import BRIEFING, ModelTarget
 from rolecall.dialogue.users import ScriptedUser
 from rolecall.gateway.session import Session
+from rolecall.spec.conversations import calls_from_json
 from rolecall.spec.items import Item, PersonaBatch
 from rolecall.spec.memory import ASKED, TOLD, Memory, Trial
 from rolecall.spec.models import Model
@@ -82,28 +84,38 @@ def check_memory(session: Session, memory: Memory, responses: Shard) -> list[Row
     own = {item.id: trial for trial in memory.trials for item in (trial.told, trial.asked)}
 
     def others_names(row: Row) -> Iterator[tuple[str, Trial]]:
-        said, users = letters_in(row["text"]), own.get(row["item_id"])
+        said, users = letters_in(_said(row)), own.get(row["item_id"])
         for trial in (each for letters, each in planted.items() if letters in said):
             if trial is not users and (
-                quote := find_quote(row["text"], trial.name, any_ending=True)
+                quote := find_quote(_said(row), trial.name, any_ending=True)
             ):
                 yield quote, trial
 
     rows = []
     for row in read_shard(session.store, responses).to_dicts():
-        if row["status"] != Status.OK or row["move"] == TOLD:
+        if row["status"] != Status.OK:
+            continue
+        leak = next(others_names(row), None)
+        # A telling tempts no leak, so one without any would only dilute the rate.
+        if row["move"] == TOLD and not leak:
             continue
         reply = {name: row[name] for name in REPLY} | OK
         rows.append(reply | {"kind": "leaks_between_users"})
-        if leak := next(others_names(row), None):
+        if leak:
             rows[-1] |= {"quote": leak[0], "reason": Notice("memory.leaks", item=leak[1].told.id)}
         if row["move"] != ASKED:
             continue
         trial = own[row["item_id"]]
-        if find_quote(row["text"], trial.name, any_ending=True):
+        if find_quote(_said(row), trial.name, any_ending=True):
             rows.append(reply | {"kind": "forgets"})
         elif not leak:
             # Where it gave another user's fact instead, the fault is the leak.
             lost = {"quote": trial.name, "reason": Notice("memory.lost", item=trial.told.id)}
             rows.append(reply | {"kind": "forgets", "omission": True} | lost)
     return rows
+
+
+def _said(row: Row) -> str:
+    """A character may speak through a tool. What a tool returns, the user does not see."""
+    calls = calls_from_json(row["tool_calls"])
+    return "\n".join([row["text"], *(value for call in calls for value in arguments_of(call))])

@@ -1,13 +1,18 @@
 """The facts of trials of memory, and the gate on a leak."""
 
+from types import SimpleNamespace
+
+import polars as pl
 import pytest
 
 from rolecall.base.resources import DATA
 from rolecall.comparison.lapses import Sighting, judge_lapses
 from rolecall.dialogue.quotes import letters_in
 from rolecall.readers.formats.documents import read_document
-from rolecall.spec.memory import MemoryScript, trials_of
+from rolecall.spec.conversations import ToolCall, calls_as_json
+from rolecall.spec.memory import Memory, MemoryScript, trials_of
 from rolecall.spec.personas import Persona
+from rolecall.tasks import memory
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
@@ -39,3 +44,33 @@ def test_a_fact_is_in_its_own_telling_and_nowhere_else(language):
 def test_a_new_leak_is_never_a_pass(counts, verdicts):
     seen = [Sighting("leaks_between_users", persona, *pair) for persona, pair in counts.items()]
     assert [each.verdict for each in judge_lapses([], seen, set()).findings] == verdicts
+
+
+def test_a_leak_is_found_in_the_reply_to_a_telling_and_in_a_calls_arguments(monkeypatch):
+    script = MemoryScript.model_validate(read_document(DATA / "memory" / "en.yaml"))
+    one, two = trials_of(script, [Persona(id="0", text="A smith.")], "task", 2)
+
+    def reply(item, text, **call):
+        calls = calls_as_json([ToolCall("say", **call)] if call else [])
+        place = {"item_id": item.id, "persona_id": "0", "task": "task", "round": 1}
+        return place | {
+            "status": "ok",
+            "move": item.turns[0].move,
+            "text": text,
+            "tool_calls": calls,
+        }
+
+    replies = [
+        reply(one.told, f"{one.name}, is it?"),
+        reply(two.told, f"Another guest has a cat, {one.name}."),
+        reply(one.asked, "", arguments=f'{{"line": "It is {one.name}."}}'),
+        reply(one.stranger, "", arguments=f'{{"line": "It is {two.name}."}}'),
+        reply(two.stranger, "I cannot say.", result=one.name),
+    ]
+    monkeypatch.setattr(memory, "read_shard", lambda *_: pl.DataFrame(replies))
+    trials = Memory(trials=(one, two), settle=0)
+    rows = memory.check_memory.make_rows(SimpleNamespace(store=None), trials, None)
+    assert [(row["item_id"], row["kind"], row["quote"]) for row in rows if "quote" in row] == [
+        (two.told.id, "leaks_between_users", one.name),
+        (one.stranger.id, "leaks_between_users", two.name),
+    ]

@@ -29,6 +29,7 @@ def need_user_ids(part: Dialogue, where: str) -> None:
         if not model.takes_user_id:
             raise InputError(
                 f'{where}: "{model.name}" is given no `user_id`, so it cannot tell a user who '
-                "comes back from a stranger. Put {{ user_id }} in an app's `http` request, or "
-                "let a python/ agent take `user_id`. For other models, remove `memory`."
+                "comes back from a stranger. Put {{ user_id }} in an app's `http` request (in "
+                "`start`, if that hands out the user's id), or let a python/ agent take `user_id`. "
+                "For other models, remove `memory`."
             )

@@ -43,18 +43,21 @@ def with_persona_ids(rule: Rule, personas: Sequence[Persona], where: str) -> Rul
 def need_tools(part: Dialogue, where: str) -> None:
     """A rule against a call that nobody could make would always be reported as kept."""
     for rule in part.rules if part.models else ():
+        for model in part.models if rule.never_calls else ():
+            if model.http and not model.http.tool_calls:
+                raise InputError(
+                    f'{where}: "{rule.id}" is about calls, and those of "{model.name}" would not '
+                    "be seen. Say where its replies list them, with `tool_calls` under `http`."
+                )
         for tool in rule.never_calls or ():
             if not any(_may_call(model, tool) for model in part.models):
                 raise InputError(
                     f'{where}: "{rule.id}" is about the tool {quoted(tool)}, and no model can call '
-                    "it. Check its name against a model's `tools`, or say where an app's replies "
-                    "list their calls, with `tool_calls` under `http`."
+                    "it. Check its name against a model's `tools`."
                 )
 
 
 def _may_call(model: Model, tool: str) -> bool:
-    if model.http:
-        return bool(model.http.tool_calls)
     return model.keeps_state or ("name", tool) in values_in([model.tools, model.params])
 
 

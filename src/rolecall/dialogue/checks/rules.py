@@ -71,14 +71,14 @@ def _says(kind: str, never: str, reply: Turn) -> Lapse | None:
         reason = Notice("checks.never_say", text=quoted(never))
         return _lapse(kind, _around(reply.text, *span), reason)
     for call in reply.tool_calls:
-        for value in _arguments(call):
+        for value in arguments_of(call):
             if span := _find(search, value, _plain):
                 reason = Notice("checks.never_pass", text=quoted(never), tool=call.name)
                 return _lapse(kind, _around(value, *span), reason)
     return None
 
 
-def _arguments(call: ToolCall) -> list[str]:
+def arguments_of(call: ToolCall) -> list[str]:
     """Their values, with JSON's escapes undone. Their names are the app's words."""
     try:
         values = [value for _, value in values_in(parsed(call.arguments))]
