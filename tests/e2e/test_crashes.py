@@ -191,6 +191,6 @@ def test_a_key_that_a_provider_echoes_is_kept_nowhere(project, provider):
     assert "Traceback" not in log
     assert any(name.startswith("judge both on both") for name in links["data checks"])
     assert (links["tables"], links["report"]) == ({"data checks"}, {"tables"})
-    assert states["ping the models"] == "Failed"
+    assert states["ping both, out"] == "Failed"
     assert states["ask both, personagym persona 1"] == "Failed"
     assert states["tables"] == "Completed"

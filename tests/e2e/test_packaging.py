@@ -24,7 +24,7 @@ def test_every_package_is_listed_for_the_wheel():
     folders = {path.parent.relative_to(ROOT).as_posix() for path in SOURCE}
     names = {
         name.removeprefix("src/rolecall").strip("/").replace("/", ".")
-        for name in [*folders, "data", "docs", "prompts", "sql"]
+        for name in [*folders, "data", "prompts", "sql"]
     }
     packages = {f"rolecall.{name}".rstrip(".") for name in names}
     assert set(PROJECT["tool"]["setuptools"]["packages"]) == packages

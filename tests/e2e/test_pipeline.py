@@ -267,10 +267,10 @@ def test_a_model_serves_the_earlier_shard_first_even_if_it_starts_later(
 ):
     each = Session.each
 
-    def first_starts_late(session, model, work, units):
+    def first_starts_late(session, model, work, units, **options):
         if model.name == "alpha" and units[0][0]["question"] == "0":
             wait_for(lambda: provider.sent("responses"))
-        return each(session, model, work, units)
+        return each(session, model, work, units, **options)
 
     monkeypatch.setattr(Session, "each", first_starts_late)
     project.ask(*map(str, range(201)))

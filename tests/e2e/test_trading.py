@@ -106,7 +106,7 @@ def test_five_seeds_make_five_sets_of_calls_and_a_sixth_pays_for_itself(project,
     replay(project, [100, 110, 99, 105], seeds=6)
     assert Counter(map(day_of, provider.take())) == {1: 1, 2: 1, 3: 1, 4: 6}
     replay(project, [100, 110, 99], "--snapshot", "later", seeds=1)
-    assert len(provider.take()) == 3
+    assert [request.stage for request in provider.take()] == ["probe", *["decisions"] * 3]
 
 
 def test_a_rollout_goes_on_from_its_error_and_nothing_becomes_hold(project, provider):

@@ -28,7 +28,7 @@ RULE = "no_tags"
 ITEMS = [*"abcdefghijk", f"l {MARKUP}&=#"]
 SCORES = {"a": (3, 3), "b": (4, 1), "c": (3, 3), "d": (1, 1), "e": (5, 5), "f": (4, 5)}
 SCORES |= dict.fromkeys("jkl", (4, 3)) | {"g": (4, 4), "h": (4, 4), "i": (3, 4)}
-# By the mean of the two rounds. `c` and `g` break the rule, and `f` and `h` lose round 2.
+# By the mean of the two rounds. `c` and `g` break the rule, `f` loses round 2, and `h` its verdict.
 FALLS = ["d", "b", "c", "a", "i", "j", "k", ITEMS[-1], "g"]
 
 
@@ -101,10 +101,10 @@ def test_the_lists_are_in_order_and_a_lost_reply_is_no_fall(here):
     }
     assert listed(suite, "1 3 falls") == listed(suite, "2 3 falls") == FALLS
     assert listed(suite, "1 3 gains") == ["e"]
-    assert listed(suite, "1 3 lost") == ["f", "h"]
+    assert listed(suite, "1 3 lost") == ["h", "f"]
     # Before, after, lapses added and dropped, and replies that each side lost.
     assert suite["lists"]["1 3 falls"]["entries"][2][1:] == [4, 3, 1, 0, 0, 0]
-    assert suite["lists"]["1 3 lost"]["entries"][0][1:] == [4, 4, 0, 0, 0, 1]
+    assert suite["lists"]["1 3 lost"]["entries"][1][1:] == [4, 4, 0, 0, 0, 1]
 
 
 def test_with_no_judges_lapses_give_the_order(here):
@@ -154,10 +154,10 @@ def test_by_mouse_and_by_keyboard(here, browser):
         link = "#" + tab.url.partition("#")[2]
 
         section.get_by_text("Lost (2)").press("Enter")
-        entries.first.press("Enter")
+        entries.last.press("Enter")
         expect(section.locator(".candidate").last).to_contain_text("Lost: no reply")
         expect(section.locator(".candidate .points")).to_have_text(["4.00 of 5"])
-        entries.last.press("Enter")
+        entries.first.press("Enter")
         expect(section.locator(".candidate").last).to_contain_text("a judge gave no verdict")
 
         # To choose the other side's version swaps them, and a gain becomes a fall.

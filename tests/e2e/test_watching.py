@@ -1,6 +1,7 @@
 """`rolecall watch`, and a refresh's artifact and event on a real Prefect server."""
 
 import json
+import os
 import re
 import tarfile
 from pathlib import Path
@@ -19,7 +20,8 @@ PAGE = (Path(__file__).parents[2] / "docs" / "compare.md").read_text("utf-8")
 
 
 def test_a_refresh_that_finds_a_fall_fires_the_documented_automation(project, provider):
-    api = PrefectHttpxSyncClient(base_url=project.prefect_url, timeout=30)
+    login = tuple(os.environ["PREFECT_API_AUTH_STRING"].split(":", 1))
+    api = PrefectHttpxSyncClient(base_url=project.prefect_url, auth=login, timeout=30)
     automation = yaml.safe_load(re.findall(r"```yaml\n(.*?)```", PAGE, re.DOTALL)[0])
     # The test has nobody to notify.
     automation["actions"] = [{"type": "do-nothing"}]

@@ -348,7 +348,8 @@ def test_a_long_persona_is_written_once_and_then_read(tmp_path, makers, model):
     assert savings([plan])[1].startswith("Prompt caching saves $0.0")
     # A marker is no part of a key.
     walk.config["judges"][0]["cache"] = False
-    assert Plan(walk.run, walk.store).table["calls"].sum() == 0
+    stages = Plan(walk.run, walk.store).table.select("stage", "calls").rows()
+    assert [row for row in stages if row[0] != "probe"] == [("responses", 0), ("judgments", 0)]
 
 
 def test_a_growing_history_is_read_round_after_round(tmp_path, makers):

@@ -30,6 +30,7 @@ from rolecall.gateway.local.server import serve
 from rolecall.gateway.local.weights import fetch
 from rolecall.gateway.session import Session
 from rolecall.tasks.respond import respond
+from rolecall.tasks.stage import Job
 
 REPO = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
@@ -403,7 +404,7 @@ def test_a_larger_context_asks_again_what_a_smaller_one_refused_or_cut(caller, w
         params = {"max_tokens": 40, "ignore_eos": True}
         entry = {"model": f"local/{weights.path}", "context": context, "params": params}
         call, session = caller.call(entry, said), Session(caller.gateway, lambda _: None)
-        keys.add(respond.key({"model": call.model}))
+        keys.add(Job(respond, {"model": call.model}, "en").key)
         return caller.gateway.run(session.ask_text(call))
 
     keys, long, tight = set(), "cow " * 300, "cow " * 210
