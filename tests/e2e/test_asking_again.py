@@ -7,6 +7,8 @@ from prefect.client.orchestration import get_client
 from prefect.client.schemas.filters import FlowRunFilter
 
 from processes import wait_for
+from rolecall.errors import RunError
+from rolecall.flows.evaluation import run_in_turn
 from scripted import error
 
 AGENT = """
@@ -15,6 +17,13 @@ import inner_voice
 def reply(question):
     inner_voice.asked.append(question)
     return f"[score={inner_voice.score}] {question}"
+"""
+MENDED = """
+import mended
+
+def reply(question):
+    mended.asked.append(question)
+    return mended.said
 """
 
 
@@ -50,6 +59,30 @@ def test_an_agent_with_no_version_is_asked_afresh_once_its_run_is_complete(proje
     project.run("--regrade")
     assert set(scores()) == {("base+2", "ours", 1), ("base+2", "alpha", 4)}
     assert (len(inner.asked), len(provider.sent("responses"))) == (4, 2)
+
+
+def test_a_mended_agent_is_asked_afresh_and_a_stopped_stand_in_is_not(project, monkeypatch):
+    def suites(persona):
+        cast = [{"id": "odile", "persona": persona}]
+        return {"character": {"personas": cast, "conversations": 2, "rounds": 1}}
+
+    project.write("mended.py", "asked, said = [], ''")
+    project.write("mended_app.py", MENDED)
+    project.config.pop("generator")
+    project.run(models=["python/mended_app:reply"], suites=suites("Odile keeps an inn."), status=1)
+    mended = sys.modules["mended"]
+    mended.asked, mended.said = [], "[score=4] Good day."
+
+    def first_alone(runs, *args, **options):
+        run_in_turn(runs[:1], *args, **options)
+        raise RunError("Stopped.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr("rolecall.flows.evaluation.run_in_turn", first_alone)
+        stopped = project.run(suites=suites("Odile keeps a mill."), status=None)
+    assert "asked afresh as the snapshot base+2" in stopped.stderr
+    project.run()
+    assert (project.value("select snapshot from runs"), len(mended.asked)) == ("base+2", 2)
 
 
 def pings_shown(run):

@@ -7,9 +7,13 @@ import re
 
 from rolecall.base.notices import Notice
 from rolecall.base.progress import watcher
+from rolecall.base.statuses import Status
+from rolecall.loading.kept_cards import is_stand_in, kept_cards
 from rolecall.spec.runs import Run
 from rolecall.store.catalog import Json, manifests
+from rolecall.store.manifests import Manifest
 from rolecall.store.paths import Store
+from rolecall.store.shards import SCHEMAS, read_shard
 
 
 def renewed(run: Run, store: Store, *, regrade: bool) -> Run:
@@ -17,20 +21,41 @@ def renewed(run: Run, store: Store, *, regrade: bool) -> Run:
     models = [model for role, model in run.callers if role == "model" and model.unversioned]
     if not (models and (askings := _askings(store, run.snapshot, {m.model for m in models}))):
         return run
-    own = [(number, each) for number, each in askings if each["name"] == run.config.name]
+    names = list(dict.fromkeys(model.name for model in models))
+    # A stand-in comes first, so it may be all that there is of a run that was stopped.
+    reached = {number for number, each in askings if not is_stand_in(each)}
+    own = [
+        (number, each)
+        for number, each in askings
+        if each["name"] == run.config.name
+        or (number not in reached and kept_cards(store, each["run"]).config == run.source)
+    ]
     number = max(number for number, _ in own or askings)
     if regrade:
         code = "running.regraded"
-    elif own and not any(n == number and each["status"] == "complete" for n, each in own):
+    elif own and not any(n == number and _is_over(store, each, names) for n, each in own):
         code = "running.resumed"
     else:
         # Configs share stored replies, so the snapshot must be new to them all.
         code, number = "running.afresh", 1 + max(number for number, _ in askings)
     if number > 1:
         run = run.replaced(snapshot=f"{run.snapshot}+{number}", renews=run.snapshot)
-    names = list(dict.fromkeys(model.name for model in models))
     watcher().noted(Notice(code, models=names, count=len(names), snapshot=run.snapshot))
     return run
+
+
+def _is_over(store: Store, manifest: Json, models: list[str]) -> bool:
+    """It is complete, or `models` gave replies of no use, and going on would ask nothing."""
+    if is_stand_in(manifest) or not manifest["finished"]:
+        return False
+    if manifest["status"] == "complete" or manifest.get("pruned"):
+        return True
+    entries = Manifest.load(store, manifest["run"]).shards
+    shards = [entry.shard for entry in entries if "status" in SCHEMAS.get(entry.shard.stage, ())]
+    return any(
+        entry.shard.unusable and entry.owner.model in models and not entry.owner.judge
+        for entry in entries
+    ) and not any(Status.ERROR in read_shard(store, each, ["status"])["status"] for each in shards)
 
 
 def _askings(store: Store, snapshot: str, models: set[str]) -> list[tuple[int, Json]]:
