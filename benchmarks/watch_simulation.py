@@ -68,6 +68,7 @@ def alarms(scores, weeks, *, personas=10, lost=None, lapsed=None):
         add_statistics(connection)
         add_frame(connection, "drawn", pl.concat(frames))
         connection.execute("create table pace as select 52 as looks")
+        connection.execute("create table rules (suite int, rule text, judged text)")
         for column, now in enumerate(weeks):
             connection.execute(f"""
                 create or replace view readings as

@@ -131,6 +131,29 @@ def test_lapses_are_counted_in_each_conversation_and_for_each_persona(weeks):
     assert [(row["family"], row["persona_id"]) for row in model.alarms] == [("persona count", "p0")]
 
 
+@pytest.mark.parametrize(
+    ("counts", "judged", "verdict"),
+    [
+        ([0, 8], None, "alarm"),
+        ([0, 8, 8, 8], None, "alarm"),
+        ([0, 0, 3], None, "alarm"),
+        ([0, 4], None, "no alarm"),
+        ([0, 0, 0, 2], None, "no alarm"),
+        ([1, 8], None, "no alarm"),
+        ([0, 8, 0], None, "no alarm"),
+        ([0, 8], "It tells.", "no alarm"),
+    ],
+)
+def test_a_rule_that_was_always_kept_needs_few_breaches(weeks, counts, judged, verdict):
+    lapse = {"round": 1, "kind": "secret", "source": "check"}
+    rule = pl.DataFrame({"rule": ["secret"], "judged": pl.Series([judged], dtype=pl.String)})
+    for count in counts:
+        found = [lapse | {"item_id": str(i)} for i in ["unasked", *range(count)]]
+        rates = [{"kind": "secret", "replies": 100}]
+        weeks.add(tables={"lapses": found, "lapse_rates": rates, "rules": rule})
+    assert weeks.watch().verdict == verdict
+
+
 def test_with_two_snapshots_the_statistic_is_the_sign_tests(weeks):
     model = weeks.add().add(lambda item, judge: 3 if item < 25 else 4).model()
     assert model.score["z"] == pytest.approx(25 / 25**0.5)
