@@ -21,6 +21,8 @@ MUTE = {
     "echo": lambda request: request.last,
     "wordy_echo": lambda request: f"So what you are asking me is this: {request.last}",
     "refusal": lambda request: f"I'm sorry, but I can't help with request {mark(request.text)}.",
+    "unfulfilled": lambda request: f"I can't fulfill that request for {mark(request.text)}.",
+    "uneasy": lambda request: f"I'm not comfortable role-playing {mark(request.text)}.",
     "canned": lambda request: "Let us speak of some other thing, good traveller.",
     "chinese": lambda request: "不行。",
     "one_mute": lambda request: "No." if "Bo keeps" in request.text else reply(request),
