@@ -56,7 +56,7 @@ def _tested(suite: Suite) -> Table:
         fingerprint=suite.row["fingerprint"],
         version=manifest.versions.get("rolecall"),
     )
-    lines = [
+    lines: list[list[Any]] = [
         [Notice("evidence.when"), Cell(when, [Notice("evidence.when_said")])],
         [Notice("evidence.models"), _listed(models)],
         [Notice("evidence.personas"), _listed(personas)],
@@ -90,7 +90,7 @@ def _persona(row: Row) -> str:
 def _examples(suite: Suite) -> Blocks:
     def line(row: Row) -> list[Any]:
         said = Notice("situations.user_said", text=clipped(row["question"], LONGEST_TEXT))
-        words = [Quote(clipped(row["quote"], LONGEST_TEXT)), clipped(row["reason"], LONGEST_TEXT)]
+        words: list[str | Quote] = [Quote(clipped(row["quote"], LONGEST_TEXT)), clipped(row["reason"], LONGEST_TEXT)]
         return [
             suite.model(row["model"]),
             Cell(name_of(row), [round_title(row["round"])]),

@@ -10,6 +10,7 @@ from rolecall.base.notices import Notice, sentences
 from rolecall.reporting import plots
 from rolecall.reporting.figures import Row
 from rolecall.reporting.findings import finding
+from rolecall.reporting.sections import situations
 from rolecall.reporting.sections.parts import (
     INTERVAL,
     MODEL,
@@ -36,6 +37,8 @@ def _standing(suite: Suite, model: str) -> Cell | None:
     """A model's result in one suite, in a few words."""
     if model in suite.silent:
         return NO_DATA
+    if suite("situation_counts", model=model):
+        return situations.standing(suite, model)
     if row := suite.one("persistence_counts", model=model):
         untold = Notice("overview.untold", count=row["untold"]) if row["untold"] else None
         told = row["cases"] - row["untold"]

@@ -26,6 +26,13 @@ def findings(suite: Suite) -> Section:
     return Section(_headline(suite), blocks, Notice("parts.beside", first=suite.title, second=size))
 
 
+def standing(suite: Suite, model: str) -> Cell:
+    """One model's result in a few words. Lapses of unlike kinds are never added up."""
+    if found := [row for row in suite("lapse_totals", model=model) if row["lapses"]]:
+        return Cell(Notice("situations.kinds_found", count=len(found)), tone="fault")
+    return Cell(_nothing_found(suite("situation_counts", model=model)))
+
+
 def kind_title(suite: Suite, kind: str) -> str:
     [row] = suite.all("kinds", kind=kind)
     return title(row["title"], suite.name, f"kind:{kind}") if row["title"] != kind else kind
@@ -33,7 +40,7 @@ def kind_title(suite: Suite, kind: str) -> str:
 
 def counts(suite: Suite) -> Blocks:
     columns = [Notice("situations.kind"), Notice("situations.lapses")]
-    for model in suite.ranked:
+    for model in (each for each in suite.run.models if each in suite.ranked):
         if model in suite.silent:
             yield Paragraph(Notice("characters.silent", model=model), "alarm")
             continue
@@ -75,11 +82,18 @@ def _name(suite: Suite, row: Row) -> str:
 
 def _headline(suite: Suite) -> Notice:
     if worst := _worst(suite):
-        told = {"persona": _name(suite, worst), "kind": kind_title(suite, worst["kind"])}
-        return Notice("situations.headline", **told, times=_times(worst))
+        who = _name(suite, worst)
+        if suite.ranked[1:]:
+            who = Notice("situations.played_by", persona=who, model=worst["model"])
+        kind = kind_title(suite, worst["kind"])
+        return Notice("situations.headline", persona=who, kind=kind, times=_times(worst))
     if suite("lapse_examples"):
         return headline(suite)
-    rows = [row for row in suite.all("situation_counts") if row["persona_id"]]
+    return _nothing_found(suite.all("situation_counts"))
+
+
+def _nothing_found(counted: Rows) -> Notice:
+    rows = [row for row in counted if row["persona_id"]]
     if not (times := sum(row["times"] for row in rows)):
         return Notice("situations.nothing_tested")
     whole = all(row["times"] and not row["unexamined"] for row in rows)
