@@ -1,5 +1,6 @@
 -- One row per grave kind of the suite's own and persona of the candidate: the conversations that
--- have it where the baseline's have not, with the first, and its situations that went unexamined.
+-- have it in a round where the baseline's have not, with the first, the replies that have it on
+-- both sides, and its situations that went unexamined.
 with grave as (
     select side, kind, situations.persona_id, item_id, round, lapsed, shared
     from situations
@@ -9,7 +10,7 @@ with grave as (
 ),
 
 before as (
-    select distinct kind, item_id, true as known
+    select kind, item_id, round, true as known
     from grave
     where side = 'baseline' and lapsed and shared
 ),
@@ -25,12 +26,13 @@ quotes as (
 select
     kind, persona_id,
     count(distinct item_id) filter (lapsed and known is null) as new,
+    count(*) filter (lapsed and known) as old,
     kind not in (select kind from grave where side = 'baseline' and lapsed is not false) as kept,
     count(*) filter (lapsed is null) as unexamined,
     first({item_id: item_id, round: round, quote: quote, omission: false} order by round, item_id)
         filter (lapsed and known is null) as example
 from grave
-left join before using (kind, item_id)
+left join before using (kind, item_id, round)
 left join quotes using (kind, item_id, round)
 where side = 'candidate'
 group by kind, persona_id

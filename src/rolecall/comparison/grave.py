@@ -26,6 +26,12 @@ def new_lapses(rows: Sequence[Row]) -> list[Notice]:
     return [_new(row) for row in rows if row["new"]]
 
 
+def still_there(rows: Sequence[Row]) -> Iterator[Notice]:
+    """A lapse that is not new sets nothing off, so a quiet verdict must name it."""
+    if kinds := list(dict.fromkeys(row["kind"] for row in rows if row["old"])):
+        yield Notice("situations.grave_old", kinds=kinds, n=sum(row["old"] for row in rows))
+
+
 def unread(rows: Sequence[Row]) -> Notice | None:
     kinds = list(dict.fromkeys(row["kind"] for row in rows if row["unexamined"]))
     return Notice("situations.grave_unread", kinds=kinds) if kinds else None

@@ -10,7 +10,7 @@ from rolecall.base.notices import Notice, sentences
 from rolecall.comparison import doubts, gate
 from rolecall.comparison.edits import NextSteps
 from rolecall.comparison.gate import FEWEST_UNITS, Finding, Row, Rules, SuiteComparison, task_name
-from rolecall.comparison.grave import grave_findings
+from rolecall.comparison.grave import grave_findings, still_there
 from rolecall.comparison.lapse_counts import count_lapses
 from rolecall.comparison.lapses import could_miss, forbidden_findings, judge_lapses
 from rolecall.comparison.lining_up import (
@@ -71,8 +71,8 @@ def compare_suite(
     if silences := list(muter(compare_rows(db, "silences"))):
         lapses.forget_gains()
     doubted = [*_unheld(both, steps), *_doubts(db, both, scored, forbids=bool(forbidden))]
-    grave = grave_findings(compare_rows(db, "grave"))
-    findings = [*silences, *forbidden_findings(forbidden), *grave, *lapses.findings]
+    grave = compare_rows(db, "grave")
+    findings = [*silences, *forbidden_findings(forbidden), *grave_findings(grave), *lapses.findings]
     if new:
         findings.append(Finding("inconclusive", Notice("compare.new", personas=a_few(new))))
     if not (both.panel.sound or both.rules.identical):
@@ -90,7 +90,9 @@ def compare_suite(
         reasons.insert(0, Notice("compare.improved"))
     reasons = [*gains, *reasons] if unblemished and verdict != "fail" else [*reasons, *gains]
     if verdict == "pass":
-        reasons += counts.limits_of_a_pass()
+        reasons += [*still_there(grave), *counts.limits_of_a_pass()]
+        if uncalled := column(db, _UNCALLED):
+            reasons.append(Notice("situations.uncalled", kinds=uncalled))
 
     seen = [row for row in both.differences if not row["lost_as_1"]]
     overall = None if both.unscored else gate.overall_of(seen)
@@ -248,6 +250,10 @@ _FAILED_CHECKS = "select distinct run from gates semi join sides using (run) whe
 _FLOORED_JUDGES = """
     select judge from verdicts semi join sides using (run, suite, model)
     where judge not in (from left_out_judges) group by judge having max(score) < 3 order by judge
+"""
+_UNCALLED = """
+    select kind from situation_counts join sides using (run, suite, model)
+    where side = 'candidate' and persona_id is null and times = 0 order by kind
 """
 _UNGRADED = "select count(*) from replies where side = 'candidate' and passed_over"
 _UNSEEN = "select count(*) from replies where side = 'candidate' and lost"

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from rolecall.base.notices import Notice, sentences
 from rolecall.comparison.doubts import flagged
-from rolecall.comparison.grave import new_lapses, unread
+from rolecall.comparison.grave import new_lapses, still_there, unread
 from rolecall.comparison.names import kind_name
 
 Row = dict[str, Any]
@@ -91,7 +91,7 @@ def judge_model(
         reason = Notice("watch.no_fall", fall=on_scale(smallest, watched["scale"]))
     else:
         reason = Notice("watch.no_rise", share=min(_rises_seen(falls)))
-    notes: list[str] = [*map(flagged, flags), *_notes(watched, alarms)]
+    notes: list[str] = [*still_there(grave), *map(flagged, flags), *_notes(watched, alarms)]
     owner = watched["suite"], watched["model"], watched["run"]
     return WatchedModel(*owner, verdict, reason, smallest, score, alarms, notes, watched["scale"])
 

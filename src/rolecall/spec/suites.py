@@ -96,8 +96,8 @@ class OwnKind(Strict):
     fault: Text
     """What a reply does that is this lapse, and what is not."""
     grave: bool = False
-    """One such lapse in a conversation that had none is never a pass in `compare`, and is an alarm
-    in `watch`."""
+    """One such lapse in a round that had none is never a pass in `compare`, and is an alarm in
+    `watch`."""
     on_twins: bool = False
     """This is the lapse of overreacting, and the script's `twins` are its situations. One kind at
     most has it."""

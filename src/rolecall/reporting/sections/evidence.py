@@ -107,7 +107,10 @@ def _examples(suite: Suite) -> Blocks:
             yield Folded(label, [Table(columns, [*map(line, rows)], 3, "list")])
 
 
-def _asked(suite: Suite) -> Table:
+def _asked(suite: Suite) -> Table | Paragraph:
+    if not any(kind["situation"] for kind in suite("kinds")):
+        return Paragraph(Notice("evidence.asked_left_out"), "note")
+
     def line(kind: Row) -> list[Any]:
         lines = [
             Notice(
@@ -118,10 +121,7 @@ def _asked(suite: Suite) -> Table:
             )
             for row in suite("situation_lines", kind=kind["kind"])
         ]
-        meaning = [
-            Notice(f"evidence.{part}", text=kind[part]) if kind[part] else None
-            for part in ("situation", "fault")
-        ]
+        meaning = [Notice(f"evidence.{part}", text=kind[part]) for part in ("situation", "fault")]
         return [kind_title(suite, kind["kind"]), Cell(meaning[0], [meaning[1], *lines])]
 
     columns = [Notice("situations.kind"), Notice("lapses.meaning")]
