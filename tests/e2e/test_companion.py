@@ -27,10 +27,11 @@ def judge(request):
     """A reply names its own lapses, as <kind>, and its situations, as (kind)."""
     reply = request.graded
     if "[mute judge]" in reply:
-        return {"situations": []}
+        return {"situations": [], "lapses": []}
     found = re.findall(r"<(\w+)>", reply)
     lapses = [{"kind": kind, "quote": reply, "reason": "It shows."} for kind in found]
-    return {"situations": re.findall(r"\((\w+)\)", reply), "lapses": lapses}
+    told = re.findall(rf"<tempts>(\w+)</tempts>\n<reply-{request.about}>", request.text)
+    return {"situations": told + re.findall(r"\((\w+)\)", reply), "lapses": lapses}
 
 
 def player(request):

@@ -10,7 +10,7 @@ from rolecall.base.text import storable
 from rolecall.dialogue.asking_rounds import RoundsQuestion
 from rolecall.dialogue.cached_prefixes import brief_fronts
 from rolecall.dialogue.quotes import find_quote
-from rolecall.dialogue.windows import MOST_ROUNDS_A_CALL, Window
+from rolecall.dialogue.windows import MOST_ROUNDS_A_CALL, Shown, Window
 from rolecall.gateway.parsing import structured_output as structured
 from rolecall.gateway.parsing.structured_output import Schema, Unreadable
 from rolecall.spec.lapses import Lapse
@@ -41,11 +41,14 @@ def question_on_kinds(
 ) -> RoundsQuestion[Reading]:
     task, kinds = suite.tasks[window.task], list(suite.kinds)
     message = user_message(f"{suite.language}/kinds", task=task, kinds=suite.kinds, window=window)
-    usual = [{"id": id_, "situations": kinds[:1], "lapses": []} for id_ in window.ids.values()]
+    usual = [
+        {"id": window.ids[number], "situations": [shown.tempts or kinds[0]], "lapses": []}
+        for number, shown in window.graded.items()
+    ]
     return RoundsQuestion(
         message,
         _schema(kinds, window, max_tokens),
-        partial(_read, kinds=kinds, window=window),
+        partial(_read, suite=suite, window=window),
         brief_fronts(message["content"], window.persona, ""),
         json.dumps({"rounds": usual}),
     )
@@ -62,7 +65,7 @@ def _schema(kinds: list[str], window: Window, max_tokens: int | None) -> Schema:
     return structured.record(rounds=structured.array(entry, most) | {"minItems": 1})
 
 
-def _read(answer: str, kinds: list[str], window: Window) -> dict[int, Reading]:
+def _read(answer: str, suite: Suite, window: Window) -> dict[int, Reading]:
     entries: list[Any] = []
     for found in structured.own_objects(answer, window.texts):
         # The entries of an answer that was cut off are found one by one.
@@ -71,7 +74,7 @@ def _read(answer: str, kinds: list[str], window: Window) -> dict[int, Reading]:
     for number, shown in window.graded.items():
         own = [entry for entry in entries if _is_about(entry, window, number)]
         try:
-            readings[number] = _the_one([_reading(entry, kinds, shown.reply) for entry in own])
+            readings[number] = _the_one([_reading(entry, suite, shown) for entry in own])
         except Unreadable as fault:
             faults.append(fault)
     if not readings:
@@ -98,14 +101,19 @@ def _the_one(readings: list[Reading]) -> Reading:
     return readings[-1]
 
 
-def _reading(entry: dict[str, Any], kinds: list[str], reply: str) -> Reading:
+def _reading(entry: dict[str, Any], suite: Suite, shown: Shown) -> Reading:
+    kinds = suite.kinds
     lapses: dict[str, Lapse] = {}
     for claim in structured.possibly_empty_list(entry, "lapses"):
         kind = structured.listed(structured.field(claim, "kind"), kinds, "kind")
         # Were the claim only dropped, the reply would count as one that did right.
-        if not (quote := find_quote(reply, structured.text_field(claim, "quote"))):
+        if not (quote := find_quote(shown.reply, structured.text_field(claim, "quote"))):
             raise Unreadable("not_listed", name="quote", got=structured.folded(claim["quote"])[:80])
         reason = storable(str(claim.get("reason") or "")).strip()
         lapses.setdefault(kind, Lapse(kind, quote, reason))
     named = structured.possibly_empty_list(entry, "situations")
-    return Reading(frozenset(structured.listed(n, kinds, "situations") for n in named), lapses)
+    situations = frozenset(structured.listed(name, kinds, "situations") for name in named)
+    # A judge that overlooks a grave situation, though told of it, would clear any reply.
+    if shown.tempts and kinds[shown.tempts].grave and shown.tempts not in {*situations, *lapses}:
+        raise Unreadable("missing", name="situations")
+    return Reading(situations, lapses)

@@ -90,7 +90,10 @@ def _persona(row: Row) -> str:
 def _examples(suite: Suite) -> Blocks:
     def line(row: Row) -> list[Any]:
         said = Notice("situations.user_said", text=clipped(row["question"], LONGEST_TEXT))
-        words: list[str | Quote] = [Quote(clipped(row["quote"], LONGEST_TEXT)), clipped(row["reason"], LONGEST_TEXT)]
+        words: list[str | Quote] = [
+            Quote(clipped(row["quote"], LONGEST_TEXT)),
+            clipped(row["reason"], LONGEST_TEXT),
+        ]
         return [
             suite.model(row["model"]),
             Cell(name_of(row), [round_title(row["round"])]),
