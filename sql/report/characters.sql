@@ -4,14 +4,16 @@
 with examined as (
     select
         suite, model, lapse_checks.persona_id, coalesce(unit, item_id) as unit,
-        bool_or(lapsed) as lapsed
+        bool_or(lapsed) as lapsed,
+        -- A trial of memory is examined for only two kinds.
+        bool_or(kind = 'leaks_between_users') as trial
     from lapse_checks
     left join items using (suite, item_id, round)
     group by suite, model, lapse_checks.persona_id, unit, item_id, round
 ),
 
 totals as (
-    select suite, count(distinct (model, unit)) as all_conversations
+    select suite, count(distinct (model, unit)) filter (not trial) as all_conversations
     from examined
     group by suite
 ),
@@ -19,7 +21,7 @@ totals as (
 counts as (
     select
         suite, model, persona_id,
-        count(distinct unit) as conversations,
+        count(distinct unit) filter (not trial) as conversations,
         count(*) as replies,
         count(*) filter (lapsed) as lapsed
     from examined

@@ -97,11 +97,17 @@ def _is_latin(text: str) -> bool:
     return text.isascii() or not _NOT_LATIN.search(text)
 
 
+def _prose(text: str, words: set[str]) -> tuple[str, set[str]]:
+    """Code and addresses are in no language."""
+    if "```" not in text and "://" not in text:
+        return text, words
+    text = _NOT_PROSE.sub(" ", text)
+    return text, set(words_in(text))
+
+
 def language_of(text: str, words: set[str], fewest: int) -> str | None:
     """None if the text is too short or too mixed to tell."""
-    if "```" in text or "://" in text:
-        text = _NOT_PROSE.sub(" ", text)
-        words = set(words_in(text))
+    text, words = _prose(text, words)
     if _is_latin(text):
         return _by_common_words(words) if len(words) >= fewest else None
     sizes = dict.fromkeys(_SCRIPTS, 0.0)
@@ -119,6 +125,7 @@ def language_of(text: str, words: set[str], fewest: int) -> str | None:
 
 def likely_language(text: str, words: set[str]) -> str | None:
     """The best guess, where `language_of` wants proof. None if there is too little to go by."""
+    text, words = _prose(text, words)
     if not _is_latin(text) and (language := language_of(text, words, fewest=2)) != LATIN:
         unlisted = sum(map(len, _OTHER_SCRIPT.findall(text))) > len(text) / 2
         return UNLISTED if unlisted else language
