@@ -127,6 +127,7 @@ def compare_suite(
         could_miss=could_miss(counts.fewest) if counts.fewest else None,
         new_personas=new,
         new_lapses=counts.of_new_personas(),
+        untempted=counts.untested,
     )
 
 

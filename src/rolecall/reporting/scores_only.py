@@ -41,7 +41,7 @@ PUBLIC = {
 NUMBERED = {
     "persona": ("persona_id", "confused_a", "confused_b"),
     "trader": ("persona", "other_persona"),
-    "item": ("item_id",),
+    "item": ("item_id", "items.unit"),
     "logs": ("model", "other", "left_out.source"),
     "rule": (
         *("rule", "move", "lapses.kind", "lapse_checks.kind", "lapse_rates.kind"),
@@ -148,7 +148,7 @@ def _private_ids(connection: DuckDBPyConnection, config: dict[str, Any]) -> dict
     logs = ("responses.model", "left_out.source", "history.model") if sources else ()
     return {
         "persona": ids("personas.persona_id"),
-        "item": ids("responses.item_id", "items.item_id"),
+        "item": ids("responses.item_id", "items.item_id", "items.unit"),
         "rule": ids("rules.rule", "lapse_rates.kind", but=[*KINDS, *ids("kinds.kind")]),
         "trader": ids("replay_personas.persona", "rollouts.persona", but=_traders()),
         "logs": ids(*logs, but=named),
