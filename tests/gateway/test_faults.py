@@ -167,7 +167,7 @@ def test_the_ping_finds_what_a_provider_refuses(project, provider):
     assert judged.schema is None
     assert "refuses our default temperature" in result.stderr
     assert json.loads(project.value("select sent from responses")) == {
-        "max_completion_tokens": 7168,
+        "max_completion_tokens": 2048,
         "system_role": False,
     }
 
@@ -231,7 +231,9 @@ def test_odd_replies_each_get_their_status(project, provider):
     assert not any(thought in request.text for request in provider.sent("judgments"))
     assert project.rows("select scored, filtered from coverage") == [(5, 2)]
     assert "Raise `max_tokens`" in result.stdout
-    assert project.rows("select item_id from responses where cut_off and status = 'ok'") == [("cut off",)]
+    assert project.rows("select item_id from responses where cut_off and status = 'ok'") == [
+        ("cut off",)
+    ]
 
     before = project.query("from responses")
     provider.on("responses", lambda request: error(402, "Payment required"))

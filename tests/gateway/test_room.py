@@ -18,6 +18,8 @@ from rolecall.store.run_context import RunContext
 from scripted import completion, error
 
 CUT = Reply(finish="length", thinking="Hm.", sent='{"max_tokens": 2048}', output_tokens=2048)
+PAID = {"input": 1, "output": 1}
+OVER_A_MINUTE = "Request too large for a on tokens per min (TPM): Limit 5000, Requested 7180."
 
 
 def thinker(request):
@@ -54,14 +56,31 @@ def store_as_released(caller, entry, question, reply, stage="responses", **sampl
 
 def test_the_default_leaves_room_to_reason(tmp_path, provider):
     provider.script = thinker
-    assert next_run(tmp_path, provider.entry("a"), "3000") == ["ok"]
+    assert next_run(tmp_path, provider.entry("a", price=PAID), "3000") == ["ok"]
     # What fits the default context of 8,192, in steps of 1,024.
     assert limits(provider) == [7168]
 
 
+@pytest.mark.parametrize(
+    ("ping", "expected"),
+    [
+        (completion("Yes.", usage=(10, 2)), [2048, 7168, 7168]),
+        (completion("Yes.", usage=(10, 9), reasoning_content="Hm."), [7168, 7168]),
+        (completion("Yes.", usage=(10, 300)), [7168, 7168]),
+    ],
+)
+def test_a_free_server_gets_room_once_it_is_seen_to_reason(caller, provider, ping, expected):
+    provider.script, entry = lambda request: ping, provider.entry("a")
+    caller.ask_all([ping_call(caller.call(entry).model, structured=False)])
+    provider.take()
+    provider.script = thinker
+    assert next_run(caller.folder, entry, "3000", "3001") == ["ok", "ok"]
+    assert limits(provider) == expected
+
+
 def test_a_model_that_outgrows_the_context_gets_all_the_room_once(tmp_path, provider):
     provider.script, questions = thinker, ("9000", "9001", "20000")
-    for expected in ([7168, 16384, 16384, 16384], []):
+    for expected in ([2048, 7168, 16384, 16384, 16384], []):
         assert next_run(tmp_path, provider.entry("a"), *questions) == ["ok", "ok", "truncated"]
         assert limits(provider) == expected
 
@@ -122,12 +141,14 @@ def test_a_limit_that_is_raised_with_the_upgrade_keeps_released_replies(caller, 
         (error(400, "max_tokens is too large"), [4096]),
         (error(402, "This request requires more credits, or fewer max_tokens."), [4096]),
         (error(400, "This model's maximum context length is 4500"), [7168, 4096]),
+        (error(429, OVER_A_MINUTE), [4096]),
     ],
 )
 def test_the_room_gives_way_to_a_refusal(tmp_path, provider, refusal, second_call):
     provider.script = lambda r: refusal if r.body["max_tokens"] > 4096 else thinker(r)
+    entry = provider.entry("a", price=PAID)
     for expected in ([7168, 4096, *second_call], []):
-        assert next_run(tmp_path, provider.entry("a"), "3000", "5000") == ["ok", "truncated"]
+        assert next_run(tmp_path, entry, "3000", "5000") == ["ok", "truncated"]
         assert limits(provider) == expected
 
 
@@ -165,8 +186,17 @@ def kobold(context):
     return answer
 
 
+@pytest.mark.parametrize(("context", "tokens"), [(4096, 900), (4096, 1200), (6144, 1650)])
+def test_the_default_limit_makes_no_server_cut_a_prompt_that_fits(
+    caller, provider, context, tokens
+):
+    provider.script = kobold(context)
+    answer = caller.answer(caller.call(provider.entry("a"), "eel " * tokens))
+    assert (answer.status, answer.reply.input_tokens) == ("ok", tokens)
+
+
 def test_a_prompt_that_was_shortened_gives_no_answer(caller, provider):
-    provider.script, entry = kobold(4096), provider.entry("a")
+    provider.script, entry = kobold(4096), provider.entry("a", price={"input": 0, "output": 1})
     fits, too_long = "ferry " * 1300, "ferry " * 4000
     assert caller.answer(caller.call(entry, fits)).status == "ok"
     assert limits(provider) == [5120, 2048]
@@ -187,14 +217,16 @@ def test_a_server_that_gives_one_count_for_all_is_not_taken_to_shorten(caller, p
 
 
 def test_sent_has_the_limit_that_went_out(caller, provider):
-    assert json.loads(caller.ask(provider.entry("a", context=10**6)).sent)["max_tokens"] == 16384
+    entry = provider.entry("a", context=10**6, price=PAID)
+    assert json.loads(caller.ask(entry).sent)["max_tokens"] == 16384
 
 
 @pytest.mark.report
 @pytest.mark.database
 def test_a_whole_run_with_a_judge_that_reasons_behind_a_gateway(project, provider):
     def judge(token, **params):
-        return [provider.entry("judge", params={"extra_headers": {"X-Token": token}, **params})]
+        params |= {"extra_headers": {"X-Token": token}}
+        return [provider.entry("judge", price=PAID, params=params)]
 
     provider.on(
         "judgments",

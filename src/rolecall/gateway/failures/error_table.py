@@ -111,6 +111,7 @@ SIGNS: list[tuple[Meaning, list[Sign]]] = [
     # These resemble the rows after them, but another setting or account would get an answer.
     (Meaning.REFUSED, [
         Sign("Groq: cline/cline#4971", words="tokens per minute", statuses=[413]),
+        Sign("OpenAI: reported", words="request too large.{0,200}tokens per min", statuses=[429]),
         Sign("Groq: RooCodeInc/Roo-Code#5729", words="max_tokens.? must be less than"),
         Sign("OpenRouter: reported", words="no endpoints found that (can handle|support)"),
         Sign("chat templates and grammars in llama.cpp and Ollama: reported",
