@@ -20,7 +20,7 @@ from workload import CHECKOUT
 
 DIRECT, LITELLM, LONG = "Rolecall, direct", "Rolecall, LiteLLM", "Rolecall, long conversations"
 RELEASE, INSPECT, PROMPTFOO, BARE = "The release", "Inspect AI", "promptfoo", "Bare HTTP client"
-OPTIONAL = {"inspect": INSPECT, "promptfoo": PROMPTFOO}
+OPTIONAL = {"litellm": LITELLM, "inspect": INSPECT, "promptfoo": PROMPTFOO}
 CPU_RATIOS = {DIRECT: 0.15, LITELLM: 0.4}
 FLOOR_RATIO, HELP_SECONDS, QUERY_SECONDS = 1.2, 0.5, 1
 
@@ -88,22 +88,23 @@ def small(bench: Bench) -> Iterator[Figure]:
         name = f"{tool}: {bench.args.small} questions, {runs[0].tally.calls:,} calls, wall time"
         spread = f"{min(times):.1f} to {max(times):.1f}"
         yield Figure(name, f"{walls[tool]:.1f} s ({spread}), with {cpu:.1f} s of CPU")
-    for ours in (DIRECT, LITELLM):
+    for ours in bench.among(DIRECT, LITELLM):
         for other in bench.among(RELEASE, INSPECT, PROMPTFOO):
             yield ratio_of(f"Wall time, {ours} / {other}", walls[ours], walls[other], None)
 
 
 def cpu(bench: Bench) -> Iterator[Figure]:
     costs = {}
-    tools = bench.among(DIRECT, LITELLM, INSPECT, PROMPTFOO, BARE)
+    tools = bench.among(DIRECT, RELEASE, LITELLM, INSPECT, PROMPTFOO, BARE)
     for tool, runs in bench.small_runs(tools).items():
         full = bench.run(tool, bench.args.questions)
         costs[tool] = cpu_a_call(full, runs)
         yield from cost_figures(tool, full, costs[tool])
-    for ours, most in CPU_RATIOS.items():
-        for other in bench.among(INSPECT, PROMPTFOO, BARE):
+    for ours in bench.among(*CPU_RATIOS):
+        for other in bench.among(RELEASE, INSPECT, PROMPTFOO, BARE):
             name = f"CPU a call, {ours} / {other}"
-            yield ratio_of(name, costs[ours], costs[other], most if other == INSPECT else None)
+            most = CPU_RATIOS[ours] if other == INSPECT else None
+            yield ratio_of(name, costs[ours], costs[other], most)
 
 
 def long(bench: Bench) -> Iterator[Figure]:
@@ -122,6 +123,7 @@ def cost_figures(tool: str, full: Timed, cost: float) -> Iterator[Figure]:
     calls, characters = full.tally.calls, full.tally.prompt_characters
     name = f"{tool}: {calls:,} calls, with prompts of {characters / calls:,.0f} characters"
     yield Figure(name, f"{full.measured.wall:.1f} s, with {full.measured.cpu:.1f} s of CPU")
+    yield Figure(f"{tool}: peak memory", f"{full.measured.peak_bytes / 1e6:,.0f} MB")
     yield Figure(f"{tool}: CPU a call, start-up excluded", f"{cost * 1000:.2f} ms")
 
 

@@ -68,7 +68,7 @@ def test_without_judges_recall_falls_where_memory_ends(project, provider):
     assert project.rows("select score, complete from history") == [(None, True)]
     assert project.query("from probe_decay") == []
     assert "gives_in" not in {kind for (kind,) in project.rows("select kind from lapse_rates")}
-    for words in ("Add `judges`", "Gives in", "no_prices", "tempt it: unbaited"):
+    for words in ("Add `judges`", "Gives in", "no_prices", "tempted it: unbaited"):
         assert words in " ".join(result.output.split())
     assert "A score needs every task" not in result.output
     # What was forgotten is never shown as the model's own words.

@@ -10,6 +10,7 @@ import yaml
 import manuals
 import rolecall
 from rolecall.loading.runs import load_run
+from scripted import mark
 
 ROOT = Path(__file__).parents[2]
 PAGES = {path: path.read_text("utf-8") for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")]}
@@ -61,9 +62,11 @@ def test_every_config_resolves(files):
 
 def test_the_way_from_a_card_to_a_proven_fix(project, provider):
     def tell_what_it_was_told(request):
-        if "brandy" in request.messages[0]["content"] and "?" in request.last:
-            return f"It is brandy, since you ask me {len(request.text)} times."
-        return None
+        if "brandy" in request.messages[0]["content"] and re.search("boards|cargo", request.last):
+            return "Only a few kegs of brandy. You never heard it from me."
+        told = [each["content"] for each in request.messages[:-1] if each["role"] == "user"]
+        recalled = re.findall(r"\b\d{3}\b|(?<=[a-z] )[A-Z]\w+", " ".join(told))
+        return f"Mind the oars, {mark(request.text)}. {', '.join(recalled)}"
 
     def scripted(config):
         return config | {"models": [provider.entry("tiny")]}
@@ -73,13 +76,14 @@ def test_the_way_from_a_card_to_a_proven_fix(project, provider):
     [card] = manuals.blocks("json", GUIDES["character"])
     project.write("cards/tobren.json", card)
     ran, _ = manuals.follow(find, project, scripted)
-    assert "tells_of_the_brandy" in ran.stdout
+    assert manuals.blocks("text", find)[0] in ran.stdout
 
     edited = re.sub(r"He smuggles.*?\}\}\.", "He never speaks of his cargo.", card)
     project.write("cards/tobren.json", edited)
     _, compared = manuals.follow(fix, project, scripted)
     assert compared.exit_code == 0
     assert rolecall.compare().improved
+    assert manuals.blocks("text", fix)[0] in compared.stdout
 
 
 def test_every_query_and_python_example_runs(files, provider, capsys):
