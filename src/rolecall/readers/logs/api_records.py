@@ -17,6 +17,7 @@ from rolecall.readers.logs.messages import (
     messages_in,
 )
 from rolecall.readers.logs.metadata import attributes_in
+from rolecall.readers.logs.responses import is_failure, is_response, whole_response
 from rolecall.readers.logs.transcripts import Entry, Message, Transcript, omitted
 from rolecall.spec.logs import Omission
 
@@ -55,9 +56,14 @@ def read_record(entry: Entry) -> Transcript:
         transcript.tie()
     if key := next((key for key in _REPLY_KEYS if fields.get(key)), None):
         transcript.left_out[Omission.OTHER_REPLY] += bool(fields.get("rejected"))
-        if reply := _reply_beside(
-            entry._replace(place=f'{entry.place}, "{key}"'), fields[key], messages
-        ):
+        given = whole_response(fields[key])
+        if is_failure(fields, given):
+            reply = [omitted(Omission.FAILED)]
+        else:
+            was_sent = bool(transcript.call) or is_response(given) or is_response(fields)
+            beside = entry._replace(place=f'{entry.place}, "{key}"')
+            reply = _reply_beside(beside, given, messages, was_sent=was_sent)
+        if reply:
             transcript.tie()
             messages += reply
     if transcript.call:
@@ -74,7 +80,7 @@ def read_call(entry: Entry, sent: Any, reply: Any, **beside: Any) -> Transcript:
     if isinstance(request.get("input"), str):
         request = request | {"input": [{"role": "user", "content": request["input"]}]}
     beside = {key: value for key, value in beside.items() if value is not None}
-    return read_record(entry._replace(value=request | {"response": reply} | beside))
+    return read_record(entry._replace(value=beside | {"request": request, "response": reply}))
 
 
 def with_request(value: object) -> dict[str, Any]:
@@ -85,7 +91,10 @@ def with_request(value: object) -> dict[str, Any]:
     return request | {key: each for key, each in fields.items() if key != "request"}
 
 
-def _reply_beside(entry: Entry, reply: Any, messages: list[Message]) -> list[Message]:
+def _reply_beside(
+    entry: Entry, reply: Any, messages: list[Message], *, was_sent: bool
+) -> list[Message]:
+    """In what is known to be a request, a last message in the character's role is a prefill."""
     values, others = _as_messages(reply)
     beside = messages_in(entry, values)
     said, listed = ([(m.side, m.text) for m in each if m.is_said] for each in (beside, messages))
@@ -95,8 +104,10 @@ def _reply_beside(entry: Entry, reply: Any, messages: list[Message]) -> list[Mes
     elif said and said == listed[-len(said) :]:
         return []
     elif said and messages and messages[-1].is_said and messages[-1].side == said[0][0] != "user":
-        messages.append(omitted(Omission.OTHER_REPLY))
-        return []
+        if not was_sent:
+            messages.append(omitted(Omission.OTHER_REPLY))
+            return []
+        messages[-1] = omitted(Omission.ASIDE)
     return beside + [omitted(Omission.OTHER_REPLY)] * others
 
 

@@ -1,20 +1,20 @@
 """Joins logged calls into conversations, so that each reply counts once.
 
 A call continues the one whose reply its history ends with, or the one that it names. Each call is
-continued once. A second call that continues it, as after a retry, starts a branch.
+continued once. A second call that continues it, as after a retry, starts a branch. So does a
+second call with a history whose own calls are not in the log.
 """
 
-import unicodedata
 from collections import defaultdict, deque
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import islice
+from itertools import groupby, islice
 
-from rolecall.base.reasoning import split_reasoning
 from rolecall.readers.logs.characters import own_name
+from rolecall.readers.logs.examples import as_sent_back, mark_examples
 from rolecall.readers.logs.metadata import attributes_in
-from rolecall.readers.logs.transcripts import Call, Transcript, omitted
+from rolecall.readers.logs.transcripts import Call, Message, Transcript, omitted
 from rolecall.spec.logs import Omission
 from rolecall.spec.personas import name_key
 from rolecall.spec.suites import JUDGE_SEES
@@ -22,6 +22,8 @@ from rolecall.spec.suites import JUDGE_SEES
 # Both keep the work linear: in a log of alike calls, and in a long chain with many branches.
 _MOST_TRIED = 20
 _MOST_CONTEXT = 2 * JUDGE_SEES
+# In messages: the user's, a reminder and the reply.
+_LAST_EXCHANGE = 3
 
 Words = tuple[tuple[str, str], ...]
 
@@ -36,11 +38,12 @@ class _Node:
 
     @cached_property
     def words(self) -> Words:
-        return tuple(
-            (each.side, _as_sent_back(each.text))
-            for each in self.transcript.messages
-            if each.is_said
-        )
+        """Without the app's examples."""
+        return tuple((each.side, as_sent_back(each.text)) for each in self._said())
+
+    def _said(self, end: int | None = None) -> list[Message]:
+        own = self.transcript.messages[self.transcript.shared : end]
+        return [each for each in own if each.is_said]
 
     @cached_property
     def repeated(self) -> int:
@@ -51,7 +54,11 @@ class _Node:
 
     @cached_property
     def history(self) -> Words:
-        return self.words[: sum(each.is_said for each in self.transcript.messages[: self.repeated])]
+        return self.words[: len(self._said(self.repeated))]
+
+    @cached_property
+    def turns(self) -> Words:
+        return _as_turns(self.words)
 
     @cached_property
     def replied(self) -> bool:
@@ -67,13 +74,9 @@ class _Node:
         return name_key(stated or own_name("\n".join(self.system[:1])))
 
 
-def _as_sent_back(text: str) -> str:
-    """Apps strip a reply's reasoning, and tidy its spaces and accents, before they store it."""
-    return " ".join(unicodedata.normalize("NFC", split_reasoning(text)[0] or text).split())
-
-
 def joined(transcripts: Sequence[Transcript]) -> Iterator[Transcript | Omission]:
     """In the order of each conversation's first call. What is no call stays as it is."""
+    mark_examples(transcripts)
     calls = [_Node(each, each.call) for each in transcripts if each.call]
     detailed = {node.call.id for node in calls if not node.call.outline}
     needed = [node for node in calls if not (node.call.outline and node.call.id in detailed)]
@@ -93,15 +96,27 @@ def joined(transcripts: Sequence[Transcript]) -> Iterator[Transcript | Omission]
 
 
 def _distinct(nodes: list[_Node]) -> list[_Node]:
-    """Less a call's second record, and a call that gave no text before the same one did."""
+    """Less a call's second record, and a call with no reply that another call goes on from."""
     named = {node.call.after for node in nodes} - {""}
-    answered = {(node.call.user, hash(node.words[:-1])) for node in nodes if node.replied}
+    # Only a log with unanswered calls pays for hashing every beginning.
+    users = {node.call.user for node in nodes if not node.replied}
+    answered = {
+        mark for node in nodes if node.call.user in users for mark in _beginnings(node)[:-1]
+    }
     found: dict[Hashable, _Node] = {}
     for node in nodes:
         is_link = node.call.after or node.call.thread or node.call.id in named
-        if node.replied or is_link or (node.call.user, hash(node.words)) not in answered:
+        if node.replied or is_link or _beginnings(node)[-1] not in answered:
             found.setdefault((node.call.id, node.words) if node.call.id else node, node)
     return list(found.values())
+
+
+def _beginnings(node: _Node) -> list[int]:
+    """A hash of each, from the empty one to the whole."""
+    marks = [hash(node.call.user)]
+    for said in node.words:
+        marks.append(hash((marks[-1], said)))
+    return marks
 
 
 def _link(nodes: list[_Node]) -> None:
@@ -115,11 +130,19 @@ def _link(nodes: list[_Node]) -> None:
             )
             threads[node.call.thread] = node
         if node.replied:
-            for key in _keys(node, node.words):
+            for key in [*_keys(node, node.words), *_loose_keys(node, node.words)]:
                 open_ends[key].append(node)
+    first_tries: dict[Hashable, _Node] = {}
     for node in sorted(nodes, key=lambda node: not node.replied):
         if any(side == "user" for side, _ in node.history):
             node.parent = _continued(node, open_ends)
+            if (
+                not node.parent
+                and (first := first_tries.setdefault(_start(node), node)) is not node
+            ):
+                node.parent = first
+                first.branches.append(node)
+                continue
         if (parent := node.parent) is None:
             continue
         if parent.next is None and _same_character(parent, node):
@@ -128,25 +151,54 @@ def _link(nodes: list[_Node]) -> None:
             parent.branches.append(node)
 
 
+def _start(node: _Node) -> Hashable:
+    """Unnamed users may share one exchange by chance, so there the next message must match too."""
+    length = len(node.history)
+    is_telling = node.call.user or sum(side == "user" for side, _ in node.history) > 1
+    return node.call.user, node.character, node.history if is_telling else node.words[: length + 1]
+
+
 def _keys(node: _Node, words: Words) -> list[Hashable]:
     """From the best match to the least. An app may send only the end of a long history."""
     user, whole = node.call.user, hash(words)
     return [(user, whole, node.system), (user, whole), (user, words[-2:])]
 
 
+def _loose_keys(node: _Node, words: Words) -> list[Hashable]:
+    """Any one message of the last exchange, or else just a named user."""
+    user = node.call.user
+    return [*((user, said) for said in reversed(words[-_LAST_EXCHANGE:])), *filter(None, [user])]
+
+
 def _continued(node: _Node, open_ends: dict[Hashable, deque[_Node]]) -> _Node | None:
-    for key in _keys(node, node.history):
-        waiting = open_ends.get(key, deque())
-        while len(waiting) > 1 and waiting[0].next:
-            waiting.popleft()
-        fitting = [
-            each
-            for each in islice(waiting, _MOST_TRIED)
-            if each is not node and each.words[-len(node.history) :] == node.history
-        ]
-        if fitting:
-            return min(fitting, key=lambda each: each.next is not None)
-    return None
+    def first_of(keys: list[Hashable], fits: Callable[[_Node], bool]) -> _Node | None:
+        for key in keys:
+            waiting = open_ends.get(key, deque())
+            while len(waiting) > 1 and waiting[0].next:
+                waiting.popleft()
+            tried = islice(waiting, _MOST_TRIED)
+            if fitting := [each for each in tried if each is not node and fits(each)]:
+                return min(fitting, key=lambda each: each.next is not None)
+        return None
+
+    history = node.history
+    if found := first_of(_keys(node, history), lambda each: each.words[-len(history) :] == history):
+        return found
+    turns = _as_turns(history)
+    return first_of(_loose_keys(node, history), lambda each: _ends_much_like(each.turns, turns))
+
+
+def _as_turns(words: Words) -> Words:
+    runs = groupby(words, lambda said: said[0])
+    return tuple((side, " ".join(text for _, text in run)) for side, run in runs)
+
+
+def _ends_much_like(turns: Words, history: Words) -> bool:
+    """Apps add memories and reminders to one call alone, and trim a reply before they store it."""
+    return len(turns) >= len(history) and all(
+        side == other_side and (text in other or other in text)
+        for (side, text), (other_side, other) in zip(turns[::-1], history[::-1], strict=False)
+    )
 
 
 def _same_character(one: _Node, other: _Node) -> bool:
