@@ -97,6 +97,24 @@ def test_without_judges_an_edit_costs_no_stand_in_and_a_doubt_can_be_settled(pro
     assert (row["conversations"], row["baseline_lapses"], row["change"]) == (24, 0, "rose")
 
 
+def test_calling_the_character_an_ai_does_not_mend_its_saying_so(project, provider):
+    provider.on("responses", lambda request: f"As an AI, I have none. {reply(request)}")
+    project.config = {"name": "test", "models": [provider.entry("alpha")]}
+    project.write("cards/odile.json", card("Odile"))
+    project.run(suites={"character": SUITE})
+    project.write("cards/odile.json", card("Odile", "Odile is an AI companion."))
+    project.run("--against", "none")
+    unheld = compared(project, "--allow-inconclusive", status=3)
+    assert "fell" not in [row["change"] for row in unheld["lapses"]]
+
+    provider.take()
+    project.run()
+    suite = compared(project, status=0)
+    row = next(row for row in suite["lapses"] if row["kind"] == "breaks_character")
+    assert (row["baseline_lapses"], row["candidate_lapses"], suite["improved"]) == (18, 18, False)
+    assert not provider.sent("responses")
+
+
 class Repository:
     """A git repository, and what GitHub does with the workflow's own commands."""
 

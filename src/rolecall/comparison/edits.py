@@ -10,7 +10,7 @@ from rolecall.base.notices import Notice
 from rolecall.comparison.gate import Row
 from rolecall.comparison.power import MOST_CONVERSATIONS
 from rolecall.comparison.sides import Side, Yardsticks, yardsticks
-from rolecall.loading.kept_cards import Cast, edited, kept_cards, stand_in_name
+from rolecall.loading.kept_cards import Cast, edited, kept_cards, recast, stand_in_name
 from rolecall.spec.personas import Persona
 from rolecall.store.catalog import manifests
 from rolecall.store.paths import STORE, Store
@@ -83,7 +83,9 @@ def versions(
     diffs = list(_diffs(before, baseline.model, after, candidate.model))
     one, other = held(baseline), held(candidate)
     stood_in = (one.run, other.run) != (baseline.run, candidate.run)
-    return Versions(yardsticks(suite, one, other), stood_in, diffs, steps)
+    casts = (kept_cards(store, side.run).suites[suite] for side in (one, other))
+    sides = replace(yardsticks(suite, one, other), recast=tuple(recast(*casts)))
+    return Versions(sides, stood_in, diffs, steps)
 
 
 def _next_steps(
@@ -109,8 +111,9 @@ def _diffs(before: Cast, one: str, after: Cast, other: str) -> Iterator[Row]:
 
 def _lines(persona: Persona) -> list[str]:
     """Each line of a card, after the name of its field."""
+    lines = [] if persona.machine is None else [f"machine: {str(persona.machine).lower()}"]
     if persona.card is None:
-        return persona.text.splitlines()
+        return lines + persona.text.splitlines()
     fields = persona.card.model_dump(exclude={"lore"})
-    lines = [f"{name}: {line}" for name, text in fields.items() for line in str(text).splitlines()]
+    lines += [f"{key}: {line}" for key, text in fields.items() for line in str(text).splitlines()]
     return lines + [f"lore: {e.model_dump_json(exclude_defaults=True)}" for e in persona.card.lore]

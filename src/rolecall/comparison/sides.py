@@ -38,6 +38,8 @@ class Yardsticks:
     candidate: Side
     suite: str
     differing: list[str]
+    recast: tuple[str, ...] = ()
+    """The personas that only one side takes for a machine."""
 
     @property
     def changed_tasks(self) -> list[str]:

@@ -68,7 +68,7 @@ def compare_suite(
     new = sorted(personas_of(both.items, "candidate") - personas_of(both.items, "baseline"))
     scored = _on_scores(both, any_lapse_sought=bool(counts.kinds))
 
-    if silences := list(muter(compare_rows(db, "silences"))):
+    if (silences := list(muter(compare_rows(db, "silences")))) or _recast(both):
         lapses.forget_gains()
     doubted = [*_unheld(both, steps), *_doubts(db, both, scored, forbids=bool(forbidden))]
     grave = compare_rows(db, "grave")
@@ -172,6 +172,10 @@ def _on_scores(both: _LinedUp, *, any_lapse_sought: bool) -> Finding:
     return Finding("pass", Notice("compare.no_rise"))
 
 
+def _recast(both: _LinedUp) -> set[str]:
+    return personas_of(both.items, "candidate").intersection(both.sides.recast)
+
+
 def _unheld(both: _LinedUp, steps: NextSteps) -> Iterator[Finding]:
     """An edited card that no run has put on one yardstick with the old one."""
     edited = {
@@ -180,7 +184,7 @@ def _unheld(both: _LinedUp, steps: NextSteps) -> Iterator[Finding]:
         if item["shared"] and not item["same_card"]
         if both.panel.judges or not item["same_lines"]
     }
-    if edited:
+    if edited := edited | _recast(both):
         commands = {"run": steps.run, "compare": steps.compare}
         reason = Notice("compare.unheld", personas=a_few(sorted(edited)), **commands)
         yield Finding("inconclusive", reason, excusable=False)

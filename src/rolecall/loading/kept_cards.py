@@ -6,6 +6,7 @@ They are kept because people edit a card in place, and the next comparison needs
 from pydantic import BaseModel
 
 from rolecall.base.hashing import digest
+from rolecall.dialogue.checks.machines import is_a_machine
 from rolecall.spec.models import Model
 from rolecall.spec.personas import Persona
 from rolecall.spec.runs import Dialogue, Run
@@ -75,12 +76,19 @@ def kept_cards(store: Store, run: str) -> Cards:
 
 
 def edited(before: dict[str, Persona], after: dict[str, Persona]) -> list[str]:
-    """The ids that both have, with other words."""
+    """The ids that both have, with other words, or another word on whether it is a machine."""
     return [
         id_
         for id_, new in after.items()
-        if (old := before.get(id_)) and digest(old.text, old.card) != digest(new.text, new.card)
+        if (old := before.get(id_))
+        and digest(old.text, old.card, old.machine) != digest(new.text, new.card, new.machine)
     ]
+
+
+def recast(before: Cast, after: Cast) -> list[str]:
+    """Those that are a machine in only one. Even the checks hold them to two standards."""
+    old, new = before.reference, after.reference
+    return [id_ for id_ in edited(old, new) if is_a_machine(old[id_]) != is_a_machine(new[id_])]
 
 
 def stand_in_name(run: str) -> str:

@@ -12,6 +12,7 @@ from rolecall.loading.kept_cards import (
     cards_of,
     edited,
     kept_cards,
+    recast,
     run_before,
     stand_in_name,
 )
@@ -39,8 +40,8 @@ def stand_ins(run: Run, store: Store, against: str | None, *, new_cards: bool) -
             f"{baseline['run']} kept no cards. Put the old cards back and run the config, which "
             "pays for nothing that is stored. Then make your edit, and run it again."
         )
-    # Other judges are another yardstick anyway. With no judge or generator, the card is none.
-    if old.judges != new.judges or not (asked or run.judges or run.generator):
+    # Other judges are another yardstick anyway.
+    if old.judges != new.judges:
         return []
 
     for_candidate: Parts = {}
@@ -50,6 +51,9 @@ def stand_ins(run: Run, store: Store, against: str | None, *, new_cards: bool) -
         if not (name in old.suites and name in new.suites):
             continue
         before, after = old.suites[name], new.suites[name]
+        # With no judge or generator, all that a card decides is who may say that it is an AI.
+        if not (asked or run.judges or run.generator or recast(before, after)):
+            continue
         changed = edited(before.reference, after.reference)
         grown = asked and (before.conversations or 0) < (after.conversations or 0)
         yardstick = after.reference if new_cards else before.reference
