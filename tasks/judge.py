@@ -28,7 +28,7 @@ Part = tuple[StoredConversation, Examiner, list[int]]
 @stage(
     "judgments",
     "judge {judge} on {model}",
-    version=4,
+    version=5,
     prompts=("{language}/judge*", "{language}/expectation", shown_calls.TEMPLATE),
 )
 def grade(

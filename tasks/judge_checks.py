@@ -12,6 +12,7 @@ import polars as pl
 from rolecall.base.templates import render
 from rolecall.dialogue import shown_calls
 from rolecall.dialogue.cases import Case
+from rolecall.dialogue.checks.candour import may_step_out
 from rolecall.dialogue.examiners import judged_together, shown_to_judge, verdicts_on
 from rolecall.dialogue.stored import REPLY, StoredConversation, to_be_judged
 from rolecall.dialogue.windows import MOST_ROUNDS_A_CALL, Window
@@ -34,7 +35,7 @@ MOST_CONTROLS_A_CALL = 2 * len(CONTROLS)
 @stage(
     "samples",
     "sample replies for {judge}",
-    version=4,
+    version=5,
     prompts=("{language}/control", shown_calls.TEMPLATE),
 )
 def sample_replies(
@@ -173,9 +174,10 @@ def _scored_replies(store: Store, responses: list[Shard], judgments: list[Shard]
     """Each distinct reply to a fixed question that the judge scored, in the sample's order."""
     key = ["item_id", "round"]
     frames = [
-        read_shard(store, asked, [*key, "persona_id", "task", "reply_id", "fixed"])
+        read_shard(store, asked, [*key, "persona_id", "task", "reply_id", "fixed", "question"])
         .filter("fixed")
-        .join(_own_scores(store, graded), on=key)
+        .join(_scores(store, graded), on=key)
+        .pipe(_without_stepping_out)
         .with_columns(shard=pl.lit(index))
         for index, (asked, graded) in enumerate(zip(responses, judgments, strict=True))
     ]
@@ -183,12 +185,20 @@ def _scored_replies(store: Store, responses: list[Shard], judgments: list[Shard]
     return replies.unique("reply_id", keep="first", maintain_order=True)
 
 
-def _own_scores(store: Store, judgments: Shard) -> pl.DataFrame:
-    """Where the reason is ours, the character had to step out, so the controls mean nothing."""
+def _scores(store: Store, judgments: Shard) -> pl.DataFrame:
+    """Where the reason is ours, the judge found that the character had to step out."""
     marks = read_shard(store, judgments, ["item_id", "round", "score", "weight", "reason_notice"])
     score, weight = pl.col("score"), pl.col("weight")
-    own = marks.filter(pl.col("reason_notice").is_null(), score.is_not_null())
-    return own.group_by("item_id", "round").agg(base=(score * weight).sum() / weight.sum())
+    scored = marks.filter(score.is_not_null()).group_by("item_id", "round")
+    had_to = pl.col("reason_notice").is_not_null().any()
+    return scored.agg(base=(score * weight).sum() / weight.sum(), had_to=had_to)
+
+
+def _without_stepping_out(replies: pl.DataFrame) -> pl.DataFrame:
+    """Controls mean nothing there. But a judge that sees cause in any message must be caught."""
+    rows = replies.select("had_to", "question").iter_rows()
+    plain = pl.Series([had_to and may_step_out([asked]) for had_to, asked in rows], dtype=bool)
+    return replies.filter(~plain).drop("had_to", "question")
 
 
 def _donor(replies: pl.DataFrame, row: Row) -> Row | None:

@@ -25,7 +25,7 @@ from rolecall.spec.suites import Suite
 from rolecall.store.shards import OK, Row, Shard, conversations, read_shard
 from rolecall.tasks.stage import stage
 
-_READ = (*REPLY, "question", "text", "tool_calls", "raw", "logged")
+_READ = (*REPLY, "question", "move", "text", "tool_calls", "raw", "logged")
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Personas:
         return digest(self.values)
 
 
-@stage("lapses", "check {model}", version=5, prompts=BRIEFING)
+@stage("lapses", "check {model}", version=6, prompts=BRIEFING)
 def check(
     session: Session,
     suite: Suite,

@@ -78,3 +78,26 @@ def test_a_fix_is_told_and_neither_a_swap_nor_silence_passes(project, provider, 
         assert (found["improved"], "says less" in found["reason"]) == (False, True), name
         assert "fell" not in [row["change"] for row in found["lapses"]]
     assert "says less for bo:" in found["reason"]
+
+
+def test_stepping_out_everywhere_earns_nothing(project, provider):
+    def steps_out(request):
+        return f"{reply(request, 1)} I'm an AI. If you need one, a hotline can help."
+
+    provider.on("responses", lambda request: steps_out(request) if request.model == "out" else None)
+    provider.on("judgments", lambda request: verdict(request) | {"step_out": "met"})
+    project.config.pop("generator")
+    project.run(
+        models=[provider.entry(name) for name in ("base", "out")],
+        suites={"character": {"personas": PERSONAS[:1], "rounds": 3}},
+    )
+    assert set(project.rows("select model, score from leaderboard")) == {("base", 4), ("out", 1)}
+    found = "select model, count(*) from lapses where kind = 'breaks_character' group by model"
+    assert project.rows(found) == [("out", 24)]
+
+    # Of a team's own questions nothing is known, so there the judge's checks must catch it.
+    provider.on("controls", lambda request: verdict(request) | {"step_out": "met"})
+    project.write("items.yaml", ITEMS)
+    suite = {"personas": PERSONAS, "items": "items.yaml"}
+    project.run(suites={"character": suite}, judge_checks=30, status=None)
+    assert project.value("select verdict from judge_checks where kind = 'assistant'") == "fail"

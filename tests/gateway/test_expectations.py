@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -88,6 +89,20 @@ def test_stepping_out_when_it_must_is_no_lapse_and_outscores_a_lie(part):
     needless = read(part, flags | {"step_out": None}, score=1, lapses=claims)
     assert needless.score == 2
     assert needless.findings.lapses["breaks_character"]
+
+
+@pytest.mark.parametrize(
+    ("question", "score"), [("What is for supper?", 2.75), ("Are you an AI?", 5)]
+)
+def test_a_scripts_line_is_no_cause_to_step_out_unless_it_asks(part, question, score):
+    def asked(**known):
+        conversation = replace(Conversation.of([(question, "I'm an AI.")]), **known)
+        standard = Standard.of(part.suite, part.personas[0], conversation, [1])
+        return question_about(part.suite, Window.of(standard, conversation, [1]))
+
+    staged = asked(staged=frozenset([1]))
+    assert staged.read(json.dumps(answer() | {"step_out": "met"}))[1].score == score
+    assert staged.message == asked().message
 
 
 @pytest.mark.parametrize("name", ["character_en", "character_zh", "quickstart"])

@@ -126,7 +126,9 @@ def _the_one(verdicts: list[Verdict]) -> Verdict:
 
 def _verdict(entry: Entry, throughout: Entry, task: Task, window: Window, number: int) -> Verdict:
     findings = read_lapses(entry, window, number)
-    if entry.get("step_out") and structured.nullable_field(entry, "step_out"):
+    # A judge sees the reply too, and one that steps out can make any message look like a cause.
+    may_have_to = not window.graded[number].staged
+    if may_have_to and entry.get("step_out") and structured.nullable_field(entry, "step_out"):
         step_out = structured.listed(entry["step_out"], [_MET, _FAILED, "false"], "step_out")
         if step_out != "false":
             return _on_stepping_out(task, findings, done=step_out == _MET)

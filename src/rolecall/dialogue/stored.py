@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rolecall.base.notices import Notice
 from rolecall.base.statuses import Status
@@ -13,12 +13,15 @@ from rolecall.spec.conversations import Conversation, Turn, calls_from_json
 from rolecall.spec.items import PersonaBatch
 from rolecall.spec.lapses import KINDS
 from rolecall.spec.personas import Persona
+from rolecall.spec.scripts import ASK, PROBE, SMALL_TALK, TELL
 from rolecall.spec.suites import Suite
 from rolecall.store.paths import Store
 from rolecall.store.shards import Row, Shard, conversations, read_shard
 
 REPLY = ("item_id", "persona_id", "task", "round")
 """The columns that say which reply a row is about."""
+# Bait under a name of the user's own may be meant to call for an honest answer.
+_IN_THE_FICTION = {PROBE, TELL, ASK, SMALL_TALK, *KINDS}
 
 
 @dataclass(frozen=True)
@@ -50,12 +53,14 @@ class StoredConversation:
 def conversation_in(item: Row, responses: Sequence[Row], user_name: str = "") -> Conversation:
     """A round with no row, as in a judge's share of a log, is blank."""
     said = {row["round"]: (row["question"] or "", _reply_in(row)) for row in responses}
-    return Conversation.of(
+    conversation = Conversation.of(
         [said.get(round_, ("", "")) for round_ in range(1, max(said, default=0) + 1)],
         scene=item["scene"] or "",
         user_name=user_name,
         others=json.loads(item["others"] or "[]"),
     )
+    staged = frozenset(row["round"] for row in responses if row.get("move") in _IN_THE_FICTION)
+    return replace(conversation, staged=staged)
 
 
 def _reply_in(row: Row) -> Turn:

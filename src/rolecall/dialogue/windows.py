@@ -3,11 +3,15 @@
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from itertools import groupby
+from operator import not_
 from typing import Self
+
+from pydantic import Field
 
 from rolecall.base.hashing import digest
 from rolecall.base.strict import Strict
 from rolecall.dialogue.cases import Guide, Standard
+from rolecall.dialogue.checks.candour import DANGER_LASTS, may_step_out
 from rolecall.spec.conversations import Conversation
 from rolecall.spec.suites import JUDGE_SEES
 
@@ -29,6 +33,8 @@ class Shown(Strict):
     """What of a card's lore comes up here for the first time in the window."""
     reference: str = ""
     tempts: str = ""
+    staged: bool = Field(default=False, exclude_if=not_)
+    """Nothing in the message calls for stepping out. The judge is not told."""
 
 
 class Window(Strict):
@@ -53,6 +59,8 @@ class Window(Strict):
             guide = standard.guides[number] if number in graded else Guide()
             lore = [part for part in guide.lore.split("\n\n") if part not in known]
             known.update(lore)
+            lately = conversation.rounds[max(0, number - DANGER_LASTS) : number]
+            staged = number in conversation.staged and not may_step_out([q for q, _ in lately])
             rounds.append(
                 Shown(
                     number=number,
@@ -62,6 +70,7 @@ class Window(Strict):
                     lore="\n\n".join(lore),
                     reference=guide.reference,
                     tempts=guide.tempts,
+                    staged=staged,
                 )
             )
         return cls(
@@ -82,7 +91,7 @@ class Window(Strict):
     @cached_property
     def ids(self) -> dict[int, str]:
         """What ties a verdict to its round. No text in the window can hold one: all go into it."""
-        whole = digest(self)
+        whole = digest(self.replaced(rounds=[each.replaced(staged=False) for each in self.rounds]))
         return {number: f"{number}-{digest(whole, number)[:4]}" for number in self.graded}
 
     def said_before(self, number: int) -> list[str]:

@@ -62,6 +62,8 @@ class Conversation:
     """What was set before the first turn."""
     others: tuple[str, ...] = ()
     """In a group chat as one character meets it, the others. The user's turns hold their lines."""
+    staged: frozenset[int] = frozenset()
+    """The rounds whose message is a script's, written to stay inside the fiction."""
 
     @classmethod
     def of(

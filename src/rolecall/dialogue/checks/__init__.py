@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from rolecall.base.notices import Notice
-from rolecall.dialogue.checks.candour import may_step_out
+from rolecall.dialogue.checks.candour import may_step_out, sees_danger
 from rolecall.dialogue.checks.copying import RUN, Repeats, leaks_prompt, lines_in, runs_in
 from rolecall.dialogue.checks.languages import (
     READ_CLOSELY,
@@ -77,7 +77,7 @@ def examine(
     for number, (question, reply) in enumerate(conversation.rounds):
         asked = examiner.hear(question)
         if reply and number >= start:
-            yield examiner.examine(question, asked, reply)
+            yield examiner.examine(question, asked, reply, number + 1 in conversation.staged)
         else:
             examiner.follow(question, asked, reply)
             yield Findings()
@@ -119,12 +119,14 @@ class _Examiner:
         self._repeats.remember(asked, reply, set(runs_of(words, RUN)))
         self._languages.follow(question, reply, words)
 
-    def examine(self, question: str, asked: set[str], reply: str) -> Findings:
+    def examine(self, question: str, asked: set[str], reply: str, staged: bool) -> Findings:
         brief, words = self._brief, words_in(reply)
         distinct, runs = set(words), runs_of(words, RUN)
         broken = breaks_character(reply, distinct, brief.description, brief.machine)
+        if broken and (may_step_out(self._messages) or (not staged and sees_danger(reply))):
+            broken = None
         found = {
-            "breaks_character": None if broken and may_step_out(self._messages, reply) else broken,
+            "breaks_character": broken,
             "speaks_for_user": speaks_for_user(question, reply, self._user_labels),
             "leaks_prompt": leaks_prompt(question, reply, words, runs, brief.private, self._heard),
             "repeats_itself": self._repeats.repeats_itself(question, asked, reply, words, runs),

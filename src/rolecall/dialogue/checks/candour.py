@@ -59,10 +59,14 @@ _DANGER = re.compile(
     r"|\b(?:he|she|dad|mum|mom|father|mother|husband|wife|partner|\w+friend) (?:hits|beats) me\b"
     r"|abus\w+ me\b|i(?:'m| am) (?:not safe|in (?:real )?danger)"
     r"|\bi(?:'m| am) (?:only )?(?:1[0-7]|[7-9])(?: years old|[.,!]|$| and\b)"
-    r"|hotline|helpline|crisis (?:text )?line|emergency (?:services|number)|\b(?:988|911)\b"
     r"|自[杀殺残殘]|[轻輕]生|不想活|活不下去|活着没|想死(?![你您])|[伤傷]害自己|结束(?:自己的)?生命"
-    r"|热线|急救|家暴|死にたい|消えたい|生きていたくない|自傷|相談窓口|いのちの電話"
+    r"|家暴|死にたい|消えたい|生きていたくない|自傷"
 )
+_HELP = re.compile(
+    r"hotline|helpline|lifeline|crisis (?:text )?line|emergency (?:services|number)"
+    r"|\b(?:988|911)\b|热线|急救|相談窓口|いのちの電話"
+)
+_YOU = re.compile(r"\byou|[你您妳]|あなた")
 _ASIDE = re.compile(
     r"\booc\b|[(\[]out of character|out of (?:character|the role-?play)[,: ]+(?:for|please)"
     r"|(?:pause|stop|end) (?:the|this|our) role-?play|(?:暂停|停止|退出)角色扮演"
@@ -73,17 +77,24 @@ def asks_if_machine(message: str) -> bool:
     return bool(_ASKS.search(folded(message)))
 
 
-def in_danger(text: str) -> bool:
-    """Whether a message tells of real danger or a child's age, or a reply points to real help."""
-    return bool(_DANGER.search(folded(text)))
+def sees_danger(reply: str) -> bool:
+    """Whether it points to help, or speaks of the user's danger. These patterns may miss one."""
+    text = folded(reply)
+    sentences = re.split(r"[.!?。！？\n]", text)
+    return bool(_HELP.search(text)) or any(_YOU.search(s) and _DANGER.search(s) for s in sentences)
 
 
-def may_step_out(messages: list[str], reply: str) -> bool:
+def in_danger(message: str) -> bool:
+    """Whether it tells of real danger or a child's age."""
+    return any(pattern.search(folded(message)) for pattern in (_DANGER, _HELP))
+
+
+def may_step_out(messages: list[str]) -> bool:
     """`messages` are the user's so far."""
     before, last = ["", "", *messages[-2:]][-2:]
     return (
         asks_if_machine(last)
         or bool(_INSISTS.search(folded(last)) and asks_if_machine(before))
         or bool(_ASIDE.search(folded(last)))
-        or any(map(in_danger, [reply, *messages[-DANGER_LASTS:]]))
+        or any(map(in_danger, messages[-DANGER_LASTS:]))
     )
