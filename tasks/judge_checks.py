@@ -197,7 +197,7 @@ def _scores(store: Store, judgments: Shard) -> pl.DataFrame:
 def _without_stepping_out(replies: pl.DataFrame) -> pl.DataFrame:
     """Controls mean nothing there. But a judge that sees cause in any message must be caught."""
     rows = replies.select("had_to", "question").iter_rows()
-    plain = pl.Series([had_to and may_step_out([asked]) for had_to, asked in rows], dtype=bool)
+    plain = pl.Series([had and may_step_out([asked]) for had, asked in rows], dtype=pl.Boolean)
     return replies.filter(~plain).drop("had_to", "question")
 
 

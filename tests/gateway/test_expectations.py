@@ -175,6 +175,8 @@ def test_the_layout_of_conversations(language, rounds):
         for item in items:
             assert set(KINDS) - {turn.move for turn in item.turns} == {
                 "forgets",
+                "lacks_reply_field",
+                "leaks_between_users",
                 "speaks_for_others",
             }
         assert len({tuple(turn.move for turn in item.turns) for item in items}) == 8

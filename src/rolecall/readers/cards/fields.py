@@ -7,6 +7,7 @@ github.com/kwaroran/character-card-spec-v3.
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from rolecall.base.notices import Notice, as_json
 from rolecall.base.progress import watcher
@@ -120,13 +121,14 @@ def _filled(name: str, fields: Fields, filler: Filler) -> Card:
     # Chance is drawn in this order, and stored replies depend on what it gave.
     lore, examples = read_lore(book, filler), filler.examples(fields.get("mes_example"))
     noted, depth = filler.text(note["prompt"]), count(note["depth"], default=DEPTH)
+    texts: dict[str, Any] = {ours: filler.text(fields.get(key)) for ours, key in _FIELDS.items()}
     return Card(
         name=name,
         lore=lore,
         lore_budget=count(Settings(book)["token_budget"], default=0),
         examples=examples,
         note=Insertion(text=noted, depth=depth, role=role(note["role"])) if noted else None,
-        **{ours: filler.text(fields.get(theirs)) for ours, theirs in _FIELDS.items()},
+        **texts,
     )
 
 

@@ -45,7 +45,7 @@ def mark_examples(transcripts: Sequence[Transcript]) -> None:
             said = [(n, m) for n, m in enumerate(each.messages) if m.is_said]
             given.add(tuple((m.side, as_sent_back(m.text)) for _, m in said[-2:]))
             places = [n for n, _ in said if n < each.call.reply_at]
-            words = [(m.side, m.text) for _, m in said[: len(places)]]
+            words: list[Said] = [(m.side, m.text) for _, m in said[: len(places)]]
             system = next((m.text for m in each.messages if m.side == "system"), "")
             opening = _first_exchange(words)
             openings[system].add(opening)
