@@ -103,6 +103,7 @@ def _piece(**function):
     [
         {"text": None, "calls": [{"name": "give", "arguments": {"item": "sword"}}]},
         {"calls": {"type": "give", "item": "sword"}},
+        {"text": None, "who": "Old Tom", "calls": {"type": "give", "item": "sword"}},
         Stream([_piece(name="give"), _piece(arguments='{"item": '), _piece(arguments='"sword"}')]),
     ],
 )
@@ -143,7 +144,10 @@ def test_a_wrong_entry_stops_at_the_first_call_and_shows_what_came(
         (Stream([event(text="Half"), DROP]), "calls.dropped"),
         (Stream([event(text="Half"), 'data: {"te']), "calls.app_broken_off"),
         (Stream([event(text="Half"), event(error="The model fell over")]), "calls.app_error"),
+        (Stream(['data: {"text": "Ha\n\n', event(text="lf")]), "calls.app_bad_event"),
         (Http(400, "Not that"), "calls.http"),
+        (Http(403, "Not here"), "calls.http"),
+        (Http(404, "No such chat"), "calls.http"),
         ({"other": 1}, "calls.app_no_match"),
     ],
     ids=lambda each: each if isinstance(each, str) else "",
@@ -214,3 +218,46 @@ def test_the_key_is_sent_and_never_stored(caller, app, monkeypatch):
 def test_an_entry_that_cannot_work(caller, app, http, settings, message):
     with pytest.raises((InputError, ValidationError), match=message):
         caller.model(app.entry(http, **settings), "models")
+
+
+@pytest.mark.parametrize("method", ["POST", "PUT"])
+def test_a_message_is_not_sent_again_when_the_connection_drops(caller, app, method):
+    app.script = lambda heard: DROP if heard.text == "b" else None
+    _, lost = ask(caller, app.entry({"method": method}, retries=0, concurrency=1), "a", "b")
+    assert lost.detail.code == "calls.dropped"
+    assert [heard.text for heard in app.log].count("b") == 1
+
+
+@pytest.mark.parametrize(
+    "calls",
+    [
+        [{"action": "give", "name": "Sword"}],
+        [{"tool": "give", "name": "Sword"}],
+        [{"type": "function", "function": "give", "args": {"name": "Sword"}}],
+        [{"action": "call", "name": "give", "args": {"name": "Sword"}}],
+        json.dumps([{"name": "give", "arguments": {"name": "Sword"}}]),
+    ],
+)
+def test_a_call_is_known_by_its_tools_name(caller, app, calls):
+    app.script = lambda heard: {"text": "Here.", "calls": calls}
+    reply = ask(caller, app.entry({"tool_calls": "calls"}))
+    assert reply.tool_calls == (ToolCall("give", '{"name": "Sword"}'),)
+
+
+def test_calls_do_not_hide_a_wrong_path_to_the_words(caller, app):
+    app.script = lambda heard: {"answer": "Aye, ducky.", "calls": ["wave"]}
+    stop = ask(caller, app.entry({"tool_calls": "calls"})).detail
+    assert (stop.code, stop.values["cause"].code) == ("stops.model", "calls.app_no_match")
+
+
+def test_words_in_an_address_are_encoded_once(caller, app):
+    ask(caller, app.entry({"url": app.url + "/?q={{ question | urlencode }}"}), AWKWARD)
+    assert parse_qs(urlsplit(app.log[0].path).query) == {"q": [AWKWARD]}
+
+
+@pytest.mark.parametrize(("body", "returns"), [({}, False), ({"login": "{{ user_id }}"}, True)])
+def test_a_user_whose_id_is_handed_out_returns_only_if_start_is_told_who(
+    caller, app, body, returns
+):
+    start = {"url": app.url, "body": body, "user_id": "id"}
+    assert caller.model(app.entry({"start": start}), "models").takes_user_id is returns

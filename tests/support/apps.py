@@ -104,6 +104,9 @@ class _Handler(BaseHTTPRequestHandler):
         else:
             self._whole(answer if isinstance(answer, Http) else Http(200, answer))
 
+    def do_PUT(self):
+        self.do_POST()
+
     def _whole(self, answer):
         is_text = isinstance(answer.body, str)
         content = (answer.body if is_text else json.dumps(answer.body)).encode()

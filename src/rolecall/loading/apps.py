@@ -38,7 +38,9 @@ def app_fields(entry: ModelEntry, where: str, *, need_key: bool) -> dict[str, An
     takes_ids = bool(start or uses & {"conversation_id", "user_id"})
     if not takes_ids and "messages" not in uses:
         watcher().noted(Notice("gateway.app_gets_one_line", model=entry.name))
-    return {"takes_ids": takes_ids, "takes_user_id": "user_id" in uses}
+    # An app that hands out a user's id for each conversation never meets that user again.
+    told = start.uses if start and start.user_id else uses
+    return {"takes_ids": takes_ids, "takes_user_id": "user_id" in told}
 
 
 def need_history(part: Dialogue, where: str) -> None:

@@ -17,6 +17,7 @@ from rolecall.gateway.calls import Reply
 from rolecall.gateway.failures.faults import Fault, Kind, shown
 from rolecall.gateway.parsing.tool_calls import joined, read_tool_calls
 from rolecall.spec.apps import Http
+from rolecall.spec.json_replies import values_in
 
 DONE = "[DONE]"
 """The last event of OpenAI's streams, and of many apps'."""
@@ -90,6 +91,7 @@ class Reading:
         self._data: list[bytes] = []
         self._texts: list[str] = []
         self._calls: list[Any] = []
+        self._has_other_words = False
         self._first: float | None = None
         self.done_at: float | None = None
         """When the event came that says that the stream is complete."""
@@ -102,13 +104,15 @@ class Reading:
                 self._read += len(line)
                 self._take_line(line.rstrip(b"\r\n"))
 
-    def reply(self, seconds: float, *, needs_done: bool) -> Reply:
+    def reply(self, seconds: float, *, needs_done: bool, has_matched: bool) -> Reply:
         """Raises `Fault` or `NoMatch`. `seconds` is when the answer ended."""
         if not self.is_stream:
             self._take_whole()
         if self.is_stream:
             self._take_rest()
-        if not (self._texts or self._calls) and self._http.reply and self._received.body:
+        # With a wrong path, an app that acts whenever it speaks would seem never to speak.
+        found = self._texts or (self._calls and (has_matched or not self._has_other_words))
+        if not found and self._http.reply and self._received.body:
             facts = {"path": self._http.reply, "words": shown(self._received.text[:2000])}
             raise NoMatch(Notice("calls.app_no_match", key="http.reply", **facts))
         if self.is_stream and self.done_at is None and (needs_done or self._http.done):
@@ -181,6 +185,9 @@ class Reading:
         if value is not _NOT_JSON:
             self._take(text, value)
             is_last = is_last or bool(http.done and found_at(http.done, value))
+        elif http.reply and text.startswith('{"'):
+            # Passing over it would leave a hole in the reply, or lose a call.
+            raise Fault(Kind.LOST, Notice("calls.app_bad_event", words=shown(text)))
         elif not (http.reply or is_last) and self._event in (b"", b"message", b"token", b"delta"):
             self._texts.append(text)
         if self._first is None and self._texts and self._texts[-1].strip():
@@ -195,8 +202,23 @@ class Reading:
             self._texts += [between.join(said)] if said else []
         elif said is not None:
             self._texts.append(said if type(said) is str else json.dumps(said, ensure_ascii=False))
-        if http.tool_calls and (calls := found_at(http.tool_calls, value)):
+        calls = http.tool_calls and found_at(http.tool_calls, value)
+        if http.reply and not self._texts:
+            self._has_other_words |= _has_words_elsewhere(value, http.reply, calls)
+        if calls:
+            if isinstance(calls, str) and isinstance(listed := parsed(calls), dict | list):
+                calls = listed
             self._calls += calls if isinstance(calls, list) else [calls]
+
+
+def _has_words_elsewhere(value: Any, path: str, calls: Any) -> bool:
+    """Ids and events' names are ASCII, with no spaces. A null at the path shows that it fits."""
+    values = list(values_in(value))
+    if any(each is None and path.rpartition(".")[2] == key for key, each in values):
+        return False
+    texts = {each for _, each in values if isinstance(each, str)}
+    texts -= {each for _, each in values_in(calls)}
+    return any(" " in text or not text.isascii() for text in texts)
 
 
 def _is_error(event: dict[str, Any]) -> bool:

@@ -6,7 +6,8 @@ from typing import Any
 from rolecall.base.text import storable
 from rolecall.spec.conversations import ToolCall
 
-_NAME = ("name", "toolName", "tool_name", "tool", "action", "type")
+# Beside a key that can only name the tool, `name` is one of its arguments.
+_NAME = ("toolName", "tool_name", "tool", "function", "action", "name", "type")
 _ARGUMENTS = ("arguments", "args", "input", "parameters", "params")
 
 
@@ -33,13 +34,16 @@ def joined(pieces: list[Any]) -> list[Any]:
 
 
 def _call(call: Any) -> ToolCall:
-    call = {"name": call} if isinstance(call, str) else call
+    call = {"name": call} if isinstance(call, str) and "{" not in call else call
     if not isinstance(call, dict):
         raise ValueError("not a tool call")
     function = call["function"] if isinstance(call.get("function"), dict) else call
-    named = next((key for key in _NAME if function.get(key)), "")
-    if not isinstance(name := function.get(named), str):
+    names = {key: name for key in _NAME if isinstance(name := function.get(key), str) and name}
+    if "name" in names and function.keys() & set(_ARGUMENTS):
+        names = {"name": names["name"]}
+    if not names:
         raise ValueError("a tool call with no name")
+    named, name = next(iter(names.items()))
     # An app's own action may have its arguments beside its name.
     beside = {key: value for key, value in function.items() if key not in (named, "id", "result")}
     arguments = next((function[key] for key in _ARGUMENTS if key in function), beside)

@@ -39,6 +39,8 @@ _BODY, _ADDRESS, _HEADER = (
     SandboxedEnvironment(undefined=StrictUndefined, keep_trailing_newline=True, finalize=written)
     for written in (_as_text, _in_address, _in_header)
 )
+# Other programs need this filter. Here it would encode a value twice.
+_ADDRESS.filters["urlencode"] = lambda value: value
 
 
 class AppRequest:

@@ -29,6 +29,8 @@ MOST_MEGABYTES = 10
 _SECONDS_AFTER_DONE = 2
 # Taking a shorter key out of a reply would garble it.
 _SHORTEST_KEY = 8
+# Once the key and the address have worked, these are about one message or one lost conversation.
+_ONCE_PROVEN = {403: Kind.REJECTED, 404: Kind.PASSING}
 _WAYS_OUT = {"stops.check_model": "stops.check_app_url", "stops.start_server": "stops.start_app"}
 
 
@@ -55,10 +57,12 @@ class App:
             kind = Kind.PASSING if self._has_matched else Kind.DENIED
             raise Fault(kind, mismatch.notice, Notice("stops.check_app_paths")) from None
         except Fault as fault:
+            if self._has_matched and fault.kind is Kind.DENIED:
+                fault.kind = _ONCE_PROVEN.get(fault.status or 0, fault.kind)
             if isinstance(fault.fix, Notice) and fault.fix.code in _WAYS_OUT:
                 fault.fix = Notice(_WAYS_OUT[fault.fix.code])
             raise
-        self._has_matched = True
+        self._has_matched |= bool(reply.content)
         return self._without_key(reply)
 
     async def close(self) -> None:
@@ -96,7 +100,7 @@ class App:
                 limit.reschedule(None)
                 with suppress(TimeoutError, aiohttp.ClientError):
                     await asyncio.wait_for(response.content.wait_eof(), _SECONDS_AFTER_DONE)
-        reply = reading.reply(ended, needs_done=self._ends_with_done)
+        reply = reading.reply(ended, needs_done=self._ends_with_done, has_matched=self._has_matched)
         self._ends_with_done |= reading.done_at is not None
         return reply
 
@@ -114,8 +118,9 @@ class App:
             cause = Notice("calls.unsendable", words=shown(str(error)))
             raise Fault(Kind.DENIED, cause, Notice("stops.check_app_paths")) from None
         # A redirect could take the key to another host, or deliver a message twice.
+        once = {"allow_redirects": False, "middlewares": (_never_again,)}
         sending = self._pools[url].request(
-            request.method, address, headers=headers, data=body, allow_redirects=False
+            request.method, address, headers=headers, data=body, **once
         )
         try:
             async with asyncio.timeout(call.model.timeout) as limit, sending as response:
@@ -138,6 +143,16 @@ class App:
             for call in reply.tool_calls
         )
         return replace(reply, content=reply.content.replace(key, HIDDEN), tool_calls=tuple(calls))
+
+
+async def _never_again(
+    request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
+) -> aiohttp.ClientResponse:
+    """On these errors aiohttp would send a GET or a PUT a second time."""
+    try:
+        return await send(request)
+    except (aiohttp.ClientOSError, aiohttp.ServerDisconnectedError) as error:
+        raise aiohttp.ClientConnectionError from error
 
 
 def _refusal(response: aiohttp.ClientResponse, text: str, call: Call) -> Fault:
