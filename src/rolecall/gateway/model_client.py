@@ -58,7 +58,7 @@ class ModelClient:
         self._requests = Rate(model.rpm and model.rpm / processes, burst=1)
         self._tokens = Rate(model.tpm and model.tpm / processes, burst=(model.tpm or 0) / 60)
         self.dialect = dialect.Dialect(model, replies)
-        self.reply_limits = ReplyLimits()
+        self.reply_limits = ReplyLimits(lambda: replies.pings(model.model))
         self._shapes_answered: set[tuple[str, ...]] = set()
         self._searches: Counter[tuple[str, ...]] = Counter()
         self._searching = asyncio.Lock()

@@ -75,7 +75,7 @@ class App:
             return self._handed_out.get(ours, {})
         async with self._answer(call, start.url, self._start, values) as (response, _):
             text = await _text_of(response)
-        ids = {}
+        ids: dict[str, Any] = {}
         for name, path in (("conversation_id", start.conversation_id), ("user_id", start.user_id)):
             if path and not isinstance(
                 ids.setdefault(name, found_at(path, parsed(text))), str | int
