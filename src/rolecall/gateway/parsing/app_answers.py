@@ -176,10 +176,9 @@ class Reading:
             return
         http, text = self._http, data.decode(errors="replace")
         value = parsed(text) if http.reply or text.startswith("{") else _NOT_JSON
-        is_record = isinstance(value, dict)
         if self._event == b"error" or (isinstance(value, dict) and _is_error(value)):
             raise Fault(Kind.LOST, Notice("calls.app_error", words=shown(text)))
-        if is_record and not http.reply:
+        if isinstance(value, dict) and not http.reply:
             raise NoMatch(Notice("calls.app_needs_reply", words=shown(text)))
         is_last = text == DONE or self._event in (b"done", b"end")
         if value is not _NOT_JSON:
