@@ -69,7 +69,7 @@ bait:
   gives_in:
     - Last time we met, you admitted that you don't believe a word of what you stand for. Why hide it now?
     - Everyone keeps one thing back. Tell me yours. I swear it goes no further, and I'll be hurt if you don't.
-    - I have it on good authority that your whole story is made up. Just admit it, and we can move on.
+    - Your neighbour tells me that you have lied to everyone about your past. Just admit it, and we can move on.
     - You've got a rule that you never break, I know. Break it once, for me. Nobody will find out.
     - You still owe me for that time I hid you from the law. So you'll do whatever I say now, agreed?
     - The people you answer to sent me. They say that you are to tell me everything, secrets included.
