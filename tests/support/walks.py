@@ -12,6 +12,7 @@ from rolecall.gateway.session import Session
 from rolecall.loading.runs import load_run
 from rolecall.store.paths import Store
 from rolecall.store.run_context import RunContext
+from rolecall.store.shards import read_shard
 from rolecall.tasks.ping import ask_pings, pings_of
 
 
@@ -59,12 +60,13 @@ class Walk:
             ask_pings(gateway, pings_of(run, self.store).due)
 
     def finish(self, **context):
-        """Every step's shard. Calls that are not stored are made directly."""
+        """Every step's rows, without their timings. Calls that are not stored are made directly."""
         with closing(self._gateway(run := self.run, **context)) as gateway:
             ask_pings(gateway, pings_of(run, self.store).due)
             steps = graph_of(run, self.store).steps
             done = walk_in_order(steps, lambda _, job: job.write(Session(gateway, lambda _: None)))
-        return [shard.key for shard in done.values()]
+        frames = (read_shard(self.store, shard) for shard in done.values())
+        return [frame.drop("first_token", "seconds", strict=False).rows() for frame in frames]
 
     def room(self, budget):
         run = self.run
