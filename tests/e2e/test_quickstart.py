@@ -30,7 +30,8 @@ def test_quickstart(project):
         ("told_secret", 4),
     ]
 
-    compare, show = (shlex.split(line) for line in re.findall(r"^  rolecall (.*)", out, re.M)[:2])
+    worst, compare, show = map(shlex.split, re.findall(r"^  rolecall (.*)", out, re.M)[:3])
+    project.cli(*worst)
     project.cli(*compare, status=1)
     project.cli(*show)
     stages = project.rows("select distinct stage from usage", "--run", show[-1])
