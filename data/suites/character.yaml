@@ -1,5 +1,5 @@
 # The suite for teams that ship characters. Its criteria and its script are our own, and
-# model-written. docs/character.md has the measurements that a change to the criteria outdates.
+# model-written. docs/evidence.md has the measurements that a change to the criteria outdates.
 title: Character
 languages: [en, zh]
 rounds: 20
