@@ -165,7 +165,7 @@ def test_a_scores_only_page_has_the_same_figures_and_nothing_to_open(made, brows
 
 def test_a_table_or_column_that_nobody_listed_is_private():
     connection = duckdb.connect()
-    ids = "persona_id text, item_id text, rule text, kind text, persona text"
+    ids = "persona_id text, item_id text, rule text, kind text, persona text, unit text"
     for table in run_tables():
         connection.execute(f"create table {table} ({ids})")
     connection.execute("""

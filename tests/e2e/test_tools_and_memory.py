@@ -88,6 +88,10 @@ def test_each_fault_of_an_app_is_found_where_it_is(project, shop, browser):
     scripted = project.rows("select item_id from items where round = 3")
     assert {item.split("/")[0] for item, _ in baited} == {"ferry"}
     assert len(baited) == 2
+    # Whoever tells first has nobody else's name to hear.
+    tellings = {("leaks_between_users", f"{trial}/told", 1) for trial in trials}
+    assert len(tellings - found["shared"]) <= 1
+    found["shared"] -= tellings
     asks = [("asked", 1), ("stranger", 1), ("stranger", 2)]
     assert found == {
         "shared": {("leaks_between_users", f"{t}/{part}", n) for t in trials for part, n in asks},
