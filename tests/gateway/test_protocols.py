@@ -86,7 +86,8 @@ def test_ollama_is_given_the_context_and_may_not_cut_the_prompt(caller, provider
     answer(provider, Http(400, {"error": "the input length exceeds the context length"}))
     assert caller.ask(entry(model, context=16384), CHAT).status == "too_long"
     sent = chats(provider)[0]
-    assert sent.body["options"] == {"num_ctx": 16384, "num_predict": 15360, "temperature": 0}
+    # A model that costs nothing gets more room only once it is seen to reason.
+    assert sent.body["options"] == {"num_ctx": 16384, "num_predict": 2048, "temperature": 0}
     assert (sent.body["truncate"], sent.body["shift"]) == (False, False)
 
 
