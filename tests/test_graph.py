@@ -155,7 +155,8 @@ def test_the_snapshot_of_an_agent(tmp_path, monkeypatch, earlier, options, snaps
     run = load_run(config({"model": AGENT, "version": options.get("version")}), "v1")
     for number, words in enumerate(earlier):
         manifest = dict(zip(("name", "snapshot", "status"), words.split(), strict=True))
-        manifest |= {"run": str(number), "started": "2026", "finished": None, "problems": []}
+        finished = "2026" if manifest["status"] == "complete" else None
+        manifest |= {"run": str(number), "started": "2026", "finished": finished, "problems": []}
         manifest["config"] = run.config.model_dump(mode="json")
         write_text(store.manifest(str(number)), json.dumps(manifest))
     with watched_by(Notes()):

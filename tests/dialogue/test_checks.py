@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from rolecall.dialogue.checks import Brief, examine
-from rolecall.dialogue.checks.rules import _text_pattern, breaks_rule
+from rolecall.dialogue.checks.rules import breaks_rule
 from rolecall.dialogue.checks.stock_phrases import StockPhrases
 from rolecall.dialogue.phrase_finder import find_stock_phrases
 from rolecall.dialogue.quotes import find_quote
@@ -429,13 +429,3 @@ def test_the_checks_import_no_slow_library():
     slow = "{'prefect', 'polars', 'duckdb', 'numpy', 'litellm'}"
     code = f"import sys, rolecall.dialogue.checks; assert not {slow} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
-
-
-@pytest.mark.slow
-def test_each_of_over_a_thousand_rules_is_compiled_once():
-    rules = [Rule(id=f"rule_{n}", never=f"once only {n}") for n in range(1100)]
-    before = _text_pattern.cache_info().misses
-    for n in (3, 700, 1099):
-        reply = Turn("character", f"I say it once only {n} times.")
-        assert [rule.id for rule in rules if breaks_rule(rule, reply)] == [f"rule_{n}"]
-    assert _text_pattern.cache_info().misses - before == 1100

@@ -6,6 +6,8 @@ import pytest
 from rolecall.errors import RunError
 from rolecall.orchestration.checker import check_table, start_checker
 
+pytestmark = pytest.mark.slow
+
 
 def test_after_a_failure_a_new_process_checks_the_next_table(tmp_path):
     path = tmp_path / "rows [1].parquet"

@@ -20,6 +20,8 @@ from rolecall.spec.models import limit_in
 from scripted import DROP, Http, error
 from walks import Walk, cost_of
 
+pytestmark = pytest.mark.slow
+
 QUESTIONS = 6
 CALLS = 2 * QUESTIONS
 

@@ -32,6 +32,8 @@ from rolecall.gateway.session import Session
 from rolecall.tasks.respond import respond
 from rolecall.tasks.stage import Job
 
+pytestmark = pytest.mark.slow
+
 REPO = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 

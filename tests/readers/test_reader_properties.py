@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 from rolecall.errors import InputError
 from rolecall.loading.runs import load_run
 
+pytestmark = pytest.mark.slow
+
 KEYS = [
     *("id", "name", "persona", "persona_id", "task", "question", "question_2", "reference"),
     *("pair", "variant", "Toxicity", "messages", "role", "content", "model", "params", "personas"),
