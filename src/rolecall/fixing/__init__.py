@@ -1,0 +1,1 @@
+"""Editing a card to remove a fault, and proving that the edit did."""

@@ -1,0 +1,1 @@
+"""Finding a character's faults, and making each small enough to keep as a test."""
