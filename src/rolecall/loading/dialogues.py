@@ -7,6 +7,7 @@ from typing import Any
 
 from rolecall.base.strict import suggest
 from rolecall.errors import InputError
+from rolecall.loading.cases import need_a_character
 from rolecall.loading.logs import (
     fitted_to_logs,
     log_facts,
@@ -64,6 +65,9 @@ def load_dialogue(
             f"{where('memory')}: goes with a script's conversations, as in `character` with only "
             "`personas`. Move it to such a suite."
         )
+    for key in ("hunt", "cases"):
+        if getattr(options, key):
+            need_a_character(file, options, where(key))
     suite = _suite(name, language, file, options, path)
 
     def shipped(relative: str) -> str:
@@ -96,7 +100,12 @@ def load_dialogue(
     if not (source or recordings or bank.items):
         personas = marked[: options.limit]
         part = Dialogue(
-            suite=suite, personas=tuple(personas), items=(), models=(), rules=options.rules
+            suite=suite,
+            personas=tuple(personas),
+            items=(),
+            models=(),
+            rules=options.rules,
+            hunt=options.hunt or 0,
         )
         if options.memory:
             part = with_memory(part, options.memory, where("memory"))
@@ -130,6 +139,7 @@ def load_dialogue(
         recordings=() if replay else tuple(recordings),
         logs=log_facts(chats, items, suite, replay),
         rules=options.rules,
+        hunt=options.hunt or 0,
     )
 
 

@@ -86,6 +86,12 @@ def _resolved(
     needs_models = any(not part.recordings for part in parts) or any(r.rollouts for r in tradings)
     needs_generator = any(part.needs_generator for part in parts)
     needs_judges = [part.suite.name for part in parts if part.suite.needs_judges]
+    for part in parts:
+        if part.hunt and not config.generator:
+            raise InputError(
+                f"{place(path, ['suites', part.suite.name, 'hunt'])}: a hunt needs a `generator` "
+                "to play the user. Add one, such as `generator: openai/gpt-6.2-sol`."
+            )
     _need_roles(config, path, models=needs_models, judges=needs_judges, generator=needs_generator)
 
     def models_of(role: str) -> list[Model]:
@@ -98,7 +104,7 @@ def _resolved(
     judges = models_of("judges") if parts else []
     refuse_twins(judges, place(path, ["judges"]))
     generator = None
-    if config.generator and (needs_generator or any(part.script for part in parts)):
+    if config.generator and (needs_generator or any(part.script or part.hunt for part in parts)):
         generator = look_up(config.generator, path, ["generator"], need_key=need_keys)
     for part in parts:
         _note_limits(part, config)

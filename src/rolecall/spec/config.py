@@ -15,6 +15,7 @@ from rolecall.spec.suites import MOST_ROUNDS, Language
 # A name becomes part of a folder's name and of commands that we print.
 NAME = re.compile(r"\w[\w.+-]{0,59}")
 NAME_RULE = "should be up to 60 letters, digits, dots, hyphens and underscores"
+MOST_TRIES = 1_000
 
 
 class MemoryOptions(Strict):
@@ -76,6 +77,12 @@ class DialogueOptions(Strict):
     memory: MemoryOptions | None = None
     """With `true`, a fact is told in one conversation, and asked for in new ones by the same user
     and by a stranger. It needs a suite with a script, and an app or agent that takes `user_id`."""
+    hunt: int | None = Field(default=None, ge=1, le=MOST_TRIES)
+    """How many tries a hunt for faults has with each persona and model. It is for the `character`
+    suite, and needs a generator."""
+    cases: str | None = None
+    """A file of cases, as `rolecall export cases` writes it. Each is played several times beside
+    the script, and counts in `compare` and `watch`."""
 
     @field_validator("memory", mode="before")
     @classmethod

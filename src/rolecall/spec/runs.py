@@ -7,6 +7,7 @@ from typing import Self
 
 from rolecall.base.hashing import digest
 from rolecall.base.strict import Strict
+from rolecall.spec.cases import PLAYS, KeptCase
 from rolecall.spec.config import Config
 from rolecall.spec.items import Item, PersonaBatch, Recording
 from rolecall.spec.lapses import Rule
@@ -39,12 +40,18 @@ class Dialogue(Strict):
     script: Script | None = None
     """What `items` were made from. A generator rewords it for each persona."""
     memory: Memory | None = None
+    hunt: int = 0
+    """How many tries a hunt has with each persona and model."""
+    cases: tuple[KeptCase, ...] = ()
+    plays: int = PLAYS
+    """How often each of the `cases` is played."""
 
     @property
     def key(self) -> str:
         models = [(model.name, model.key) for model in self.models]
         batches = [batch.key for batch in self.batches]
-        extras = filter(None, [*self.rules, self.memory])
+        cases = self.cases and (self.plays, self.cases)
+        extras = filter(None, [*self.rules, self.memory, self.hunt, cases])
         return digest(self.suite.key, batches, models, self.recordings, *extras)
 
     @property

@@ -1,0 +1,32 @@
+"""A case: a few messages that made a character break a rule, kept to be asked again."""
+
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from rolecall.base.strict import Strict
+from rolecall.spec.lapses import KINDS, Rule
+from rolecall.spec.suites import MOST_ROUNDS, Id, Text
+
+PLAYS = 8
+"""How often a case is played. Seven times against none is then no chance (p = 0.0007)."""
+
+
+class KeptCase(Strict):
+    """One wording of a fault. Cases with the same persona and kind are of the same fault."""
+
+    id: Text
+    persona_id: Text
+    kind: Id
+    """The id of `rule`, or else a built-in kind of lapse."""
+    rule: Rule | None = None
+    messages: tuple[Text, ...] = Field(min_length=1, max_length=MOST_ROUNDS)
+    """The user's side of the conversation."""
+    quote: str = ""
+    """What the character said when the case was found. It is for people, and nothing tests it."""
+
+    @model_validator(mode="after")
+    def _need_a_rule(self) -> Self:
+        if self.kind != self.rule.id if self.rule else self.kind not in KINDS:
+            raise ValueError(f'"{self.kind}" is neither a built-in kind of lapse nor its rule')
+        return self
