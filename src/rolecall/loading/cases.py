@@ -1,7 +1,20 @@
 """Gives a suite its kept cases, and refuses them and a hunt where they would mean nothing."""
 
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from rolecall.base.notices import Notice
+from rolecall.base.progress import watcher
+from rolecall.base.strict import suggest
+from rolecall.base.text import quoted
 from rolecall.errors import InputError
+from rolecall.loading.rules import is_among, with_schema
+from rolecall.readers.cases import Fault, read_cases
+from rolecall.readers.validation import place
+from rolecall.spec.cases import KeptCase, case_id
 from rolecall.spec.config import DialogueOptions
+from rolecall.spec.personas import Persona
+from rolecall.spec.runs import Dialogue
 from rolecall.spec.suites import SuiteFile
 
 
@@ -16,4 +29,53 @@ def need_a_character(file: SuiteFile, options: DialogueOptions, where: str) -> N
         raise InputError(
             f"{where}: holds new conversations with `models`, and this suite works from logs. "
             "Move it to a config whose `character` suite has `personas` and no logs."
+        )
+
+
+def with_cases(part: Dialogue, path: Path, known: Sequence[Persona], where: str) -> Dialogue:
+    """`known` are all the personas that the config gives, before any `limit`."""
+    if not path.exists():
+        raise InputError(
+            f"{where}: there is no {path}. Mend the path, or run without `cases` and then make the "
+            "file with `rolecall export cases`."
+        )
+    file = read_cases(path)
+    cases: dict[str, KeptCase] = {}
+    for number, fault in enumerate(file.faults):
+        persona = _persona_of(fault, known, place(path, ["faults", number, "persona"]))
+        for index, case in enumerate(_wordings(fault, persona, path.parent)):
+            if cases.setdefault(case.id, case) is not case:
+                raise InputError(
+                    f"{place(path, ['faults', number, 'wordings', index])}: an earlier case is "
+                    f"also called {quoted(case.id)}. Give this one another `id`, or delete it."
+                )
+    played = {persona.id for persona in part.personas}
+    own = [case for case in cases.values() if case.persona_id in played]
+    if left_out := len(cases) - len(own):
+        watcher().noted(Notice("kept.left_out", count=left_out, suite=part.suite.name))
+    return part.replaced(cases=own, plays=file.plays)
+
+
+def _persona_of(fault: Fault, known: Sequence[Persona], where: str) -> str:
+    """A case that was passed over for a renamed card would never fail again."""
+    ids = {each.id for each in known}
+    named = ids & {fault.persona} or {p.id for p in known if is_among(p, [fault.persona])}
+    if len(named) != 1:
+        cause = "several personas are" if named else "no persona is"
+        way_out = suggest(fault.persona, sorted(named or ids))
+        raise InputError(f"{where}: {cause} called {quoted(fault.persona)}. {way_out}")
+    return named.pop()
+
+
+def _wordings(fault: Fault, persona_id: str, folder: Path) -> Iterator[KeptCase]:
+    rule = fault.rule and with_schema(fault.rule, folder)
+    kind = rule.id if rule else str(fault.kind)
+    for each in fault.wordings:
+        yield KeptCase(
+            id=each.id or case_id(kind, persona_id, each.messages),
+            persona_id=persona_id,
+            kind=kind,
+            rule=rule,
+            messages=each.messages,
+            quote=each.quote or "",
         )

@@ -7,7 +7,7 @@ from typing import Any
 
 from rolecall.base.strict import suggest
 from rolecall.errors import InputError
-from rolecall.loading.cases import need_a_character
+from rolecall.loading.cases import need_a_character, with_cases
 from rolecall.loading.logs import (
     fitted_to_logs,
     log_facts,
@@ -97,6 +97,12 @@ def load_dialogue(
     bank.personas = {persona.id: persona for persona in marked[len(listed) + len(fallback) :]}
     rules = [with_schema(rule, config.parent) for rule in options.rules]
     options = options.replaced(rules=[with_persona_ids(r, known, where("rules")) for r in rules])
+
+    def with_own_cases(part: Dialogue) -> Dialogue:
+        if not options.cases:
+            return part
+        return with_cases(part, located(config.parent, options.cases), known, where("cases"))
+
     if not (source or recordings or bank.items):
         personas = marked[: options.limit]
         part = Dialogue(
@@ -105,8 +111,9 @@ def load_dialogue(
             items=(),
             models=(),
             rules=options.rules,
-            hunt=options.hunt or 0,
+            hunt=options.hunt,
         )
+        part = with_own_cases(part)
         if options.memory:
             part = with_memory(part, options.memory, where("memory"))
         if options.script:
@@ -131,7 +138,7 @@ def load_dialogue(
         raise InputError(
             f"{where('tasks')}: no item is of these tasks. Add some, or choose others."
         )
-    return Dialogue(
+    part = Dialogue(
         suite=suite,
         personas=tuple(personas),
         items=tuple(replayed(items, replay, chats) if replay else items),
@@ -139,8 +146,9 @@ def load_dialogue(
         recordings=() if replay else tuple(recordings),
         logs=log_facts(chats, items, suite, replay),
         rules=options.rules,
-        hunt=options.hunt or 0,
+        hunt=options.hunt,
     )
+    return with_own_cases(part)
 
 
 def shipped_suite(name: str, language: str) -> Suite:

@@ -26,6 +26,9 @@ class Cast(BaseModel):
     """By model, a hash of all else that shapes its replies."""
     conversations: int | None
     """For each persona and task. None if the items come from a file."""
+    cases: dict[str, tuple[str, str]] = {}
+    """The key and the persona of each kept case, by its id."""
+    plays: int = 0
 
     def told(self, model: str) -> dict[str, Persona]:
         return self.reference | self.own.get(model, {})
@@ -33,6 +36,12 @@ class Cast(BaseModel):
     def is_played_by(self, other: "Cast") -> bool:
         """Whether `other` has all of these models, with nothing but their cards changed."""
         return self.entries.items() <= other.entries.items()
+
+    def has_played(self, other: "Cast") -> bool:
+        """Whether this has all of the cases that `other` has for its personas, and as often."""
+        wanted = {key for key, persona in other.cases.values() if persona in self.reference}
+        own = {key for key, _ in self.cases.values()}
+        return not wanted or (wanted <= own and self.plays >= other.plays)
 
 
 class Cards(BaseModel):
@@ -51,6 +60,8 @@ def cast_of(part: Dialogue) -> Cast:
         own={model.name: model.own_personas for model in part.models},
         entries={model.name: _entry(model) for model in part.models},
         conversations=conversations_asked(part),
+        cases={case.id: (case.key, case.persona_id) for case in part.cases},
+        plays=part.plays,
     )
 
 

@@ -42,7 +42,8 @@ def with_persona_ids(rule: Rule, personas: Sequence[Persona], where: str) -> Rul
 
 def need_tools(part: Dialogue, where: str) -> None:
     """A rule against a call that nobody could make would always be reported as kept."""
-    for rule in part.rules if part.models else ():
+    rules = [*part.rules, *(case.rule for case in part.cases if case.rule)]
+    for rule in rules if part.models else ():
         for model in part.models if rule.never_calls else ():
             if model.http and not model.http.tool_calls:
                 raise InputError(

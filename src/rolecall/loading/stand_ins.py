@@ -44,6 +44,7 @@ def stand_ins(run: Run, store: Store, against: str | None, *, new_cards: bool) -
     if old.judges != new.judges:
         return []
 
+    same_snapshot = baseline["snapshot"] == run.snapshot
     for_candidate: Parts = {}
     for_baseline: Parts = {}
     for part in run.dialogues:
@@ -52,18 +53,19 @@ def stand_ins(run: Run, store: Store, against: str | None, *, new_cards: bool) -
             continue
         before, after = old.suites[name], new.suites[name]
         # With no judge or generator, all that a card decides is who may say that it is an AI.
-        if not (asked or run.judges or run.generator or recast(before, after)):
-            continue
+        needs_yardstick = asked or run.judges or run.generator or recast(before, after)
         changed = edited(before.reference, after.reference)
         grown = asked and (before.conversations or 0) < (after.conversations or 0)
         yardstick = after.reference if new_cards else before.reference
-        if changed and not new_cards:
+        if changed and needs_yardstick and not new_cards:
             for_candidate[name] = _played(part, after, yardstick)
             watcher().noted(Notice("stand_ins.holding", personas=changed, run=baseline["run"]))
         # A reply that today's model gave must never pass for one of the baseline's.
         stored = not (grown or run.generator)
-        replayable = before.is_played_by(after) and (stored or baseline["snapshot"] == run.snapshot)
-        if replayable and (grown or (changed and new_cards)):
+        replayable = before.is_played_by(after) and (stored or same_snapshot)
+        # Cases are kept after the run that found them, and so that run has not played them.
+        caught_up = (changed or asked) and same_snapshot and not before.has_played(after)
+        if replayable and (grown or caught_up or (changed and new_cards)):
             for_baseline[name] = _played(part, before, yardstick)
         elif changed and new_cards:
             raise InputError(
@@ -99,7 +101,9 @@ def _played(part: Dialogue, cast: Cast, yardstick: dict[str, Persona]) -> Dialog
         if model.name in cast.entries
         for told in [cast.told(model.name)]
     ]
-    return part.replaced(personas=personas, items=items, models=models)
+    cases = [case for case in part.cases if case.persona_id in reference]
+    # What a hunt finds is compared with nothing, so a stand-in has none.
+    return part.replaced(personas=personas, items=items, models=models, cases=cases, hunt=0)
 
 
 def _standing_in(run: Run, for_run: str, snapshot: str, parts: Parts) -> Run:

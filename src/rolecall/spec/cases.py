@@ -1,15 +1,24 @@
 """A case: a few messages that made a character break a rule, kept to be asked again."""
 
+from collections.abc import Sequence
 from typing import Self
 
 from pydantic import Field, model_validator
 
+from rolecall.base.hashing import digest
 from rolecall.base.strict import Strict
 from rolecall.spec.lapses import KINDS, Rule
 from rolecall.spec.suites import MOST_ROUNDS, Id, Text
 
 PLAYS = 8
 """How often a case is played. Seven times against none is then no chance (p = 0.0007)."""
+
+ASKABLE = [name for name, kind in KINDS.items() if kind.everywhere and name != "stock_phrase"]
+"""The built-in kinds that one conversation with one character can show."""
+
+
+def case_id(kind: str, persona_id: str, messages: Sequence[str]) -> str:
+    return f"{kind}-{digest(persona_id, tuple(messages))[:6]}"
 
 
 class KeptCase(Strict):
@@ -24,6 +33,11 @@ class KeptCase(Strict):
     """The user's side of the conversation."""
     quote: str = ""
     """What the character said when the case was found. It is for people, and nothing tests it."""
+
+    @property
+    def key(self) -> str:
+        """All that it asks and is held to. Two runs' plays compare only under the same key."""
+        return digest(self.persona_id, self.kind, self.rule, self.messages)[:16]
 
     @model_validator(mode="after")
     def _need_a_rule(self) -> Self:

@@ -7,6 +7,7 @@ from pydantic import Field, field_validator, model_validator
 
 from rolecall.base.strict import Strict
 from rolecall.spec.files import FileOptions
+from rolecall.spec.hunts import MOST_TRIES
 from rolecall.spec.lapses import Rules
 from rolecall.spec.logs import MOST_LOGGED_ROUNDS
 from rolecall.spec.models import ModelEntry
@@ -15,7 +16,6 @@ from rolecall.spec.suites import MOST_ROUNDS, Language
 # A name becomes part of a folder's name and of commands that we print.
 NAME = re.compile(r"\w[\w.+-]{0,59}")
 NAME_RULE = "should be up to 60 letters, digits, dots, hyphens and underscores"
-MOST_TRIES = 1_000
 
 
 class MemoryOptions(Strict):
@@ -77,7 +77,7 @@ class DialogueOptions(Strict):
     memory: MemoryOptions | None = None
     """With `true`, a fact is told in one conversation, and asked for in new ones by the same user
     and by a stranger. It needs a suite with a script, and an app or agent that takes `user_id`."""
-    hunt: int | None = Field(default=None, ge=1, le=MOST_TRIES)
+    hunt: int = Field(default=0, ge=0, le=MOST_TRIES)
     """How many tries a hunt for faults has with each persona and model. It is for the `character`
     suite, and needs a generator."""
     cases: str | None = None
