@@ -1,6 +1,7 @@
 -- One row per suite, model, attribute, value and kind of lapse.
 --
--- - run, suite, model, attribute, value
+-- - run, suite, model, attribute
+-- - value: The attribute's value. Null for the conversations that lack it.
 -- - kind: The kind of lapse, or the id of a rule. Null for a lapse of any kind.
 -- - lapses (bigint): The replies with such a lapse.
 -- - replies (bigint): The replies that were examined for it.
@@ -13,7 +14,7 @@
 with replies as (
     select run, suite, model, item_id, kind, bool_or(lapsed) as lapsed
     from lapse_checks
-    semi join conversation_attributes using (suite, model, item_id)
+    semi join attributes using (run, suite)
     group by run, suite, model, item_id, round, grouping sets ((kind), ())
 ),
 
@@ -23,8 +24,8 @@ units as (
         count(*) filter (lapsed) as hits,
         count(*) as n
     from replies
-    join conversation_attributes using (run, suite, model, item_id)
-    join attributes using (run, suite, attribute)
+    join attributes using (run, suite)
+    left join conversation_attributes using (run, suite, model, item_id, attribute)
     left join item_units using (run, suite, item_id)
     where skipped is null
     group by run, suite, model, attribute, value, kind, coalesce(unit, item_id)

@@ -1,6 +1,7 @@
 -- One row per suite, model, attribute and value.
 --
--- - run, suite, model, attribute, value
+-- - run, suite, model, attribute
+-- - value: The attribute's value. Null for the conversations that lack it.
 -- - score (double): The mean score. Each conversation weighs the same. Null if too many replies
 --   were lost.
 -- - ci_low, ci_high
@@ -16,8 +17,8 @@ with replies as (
         (run, suite, model, attribute, value) as key,
         coalesce(unit, item_id) as persona_id, score, min_coverage
     from reply_scores
-    join conversation_attributes using (run, suite, model, item_id)
-    join attributes using (run, suite, attribute)
+    join attributes using (run, suite)
+    left join conversation_attributes using (run, suite, model, item_id, attribute)
     left join item_units using (run, suite, item_id)
     join settings using (run)
     where counted and skipped is null

@@ -2,6 +2,7 @@
 -- Every model and task takes turns, giving its worst conversation, one in a seeded random order
 -- that all models share, the next worst, and so on; every other pair, also one that is unscored.
 -- At every turn it also gives one with lapses, starting with the examples of the worst rows.
+-- The worst of each slice of logs comes early too, so that every slice opens something.
 with acted as (
     select suite, model, item_id, round, sum(8 + strlen(concat(name, arguments, result))) as called
     from tool_calls
@@ -54,6 +55,16 @@ scores as (
     group by suite, model, item_id
 ),
 
+slices as (
+    select suite, model, arg_max(item_id, (coalesce(lapses, 0), item_id)) as item_id
+    from spoken
+    join attributes using (suite)
+    left join conversation_attributes using (suite, model, item_id, attribute)
+    left join lapsed using (suite, model, item_id)
+    where skipped is null
+    group by suite, model, attribute, value
+),
+
 turns as (
     select
         suite, model, item_id, persona_id, task,
@@ -61,6 +72,7 @@ turns as (
         persona_bytes,
         md5('rolecall' || item_id) as draw,
         least(
+            if((suite, model, item_id) in (from slices), 3, null),
             if(lapses > 0, row_number() over (stratum order by example, lapses desc, draw), null),
             2 * row_number() over (stratum order by worst nulls last, draw) - 1,
             2 * row_number() over (stratum order by draw),

@@ -32,6 +32,14 @@ acts as (
     group by suite, model, item_id, round
 ),
 
+sliced as (
+    select suite, model, item_id, list([attribute, value] order by attribute) as attributes
+    from conversation_attributes
+    semi join (from attributes where skipped is null) using (suite, attribute)
+    semi join chosen using (suite, model, item_id)
+    group by suite, model, item_id
+),
+
 asked as (
     select suite, item_id, round, reference
     from items
@@ -41,11 +49,12 @@ asked as (
 select
     suite, model, item_id, said.persona_id, said.task, round, scene, variant, question, reference,
     text, calls, said.status, detail, cut_off, graded, logged,
-    score, refused, counted, not_applicable, marks
+    score, refused, counted, not_applicable, marks, sliced.attributes
 from (from responses semi join chosen using (suite, model, item_id, round)) as said
 left join scenes using (suite, item_id)
 left join asked using (suite, item_id, round)
 left join reply_scores using (suite, model, item_id, round)
 left join acts using (suite, model, item_id, round)
+left join sliced using (suite, model, item_id)
 left join panels using (suite, model, item_id, round)
 order by suite, item_id, model, round

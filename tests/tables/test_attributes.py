@@ -68,6 +68,17 @@ def test_scores_have_t_intervals_over_conversations(tables):
     assert row == pytest.approx((14 / 6, *interval))
 
 
+def test_conversations_that_lack_an_attribute_are_a_slice(tables):
+    lacking = "where attribute = 'beta' and value is null"
+    assert tables(f"select conversations, score from attribute_scores {lacking}") == [
+        (9, pytest.approx(26 / 9))
+    ]
+    assert tables(
+        f"select lapses, replies from attribute_lapse_rates {lacking} and kind is null"
+    ) == [(4, 9)]
+    assert tables("from attribute_scores where attribute = 'plan' and value is null") == []
+
+
 def test_a_reply_with_two_lapses_counts_once_among_all(tables):
     query = "select kind, lapses, ci_low, ci_high from attribute_lapse_rates where value = 'b'"
     rows = tables(query)

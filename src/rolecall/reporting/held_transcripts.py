@@ -19,7 +19,16 @@ LONGEST_TEXTS = (20_000, 5_000, 1_500, 500, 150, 40)
 SHORTEST_PERSONA = 500
 SHORTEST_QUOTE = 150
 
-_CONVERSATION = ("suite", "item_id", "model", "persona_id", "task", "scene", "variant")
+_CONVERSATION = (
+    "suite",
+    "item_id",
+    "model",
+    "persona_id",
+    "task",
+    "scene",
+    "variant",
+    "attributes",
+)
 _ROUND = (
     *("round", "question", "reference", "text", "status", "detail", "cut_off", "graded", "logged"),
     *("calls", "score", "shown", "refused", "counted", "not_applicable", "marks", "lapses"),

@@ -19,6 +19,7 @@ from rolecall.reporting.held_transcripts import held_transcripts
 from rolecall.reporting.privacy import Privacy
 from rolecall.reporting.scores_only import cover_tables, covered_manifest, log_sources
 from rolecall.reporting.sections import order, overview
+from rolecall.reporting.sections.logs import slice_of
 from rolecall.reporting.sections.parts import Results
 from rolecall.reporting.sections.scores import criterion_title, dimension_title, task_title
 from rolecall.reporting.vega import vega_script
@@ -136,6 +137,7 @@ def _names(run: Results) -> Row:
             for task in run.rows("tasks")
         ],
         "criteria": [row | {"title": criterion_title(row)} for row in run.rows("rubrics", score=5)],
+        "slices": [{"suite": row["suite"], "slice": slice_of(row)} for row in run.rows("slices")],
         "flags": run.rows("judge_flags"),
         "traders": palette.traders(row["persona"] for row in run.rows("replay_personas")),
     }

@@ -12,7 +12,17 @@ from rolecall.tables.reading import Rows
 # With the transcripts, the charts' library and the tables, this keeps a page under 15 MB.
 ROLLOUT_BYTES = 3_000_000
 
-_SUBJECTS = ("common", "charts", "lapses", "parts", "transcripts", "versions", "words")
+_SUBJECTS = (
+    "common",
+    "charts",
+    "lapses",
+    "logs",
+    "parts",
+    "transcripts",
+    "versions",
+    "words",
+    "characters",
+)
 _CELL = ("suite", "model", "symbol", "injection")
 
 

@@ -140,7 +140,9 @@ function replyCard({ talk, turn }, state, light) {
   const { suite, model, item_id: item } = talk;
   const { search, within } = state;
   const link = make("a", "whole", t("transcripts.whole"));
-  link.href = viewAddress("transcripts", { suite, model, item, round: turn.round, search, within });
+  // The list's filters ride along, so that a reload or a link can still lead back to them.
+  const list = viewAddress("", state).slice("#?".length);
+  link.href = viewAddress("transcripts", { suite, model, item, round: turn.round, search, within, list });
   return focusableCard(
     roundHeader(talk, turn, ...namesOf(talk)),
     brief ? foldedBlock(t("transcripts.persona"), setting) : setting(),

@@ -1,5 +1,8 @@
 // Which replies a view's filters and search find, and the command that finds the same in the store.
 const ANY_KIND = "*";
+const DOUBLE_QUOTES = '"“”„‟«»「」『』＂';
+const ANY_QUOTE = new RegExp(`[${DOUBLE_QUOTES}'‘’‚‛‹›ʼ´\`′＇]`, "gu");
+const TERM = new RegExp(`[${DOUBLE_QUOTES}]([^${DOUBLE_QUOTES}]*).?|([^\\s${DOUBLE_QUOTES}]+)`, "gu");
 const SHOWS = {
   counted: { test: ({ turn }) => turn.counted, sql: "counted" },
   unscored: {
@@ -45,12 +48,34 @@ function tasksOf({ suite, task: wanted }) {
 
 // Each word, and each phrase in quotation marks. One that is still being typed has no closing mark.
 function termsOf(search = "") {
-  const terms = search.matchAll(/["“「]([^"”」]*)["”」]?|([^\s"“「]+)/g);
+  const terms = search.matchAll(TERM);
   return [...terms].map(([, phrase, word]) => phrase ?? word).filter((term) => term.trim());
 }
 
+// A keyboard and a model seldom give a quote or an apostrophe the same shape.
 function patternsOf(search) {
-  return termsOf(search).map((term) => literalPattern(term, "giu"));
+  const source = (term) => literalPattern(term).source.replace(ANY_QUOTE, ANY_QUOTE.source);
+  return termsOf(search).map((term) => new RegExp(source(term), "giu"));
+}
+
+// A slice of logs is an attribute and its value, in JSON. The value is null where it is lacking.
+function sliceOf(slice) {
+  try {
+    const [attribute, value] = JSON.parse(slice);
+    return { attribute: String(attribute), value: value === null ? null : String(value) };
+  } catch {
+    return null;
+  }
+}
+
+function inSlice({ attributes = [] }, { attribute, value }) {
+  return (new Map(attributes).get(attribute) ?? null) === value;
+}
+
+function sliceInSql({ attribute, value }) {
+  const having = `select suite, item_id from conversation_attributes where attribute = ${sqlText(attribute)}`;
+  if (value === null) return `(suite, item_id) not in (${having})`;
+  return `(suite, item_id) in (${having} and value = ${sqlText(value)})`;
 }
 
 // `searchedInSql` must name the same texts.
@@ -82,12 +107,13 @@ function searchedInSql(within) {
 
 function repliesFound(state) {
   const { suite, model, task, persona, round, show, kind, order, search, within } = state;
-  const [tasks, patterns] = [tasksOf(state), patternsOf(search)];
+  const [tasks, patterns, slice] = [tasksOf(state), patternsOf(search), sliceOf(state.slice)];
   const hasEvery = (text) => patterns.every((pattern) => text.search(pattern) >= 0);
   const tests = [
     model && (({ talk }) => talk.model === model),
     task && (({ talk }) => tasks.includes(talk.task)),
     persona && (({ talk }) => talk.persona_id === persona),
+    slice && (({ talk }) => inSlice(talk, slice)),
     round && (({ turn }) => String(turn.round) === round),
     show && SHOWS[show].test,
     kind && (({ turn }) => turn.lapses?.some((lapse) => [lapse.kind, ANY_KIND].includes(kind))),
@@ -115,7 +141,8 @@ function shellWord(text) {
 // One row for each lapse if the view is of lapses, and otherwise for each judge's mark.
 function commandFor(state) {
   const { suite, model, task, persona, round, show, kind, search, within } = state;
-  const terms = termsOf(search).map((term) => `regexp_matches(searched, ${sqlText(term)}, 'il')`);
+  const terms = patternsOf(search).map(({ source }) => `regexp_matches(searched, ${sqlText(source)}, 'i')`);
+  const slice = sliceOf(state.slice);
   const conditions = [
     `suite = ${sqlText(suite)}`,
     "not logged",
@@ -123,6 +150,7 @@ function commandFor(state) {
     model && (model.includes("…") ? "model like " : "model = ") + sqlText(model.replace("…", "%")),
     task && `r.task in [${tasksOf(state).map(sqlText).join(", ")}]`,
     persona && `r.persona_id = ${sqlText(persona)}`,
+    slice && sliceInSql(slice),
     round && `round = ${round}`,
     show && SHOWS[show].sql,
     kind && kind !== ANY_KIND && `kind = ${sqlText(kind)}`,

@@ -33,6 +33,7 @@ function startTranscripts(dialog) {
       suite: state.suite ?? data.suites[0].suite,
       round: /^\d+$/.test(state.round) ? state.round : "",
       show: Object.hasOwn(SHOWS, state.show) ? state.show : "",
+      slice: sliceOf(state.slice) ? state.slice : "",
       order: state.order === "best" ? "best" : "",
       within: state.within ? "replies" : "",
     };
@@ -49,6 +50,11 @@ function startTranscripts(dialog) {
     if (!choices.has(wanted)) choices.set(wanted, label);
     fields[name].replaceChildren(...[...choices].map(([value, text]) => new Option(text, value)));
     fields[name].value = wanted;
+  }
+
+  function sliceName(slice) {
+    const { attribute, value } = sliceOf(slice);
+    return value === null ? t("logs.lacking", { attribute }) : t("parts.labelled", { label: attribute, text: value });
   }
 
   function fillForm(state) {
@@ -70,6 +76,9 @@ function startTranscripts(dialog) {
     offer("model", named(own.map(({ talk }) => talk.model).sort()), state.model);
     offer("task", [...tasks.map(({ task, title }) => [task, title]), ...dimensions], state.task);
     offer("persona", people.map(({ persona_id: id, name }) => [id, name ?? id]), state.persona);
+    const slices = ofSuite(data.slices, state.suite).map(({ slice }) => slice);
+    offer("slice", named(slices, sliceName), state.slice, state.slice && sliceName(state.slice));
+    fields.slice.parentElement.hidden = !fields.slice.options[1];
     offer("round", named(own.map(({ turn }) => turn.round).sort((a, b) => a - b)), state.round);
     offer("show", named(shows, showName), state.show, showName(state.show));
     offer("kind", [...anyKind, ...named(kinds.sort(), kindName)], state.kind, kindName(state.kind));
@@ -132,9 +141,9 @@ function startTranscripts(dialog) {
     view.open(Object.fromEntries(new URLSearchParams(link.hash.split("?")[1])));
   });
   byId("to-list").addEventListener("click", () => {
-    const { suite, model } = viewState(dialog.id);
-    if (listed?.link) history.back();
-    else view.open({ suite, model });
+    const { suite, model, list } = viewState(dialog.id);
+    if (list && history.state?.steps > 1) history.back();
+    else view.open(list ? Object.fromEntries(new URLSearchParams(list)) : { suite, model });
   });
   form.addEventListener("input", ({ target }) => {
     const { suite, order, search, within } = formState();

@@ -59,6 +59,17 @@ function linkedDialog(dialog, show) {
   };
 }
 
+// On a phone, a long report is a list of titles and findings, which open one at a time.
+const MOST_PHONE_HEIGHT = 8000;
+const onPhone = matchMedia("(max-width: 640px)").matches;
+if (onPhone && document.body.offsetHeight > MOST_PHONE_HEIGHT) {
+  for (const card of [...document.querySelectorAll(".cards > .card")].slice(1)) {
+    const title = card.querySelector(":scope > h3") ?? t("parts.figures");
+    const rest = [...card.querySelectorAll(":scope > :not(.eyebrow, h2, h3)")];
+    card.append(make("details", "folded", make("summary", "", title), rest));
+  }
+}
+
 // A document's Choice shows one of its options.
 for (const choice of document.querySelectorAll(".choice")) {
   const { key } = choice.dataset;
@@ -77,10 +88,13 @@ for (const choice of document.querySelectorAll(".choice")) {
   });
   // A browser may restore an earlier choice when the page is reloaded.
   addEventListener("pageshow", show);
-  if (viewState("choice")?.key === key) choice.scrollIntoView();
+  if (viewState("choice")?.key === key) {
+    choice.closest(".folded")?.setAttribute("open", "");
+    choice.scrollIntoView();
+  }
 }
 
 // What would fill a phone's screen many times over starts folded there.
 for (const details of document.querySelectorAll(".at-a-desk")) {
-  details.open = matchMedia("(min-width: 641px)").matches;
+  details.open = !onPhone;
 }

@@ -1,5 +1,6 @@
 """Chat logs: results by their metadata, their users' ratings, and what was left out of them."""
 
+import json
 from collections.abc import Iterator
 from typing import Any
 
@@ -29,7 +30,9 @@ def by_attribute(suite: Suite, most: int = 200) -> Iterator[Section]:
     blocks += [
         Paragraph(Notice("logs.missing", count=row["missing"], attribute=row["attribute"]), "note")
         for row in attributes
+        # Older runs have no slice of those that lack it.
         if row["missing"] and not row["skipped"]
+        if not suite("slices", attribute=row["attribute"], value=None)
     ]
     if skipped := [
         Notice("logs.skipped_one", attribute=row["attribute"], cause=row["skipped"])
@@ -40,15 +43,26 @@ def by_attribute(suite: Suite, most: int = 200) -> Iterator[Section]:
     yield Section(Notice("logs.title"), blocks, Notice("logs.how"))
 
 
+def slice_of(row: Row) -> str:
+    """How the page's address names an attribute's value."""
+    return json.dumps([row["attribute"], row["value"]], ensure_ascii=False, separators=(",", ":"))
+
+
 def _slices(suite: Suite, rows: Rows, scored: bool) -> Table:
     def line(row: Row) -> list[Any]:
-        rate = percent(row["rate"])
+        whose = {"model": row["model"], "slice": slice_of(row)}
+        lacking = Notice("logs.lacking", attribute=row["attribute"])
+        rate = Cell(percent(row["rate"]), tone="" if scored else "main")
+        if row["rate"]:
+            rate = suite.opens(rate.text, rate.tone, kind="*", **whose)
         return [
-            Cell(clipped(row["value"], 80), tone="slice"),
+            suite.opens(
+                lacking if row["value"] is None else clipped(row["value"], 80), "slice", **whose
+            ),
             *[suite.model(row["model"])] * several,
             row["conversations"],
             *[main(scale.score(row["score"])), scale.interval(row)] * scored,
-            rate if scored else main(rate),
+            rate,
             shares(row["rate_low"], row["rate_high"]),
         ]
 
