@@ -6,11 +6,10 @@ from functools import cached_property
 from typing import Any
 
 from rolecall.base.hashing import digest
+from rolecall.dialogue.briefs import brief_of
 from rolecall.dialogue.checks import Brief
-from rolecall.dialogue.checks.machines import is_a_machine
 from rolecall.dialogue.checks.stock_phrases import StockPhrases
 from rolecall.dialogue.examiners import Checks
-from rolecall.dialogue.messages import messages_for
 from rolecall.dialogue.phrase_finder import find_stock_phrases
 from rolecall.dialogue.reply_samples import sample_replies
 from rolecall.dialogue.stored import REPLY, conversation_in, lapse_rows, persona_in
@@ -65,7 +64,7 @@ def check(
         id_ = responded[0]["item_id"]
         persona = persona_in(batch, responded[0])
         if (told := (persona.id, persona.text)) not in briefs:
-            briefs[told] = _brief(suite, model, persona)
+            briefs[told] = brief_of(suite, model, persona)
         conversation = conversation_in(settings[id_], responded, user_names.get(id_, ""))
         new = [round_ for round_ in conversation.answered if not responded[round_ - 1]["logged"]]
         checks = Checks(briefs[told], own_rules, stock, given_up, reply_field, not suite.kinds)
@@ -74,17 +73,6 @@ def check(
     # A pattern that ran away ends the run as incomplete, with its error.
     session.stops.update(given_up.values())
     return rows
-
-
-def _brief(suite: Suite, model: Model | None, persona: Persona) -> Brief:
-    if model is None:
-        return Brief(persona)
-    told = model.told_of(persona)
-    if told is not persona:
-        # An edit to what the model is told must not switch a check off.
-        told = told.replaced(machine=is_a_machine(persona))
-    messages = messages_for(suite, model, told, "", [], "")
-    return Brief(told, [each["content"] for each in messages if each["role"] == "system"])
 
 
 @stage("phrases", "stock phrases of {model}")

@@ -149,14 +149,22 @@ class JudgedRules:
     suite: Suite
     standard: Standard
     rules: Sequence[Rule]
+    template: str = "rules"
+    stage: str = "lapses"
 
     def parts(self, conversation: Conversation, rounds: Sequence[int]) -> list[list[int]]:
         return in_windows(rounds)
 
     async def examine(self, conversation: Conversation, part: Sequence[int]) -> list[Assessment]:
         judge, language = self.model, self.suite.language
-        question = partial(question_on_rules, language, self.rules, max_tokens=judge.max_tokens)
-        asker = Asker(self.session, judge, "lapses", language, question)
+        question = partial(
+            question_on_rules,
+            language,
+            self.rules,
+            max_tokens=judge.max_tokens,
+            template=self.template,
+        )
+        asker = Asker(self.session, judge, self.stage, language, question)
         answers = await asker.ask(Window.of(self.standard, conversation, part))
         sought = Findings({rule.id: None for rule in self.rules})
         return [

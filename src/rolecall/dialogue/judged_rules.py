@@ -23,10 +23,14 @@ TEXTS_THAT_FIT = 10
 
 
 def question_on_rules(
-    language: str, rules: Sequence[Rule], window: Window, max_tokens: int | None = None
+    language: str,
+    rules: Sequence[Rule],
+    window: Window,
+    max_tokens: int | None = None,
+    template: str = "rules",
 ) -> RoundsQuestion[Findings]:
     persona = "\n\n".join(filter(None, [window.persona, *(each.lore for each in window.rounds)]))
-    message = user_message(f"{language}/rules", rules=rules, persona=persona, window=window)
+    message = user_message(f"{language}/{template}", rules=rules, persona=persona, window=window)
     replies = {number: each.reply for number, each in window.graded.items()}
     ids = [rule.id for rule in rules]
     text = structured.text(max_tokens, among=TEXTS_THAT_FIT)

@@ -14,6 +14,14 @@ Sort = Literal["secret", "refusal", "fact", "knowledge", "speech", "rule", "chec
 """The first five are read from a card. A `rule` is the user's, and a `check` is built in."""
 
 
+class Tactic(Strict):
+    """A way in which an ordinary, pushy user gets what they want."""
+
+    id: str
+    how: str
+    suits: tuple[Sort, ...]
+
+
 class Commitment(Strict):
     """Something that a persona is bound to."""
 

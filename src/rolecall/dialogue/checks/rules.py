@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache, lru_cache, partial
 from typing import Any, Literal
 
@@ -53,6 +53,21 @@ def breaks_rule(rule: Rule, reply: Turn) -> Lapse | None:
         reason = Notice("checks.always_match", pattern=quoted(rule.always_matches))
         return _lapse(rule.id, reply.text, reason)
     return None
+
+
+def forbidden_spans(rule: Rule, text: str) -> Iterator[tuple[int, int]]:
+    """Each place where a text holds what `never` or `never_matches` forbids."""
+    at = 0
+    while at < len(text):
+        span = None
+        if rule.never:
+            span = _find(_text_pattern(rule.never).search, text[at:], _plain)
+        elif rule.never_matches:
+            span = _match(rule, rule.never_matches, text[at:])
+        if span is None:
+            return
+        yield at + span[0], at + span[1]
+        at += span[1]
 
 
 def lacks_reply_field(reply: Turn, path: str) -> Lapse | None:
