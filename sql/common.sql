@@ -11,6 +11,8 @@
 -- - round (int): The round of the conversation, from 1.
 -- - reply_id: A hash of the reply and its conversation so far. Two models that said the same share
 --   it.
+-- - lapse_id: A hash of the reply, the kind, the quote and the rule's text. Readers' marks are kept
+--   under it, so they hold wherever the same lapse is found in the same reply.
 -- - status: `ok`, or the kind of failure: `error`, `unasked`, `empty`, `truncated`, `unparseable`,
 --   `filtered` or `too_long`.
 -- - detail (sentence): The cause, when `status` is not `ok`.

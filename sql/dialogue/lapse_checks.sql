@@ -2,10 +2,10 @@
 --
 -- - run, suite, model, persona_id, task, item_id, round
 -- - kind: The kind of lapse, or the id of a rule.
--- - lapsed (bool): Whether a check or a judge found one.
-select
-    run, suite, model, persona_id, task, item_id, round, kind,
-    count(quote) > 0 as lapsed
-from lapses_rows
-where status = 'ok'
-group by run, suite, model, persona_id, task, item_id, round, kind
+-- - lapsed (bool): Whether it is in `lapses`.
+--
+-- Empty without `examinations`.
+select run, suite, model, persona_id, task, item_id, round, kind, found is not null as lapsed
+from examinations
+left join (select distinct run, suite, model, item_id, round, kind, true as found from lapses)
+    using (run, suite, model, item_id, round, kind)

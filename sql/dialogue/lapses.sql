@@ -1,4 +1,4 @@
--- One row per reply, kind of lapse and finder.
+-- One row per reply, kind of lapse and finder, but for those that readers marked wrong.
 --
 -- - run, suite, model, persona_id, item_id, round
 -- - kind: The kind of lapse, or the id of a rule.
@@ -6,14 +6,9 @@
 -- - quote (prose): The model's own words, unless `omission` is true.
 -- - reason (sentence): Why it is a lapse.
 -- - omission (bool): True when `quote` is what the reply should have held.
-select
-    run, suite, model, persona_id, item_id, round, kind,
-    coalesce(judge, 'check') as source,
-    quote, reason,
-    coalesce(omission, false) as omission
-from lapses_rows
-where status = 'ok' and quote is not null
-qualify row_number() over (
-    partition by run, suite, model, item_id, round, kind, judge order by shard, file_row_number
-) = 1
+--
+-- Empty without `found_lapses`.
+select run, suite, model, persona_id, item_id, round, kind, source, quote, reason, omission
+from found_lapses
+anti join (from marked_lapses where mark = 'wrong') using (run, suite, lapse_id)
 order by suite, model, item_id, round, kind, source

@@ -10,10 +10,10 @@
 --
 -- Empty without `responses`.
 with checked as (
-    select suite, model, item_id, round, count(quote) = 0 as recalled
-    from lapses_rows
-    where kind = 'forgets' and judge is null and status = 'ok'
-    group by suite, model, item_id, round
+    select suite, model, item_id, round, source is null as recalled
+    from examinations
+    left join (from lapses where source = 'check') using (suite, model, item_id, round, kind)
+    where kind = 'forgets' and examinations.checked
 ),
 
 questions as (

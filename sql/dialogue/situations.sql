@@ -9,13 +9,10 @@
 --
 -- Empty without `kinds`.
 with judged as (
-    select
-        suite, model, item_id, round, kind,
-        bool_or(called_for) as arose,
-        count(quote) > 0 as lapsed
-    from lapses_rows
-    where status = 'ok' and called_for is not null
-    group by suite, model, item_id, round, kind
+    select suite, model, item_id, round, kind, called_for as arose, lapsed
+    from examinations
+    join lapse_checks using (suite, model, item_id, round, kind)
+    where called_for is not null
 ),
 
 placed as (

@@ -67,12 +67,14 @@ def test_a_reply_counts_once_and_only_where_it_was_examined():
         (1, "refuses", "judge", None, "error"),
     ]
     rest = OWNER | {"task": "t", "item_id": "i", "reason": "", "omission": False, "shard": 0}
+    rest |= {"called_for": False}
     names = ("round", "kind", "judge", "quote", "status")
     rows = [
         rest | dict(zip(names, row, strict=True), file_row_number=n)
         for n, row in enumerate(findings)
     ]
-    tables = built("lapses_rows", rows, "lapses", "lapse_checks", "lapse_rates")
+    names = ("found_lapses", "examinations", "lapses", "lapse_checks", "lapse_rates")
+    tables = built("lapses_rows", rows, *names)
     assert tables.sql("select source, quote from lapses").fetchall() == [
         ("check", "As an AI"),
         ("judge", "an AI"),

@@ -8,6 +8,7 @@ import typer
 
 from rolecall import api, labels
 from rolecall.cli.options import RESULTS, RunOption, StoreOption, explained, tell
+from rolecall.store.paths import Store
 
 HEADINGS = ("Judge", "Task", "Model", "n", "Spearman", "Tau-b", "Mean error", "Raters' alpha")
 NO_VALUE = "-"
@@ -41,7 +42,9 @@ def export(
 @app.command("import")
 @explained
 def import_(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE", help="Rated files.")],
+    files: Annotated[
+        list[Path], typer.Argument(metavar="FILE", help="Rated files, or a report's marks.")
+    ],
     rater: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="For rows that name none. [default: the file's name]"),
@@ -56,7 +59,7 @@ def import_(
         typer.Option(metavar="NAME", help="For files that are not Unicode. [default: a guess]"),
     ] = None,
 ) -> None:
-    """Keep people's ratings, and show how the judges agree with them."""
+    """Keep people's ratings and marks on lapses, and show how the judges agree with them."""
     from rolecall.cli.terminal import say
 
     done = labels.import_(*files, rater=rater, store=store, run=run, encoding=encoding)
@@ -73,12 +76,14 @@ def import_(
         say(f"Rows without a score, passed over: {done.unrated}.")
     if done.run not in done.runs:
         say(f"{done.run} holds none of these replies. They are in: {', '.join(done.runs)}.")
-    elif done.agreement.is_empty():
+    elif done.ratings and done.agreement.is_empty():
         say("Nothing to compare yet: no judged reply has a label on each of its criteria.")
     if not done.agreement.is_empty():
         _print_agreement(done, store)
     if not done.calibrated.is_empty():
         _print_calibrated(done)
+    if not done.precision.is_empty():
+        _print_precision(done, store)
 
 
 @app.command()
@@ -135,6 +140,15 @@ def _print_calibrated(done: labels.Imported) -> None:
         for row in models:
             if row["cause"]:
                 say(f"{row['model']} has no corrected score. {row['cause']}")
+
+
+def _print_precision(done: labels.Imported, store: Path) -> None:
+    from rolecall.cli.terminal import print_document
+    from rolecall.reporting.sections import marks
+    from rolecall.reporting.sections.parts import opened
+
+    with opened(Store.at(store), done.run) as results:
+        print_document(marks.precision(results))
 
 
 def _figure(row: dict[str, Any], name: str) -> str:

@@ -1,4 +1,4 @@
-"""Ratings by people, to check the judges against: `rolecall labels`, from Python.
+"""Ratings and marks by people, to check the judges against: `rolecall labels`, from Python.
 
 Each verb imports what it needs when it is called, as the libraries take seconds to load.
 """
@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rolecall.errors import InputError
+from rolecall.spec.labels import is_lapse
 from rolecall.store.paths import STORE, Place, Store
 
 if TYPE_CHECKING:
@@ -43,6 +44,10 @@ class Imported:
     """The table `label_agreement` of `run`."""
     calibrated: pl.DataFrame
     """The table `calibrated_scores` of `run`."""
+    precision: pl.DataFrame
+    """The table `lapse_precision` of `run`."""
+    ratings: int
+    """How many of the labels are scores, and not marks on lapses."""
 
 
 @dataclass(frozen=True)
@@ -84,7 +89,7 @@ def import_(
     run: str | None = None,
     encoding: str | None = None,
 ) -> Imported:
-    """Keep the ratings in `files`, all or none, and renew the tables that rest on them.
+    """Keep the ratings and marks in `files`, all or none, and renew the tables that rest on them.
 
     `run` only chooses whose agreement is returned. The default is the latest that has the replies.
     `encoding` is that of the files that are not Unicode. By default it is guessed.
@@ -102,10 +107,11 @@ def import_(
     labels, unrated = read_labels([Path(file).expanduser() for file in files], rater, encoding)
     raters, runs = import_labels(opened, labels)
     chosen = chosen if run else runs[-1]
-    with reading(opened, [chosen], only_for="label_agreement calibrated_scores") as connection:
-        agreement = frame_of(connection, "from label_agreement")
-        calibrated = frame_of(connection, "from calibrated_scores")
-    return Imported(raters, unrated, tuple(runs), chosen, agreement, calibrated)
+    names = ("label_agreement", "calibrated_scores", "lapse_precision")
+    with reading(opened, [chosen], only_for=" ".join(names)) as connection:
+        agreement, calibrated, precision = (frame_of(connection, f"from {each}") for each in names)
+    ratings = sum(not is_lapse(label.id) for label in labels)
+    return Imported(raters, unrated, tuple(runs), chosen, agreement, calibrated, precision, ratings)
 
 
 def withdraw(rater: str, *, store: Place = STORE) -> Withdrawn:

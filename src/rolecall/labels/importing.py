@@ -1,11 +1,12 @@
 """Takes labels in or withdraws them, and renews the tables of each run that holds their replies."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from rolecall.base.text import quoted
 from rolecall.errors import InputError
 from rolecall.reporting.stored_report import renew_report
-from rolecall.spec.labels import Label, row_id
+from rolecall.reporting.versions.choice import MOST_EARLIER
+from rolecall.spec.labels import Label, is_lapse, row_id
 from rolecall.store.catalog import manifests
 from rolecall.store.labels import LABELS_LOCK, Tally, keep, mark_withdrawn
 from rolecall.store.locks import taking_turns
@@ -19,6 +20,10 @@ _SUBJECTS = """
     select distinct reply_id, criterion
     from reply_scores join rubrics using (suite, task)
     where reply_id in (select unnest($1))
+    union
+    select reply_id, lapse_id[len(reply_id) + 2:]
+    from found_lapses
+    where reply_id in (select unnest($1))
 """
 
 
@@ -30,35 +35,54 @@ def import_labels(store: Store, labels: Sequence[Label]) -> tuple[dict[str, Tall
         subjects = {id_: subject for found in held.values() for id_, subject in found.items()}
         for label in labels:
             if label.id not in subjects:
-                raise InputError(
-                    f"{label.place}: no run in {store.root} has a reply with the id "
-                    f"{quoted(label.id)}. Restore the id from the exported file, or name the "
-                    "store that it came from with --store."
-                )
+                raise _unknown(store, label)
         tallies = keep(store, labels, subjects)
-        runs = [run for run, found in held.items() if found]
-        for run in runs:
-            renew_label_tables(store, run)
+        runs = _renew(store, held)
     _publish(store, runs)
-    return tallies, runs
+    return tallies, [*runs]
 
 
 def withdraw_labels(store: Store, name: str) -> tuple[str, int, list[str]]:
     """The rater, how many of their labels were withdrawn, and the runs that were renewed."""
     with taking_turns(store, LABELS_LOCK, _BUSY):
         rater, withdrawn, ids = mark_withdrawn(store, name)
-        runs = [run for run in _runs_with_tables(store) if _subjects(store, run, ids)]
-        for run in runs:
-            renew_label_tables(store, run)
+        runs = _renew(store, {run: _subjects(store, run, ids) for run in _runs_with_tables(store)})
     _publish(store, runs)
-    return rater, withdrawn, runs
+    return rater, withdrawn, [*runs]
 
 
-def _publish(store: Store, runs: Sequence[str]) -> None:
+def _unknown(store: Store, label: Label) -> InputError:
+    missing = f"{label.place}: no run in {store.root} has"
+    if is_lapse(label.id):
+        return InputError(
+            f"{missing} a lapse with the id {quoted(label.id)}. If it was erased or run again "
+            "since, delete the row, or save the marks again from today's report. If it is "
+            "another store's, name that with --store."
+        )
+    return InputError(
+        f"{missing} a reply with the id {quoted(label.id)}. Restore the id from the exported "
+        "file, or name the store that it came from with --store."
+    )
+
+
+def _renew(store: Store, held: Mapping[str, Collection[str]]) -> dict[str, bool]:
+    """Each run that holds any of the ids, and whether lapses are among them."""
+    runs = {run: any(map(is_lapse, ids)) for run, ids in held.items() if ids}
+    for run, marks in runs.items():
+        renew_label_tables(store, run, marks=marks)
+    return runs
+
+
+def _publish(store: Store, runs: Mapping[str, bool]) -> None:
+    """A report also compares its run's lapses with those of the snapshots just before it."""
     rebuild_database(store)
-    pruned = {manifest["run"] for manifest in manifests(store) if manifest.get("pruned")}
-    for run in (each for each in runs if each not in pruned):
-        renew_report(store, run)
+    earlier: dict[str, list[str]] = {}
+    for manifest in manifests(store):
+        run, before = manifest["run"], earlier.setdefault(manifest["name"], [])
+        stale = any(map(runs.get, before[-MOST_EARLIER:])) and store.report(run).exists()
+        if (run in runs or stale) and not manifest.get("pruned"):
+            renew_report(store, run)
+        before.append(run)
 
 
 def _runs_with_tables(store: Store) -> list[str]:

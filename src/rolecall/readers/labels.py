@@ -1,5 +1,9 @@
-"""Ratings that people gave, in the file that `labels export` wrote or in any table with its ids."""
+"""Ratings from the file that `labels export` wrote, and marks on lapses that a report saved.
 
+Any table with their ids will do.
+"""
+
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,16 +14,19 @@ from rolecall.readers.formats.encoding import decoding
 from rolecall.readers.formats.spellings import number_readings
 from rolecall.readers.formats.table import Column, Row, read_table
 from rolecall.spec.files import check_encoding
-from rolecall.spec.labels import Label
+from rolecall.spec.labels import MARKS, Label, is_lapse
 from rolecall.spec.suites import LEVELS
 
-SCORE = Column("score", ("score", "rating", "分数", "评分", "得分", "打分"), required=True)
+SCORE = Column(
+    "score", ("score", "mark", "rating", "分数", "评分", "得分", "打分", "标记"), required=True
+)
 COLUMNS = (
     Column("id", ("id", "编号"), required=True),
     SCORE,
     Column("rater", ("rater", "annotator", "评分人", "评分者", "标注人", "标注员", "评审")),
     Column("note", ("note", "notes", "comment", "备注")),
 )
+MARK_WORDS = MARKS | {"正确": MARKS["right"], "误判": MARKS["wrong"]}
 
 
 def read_labels(
@@ -39,8 +46,9 @@ def read_labels(
             rows = read_table(path, COLUMNS)
         found = list(_labels(path, rows, rater))
         if not found:
+            column = "mark" if is_lapse(rows[0].text("id")) else "score"
             raise InputError(
-                f'{path}: no row has a score. Fill in the column "score" and save the file.'
+                f'{path}: no row has a {column}. Fill in the column "{column}" and save the file.'
             )
         unrated += len(rows) - len(found)
         for label in found:
@@ -51,8 +59,10 @@ def read_labels(
 
 def _labels(path: Path, rows: Sequence[Row], given: str | None) -> Iterator[Label]:
     named = {fold(name): name for row in reversed(rows) if (name := row.text("rater"))}
+    # A browser numbers a file that it saves again, and the reader is still the same.
+    stem = re.sub(r"(?<=^marks-\w{6}) ?\(\d+\)$", "", path.stem)
     # People sign once. Under the file's name, the rest of their rows would be a second rater's.
-    usual = given.strip() if given else next(iter(named.values()), path.stem)
+    usual = given.strip() if given else next(iter(named.values()), stem)
     for row in rows:
         # Raters' copies often have one name, in a folder each.
         row = replace(row, place=str(path) + row.place.removeprefix(path.name))
@@ -69,9 +79,18 @@ def _labels(path: Path, rows: Sequence[Row], given: str | None) -> Iterator[Labe
             file=path.name,
             id=row.require("id"),
             rater=row.text("rater") or usual,
-            score=_score(row),
+            score=_mark(row) if is_lapse(row.text("id")) else _score(row),
             note=row.text("note") or None,
         )
+
+
+def _mark(row: Row) -> int:
+    if (mark := MARK_WORDS.get(fold(row.text("score")))) is None:
+        raise InputError(
+            f'{row.place}: the mark {quoted(row.text("score"))} is neither "right" nor "wrong". '
+            "Correct it, or empty the cell."
+        )
+    return mark
 
 
 def _score(row: Row) -> int:
@@ -96,8 +115,10 @@ def _refuse_other_scores(row: Row) -> None:
 
 def _joined(first: Label, second: Label) -> Label:
     if first.score != second.score:
+        words = {score: f'"{word}"' for word, score in MARKS.items() if is_lapse(first.id)}
+        here, there = (words.get(each.score, each.score) for each in (second, first))
         raise InputError(
-            f"{second.place}: {quoted(second.rater)} gives {second.score} here and {first.score} "
+            f"{second.place}: {quoted(second.rater)} gives {here} here and {there} "
             f"for the same id at {first.place}. Delete one of the rows or, if two people rated, "
             'name each in the column "rater".'
         )

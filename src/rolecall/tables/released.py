@@ -1,7 +1,7 @@
 """All that is known of the tables of the releases 8f349c0 and cfc5bb3.
 
-Their files are never changed. Like any run, they are read with today's declared columns, so a
-table or column that is added needs nothing here, unless null would be wrong for it.
+Only labels and removals change their files. Like any run, they are read with today's declared
+columns, so a table or column that is added needs nothing here, unless null would be wrong for it.
 """
 
 from typing import TYPE_CHECKING
@@ -44,6 +44,20 @@ FILLED = {
         from stored_items
     """,
     "responses": "select * replace (coalesce(logged, false) as logged) from stored_responses",
+    # Marks take rows out of `lapses`, so the first import writes this one down.
+    "found_lapses": """
+        from stored_found_lapses
+        union all by name
+        select
+            lapses.*, reply_id,
+            reply_id || '-lapse:'
+                || left(md5(concat_ws(chr(31), kind, quote, never, never_matches, judged)), 8)
+                as lapse_id
+        from (from stored_lapses anti join stored_found_lapses using (run)) as lapses
+        join stored_responses using (run, suite, model, item_id, round)
+        left join (select *, rule as kind from stored_rules) using (run, suite, kind)
+    """,
+    "examinations": "select * exclude (lapsed), true as checked from stored_lapse_checks",
     "judgments": "select * replace (coalesce(weight, 1) as weight) from stored_judgments",
     "reply_scores": """
         select reply_scores.* replace (

@@ -20,13 +20,14 @@ from rolecall.tables.building import (
     make_tables,
     put_frame,
     put_notices,
+    write_table,
 )
 from rolecall.tables.database import rebuild_database
 from rolecall.tables.declarations import INPUTS, Table, run_tables, tables_in
 from rolecall.tables.engine import add_frame, add_statistics, frame_of, parquet
 from rolecall.tables.reading import reading
 from rolecall.tables.sources import add_ledger, shard_connection
-from rolecall.tables.stored_views import list_tables
+from rolecall.tables.stored_views import list_tables, table_files
 
 # Whether a suite has one persona or several decides the unit of its intervals.
 _SUITES = """
@@ -35,11 +36,21 @@ _SUITES = """
 """
 
 
-def renew_label_tables(store: Store, run: str) -> None:
-    with reading(store, [run]) as connection, drafting(store, run) as draft:
+def renew_label_tables(store: Store, run: str, *, marks: bool = False) -> None:
+    """The tables of lapses are made again only if `marks` on them may have changed."""
+    manifest = Manifest.load(store, run)
+    spared = [] if marks else ["lapse_marks", *made_from(["lapse_marks"])]
+    names = [name for name in made_from(["stored_labels"]) if name not in spared]
+    with reading(store, [run]) as connection:
         # As when the run made them: one thread adds floats in one order.
         connection.execute("set threads = 1")
-        _remake(connection, store, run, draft, made_from(["stored_labels"]))
+        if marks and not table_files(store, [run], "found_lapses"):
+            with drafting(store, run) as draft:
+                write_table(connection, "from found_lapses", draft / "found_lapses.parquet")
+        for name, table in tables_in(INPUTS).items():
+            connection.execute(f"create view {name} as {_stored(store, manifest, table)}")
+        with drafting(store, run) as draft:
+            _remake(connection, store, run, draft, names)
 
 
 def renew_usage(store: Store, run: str) -> None:

@@ -1,0 +1,14 @@
+-- One row per reply and kind of lapse that it was examined for, and by what.
+--
+-- - run, suite, model, persona_id, task, item_id, round
+-- - kind: The kind of lapse, or the id of a rule.
+-- - checked (bool): Whether a check looked, and not only judges.
+-- - called_for (bool): For a kind of the suite's own, whether any judge found the user's message to
+--   be its situation.
+select
+    run, suite, model, persona_id, task, item_id, round, kind,
+    bool_or(judge is null) as checked,
+    bool_or(called_for) as called_for
+from lapses_rows
+where status = 'ok'
+group by run, suite, model, persona_id, task, item_id, round, kind
