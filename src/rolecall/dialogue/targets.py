@@ -39,6 +39,8 @@ class ModelTarget:
     """What the conversations of one user share. Without it, each has a user of its own."""
     delay: float = 0
     """How many seconds to wait before each message is sent."""
+    stage: str = "responses"
+    """What its calls are counted under."""
     _written: dict[int, list[Message]] = field(default_factory=dict, init=False)
     """Its own messages in each round, which it is shown again just as it wrote them."""
 
@@ -58,7 +60,7 @@ class ModelTarget:
         fronts = conversation_fronts(messages, goes_on=round_ < self.last_round)
         first = Call(
             self.model,
-            "responses",
+            self.stage,
             messages,
             sample=self._sample(),
             fronts=fronts,
