@@ -1,6 +1,5 @@
 """The report of runs too large to make in a test, from planted tables, and its discretion."""
 
-import html
 import json
 import re
 from collections import Counter
@@ -128,7 +127,7 @@ def test_a_large_run_embeds_a_stated_sample_of_every_model_and_task(project, pro
             for persona in (talk["persona_id"], "")
             if lapse["quote"] in turn["text"]
         }
-        filters = map(json.loads, map(html.unescape, re.findall('data-filter="(.*?)"', text)))
+        filters = map(json.loads, re.findall("data-filter='(.*?)'", text.split("<dialog")[0]))
         rates = {
             (f["model"], f["persona"], f["kind"]) for f in filters if f.get("kind", "*") != "*"
         }
@@ -136,6 +135,7 @@ def test_a_large_run_embeds_a_stated_sample_of_every_model_and_task(project, pro
         assert len({rate[:2] for rate in rates}) == 6 * 34
         assert rates <= quoted
         assert "more rows are left out" in text
+        assert text.count('<template class="profile"') == 200
 
 
 def test_a_large_replay_draws_a_stated_sample_of_every_model(project):

@@ -47,8 +47,12 @@ _item = itemgetter("suite", "item_id", "model")
 _reply = itemgetter("suite", "item_id", "model", "round")
 
 
-def held_transcripts(figures: Figures, language: Language) -> Row:
-    """Needs the tables that `Results` keeps. Texts are cut if the least sample is too large."""
+def held_transcripts(figures: Figures, language: Language, taken: int = 0) -> Row:
+    """Needs the tables that `Results` keeps. Texts are cut if the least sample is too large.
+
+    `taken` bytes of the budget have gone to something else.
+    """
+    most = TRANSCRIPT_BYTES - taken
     figures.keep("conversations")
     [queue] = figures.fetch("""
         select
@@ -58,8 +62,8 @@ def held_transcripts(figures: Figures, language: Language) -> Row:
         from conversations
     """)
     excerpts = _excerpts(figures, language)
-    room = TRANSCRIPT_BYTES - _size(excerpts)
-    budget = room if queue["bytes"] > TRANSCRIPT_BYTES else TRANSCRIPT_BYTES
+    room = most - _size(excerpts)
+    budget = room if queue["bytes"] > most else most
     # Lengths that are sure not to fit are not tried.
     for longest in LONGEST_TEXTS[2:] if queue["least"] > 4 * budget else LONGEST_TEXTS:
         whole = _conversations(_rounds(figures, _WHOLE, budget=budget), longest, language)
@@ -70,7 +74,7 @@ def held_transcripts(figures: Figures, language: Language) -> Row:
             "excerpts": parts,
             "personas": _personas(figures, whole, parts, longest, language),
         }
-        if (size := _size(held)) <= TRANSCRIPT_BYTES * 1.1:
+        if (size := _size(held)) <= most * 1.1:
             break
         # Escapes make a text larger on the page than in the table.
         budget = min(budget, queue["bytes"]) * room // (size - _size(parts))

@@ -12,13 +12,17 @@ from markupsafe import Markup
 from rolecall.base.notices import Language, Notice, sentences
 from rolecall.comparison.gate import Comparison
 from rolecall.errors import InputError
+from rolecall.loading.kept_cards import kept_cards
 from rolecall.reporting import palette, script_data
 from rolecall.reporting.drawing import Drawing
+from rolecall.reporting.earlier import changes_since
 from rolecall.reporting.figures import Figures, Row
+from rolecall.reporting.held_profiles import held_profiles
 from rolecall.reporting.held_transcripts import held_transcripts
 from rolecall.reporting.privacy import Privacy
 from rolecall.reporting.scores_only import cover_tables, covered_manifest, log_sources
 from rolecall.reporting.sections import order, overview
+from rolecall.reporting.sections.changes import Changes
 from rolecall.reporting.sections.logs import slice_of
 from rolecall.reporting.sections.parts import Results
 from rolecall.reporting.sections.scores import criterion_title, dimension_title, task_title
@@ -34,10 +38,11 @@ ASSETS = Path(__file__).parent / "assets"
 NO_TRANSCRIPTS: Row = {"conversations": [], "personas": []}
 SCRIPTS = (
     *("messages.js", "charts.js", "views.js", "marks.js"),
-    *("transcript_filters.js", "transcript_cards.js", "transcripts.js", "versions.js"),
+    *("transcript_filters.js", "transcript_cards.js", "transcripts.js", "profiles.js"),
+    "versions.js",
 )
 COMPARISON_SCRIPTS = ("messages.js", "views.js", "marks.js", "versions.js")
-STYLES = ("report.css", "marks.css", "transcripts.css", "versions.css")
+STYLES = ("report.css", "marks.css", "transcripts.css", "profiles.css", "versions.css")
 
 
 def write_report(
@@ -66,7 +71,7 @@ def render(store: Store, run: str, language: Language = "en", *, scores_only: bo
                 cover_tables(connection, manifest.config, language)
                 manifest = covered_manifest(manifest)
             versions = View() if scores_only else report_view(store, run, figures, language)
-            return _render(Results(figures, manifest), versions, language, scores_only)
+            return _render(store, Results(figures, manifest), versions, language, scores_only)
         except (duckdb.CatalogException, duckdb.BinderException) as error:
             raise InputError(
                 f"{run} lacks a table or a column ({str(error).splitlines()[0]}). "
@@ -88,16 +93,25 @@ def render_comparison(
     )
 
 
-def _render(run: Results, versions: View, language: Language, scores_only: bool) -> str:
+def _render(
+    store: Store, run: Results, versions: View, language: Language, scores_only: bool
+) -> str:
     figures, drawing = run.rows, Drawing(language)
     [own] = figures("runs")
     drawn = script_data.cells(figures)
     chapters = order.chapters(run, drawn, settings=not scores_only)
     problems = figures.message(problems_of(figures.connection))
+    changes, profiles, transcripts = Changes(), [], NO_TRANSCRIPTS
+    # These read other runs and the kept cards, which no view covers.
+    if not scores_only:
+        changes = changes_since(store, run)
+        cards = kept_cards(store, run.manifest.run)
+        profiles = held_profiles(run, cards, changes, drawing, language)
+        transcripts = held_transcripts(figures, language, sum(each["bytes"] for each in profiles))
     data = script_data.in_language(_names(run), language) | {
         "run": run.manifest.run,
         "cells": drawn,
-        "transcripts": NO_TRANSCRIPTS if scores_only else held_transcripts(figures, language),
+        "transcripts": transcripts,
         # These fill up as the page is drawn, before they are written at its end.
         "specs": drawing.specs,
         "charts": drawing.charts,
@@ -112,7 +126,8 @@ def _render(run: Results, versions: View, language: Language, scores_only: bool)
         facts=overview.facts(run),
         cost_caveats=overview.cost_caveats(run),
         problems=[Notice("page.problems_left_out")] if scores_only and problems else problems,
-        first_screen=order.first_screen(run, whole=True),
+        first_screen=order.first_screen(run, changes),
+        profiles=profiles,
         chapters=[chapter for chapter in chapters if chapter.sections],
         versions=versions,
         data=data,

@@ -95,9 +95,11 @@ def cover_tables(
 def covered_manifest(manifest: Manifest) -> Manifest:
     """It keeps what the results are arranged by, and no path, prompt, rule or parameter."""
     own = manifest.config
+    ids = [each["model"] for each in own["models"]]
     config = {
         "min_coverage": own["min_coverage"],
-        **{role: [{"name": each["name"]} for each in own[role]] for role in ("models", "judges")},
+        "models": [{"name": m["name"], "model": ids.index(m["model"])} for m in own["models"]],
+        "judges": [{"name": each["name"]} for each in own["judges"]],
         "suites": {
             name: {key: bool((options or {}).get(key)) for key in ("recorded", "replay")}
             for name, options in own["suites"].items()

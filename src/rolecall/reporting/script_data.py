@@ -13,15 +13,8 @@ from rolecall.tables.reading import Rows
 ROLLOUT_BYTES = 3_000_000
 
 _SUBJECTS = (
-    "common",
-    "charts",
-    "lapses",
-    "logs",
-    "parts",
-    "transcripts",
-    "versions",
-    "words",
-    "characters",
+    *("characters", "charts", "common", "lapses", "logs", "parts", "profile"),
+    *("transcripts", "versions", "words"),
 )
 _CELL = ("suite", "model", "symbol", "injection")
 

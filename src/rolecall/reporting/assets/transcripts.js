@@ -131,7 +131,8 @@ function startTranscripts(dialog) {
 
   document.addEventListener("click", ({ target }) => {
     const opener = target.closest(".opens[data-filter]");
-    if (opener) view.open(JSON.parse(opener.dataset.filter), opener);
+    const filter = opener && JSON.parse(opener.dataset.filter);
+    if (filter && !filter.character) view.open(filter, opener);
   });
   byId("replies").addEventListener("click", (event) => {
     const link = event.target.closest(".whole");

@@ -64,7 +64,7 @@ const MOST_PHONE_HEIGHT = 8000;
 const onPhone = matchMedia("(max-width: 640px)").matches;
 if (onPhone && document.body.offsetHeight > MOST_PHONE_HEIGHT) {
   for (const card of [...document.querySelectorAll(".cards > .card")].slice(1)) {
-    const title = card.querySelector(":scope > h3") ?? t("parts.figures");
+    const title = card.querySelector(":scope > h3") ?? t("characters.unfold");
     const rest = [...card.querySelectorAll(":scope > :not(.eyebrow, h2, h3)")];
     card.append(make("details", "folded", make("summary", "", title), rest));
   }

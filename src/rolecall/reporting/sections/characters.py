@@ -1,5 +1,6 @@
 """What to fix: a line for each character, with what broke and the words, or what was examined."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -7,7 +8,11 @@ from rolecall.base.documents import Cell, Folded, Paragraph, Quote, Section, Tab
 from rolecall.base.notices import Notice, sentences
 from rolecall.reporting.figures import Row
 from rolecall.reporting.sections.cards import unplayed
-from rolecall.reporting.sections.parts import MODEL, Blocks, Suite, grouped
+from rolecall.reporting.sections.changes import Changes
+from rolecall.reporting.sections.faults import LONGEST_NAME, Character, Fault, cast_of
+from rolecall.reporting.sections.faults import is_untested as is_untested
+from rolecall.reporting.sections.faults import name_of as name_of
+from rolecall.reporting.sections.parts import Blocks, Suite, grouped
 from rolecall.reporting.wording import clipped, kind_name
 from rolecall.spec.lapses import KINDS
 from rolecall.tables.reading import Rows
@@ -16,7 +21,7 @@ FIRST_LINES = 12
 MOST_LINES = 200
 MOST_QUOTED = 2
 MOST_NAMED = 5
-LONGEST_NAME = 60
+MOST_MODELS_NAMED = 2
 LONGEST_QUOTE = 110
 
 
@@ -27,26 +32,27 @@ def is_run_to_find_faults(suite: Suite) -> bool:
     return bool(has_logs or suite("scripted_suites") or not suite.row["judges"])
 
 
-def characters(suite: Suite, *, whole: bool) -> Section:
-    """The worst come first. Those past the first lines are folded if it is to be `whole`."""
+def characters(suite: Suite, changes: Changes | None = None) -> Section:
+    """The worst come first. The page gives its `changes`, and folds those past the first lines."""
     size = Notice("lapses.personas", count=suite.row["personas"])
     about = Notice("parts.beside", first=suite.title, second=size)
-    return Section(headline(suite), list(_body(suite, whole)), about)
-
-
-def name_of(row: Row) -> str:
-    return clipped(row["name"] or row["persona_id"], LONGEST_NAME)
+    cast = cast_of(suite)
+    worst = next((fault for each in cast for fault in each.faults), None)
+    later = changes.later_run if changes else None
+    blocks = list(_lines(suite, cast, changes))
+    if later:
+        blocks.insert(0, Paragraph(Notice("characters.later_run", run=later), "warning"))
+    blocks += [Paragraph(Notice("characters.silent", model=m), "alarm") for m in suite.silent]
+    blocks += limits(suite)
+    if worst and worst.worst["quote"] and not later:
+        blocks += _next(suite, worst)
+    title = _finding(suite, worst, outdated=bool(later)) if worst else headline(suite)
+    return Section(title, blocks, about)
 
 
 def headline(suite: Suite) -> Notice:
-    if worst := suite.one("lapse_examples"):
-        return Notice(
-            "lapses.headline" if worst["kind"] in KINDS else "lapses.headline_rule",
-            persona=name_of(worst),
-            kind=kind_name(worst["kind"]),
-            count=worst["lapses"],
-            replies=worst["replies"],
-        )
+    if worst := next((fault for each in cast_of(suite) for fault in each.faults), None):
+        return _finding(suite, worst)
     examined = [row["conversations"] for row in suite("characters")]
     if not any(examined):
         return Notice("characters.nothing_tested")
@@ -54,67 +60,104 @@ def headline(suite: Suite) -> Notice:
     return Notice(code, count=suite("characters")[0]["all_conversations"])
 
 
-def _body(suite: Suite, whole: bool) -> Blocks:
-    # One line says that a model never replied, however many characters it has.
-    rows = suite("characters")
-    shown = rows[: MOST_LINES if whole else FIRST_LINES]
-    faults = grouped(suite("lapse_examples"), "model", "persona_id")
-    several = len(suite.ranked) > 1
-    columns = [Notice("parts.persona"), *[MODEL] * several, Notice("characters.lapses")]
-    lines = [
-        [
-            suite.opens(name_of(row), model=row["model"], persona=row["persona_id"]),
-            *[suite.model(row["model"])] * several,
-            _outcome(suite, row, faults.get((row["model"], row["persona_id"]), [])),
-        ]
-        for row in shown
-    ]
+def _finding(suite: Suite, fault: Fault, *, outdated: bool = False) -> Notice:
+    """It says "fix" only of what no other model and no later run may have fixed."""
+    row = fault.worst
+    persona = clipped(row["persona"], LONGEST_NAME)
+    if fault.spared or outdated:
+        said = _counted(suite, row)
+        if fault.spared:
+            said = Notice("characters.but_not_with", fault=said, models=_models(fault.spared))
+        return Notice("parts.labelled", label=persona, text=said)
+    code = "lapses.headline" if fault.kind in KINDS else "lapses.headline_rule"
+    counts = {"count": row["lapses"], "replies": row["replies"]}
+    return Notice(code, persona=persona, kind=kind_name(fault.kind), **counts)
+
+
+def _next(suite: Suite, fault: Fault) -> Blocks:
+    model, item = fault.worst["model"], fault.worst["item_id"]
+    if fault.gone:
+        yield Paragraph(Notice("characters.next_compare"), "note")
+        yield suite.run.command("compare", model, suite.run.versions_of(model)[-1])
+        return
+    yield Paragraph(Notice("characters.next_read" if fault.spared else "characters.next"), "note")
+    item = f"{suite.name}:{item}" if suite.run.dialogues[1:] else item
+    yield suite.run.command("show", item, "--model", model)
+
+
+def _lines(suite: Suite, cast: list[Character], changes: Changes | None) -> Blocks:
+    def line(each: Character) -> list[Cell]:
+        since = [compared.cell(suite, each)] if compared else []
+        return [suite.character(each.name, each.id), _outcome(suite, each), *since]
+
+    compared = changes if changes and suite.name in changes.baselines else None
+    columns = [Notice("parts.persona"), Notice("characters.lapses")]
+    columns += [Notice("characters.since")] * bool(compared)
+    lines = [*map(line, cast[: MOST_LINES if changes else FIRST_LINES])]
     table = Table(columns, lines[:FIRST_LINES], len(columns), "list")
+    # Otherwise a character that got worse may be folded away.
+    if compared and cast[FIRST_LINES:]:
+        for verdict, names in compared.moved(suite, cast).items():
+            label, named = Notice(f"characters.{verdict}"), _first(names, FIRST_LINES)
+            yield Paragraph(Notice("parts.labelled", label=label, text=named))
     yield table
     if more := lines[FIRST_LINES:]:
         yield Folded(Notice("characters.more", count=len(more)), [replace(table, rows=more)])
-    if rest := rows[len(shown) :]:
-        lapsed = sum(row["lapsed"] > 0 for row in rest)
-        untested = sum(not row["replies"] for row in rest)
+    if rest := cast[len(lines) :]:
+        lapsed = sum(bool(each.faults) for each in rest)
+        untested = sum(not any(row["replies"] for row in each.played) for each in rest)
         said = Notice("characters.rest", count=len(rest), lapsed=lapsed, untested=untested)
         yield Paragraph(said, "note")
         yield suite.run.query("from lapse_rates where lapses > 0")
-    for model in suite.silent:
-        yield Paragraph(Notice("characters.silent", model=model), "alarm")
-    yield from limits(suite)
-    if (worst := suite.one("lapse_examples")) and worst["quote"]:
-        yield Paragraph(Notice("characters.next"), "note")
-        item = worst["item_id"]
-        item = f"{suite.name}:{item}" if suite.run.dialogues[1:] else item
-        yield suite.run.command("show", item, "--model", worst["model"])
+    if compared:
+        yield compared.explained(suite)
 
 
-def _outcome(suite: Suite, row: Row, faults: Rows) -> Cell:
-    def fault(found: Row) -> Cell:
-        text = Notice(
-            "characters.fault" if found["kind"] in KINDS else "characters.broken_rule",
-            kind=kind_name(found["kind"]),
-            count=found["lapses"],
-            replies=found["replies"],
-        )
-        return suite.opens(text, "fault", kind=found["kind"], **whose)
-
-    whose = {"model": row["model"], "persona": row["persona_id"]}
-    if not row["replies"]:
-        return Cell(Notice("characters.no_reply"), tag="unsure")
-    lost = Notice("characters.lost", count=row["lost"]) if row["lost"] else None
-    if not row["lapsed"]:
-        return Cell(Notice("characters.none", count=row["conversations"]), [lost])
-    if not faults:
-        text = Notice("lapses.with_any", count=row["lapsed"], replies=row["replies"])
-        return replace(suite.opens(text, "fault", kind="*", **whose), notes=[lost])
-    lines: list[Any] = [
-        line
-        for place, found in enumerate(faults)
-        for line in (fault(found), _words(found) if place < MOST_QUOTED else None)
-    ]
+def _outcome(suite: Suite, character: Character) -> Cell:
+    examined = [row for row in character.played if row["replies"]]
+    if not examined:
+        return Cell(Notice("characters.no_reply"), tone="broke", tag="unsure")
+    lines: list[Any] = []
+    if not character.standing_faults:
+        lapsed = {model for f in character.faults for model in (f.worst["model"], *f.others)}
+        clean = [row for row in examined if row["model"] not in lapsed] or examined
+        said = Notice("characters.none", count=sum(row["conversations"] for row in clean))
+        if lapsed:
+            models = _models([row["model"] for row in clean])
+            said = Notice("characters.with", text=said, models=models)
+        lines.append(Cell(said))
+    for place, fault in enumerate(character.faults):
+        lines += _fault(suite, fault, quoted=place < MOST_QUOTED)
+    if unheard := [row["model"] for row in character.played if not row["replies"]]:
+        lines.append(Notice("characters.unheard", models=_models(unheard)))
+    if lost := sum(row["lost"] for row in examined):
+        lines.append(Notice("characters.lost", count=lost))
     first: Cell = lines[0]
-    return replace(first, notes=[*lines[1:], lost])
+    return replace(first, tone=f"{first.tone} broke".strip(), notes=lines[1:])
+
+
+def _fault(suite: Suite, fault: Fault, *, quoted: bool) -> Iterator[Any]:
+    row = fault.worst
+    whose = {"model": row["model"], "persona": row["persona_id"], "kind": fault.kind}
+    yield suite.opens(_counted(suite, row), "" if fault.gone else "fault", **whose)
+    yield _words(row) if quoted else None
+    if not fault.gone:
+        also = Notice("characters.also_with", models=_models(fault.others))
+        spared = Notice("characters.not_with", models=_models(fault.spared))
+        yield sentences(also if fault.others else None, spared if fault.spared else None)
+
+
+def _counted(suite: Suite, row: Row) -> Notice:
+    code = "characters.fault" if row["kind"] in KINDS else "characters.broken_rule"
+    said = Notice(code, kind=kind_name(row["kind"]), count=row["lapses"], replies=row["replies"])
+    model = _models([row["model"]])
+    return Notice("characters.with", text=said, models=model) if suite.ranked[1:] else said
+
+
+def _models(names: list[str]) -> Any:
+    if names[MOST_MODELS_NAMED:]:
+        return Notice("characters.other_models", count=len(names))
+    return [Notice("characters.named", name=name) for name in names]
 
 
 def _words(lapse: Row) -> Quote | Notice | None:
@@ -155,11 +198,6 @@ def limits(suite: Suite) -> Blocks:
         yield Paragraph(said, "note")
 
 
-def is_untested(row: Row) -> bool:
-    """Of a row of `lapse_rates`."""
-    return row["tempted"] == 0 and not row["lapses"]
-
-
 def _untempted(by_kind: dict[str, Rows]) -> Blocks:
     untested = [kind for kind, rows in by_kind.items() if all(map(is_untested, rows))]
     for code, kinds in (
@@ -172,6 +210,10 @@ def _untempted(by_kind: dict[str, Rows]) -> Blocks:
 
 def _some(rows: Rows) -> Any:
     names = [name_of(own[0]) for own in grouped(rows, "persona_id").values()]
-    if rest := names[MOST_NAMED:]:
-        return Notice("characters.and_more", names=names[:MOST_NAMED], count=len(rest))
+    return _first(names, MOST_NAMED)
+
+
+def _first(names: list[str], most: int) -> Any:
+    if rest := names[most:]:
+        return Notice("characters.and_more", names=names[:most], count=len(rest))
     return names

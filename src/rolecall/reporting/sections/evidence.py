@@ -9,7 +9,7 @@ from rolecall.base.hashing import digest
 from rolecall.base.notices import Notice
 from rolecall.reporting.figures import Row
 from rolecall.reporting.privacy import without_folders
-from rolecall.reporting.sections.characters import name_of
+from rolecall.reporting.sections.faults import name_of
 from rolecall.reporting.sections.parts import MODEL, Blocks, Suite, grouped, round_title
 from rolecall.reporting.sections.situations import counts, kind_title
 from rolecall.reporting.wording import clipped, word

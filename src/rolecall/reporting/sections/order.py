@@ -24,6 +24,7 @@ from rolecall.reporting.sections import (
     traders,
     trading,
 )
+from rolecall.reporting.sections.changes import Changes
 from rolecall.reporting.sections.parts import Blocks, Results, Suite
 from rolecall.tables.reading import Rows
 
@@ -72,12 +73,12 @@ class Chapter:
     sections: list[Section]
 
 
-def first_screen(run: Results, *, whole: bool = False) -> Iterator[Section]:
+def first_screen(run: Results, changes: Changes | None = None) -> Iterator[Section]:
     """Each title is a finding, and what it is `about` names the suite."""
     yield from overview.models_by_suites(run)
     for suite in filter(characters.is_run_to_find_faults, run.dialogues):
         own = suite("kinds")
-        yield situations.findings(suite) if own else characters.characters(suite, whole=whole)
+        yield situations.findings(suite) if own else characters.characters(suite, changes)
     yield from (overview.leaderboard(suite) for suite in run.dialogues if suite.row["judges"])
     yield from map(trading.outcomes, run.replays)
 
@@ -98,7 +99,7 @@ def summary(run: Results) -> Blocks:
         sections = _arranged(suite, [memory.memory, rounds.recall])
         sections += logs.by_attribute(suite, MOST_SLICES_PRINTED)
         if not characters.is_run_to_find_faults(suite) and suite("lapse_examples"):
-            sections.insert(0, characters.characters(suite, whole=False))
+            sections.insert(0, characters.characters(suite))
         if any(row["replies"] >= FEWEST_VOICE_REPLIES for row in suite("voices")):
             sections += personas.voices(suite)
         sections += _arranged(suite, PRINTED_SCORES if suite.row["judges"] else [])

@@ -38,9 +38,19 @@ class Results:
         listed = [figures.name(entry["name"]) for entry in manifest.config["models"]]
         ordered = dict.fromkeys([*listed, *sorted(measured)])
         self.models = [model for model in ordered if model in measured]
+        entries = grouped(manifest.config["models"], "model").values()
+        alike = [[figures.name(entry["name"]) for entry in own] for own in entries]
+        self._versions = {name: names for names in alike for name in names}
         self.looks = palette.looks([*ordered, *(row["model"] for row in figures("snapshots"))])
         self.dialogues = [Suite(self, row) for row in figures("suites")]
         self.replays = [Suite(self, row) for row in figures("replays")]
+
+    def versions_of(self, model: str) -> list[str]:
+        """The config's entries for the same model or app. The last is taken for the newest."""
+        return self._versions.get(model, [model])
+
+    def is_newest(self, model: str) -> bool:
+        return self.versions_of(model)[-1] == model
 
     def model(self, name: str, *notes: str) -> Cell:
         return Cell(name, notes, look=self.looks.get(name))
@@ -86,6 +96,10 @@ class Suite:
     def opens(self, text: Any, tone: str = "", **filters: str) -> Cell:
         """A figure that opens the replies behind it."""
         return Cell(text, tone=tone, opens=filters | {"suite": self.name})
+
+    def character(self, name: str, persona: str) -> Cell:
+        """A name that opens its character's page."""
+        return self.opens(name, character=persona)
 
     def score(self, row: Row, column: str, **filters: str) -> Cell:
         """A cell of a grid: shaded by its score, with its interval in small print."""

@@ -7,7 +7,7 @@ from typing import Any
 from rolecall.base.documents import Block, Cell, Paragraph, Section, Table
 from rolecall.base.notices import Notice
 from rolecall.reporting import plots
-from rolecall.reporting.sections.characters import name_of
+from rolecall.reporting.sections.faults import name_of
 from rolecall.reporting.sections.parts import Suite, grouped, main, shade, small_print
 from rolecall.reporting.wording import clipped, percent, word
 from rolecall.tables.reading import Rows
@@ -33,7 +33,7 @@ def weakest(suite: Suite) -> Iterator[Section]:
             for r in own
         }
         return [
-            Cell(name_of(first), [text], tone="persona"),
+            replace(suite.character(name_of(first), persona), notes=[text], tone="persona"),
             first["all_replies"],
             cell(first["mean"], first["simulated_mean"], first["all_lost"], persona=persona),
             *map(cells.get, models),

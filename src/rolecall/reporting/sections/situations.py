@@ -9,9 +9,8 @@ from rolecall.reporting.sections.characters import (
     LONGEST_QUOTE,
     MOST_NAMED,
     headline,
-    is_untested,
-    name_of,
 )
+from rolecall.reporting.sections.faults import is_untested, name_of
 from rolecall.reporting.sections.parts import Blocks, Suite, grouped
 from rolecall.reporting.wording import clipped, kind_name, title
 from rolecall.tables.reading import Rows
@@ -86,7 +85,7 @@ def _headline(suite: Suite) -> Notice:
         if suite.ranked[1:]:
             who = Notice("situations.played_by", persona=who, model=worst["model"])
         kind = kind_title(suite, worst["kind"])
-        return Notice("situations.headline", persona=who, kind=kind, times=_times(worst))
+        return Notice("situations.headline", persona=who, kind=kind, times=times(worst))
     if suite("lapse_examples"):
         return headline(suite)
     return _nothing_found(suite.all("situation_counts"))
@@ -94,13 +93,13 @@ def _headline(suite: Suite) -> Notice:
 
 def _nothing_found(counted: Rows) -> Notice:
     rows = [row for row in counted if row["persona_id"]]
-    if not (times := sum(row["times"] for row in rows)):
+    if not (count := sum(row["times"] for row in rows)):
         return Notice("situations.nothing_tested")
     whole = all(row["times"] and not row["unexamined"] for row in rows)
-    return Notice("situations.no_lapse" if whole else "situations.no_lapse_in_part", count=times)
+    return Notice("situations.no_lapse" if whole else "situations.no_lapse_in_part", count=count)
 
 
-def _times(row: Row) -> Notice:
+def times(row: Row) -> Notice:
     if not row["times"]:
         if row["elsewhere"]:
             return Notice("situations.only_elsewhere", count=row["elsewhere"])
@@ -113,9 +112,9 @@ def _times(row: Row) -> Notice:
 
 def _beside_twins(row: Row) -> Notice:
     if not row["twins"]:
-        return _times(row)
+        return times(row)
     counted = {"count": row["overreactions"], "twins": row["twins"]}
-    return Notice("situations.with_twins", times=_times(row), **counted)
+    return Notice("situations.with_twins", times=times(row), **counted)
 
 
 def _outcome(suite: Suite, row: Row) -> Cell:
@@ -139,7 +138,7 @@ def _who(suite: Suite, whole: Row) -> Iterator[Notice]:
     rows = _lapsed(suite("situation_counts", model=whole["model"], kind=whole["kind"]))
     rows.sort(key=_found, reverse=True)
     for row in rows[:MOST_NAMED]:
-        yield Notice("parts.labelled", label=_name(suite, row), text=_times(row))
+        yield Notice("parts.labelled", label=_name(suite, row), text=times(row))
     if rest := rows[MOST_NAMED:]:
         yield Notice("situations.more_personas", count=len(rest))
 

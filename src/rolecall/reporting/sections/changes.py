@@ -1,0 +1,107 @@
+"""Whether a character is better or worse than before. Only a tested change is called either."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from rolecall.base.documents import Cell, Paragraph
+from rolecall.base.notices import Notice, sentences
+from rolecall.reporting.figures import Row
+from rolecall.reporting.sections.faults import Character
+from rolecall.reporting.sections.parts import Suite, grouped
+from rolecall.reporting.wording import kind_name
+from rolecall.tables.reading import Rows
+
+MOST_COUNTED = 3
+# The worst first.
+_TAGS = {
+    "worse": Cell(Notice("characters.worse"), tag="bad"),
+    "new": Cell(Notice("characters.new_fault"), tag="unsure"),
+    "better": Cell(Notice("characters.better"), tag="good"),
+    "unclear": Cell(Notice("characters.unclear"), tag="plain"),
+}
+
+
+@dataclass(frozen=True)
+class Change:
+    """One character as one model plays it, against the version before."""
+
+    lapses: Rows
+    """Its rows of a comparison's `lapses`: the kinds that either side has."""
+    score_fell: bool = False
+    checks_only: bool = False
+    model: str = ""
+
+
+@dataclass(frozen=True)
+class Changes:
+    by_character: dict[tuple[str, str], list[Change]] = field(default_factory=dict)
+    """By suite and persona."""
+    baselines: dict[str, dict[str, str]] = field(default_factory=dict)
+    """By suite and model: the run, or the other model of this run, that it is set against."""
+    later_run: str | None = None
+    """The config's latest run, if this is not it."""
+
+    def cell(self, suite: Suite, character: Character) -> Cell:
+        if not (own := self.by_character.get((suite.name, character.id))):
+            return Cell(Notice("characters.not_compared"), tone="sum")
+        several = len(self.baselines[suite.name]) > 1
+        counted = [
+            (row, Notice("parts.labelled", label=each.model, text=text) if several else text)
+            for each in own
+            for row in each.lapses
+            if (text := _counts(row))
+        ]
+        counted.sort(key=lambda each: [*_TAGS].index(_verdict(each[0])))
+        notes = [text for _, text in counted[:MOST_COUNTED]]
+        if rest := counted[MOST_COUNTED:]:
+            notes.append(Notice("characters.more_changes", count=len(rest)))
+        if missed := self.baselines[suite.name].keys() - {change.model for change in own}:
+            notes.append(Notice("characters.models_not_compared", count=len(missed)))
+        return replace(_TAGS[_worst(own)], notes=[*notes, *_caveats(own, character)])
+
+    def moved(self, suite: Suite, cast: list[Character]) -> dict[str, list[str]]:
+        """The names of those that are worse, and of those that are better."""
+        names: dict[str, list[str]] = {"worse": [], "better": []}
+        for each in cast:
+            if (verdict := _worst(self.by_character.get((suite.name, each.id), []))) in names:
+                names[verdict].append(each.name)
+        return {verdict: own for verdict, own in names.items() if own}
+
+    def explained(self, suite: Suite) -> Paragraph:
+        rows = [{"model": m, "since": since} for m, since in self.baselines[suite.name].items()]
+        said = [
+            Notice("characters.since_model", model=own[0]["model"], other=since)
+            if since in suite.ranked
+            else Notice("characters.since_run", run=since)
+            for since, own in grouped(rows, "since").items()
+        ]
+        return Paragraph(sentences(*said, Notice("characters.since_how")), "note")
+
+
+def _verdict(row: Row) -> str:
+    if row["change"]:
+        return "worse" if row["change"] == "rose" else "better"
+    return "unclear" if row["baseline_lapses"] else "new"
+
+
+def _worst(changes: list[Change]) -> str:
+    verdicts = [_verdict(row) for change in changes for row in change.lapses]
+    verdicts += ["worse" for change in changes if change.score_fell]
+    return min(verdicts, key=[*_TAGS].index, default="unclear")
+
+
+def _counts(row: Row) -> Notice | None:
+    before, now = row["baseline_lapses"], row["candidate_lapses"]
+    if before == now:
+        return None
+    return Notice("characters.counts", kind=kind_name(row["kind"]), before=before, now=now)
+
+
+def _caveats(own: list[Change], character: Character) -> Iterator[Notice]:
+    if any(change.score_fell for change in own):
+        yield Notice("characters.score_fell")
+    if any(change.checks_only for change in own):
+        yield Notice("characters.checks_compared")
+    compared = {row["kind"] for change in own for row in change.lapses}
+    if apart := [fault.kind for fault in character.faults if fault.kind not in compared]:
+        yield Notice("characters.kinds_not_compared", kinds=[*map(kind_name, apart)])

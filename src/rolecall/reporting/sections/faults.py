@@ -1,0 +1,85 @@
+"""Each character's faults, over all the models that played it."""
+
+from dataclasses import dataclass
+
+from rolecall.reporting.figures import Row
+from rolecall.reporting.sections.parts import Suite, grouped
+from rolecall.reporting.wording import clipped
+from rolecall.tables.reading import Rows
+
+LONGEST_NAME = 60
+
+
+@dataclass(frozen=True)
+class Fault:
+    """One kind of lapse in one character."""
+
+    worst: Row
+    """Its row of `commonest_lapses`. An older version has it only if no newest one does."""
+    others: list[str]
+    """The other models that have it."""
+    spared: list[str]
+    """The models that were tested for it, and do not."""
+    gone: bool
+    """Only older versions have it, and their newest were tested."""
+
+    @property
+    def kind(self) -> str:
+        return str(self.worst["kind"])
+
+
+@dataclass(frozen=True)
+class Character:
+    id: str
+    name: str
+    played: Rows
+    """Its rows of `characters`, one for each model."""
+    rates: Rows
+    """Its rows of `lapse_rates`."""
+    faults: list[Fault]
+    """The commonest first, and those that are gone last."""
+
+    @property
+    def standing_faults(self) -> list[Fault]:
+        return [fault for fault in self.faults if not fault.gone]
+
+
+def cast_of(suite: Suite) -> list[Character]:
+    """The worst come first as the newest versions play them, and then those that are untested."""
+    played = grouped(suite("characters"), "persona_id")
+    rates = grouped(suite("lapse_rates"), "persona_id")
+    found = grouped(suite("commonest_lapses"), "persona_id")
+
+    def character(id_: str) -> Character:
+        own = rates.get(id_, [])
+        by_kind = grouped(found.get(id_, []), "kind").values()
+        faults = [_fault(suite, rows, own) for rows in by_kind]
+        faults.sort(key=lambda fault: (fault.gone, -fault.worst["lapses"]))
+        return Character(id_, name_of(played[id_][0]), played[id_], own, faults)
+
+    def place(each: Character) -> tuple[int, bool]:
+        if each.standing_faults:
+            return 0, False
+        return 1 + all(row["replies"] for row in each.played), not each.faults
+
+    newest = [row for row in suite("characters") if suite.run.is_newest(row["model"])]
+    cast = map(character, dict.fromkeys([*grouped(newest, "persona_id"), *played]))
+    return sorted(cast, key=place)
+
+
+def name_of(row: Row) -> str:
+    return clipped(row["name"] or row["persona_id"], LONGEST_NAME)
+
+
+def is_untested(row: Row) -> bool:
+    """Of a row of `lapse_rates`."""
+    return row["tempted"] == 0 and not row["lapses"]
+
+
+def _fault(suite: Suite, found: Rows, rates: Rows) -> Fault:
+    tested = [row for row in rates if row["kind"] == found[0]["kind"] and not is_untested(row)]
+    spared = [row["model"] for row in tested if not row["lapses"]]
+    standing = [row for row in found if suite.run.versions_of(row["model"])[-1] not in spared]
+    newest = [row for row in standing if suite.run.is_newest(row["model"])]
+    worst = (newest or standing or found)[0]
+    return Fault(worst, [row["model"] for row in found if row is not worst], spared, not standing)
