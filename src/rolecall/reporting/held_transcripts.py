@@ -32,6 +32,7 @@ _CONVERSATION = (
 _ROUND = (
     *("round", "question", "reference", "text", "status", "detail", "cut_off", "graded", "logged"),
     *("calls", "score", "shown", "refused", "counted", "not_applicable", "marks", "lapses"),
+    "wrong",
 )
 _LONG_TEXTS = ("scene", "question", "reference", "text", "calls", "detail", "expected", "reason")
 # The first two turns of the queue are held whatever their size, so every model and task has some.
@@ -127,13 +128,15 @@ def _conversations(rows: Rows, longest: int, language: Language) -> Rows:
     def turn(row: Row) -> Row:
         # A quote is cut with no mark, so that it is still found in its reply.
         lapses = [
-            cut(lapse, ("kind", "judge", "reason", "omission"))
+            cut(lapse, ("id", "mark", "kind", "judge", "reason", "omission"))
             | {"quote": lapse["quote"][: max(longest, SHORTEST_QUOTE)]}
             for lapse in row["lapses"]
         ]
         marks = [cut(mark, tuple(mark)) for mark in row["marks"]]
         quotes = tuple(lapse["quote"] for lapse in lapses)
-        return cut(row | {"lapses": lapses, "marks": marks}, _ROUND, quotes)
+        counted = [lapse for lapse in lapses if lapse.get("mark") != "wrong"]
+        wrong = [lapse for lapse in lapses if lapse.get("mark") == "wrong"]
+        return cut(row | {"lapses": counted, "wrong": wrong, "marks": marks}, _ROUND, quotes)
 
     talks = (list(group) for _, group in groupby(rows, _item))
     return [cut(talk[0], _CONVERSATION) | {"rounds": list(map(turn, talk))} for talk in talks]

@@ -37,12 +37,15 @@ from rolecall.tables.reading import reading
 ASSETS = Path(__file__).parent / "assets"
 NO_TRANSCRIPTS: Row = {"conversations": [], "personas": []}
 SCRIPTS = (
-    *("messages.js", "charts.js", "views.js", "marks.js"),
+    *("messages.js", "charts.js", "views.js", "marks.js", "lapse_marks.js"),
     *("transcript_filters.js", "transcript_cards.js", "transcripts.js", "profiles.js"),
     "versions.js",
 )
 COMPARISON_SCRIPTS = ("messages.js", "views.js", "marks.js", "versions.js")
-STYLES = ("report.css", "marks.css", "transcripts.css", "profiles.css", "versions.css")
+STYLES = (
+    *("report.css", "marks.css", "lapse_marks.css"),
+    *("transcripts.css", "profiles.css", "versions.css"),
+)
 
 
 def write_report(

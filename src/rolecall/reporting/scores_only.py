@@ -47,6 +47,7 @@ NUMBERED = {
         *("rule", "move", "lapses.kind", "lapse_checks.kind", "lapse_rates.kind"),
         "attribute_lapse_rates.kind",
         "lapse_caveats.kind",
+        *("found_lapses.kind", "examinations.kind", "marked_lapses.kind", "lapse_precision.kind"),
     ),
 }
 # Here `persona` is the text, and not a trader's id.

@@ -13,7 +13,7 @@ from rolecall.tables.reading import Rows
 ROLLOUT_BYTES = 3_000_000
 
 _SUBJECTS = (
-    *("characters", "charts", "common", "lapses", "logs", "parts", "profile"),
+    *("characters", "charts", "common", "lapses", "logs", "marks", "parts", "profile"),
     *("transcripts", "versions", "words"),
 )
 _CELL = ("suite", "model", "symbol", "injection")

@@ -63,13 +63,16 @@ function omissionBlocks(talk, turn, quote) {
   return [lacks, make("div", "earlier", label, spoken(talk, marked(text, spans)))];
 }
 
-function lapseBlock(talk, turn, { kind, judge, quote, reason, omission }, light) {
+function lapseBlock(talk, turn, lapse, light) {
+  const { kind, judge, quote, reason, omission } = lapse;
   const finder = judge ? t("transcripts.by_judge", { judge }) : t("transcripts.by_check");
   const title = make("div", "", make("b", "", kindName(kind)), " ", make("small", "", finder));
   // With several lapses, the marks alone do not say which words are whose.
-  const unclear = turn.lapses.some((other) => other.quote !== quote) || !turn.text?.includes(quote);
+  const unclear =
+    lapse.mark === "wrong" || turn.lapses.some((other) => other.quote !== quote) || !turn.text?.includes(quote);
   const words = omission ? omissionBlocks(talk, turn, quote) : unclear && spoken(talk, make("q", "", quote));
-  return make("div", "lapse", title, reason && make("p", "", judge ? light.other(reason) : reason), words);
+  const why = reason && make("p", "", judge ? light.other(reason) : reason);
+  return make("div", "lapse", title, why, words, markButtons(lapse));
 }
 
 function markBlock(talk, mark, light) {
@@ -96,7 +99,7 @@ function roundBlocks(talk, turn, light) {
     saidBlock(talk, t("transcripts.reference"), light.other(turn.reference), "brief"),
     replyBlock(talk, turn, light),
     callsBlock(talk, turn),
-    ...(turn.lapses ?? []).map((lapse) => lapseBlock(talk, turn, lapse, light)),
+    ...[...(turn.lapses ?? []), ...(turn.wrong ?? [])].map((lapse) => lapseBlock(talk, turn, lapse, light)),
   ];
 }
 

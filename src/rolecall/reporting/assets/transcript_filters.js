@@ -10,6 +10,10 @@ const SHOWS = {
     sql: "graded and s.score is null and not not_applicable",
   },
   refused: { test: ({ turn }) => turn.refused, sql: "s.refused" },
+  wrong: {
+    test: ({ turn }) => turn.wrong,
+    sql: "(suite, model, item_id, round) in (select (suite, model, item_id, round) from marked_lapses where mark = 'wrong')",
+  },
   trap: { test: ({ talk }) => talk.variant === "trap", sql: itemsOfVariant("trap") },
   plain: { test: ({ talk }) => talk.variant === "plain", sql: itemsOfVariant("plain") },
 };

@@ -13,6 +13,7 @@ from rolecall.reporting.sections import (
     judges,
     lapses,
     logs,
+    marks,
     memory,
     overview,
     personas,
@@ -79,6 +80,7 @@ def first_screen(run: Results, changes: Changes | None = None) -> Iterator[Secti
     for suite in filter(characters.is_run_to_find_faults, run.dialogues):
         own = suite("kinds")
         yield situations.findings(suite) if own else characters.characters(suite, changes)
+    yield from marks.precision(run)
     yield from (overview.leaderboard(suite) for suite in run.dialogues if suite.row["judges"])
     yield from map(trading.outcomes, run.replays)
 
