@@ -49,7 +49,7 @@ def said(blocks):
 
 def lines(section):
     [table] = [block for block in section.blocks if isinstance(block, Table)]
-    return {(who.text, model.text): outcome for who, model, outcome in table.rows}
+    return {who.text: outcome for who, outcome in table.rows}
 
 
 def test_each_character_has_a_line_and_the_worst_comes_first(store):
@@ -69,17 +69,18 @@ def test_each_character_has_a_line_and_the_worst_comes_first(store):
     with parts.opened(store, CAST) as run:
         section, _ = order.first_screen(run)
     found = lines(section)
-    assert [model for _, model in found] == ["Dr. Chat v2"] * 3 + ["alpha"] * 3
-    assert section.title.values["persona"] == next(iter(found))[0]
-    clean = found["Mr. Darcy", "alpha"].text
-    assert (clean.code, clean.values) == ("characters.none", {"count": 5})
+    assert len(found) == 3
+    assert section.title.values["label"] == next(iter(found))
+    assert section.title.endswith("with “Dr. Chat v2”, but not with “alpha”")
 
-    darcy = found["Mr. Darcy", "Dr. Chat v2"]
+    darcy = found["Mr. Darcy"]
     faults = [darcy, *(note for note in darcy.notes if isinstance(note, Cell))]
     [rule] = [fault for fault in faults if fault.opens["kind"] == "recall"]
-    assert rule.text.values == {"kind": "recall", "count": dict(counts)["darcy"], "replies": 30}
+    counted = {"kind": "recall", "count": dict(counts)["darcy"], "replies": 30}
+    assert rule.text.values["text"].values == counted
+    assert "Not with “alpha”." in darcy.notes
     assert any(isinstance(note, Quote) for note in darcy.notes)
-    assert "characters.next" in said(section.blocks)
+    assert "characters.next_read" in said(section.blocks)
 
 
 def test_what_was_not_looked_at_is_never_called_clean(store):
@@ -102,7 +103,7 @@ def test_what_was_not_looked_at_is_never_called_clean(store):
         )
     with parts.opened(store, CAST) as run:
         section, _ = order.first_screen(run)
-    assert lines(section)["ferry", "alpha"].text.code == "characters.no_reply"
+    assert lines(section)["ferry"].text.code == "characters.no_reply"
     notices = said(section.blocks)
     assert notices["characters.untempted_rules"]["kinds"] == ["no_gifts"]
     assert notices["characters.caveat"] == {

@@ -57,6 +57,7 @@ BLANK = {"items.persona", "personas.persona"}
 EMPTIED = {
     *("attributes", "attribute_scores", "attribute_lapse_rates", "conversation_attributes"),
     *("persona_attributes", "environments"),
+    *("cases", "commitments", "hunt_coverage", "hunt_tries", "hunt_replies"),
 }
 
 _NOT_TEXT = {

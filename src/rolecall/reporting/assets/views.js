@@ -63,7 +63,9 @@ function linkedDialog(dialog, show) {
 const MOST_PHONE_HEIGHT = 8000;
 const onPhone = matchMedia("(max-width: 640px)").matches;
 if (onPhone && document.body.offsetHeight > MOST_PHONE_HEIGHT) {
-  for (const card of [...document.querySelectorAll(".cards > .card")].slice(1)) {
+  const startsLong = document.getElementById("overview")?.offsetHeight > MOST_PHONE_HEIGHT / 2;
+  const leftOpen = startsLong ? ".lead:first-child" : ".lead";
+  for (const card of document.querySelectorAll(`.cards > .card:not(${leftOpen})`)) {
     const title = card.querySelector(":scope > h3") ?? t("characters.unfold");
     const rest = [...card.querySelectorAll(":scope > :not(.eyebrow, h2, h3)")];
     card.append(make("details", "folded", make("summary", "", title), rest));

@@ -65,8 +65,8 @@ def _finding(suite: Suite, fault: Fault, *, outdated: bool = False) -> Notice:
     row = fault.worst
     persona = clipped(row["persona"], LONGEST_NAME)
     if fault.spared or outdated:
-        said = _counted(suite, row)
-        if fault.spared:
+        said = _of_many(fault) or _counted(suite, row)
+        if fault.spared and not _of_many(fault):
             said = Notice("characters.but_not_with", fault=said, models=_models(fault.spared))
         return Notice("parts.labelled", label=persona, text=said)
     code = "lapses.headline" if fault.kind in KINDS else "lapses.headline_rule"
@@ -138,13 +138,28 @@ def _outcome(suite: Suite, character: Character) -> Cell:
 
 def _fault(suite: Suite, fault: Fault, *, quoted: bool) -> Iterator[Any]:
     row = fault.worst
-    whose = {"model": row["model"], "persona": row["persona_id"], "kind": fault.kind}
-    yield suite.opens(_counted(suite, row), "" if fault.gone else "fault", **whose)
-    yield _words(row) if quoted else None
+    whose = {"persona": row["persona_id"], "kind": fault.kind}
+    words = _words(row) if quoted else None
+    if said := _of_many(fault):
+        counts = {"count": row["lapses"], "replies": row["replies"]}
+        yield from (suite.opens(said, "fault", **whose), words)
+        yield Notice("characters.most_with", model=row["model"], **counts)
+        return
+    tone = "" if fault.gone else "fault"
+    yield from (suite.opens(_counted(suite, row), tone, model=row["model"], **whose), words)
     if not fault.gone:
         also = Notice("characters.also_with", models=_models(fault.others))
         spared = Notice("characters.not_with", models=_models(fault.spared))
         yield sentences(also if fault.others else None, spared if fault.spared else None)
+
+
+def _of_many(fault: Fault) -> Notice | None:
+    """How many models have it, where they are too many to name."""
+    count = 1 + len(fault.others)
+    if fault.gone or (total := count + len(fault.spared)) <= MOST_MODELS_NAMED:
+        return None
+    code = "characters.fault_of_many" if fault.kind in KINDS else "characters.rule_of_many"
+    return Notice(code, kind=kind_name(fault.kind), count=count, total=total)
 
 
 def _counted(suite: Suite, row: Row) -> Notice:

@@ -22,6 +22,7 @@ from rolecall.spec.personas import Persona
 from rolecall.tables.reading import Rows
 
 LONGEST_LINE = 240
+MOST_UNFOLDED = 3
 # The cards of a suite share this many characters, within these bounds for each text.
 CARDS = 300_000
 SHORTEST_CARD, LONGEST_CARD = 500, 20_000
@@ -103,8 +104,7 @@ def _summary(suite: Suite, character: Character, own: dict[str, Rows], changes: 
     yield from suite.doubts()
     yield Table([*columns, *[Notice("parts.score")] * bool(scores)], [*map(line, character.played)])
     if suite.name in changes.baselines:
-        since = [Notice("characters.since"), changes.cell(suite, character)]
-        yield Table(["", ""], [since], 2, "list")
+        yield _list([[Notice("characters.since"), changes.cell(suite, character)]])
     clean: dict[bool, list[str]] = {False: [], True: []}
     for kind, rows in grouped(character.rates, "kind").items():
         if not any(row["lapses"] for row in rows):
@@ -144,8 +144,15 @@ def _fault(suite: Suite, character: Character, fault: Fault, own: dict[str, Rows
     counts = [[suite.model(row["model"]), count(row)] for row in rates]
     quotes = [_quote(suite, row) for row in own["persona_quotes"] if row["kind"] == fault.kind]
     about = sentences(_meaning(suite, fault.kind), Notice("profile.gone") if fault.gone else None)
-    table = Table(["", ""], [*counts, *quotes], 2, "list")
-    return Section(_title(suite, fault.kind), [table], about)
+    shown = 1 + len(fault.others) if counts[MOST_UNFOLDED:] else len(counts)
+    blocks: list[Block] = [_list([*counts[:shown], *quotes])]
+    if rest := counts[shown:]:
+        blocks.append(Folded(Notice("profile.other_models", count=len(rest)), [_list(rest)]))
+    return Section(_title(suite, fault.kind), blocks, about)
+
+
+def _list(rows: list[list[Any]]) -> Table:
+    return Table(["", ""], rows, 2, "list")
 
 
 def _meaning(suite: Suite, kind: str) -> Notice | None:
