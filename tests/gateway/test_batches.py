@@ -16,7 +16,7 @@ from rolecall.gateway.batches import waves
 from rolecall.gateway.batches.records import Records
 from rolecall.gateway.ledger import Ledger
 from rolecall.gateway.stored.reply_store import ReplyStore
-from rolecall.spec.models import limit_in
+from rolecall.spec.params import limit_in
 from scripted import DROP, Http, error
 from walks import Walk, cost_of
 

@@ -10,7 +10,7 @@ from rolecall.base.environment import without_telemetry
 from rolecall.gateway.model_list import list_price
 from rolecall.gateway.parsing.structured_output import record
 from rolecall.gateway.sending.addresses import OPENAI_PARAMS, SERVER_PARAMS, goes_direct
-from rolecall.spec.models import ModelEntry
+from rolecall.spec.entries import ModelEntry
 from scripted import Provider
 
 ODD = ' "Hello" \\ \t\x1b\u2028 😀 {{ x }}\n'

@@ -10,7 +10,7 @@ from rolecall.gateway.model_list import prompt_cache
 from rolecall.gateway.parsing.completions import read_completion
 from rolecall.gateway.parsing.structured_output import record
 from rolecall.gateway.ping import ping_call
-from rolecall.spec.models import ModelEntry
+from rolecall.spec.entries import ModelEntry
 from scripted import DROP, Http, completion, error
 
 CHAT = [

@@ -13,7 +13,7 @@ from rolecall.gateway.dry_run_costs import reasoning_note
 from rolecall.gateway.parsing.structured_output import record, text
 from rolecall.gateway.ping import ping_call
 from rolecall.gateway.session import Session
-from rolecall.spec.models import Price
+from rolecall.spec.prices import Price
 from rolecall.store.run_context import RunContext
 from scripted import completion, error
 

@@ -6,7 +6,7 @@ from rolecall.gateway.calls import Call
 from rolecall.gateway.core import Gateway
 from rolecall.gateway.session import Session
 from rolecall.loading.models import look_up
-from rolecall.spec.models import ModelEntry
+from rolecall.spec.entries import ModelEntry
 from rolecall.store.paths import Store
 from rolecall.store.run_context import RunContext
 

@@ -14,7 +14,8 @@ from rolecall.base.reasoning import split_reasoning
 from rolecall.base.statuses import UNUSABLE, Status
 from rolecall.base.templates import Message
 from rolecall.spec.conversations import ToolCall
-from rolecall.spec.models import Model, limit_in
+from rolecall.spec.models import Model
+from rolecall.spec.params import limit_in
 
 _MESSAGE_OVERHEAD = 16
 # Providers add a system prompt of their own about tools, of some hundreds of tokens.

@@ -26,7 +26,7 @@ from typing import Any, NamedTuple
 from rolecall.base.notices import Notice, sentences
 from rolecall.base.progress import watcher
 from rolecall.gateway.calls import Call, Reply
-from rolecall.spec.models import Price
+from rolecall.spec.prices import Price
 
 
 class BudgetReached(Exception):

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from rolecall.gateway.sending.addresses import takes_openai_key
-from rolecall.spec.models import Maker, ModelEntry, Price, PromptCache
+from rolecall.spec.entries import ModelEntry
+from rolecall.spec.prices import Maker, Price, PromptCache
 
 _FILE = "litellm/model_prices_and_context_window_backup.json"
 ROOM_TO_REASON = 16_384

@@ -15,7 +15,7 @@ from typing import Any
 from rolecall.base.hashing import digest
 from rolecall.gateway.calls import Call, Front, likely_tokens
 from rolecall.gateway.sending.dialect import Request
-from rolecall.spec.models import PromptCache
+from rolecall.spec.prices import PromptCache
 
 MOST_MARKERS = 4
 # Anthropic keeps a front for five minutes after its last use, and OpenAI for thirty.

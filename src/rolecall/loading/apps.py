@@ -10,7 +10,7 @@ from rolecall.errors import InputError
 from rolecall.gateway.sending.addresses import missing_key, named_key
 from rolecall.readers.folders import located
 from rolecall.readers.formats.documents import read_document
-from rolecall.spec.models import AGENT, APP, ModelEntry
+from rolecall.spec.entries import AGENT, APP, ModelEntry
 from rolecall.spec.runs import Dialogue
 
 

@@ -22,7 +22,10 @@ from rolecall.loading.apps import app_fields, tools_of
 from rolecall.readers.folders import located
 from rolecall.readers.personas import read_personas
 from rolecall.readers.validation import Keys, place
-from rolecall.spec.models import AGENT, APP, LOCAL, TOKEN_LIMITS, Model, ModelEntry, Price, limit_in
+from rolecall.spec.entries import AGENT, APP, LOCAL, ModelEntry
+from rolecall.spec.models import Model
+from rolecall.spec.params import TOKEN_LIMITS, limit_in
+from rolecall.spec.prices import Price
 
 # An evaluated model's temperature comes from the suite. These are part of every call's key, and
 # the limit that is sent is higher: see gateway/sending/reply_limits.py.

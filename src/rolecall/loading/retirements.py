@@ -6,7 +6,8 @@ from typing import Any
 
 from rolecall.base.progress import watcher
 from rolecall.gateway.model_list import listings
-from rolecall.spec.models import AGENT, APP, LOCAL, Model
+from rolecall.spec.entries import AGENT, APP, LOCAL
+from rolecall.spec.models import Model
 
 
 def warn_of_retirements(models: Iterable[Model]) -> None:

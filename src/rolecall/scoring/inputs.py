@@ -29,8 +29,8 @@ from rolecall.readers.python_values import as_if_in, plain
 from rolecall.readers.validation import validate
 from rolecall.spec.config import need_distinct_names
 from rolecall.spec.conversations import Conversation
+from rolecall.spec.entries import ModelEntry
 from rolecall.spec.lapses import Rule, Rules
-from rolecall.spec.models import ModelEntry
 from rolecall.spec.personas import Persona
 from rolecall.spec.suites import Language
 

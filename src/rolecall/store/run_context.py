@@ -6,7 +6,7 @@ import uuid
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from rolecall.spec.models import Price
+from rolecall.spec.prices import Price
 from rolecall.store.paths import Store
 
 

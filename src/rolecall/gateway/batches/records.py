@@ -13,7 +13,8 @@ from pydantic import BaseModel, Field
 
 from rolecall.base.notices import Notice
 from rolecall.errors import RunError
-from rolecall.spec.models import Model, limit_in
+from rolecall.spec.models import Model
+from rolecall.spec.params import limit_in
 from rolecall.store.paths import Store, replacing
 
 

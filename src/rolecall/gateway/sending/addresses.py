@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from rolecall.errors import InputError
-from rolecall.spec.models import ModelEntry
+from rolecall.spec.entries import ModelEntry
 
 OPENAI = "openai/"
 NO_KEY = "no-key-needed"

@@ -23,7 +23,9 @@ from rolecall.base.templates import Message
 from rolecall.gateway.calls import LOWERED, Call
 from rolecall.gateway.ping import STAGE as PING
 from rolecall.gateway.stored.reply_store import ReplyStore
-from rolecall.spec.models import OLLAMA, TOKEN_LIMITS, Model, limit_in
+from rolecall.spec.entries import OLLAMA
+from rolecall.spec.models import Model
+from rolecall.spec.params import TOKEN_LIMITS, limit_in
 
 _OF_MESSAGES = {"late_system", "system", "alternate"}
 # What to try when a refusal does not say what is wrong. Each alters only the shape of a request.

@@ -9,7 +9,8 @@ from rolecall.gateway.failures.faults import Fault, Kind
 from rolecall.gateway.sending.addresses import NO_KEY, Address, goes_direct, is_plain, named_key
 from rolecall.gateway.sending.agents import Agent, load_agent
 from rolecall.gateway.sending.dialect import Request
-from rolecall.spec.models import AGENT, Model
+from rolecall.spec.entries import AGENT
+from rolecall.spec.models import Model
 
 
 class Sender(Protocol):

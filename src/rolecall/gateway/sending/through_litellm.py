@@ -27,7 +27,8 @@ from rolecall.gateway.sending.addresses import (
 from rolecall.gateway.sending.dialect import Request
 from rolecall.gateway.sending.dropped_params import rewritten
 from rolecall.gateway.sending.litellm_internals import Exchange, adds_words
-from rolecall.spec.models import Model, ModelEntry
+from rolecall.spec.entries import ModelEntry
+from rolecall.spec.models import Model
 
 litellm.suppress_debug_info = True
 # Its log lines repeat providers' errors, and those can echo a key.
