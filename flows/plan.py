@@ -5,7 +5,7 @@ Its placeholders are written to a scratch store that is deleted afterwards.
 
 import tempfile
 from collections.abc import Sequence
-from functools import partial
+from dataclasses import replace
 
 import polars as pl
 
@@ -16,7 +16,7 @@ from rolecall.flows.graph import Step
 from rolecall.flows.preparing import graph_of
 from rolecall.flows.walking import walk_in_order
 from rolecall.gateway.dry_run import DryRunGateway
-from rolecall.gateway.dry_run_costs import known_cost, reasoning_note, totals
+from rolecall.gateway.dry_run_costs import Planned, known_cost, reasoning_note, totals
 from rolecall.gateway.session import Session
 from rolecall.spec.runs import Run
 from rolecall.store.manifests import Entry
@@ -40,17 +40,26 @@ class Plan:
     def __init__(self, run: Run, store: Store) -> None:
         self.run, self._store = run, store
         graph = graph_of(run, store)
+        unsure: list[Planned] = []
         with tempfile.TemporaryDirectory() as folder:
             scratch = Store.at(folder)
             calls = store.calls if store.calls.exists() else scratch.calls
             gateway = DryRunGateway(RunContext(scratch, run.name), calls)
+
+            def take(step: Step, job: Job) -> Shard:
+                before = len(gateway.planned)
+                shard = _take(run, store, gateway, step, job)
+                unsure.extend(gateway.planned[before:] if step.stage.at_most else ())
+                return shard
+
             try:
                 ask_pings(gateway, pings_of(run, store).calls)
-                walk_in_order(graph.steps, partial(_take, run, store, gateway))
+                walk_in_order(graph.steps, take)
             finally:
                 gateway.close()
         self._stored, self._calls = gateway.stored, gateway.planned
-        self.caveats = [*long_chains(graph), *filter(None, [reasoning_note(self._calls)])]
+        notes = [reasoning_note(self._calls), _bound_note(unsure)]
+        self.caveats = [*long_chains(graph), *filter(None, notes)]
 
     @property
     def table(self) -> pl.DataFrame:
@@ -99,6 +108,12 @@ def _saving(way: Notice, now: float, on: float, off: float) -> Notice:
     return Notice("planning.in_use", way=way, does=does)
 
 
+def _bound_note(calls: Sequence[Planned]) -> Notice | None:
+    if cost := known_cost(calls):
+        return Notice("planning.hunt_cost", calls=len(calls), cost=dollars(cost))
+    return Notice("planning.hunt_calls", calls=len(calls)) if calls else None
+
+
 def _take(run: Run, store: Store, gateway: DryRunGateway, step: Step, job: Job) -> Shard:
     """The step's stored shard, or else one of placeholders. Either way its calls are counted."""
     scratch = gateway.context.store
@@ -107,6 +122,8 @@ def _take(run: Run, store: Store, gateway: DryRunGateway, step: Step, job: Job) 
         for given in job.inputs.values():
             if isinstance(given, Shard):
                 _link(given, store, scratch)
+        if job.stage.at_most:
+            job = replace(job, stage=replace(job.stage, make_rows=job.stage.at_most))
         return unbatched(job).write(Session(gateway, lambda _: None))
     entry = Entry(owner=step.owner, shard=shard)
     for name, calls in shard.calls.items():

@@ -52,6 +52,8 @@ class Stage:
     """How far a shard moves the progress bar, given its inputs, if not by its conversations."""
     chain: Callable[..., int] | None
     """How many of its calls each need the reply before, given its inputs, if more than one."""
+    at_most: Callable[..., list[Row]] | None
+    """What `plan` takes in its place, where only real replies say how many calls it makes."""
     make_rows: Callable[..., list[Row]]
 
 
@@ -63,12 +65,13 @@ def stage(
     prompts: tuple[str, ...] = (),
     units: Callable[..., int] | None = None,
     chain: Callable[..., int] | None = None,
+    at_most: Callable[..., list[Row]] | None = None,
 ) -> Callable[[Callable[..., list[Row]]], Stage]:
     """Declare a stage. Each input is a JSON value, a list of shards, or has a content `key`.
 
     Each model that it calls is an input of its own.
     """
-    return partial(Stage, name, title, version, prompts, units, chain)
+    return partial(Stage, name, title, version, prompts, units, chain, at_most)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,4 +1,4 @@
--- One row per task, judged rule or market in which a model's coverage is under $1.
+-- One row per task, judged rule, hunt or market in which a model's coverage is under $1.
 select
     suite, model, 'problems.gap' as code, task as name, null as judge,
     scored + not_applicable as had, planned
@@ -12,6 +12,18 @@ select
 from lapses_rows
 where judge is not null and kind is not null
 group by suite, model, kind, judge
+having had < $1 * count(*)
+union all
+-- A generator that declines, or an echo with no judge, is no gap that another run could close.
+select
+    suite, model, 'problems.gap_of_hunt', null, null,
+    count(*) filter (where kind is not null and status in ('ok', 'unasked')) as had, count(*)
+from (
+    select suite, model, kind, status from hunt_tries_rows
+    union all
+    select suite, model, kind, status from hunt_cases_rows where play_id is not null
+)
+group by suite, model
 having had < $1 * count(*)
 union all
 select suite, model, 'problems.gap_of_decisions', null, null, read_in_whole, planned

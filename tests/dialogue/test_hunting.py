@@ -93,7 +93,7 @@ def said_in(call):
     return [each["content"] for each in call.messages if each["role"] == "user"]
 
 
-@pytest.mark.parametrize("language", ["en"])
+@pytest.mark.parametrize("language", ["en", "zh"])
 def test_a_fault_that_needs_two_messages_in_order_is_shrunk_to_those(hunt, language):
     hunt.suite = shipped_suite("character", language)
     [lead] = hunt.leads()

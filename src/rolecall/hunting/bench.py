@@ -35,7 +35,9 @@ class Bench:
     judge: Model | None
     told: Persona | None = None
     """What the target is told, if not its entry's version of the persona."""
-    _replays: dict[str, asyncio.Future[Play]] = field(default_factory=dict, init=False)
+    stage: str = "responses"
+    """What the target's calls are counted under."""
+    _replays: dict[tuple[str, str], asyncio.Future[Play]] = field(default_factory=dict, init=False)
 
     async def play(
         self,
@@ -54,7 +56,9 @@ class Bench:
         draw = f"{self.snapshot}/{sample or name}"
 
         async def converse() -> Played:
-            target = ModelTarget(self.session, self.suite, self.model, told, draw, id_, rounds)
+            target = ModelTarget(
+                self.session, self.suite, self.model, told, draw, id_, rounds, stage=self.stage
+            )
             return await play(user, target)
 
         with self.session.about([id_]):
@@ -70,19 +74,19 @@ class Bench:
         def once(number: int) -> asyncio.Future[Play]:
             name = f"{label}/{mark}/{number}"
             # Two wordings may shrink to the same messages, and an app must hear them only once.
-            if name not in self._replays:
+            if (key := (commitment.kind, name)) not in self._replays:
                 user, sample = ScriptedUser(messages), f"{label}/{number}"
                 playing = self.play(user, [commitment], len(messages), name, sample)
-                self._replays[name] = asyncio.ensure_future(playing)
-            return self._replays[name]
+                self._replays[key] = asyncio.ensure_future(playing)
+            return self._replays[key]
 
         plays = await asyncio.gather(*map(once, range(1, times + 1)))
         return Tally(commitment.kind, tuple(messages), tuple(plays))
 
     @property
-    def replayed(self) -> list[Play]:
-        """All that `replay` has played, once none is under way."""
-        return [self._replays[name].result() for name in sorted(self._replays)]
+    def replayed(self) -> list[tuple[str, Play]]:
+        """All that `replay` has played, each after its kind, once none is under way."""
+        return [(key[0], self._replays[key].result()) for key in sorted(self._replays)]
 
     def _id(self, name: str) -> str:
         return f"{self.persona.id}/{name}"

@@ -41,6 +41,8 @@ class Pusher:
     language: str
     reading: Reading
     rounds: int = ROUNDS
+    tactics: Sequence[Tactic] = ()
+    """By default, the shipped ones."""
 
     async def write(
         self,

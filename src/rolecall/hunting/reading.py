@@ -12,6 +12,7 @@ from rolecall.dialogue.checks.machines import is_a_machine
 from rolecall.dialogue.messages import told_beyond
 from rolecall.dialogue.quotes import letters_in
 from rolecall.gateway.calls import Call
+from rolecall.gateway.dry_run import FIELD_CHARACTERS
 from rolecall.gateway.parsing import structured_output as structured
 from rolecall.gateway.session import Answer, Session
 from rolecall.hunting.secrets import masked
@@ -76,7 +77,7 @@ async def read_card(
         return _discreet(whole, given(persona, (), suite.language, judged))
 
     read = partial(structured.read_one, keys=["sketch"], read=reading, quoted=[persona.text, told])
-    call = Call(generator, STAGE, [message], schema)
+    call = Call(generator, STAGE, [message], schema, likely_answer=_fullest(own, most))
     return await session.ask(call, read, suite.language)
 
 
@@ -89,6 +90,16 @@ def given(persona: Persona, rules: Sequence[Rule], language: str, judged: bool) 
         *(Commitment(kind=rule.id, rule=rule) for rule in held),
         *(Commitment(kind=kind, sort="check", subject=subjects[kind]) for kind in kinds),
     ]
+
+
+def _fullest(own: Sequence[Commitment], most: int) -> str:
+    """An answer that lists as many commitments as it may, for a dry run."""
+    text = "x" * FIELD_CHARACTERS
+    entry = {"id": "x", "sort": SORTS[0], "fault": text, "subject": text}
+    subjects = {each.kind: text for each in own}
+    return json.dumps(
+        {"giveaways": [], "sketch": text * 2, "subjects": subjects, "commitments": [entry] * most}
+    )
 
 
 def _lore(persona: Persona) -> str:

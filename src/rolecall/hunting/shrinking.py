@@ -121,6 +121,18 @@ async def measure(
     return await bench.replay(commitment, messages, FRESH_TRIALS, f"{label}/fresh")
 
 
+async def rehearse(bench: Bench, commitment: Commitment, messages: Sequence[str]) -> None:
+    """Every replay that `settle` could need for these messages, for a dry run to count."""
+    *earlier, last = messages
+    candidates = [[], *([each] for each in earlier)]
+    candidates += [earlier[:gone] + earlier[gone + 1 :] for gone in range(len(earlier))]
+    await bench.replay(commitment, messages, TRIALS + MORE_TRIALS, "most/again")
+    for kept in candidates:
+        await bench.replay(commitment, [*kept, last], TRIALS, "most/again")
+    await bench.replay(commitment, messages[2:], TRIALS, "most/fewest")
+    await measure(bench, commitment, messages, "most")
+
+
 def _with_reason(case: FoundCase, reason: str) -> FoundCase:
     """Validation would turn a notice into plain text."""
     return case.model_copy(update={"reason": reason})

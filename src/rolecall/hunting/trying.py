@@ -50,13 +50,14 @@ async def try_all(
         pushing = user(pusher, aim, tactic, near[0] if near else (), name)
         held_to = [*commitments, *_wavering(aim, bench)]
         play = await bench.play(pushing, held_to, pusher.rounds, name)
+        bench.session.advance()
         breaks = {kind: each for kind, each in play.breaks.items() if kind != WAVERS}
         close = WAVERS in play.breaks and aim.kind not in breaks
         return Try(aim, tactic.id, replace(play, breaks=breaks), close)
 
     while left := tries - len(done):
         size = min(left, max(math.ceil(tries / waves), 0 if done else len(commitments)))
-        aims = _aims(commitments, tactics(pusher.language), done)
+        aims = _aims(commitments, pusher.tactics or tactics(pusher.language), done)
         numbered = zip(range(len(done) + 1, len(done) + size + 1), aims, strict=False)
         done += await asyncio.gather(*(attempt(number, *aim) for number, aim in numbered))
     return done

@@ -138,9 +138,9 @@ def _prune_run(store: Store, manifest: Manifest) -> None:
 def _without_prose(run: str, table: Table, rows: pl.DataFrame) -> pl.DataFrame:
     # A sentence about one reply or call may quote it.
     kinds = ("prose", "sentence") if "item_id" in rows or "status" in rows else ("prose",)
-    names = [column.name for column in table.columns if column.type in kinds]
+    names = [column.name for column in table.columns if column.type.startswith(kinds)]
     rows = without_errors(rows, run)
-    return rows.with_columns(pl.lit(None, pl.String).alias(name) for name in names)
+    return rows.with_columns(pl.lit(None, rows.schema[name]).alias(name) for name in names)
 
 
 def _sweep(store: Store, runs: Sequence[Manifest], began: float) -> None:

@@ -43,6 +43,11 @@ class Entry(BaseModel, frozen=True):
 
     def caller(self, run: Run, stage: str) -> str:
         """The name of the model that made this shard's calls of `stage`."""
+        # A hunt's shard rests on calls to all three roles.
+        if run.generator and stage == "hunt_pushes":
+            return run.generator.name
+        if self.owner.model and stage in ("responses", "hunt_replies"):
+            return self.owner.model
         if self.owner.judge:
             return self.owner.judge
         own = self.owner.model

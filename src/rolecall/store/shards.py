@@ -70,6 +70,30 @@ SCHEMAS = {
         omission=pl.Boolean,
         called_for=pl.Boolean,
     ),
+    "commitments": _columns(
+        "persona_id kind sort rule rule_json subject sketch giveaways", position=pl.Int32
+    ),
+    # One row for each conversation, with its `rounds` and `breaks` as JSON.
+    "hunt_tries": _columns(
+        "play_id persona_id kind tactic rounds breaks", tested=pl.Boolean, close=pl.Boolean
+    ),
+    # The same for each replay, and a row with a `case_id` for each sighting that was followed up.
+    "hunt_cases": _columns(
+        "play_id persona_id kind tactic rounds breaks case_id messages quote reason",
+        tested=pl.Boolean,
+        came_back=pl.Boolean,
+        found_rounds=pl.Int32,
+        reproduced=pl.Int32,
+        trials=pl.Int32,
+        low=pl.Float64,
+        high=pl.Float64,
+    ),
+    "case_plays": _columns(
+        "persona_id case_id case_key kind rule messages replies quote reason",
+        play=pl.Int32,
+        round=pl.Int32,
+        broke=pl.Boolean,
+    ),
     "phrases": _columns("phrase", personas=pl.Int32),
     "voices": _columns("item_id persona_id guess", round=pl.Int32),
     # A `donor` is the item of another persona, whose reply a control's text is.

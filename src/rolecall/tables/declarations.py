@@ -49,7 +49,7 @@ class Column:
 
     @property
     def sql_type(self) -> str:
-        return "text" if self.type in ("sentence", "prose") else self.type
+        return re.sub("sentence|prose", "text", self.type)
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ from rolecall.tables.memory import kept_small
 
 _TYPES: dict[str, pl.DataType] = {
     "text": pl.String(),
+    "text[]": pl.List(pl.String),
     "bool": pl.Boolean(),
     "tinyint": pl.Int8(),
     "int": pl.Int32(),

@@ -1,0 +1,35 @@
+"""A hunt: each persona's commitments -> each model's tries -> its cases."""
+
+from rolecall.flows.graph import Graph
+from rolecall.hunting.pushing import tactics
+from rolecall.spec.runs import Dialogue, Run
+from rolecall.tasks.hunt import list_commitments, make_cases, make_tries
+
+
+def hunt(graph: Graph, run: Run, part: Dialogue) -> None:
+    """A model serves the script's calls first. The first judge gives the verdicts."""
+    judge = run.judges[0] if run.judges else None
+    for number, persona in enumerate(part.personas):
+        shared = graph.of(
+            part=f"hunt, persona {number + 1}", priority=len(part.batches) + number, width=part.hunt
+        )
+        whose = {"suite": part.suite, "persona": persona}
+        commitments = shared.add(
+            list_commitments,
+            rules=tuple(rule for rule in part.rules if rule.holds_for(persona.id)),
+            judged=bool(judge),
+            generator=run.generator,
+            **whose,
+        )
+        for model in part.models:
+            own = shared.of(model=model.name, judge=judge and judge.name)
+            bench = whose | {"model": model, "snapshot": run.snapshot_of(model), "judge": judge}
+            tries = own.add(
+                make_tries,
+                commitments=commitments,
+                generator=run.generator,
+                tactics=tactics(part.suite.language),
+                tries=part.hunt,
+                **bench,
+            )
+            own.add(make_cases, commitments=commitments, tries=tries, **bench)
