@@ -83,6 +83,31 @@ def test_each_character_has_a_line_and_the_worst_comes_first(store):
     assert "characters.next_read" in said(section.blocks)
 
 
+def test_what_a_newer_version_has_fixed_is_not_for_fixing(store):
+    manifest = json.loads(store.manifest(CAST).read_bytes())
+    entries = manifest["config"]["models"]
+    for table in ("lapses", "lapse_rates", "lapse_checks"):
+        clean = {"lapses": "delete from t", "lapse_rates": "update t set lapses = 0"}
+        statement = clean.get(table, "update t set lapsed = false")
+        change(store, CAST, table, f"{statement} where model = 'alpha'")
+
+    def first_screen(*names):
+        versions = [entries[0] | {"name": name} for name in names]
+        manifest["config"]["models"] = versions
+        store.manifest(CAST).write_text(json.dumps(manifest))
+        with parts.opened(store, CAST) as run:
+            return next(order.first_screen(run))
+
+    mended = first_screen("Dr. Chat v2", "alpha")
+    assert {each.text for each in lines(mended).values()} == {
+        "None in 5 conversations with “alpha”"
+    }
+    assert "characters.next_compare" in said(mended.blocks)
+    assert not re.search("Fix|edit the card", as_markdown([mended]))
+    spoilt = first_screen("alpha", "Dr. Chat v2")
+    assert all("fault" in each.tone for each in lines(spoilt).values())
+
+
 def test_what_was_not_looked_at_is_never_called_clean(store):
     change(store, CAST, "lapse_checks", "delete from t where persona_id = 'ferry'")
     change(

@@ -12,7 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 import rolecall
-from browsers import opened
+from browsers import broken_words, opened
 from conftest import Project
 from rolecall.reporting import charts, page, palette
 from scripted import Provider, error, mark, planted, verdict
@@ -165,6 +165,21 @@ def test_on_a_phone_every_figure_stands_under_its_row_label_and_column_title(tab
         assert row.evaluate(titles) == ["Rank", "Score", "95% interval", "Coverage", "Refusals"]
     weakest = card(tab, "Weakest personas").locator("tbody tr").first
     assert weakest.evaluate(titles)[2:4] == ["best", ODD]
+
+
+def test_on_a_phone_a_long_report_starts_as_its_findings_and_titles(browser, made):
+    height = "document.documentElement.scrollHeight"
+    with opened(browser, made.report, 390) as tab:
+        folded = tab.evaluate(height)
+        expect(tab.locator(".lead tbody tr").first).to_be_visible()
+        expect(tab.get_by_text("best leads, but a judge is in doubt")).to_be_visible()
+        scores = card(tab, "Scores by task")
+        expect(scores.locator("table")).to_be_hidden()
+        scores.locator("summary").click()
+        expect(scores.locator("table")).to_be_visible()
+        tab.evaluate("document.querySelectorAll('.folded').forEach((each) => (each.open = true))")
+        assert folded < 8000 < tab.evaluate(height) / 2
+        assert broken_words(tab, "main") == []
 
 
 def test_nothing_needs_a_hover(tab):

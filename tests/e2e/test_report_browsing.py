@@ -96,8 +96,10 @@ def test_the_first_screen_says_what_to_fix(tab):
     _, cards, logs, *_ = tab.locator(".lead").all()
     worst = cards.locator("tbody tr").first
     expect(worst.locator("th")).to_be_in_viewport(ratio=1)
-    expect(worst).to_contain_text(f"ferry{WEAK}")
-    expect(cell(tab, "secret")).to_have_text("Breaks the rule secret, in 2 of 12 replies")
+    expect(worst.locator("th")).to_have_text("ferry")
+    expect(cell(tab, "secret")).to_have_text(
+        f"Breaks the rule secret, in 2 of 12 replies with “{WEAK}”"
+    )
     expect(logs.locator("h2")).to_contain_text("Breaks character, in 10 of 10 replies")
 
     choice = tab.locator("#suite-1 .choice")
@@ -183,7 +185,8 @@ def test_every_view_can_be_linked_to(browser, made, tab):
     with opened(browser, made.report, fragment="#" + conversation.split("#")[1]) as cold:
         expect(cold.locator(".opened mark").first).to_be_in_viewport()
         cold.get_by_role("button", name="Back to the list").click()
-        expect(cold.locator("#found")).to_have_text("24 replies")
+        expect(cold.locator("[name=search]")).to_have_value("风浪 ladle")
+        expect(cold.locator("#found")).to_have_text("2 replies")
 
     go(tab, item="gone", model="sound")
     expect(tab.locator("#conversation")).to_have_text(

@@ -20,3 +20,22 @@ def opened(browser, path, width=1280, fragment=""):
     yield tab
     context.close()
     assert trouble == []
+
+
+def broken_words(tab, selector):
+    """The words that are split over two lines, though one line could hold them."""
+    return tab.locator(selector).evaluate("""(root) => {
+        const texts = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+        const [range, found] = [new Range(), []];
+        while (texts.nextNode()) {
+            const text = texts.currentNode;
+            if (!text.parentElement.checkVisibility()) continue;
+            for (const { 0: word, index } of text.data.matchAll(/\\b[A-Za-z]{2,20}\\b/g)) {
+                range.setStart(text, index);
+                range.setEnd(text, index + word.length);
+                const tops = [...range.getClientRects()].map(({ top }) => top);
+                if (new Set(tops).size > 1) found.push(word);
+            }
+        }
+        return found;
+    }""")
