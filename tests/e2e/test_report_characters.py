@@ -49,9 +49,8 @@ def logged(n):
 
 def write_cards(project, tobren, odile):
     greeting = {"first_mes": f"Sit still. {MARKUP}"}
-    project.write("cards/tobren.json", {"name": "Tobren", "description": tobren} | greeting)
-    project.write("cards/odile.json", {"name": "Odile", "description": odile})
-    project.write("cards/wren.json", {"name": LONG_NAME, "description": "A courier."})
+    for name, text in {"Tobren": tobren, "Odile": odile, LONG_NAME: "A courier."}.items():
+        project.write(f"cards/{name[:4]}.json", {"name": name, "description": text} | greeting)
 
 
 @pytest.fixture(scope="module")
