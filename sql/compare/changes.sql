@@ -33,7 +33,7 @@ scored as (
 
 found as (
     select side::int as side, item_id, round, kind, bool_or(source = 'check') as checked
-    from lapses
+    from compared_lapses
     join sides using (run, suite, model)
     where kind not in (from changed_rules) and source not in (from left_out_judges)
     group by side, item_id, round, kind

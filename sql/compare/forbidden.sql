@@ -1,6 +1,7 @@
 -- One row per kind of lapse that was looked for in the candidate's replies, shared or not, with
 -- the first one found. `unexamined` counts its other replies, and `unusable` the findings on it
--- of any kind that failed or lacked a true quote.
+-- of any kind that failed or lacked a true quote. `no_calls` marks a rule on tool calls, where no
+-- call of any tool was seen.
 with examined as (
     select kind, count(*) as replies, count(*) filter (where lapsed) as lapses
     from lapse_checks
@@ -42,7 +43,11 @@ failures as (
 select
     kind, lapses, replies, persona_id, item_id, round, quote, omission,
     greatest(0, answered - replies) as unexamined,
-    unusable
+    unusable,
+    kind in (select rule from rules semi join sides using (run, suite) where never_calls is not null)
+        and not exists (
+            from tool_calls join sides using (run, suite, model) where side = 'candidate'
+        ) as no_calls
 from examined
 left join totals using (kind)
 cross join failures

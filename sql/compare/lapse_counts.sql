@@ -26,7 +26,7 @@ usable as (
 
 found as (
     select side, kind, item_id, round, lower(min(quote)) as quote
-    from lapses
+    from compared_lapses
     join sides using (run, suite, model)
     join usable using (kind, item_id, round)
     where source = 'check' or (judged and source not in (from left_out_judges))

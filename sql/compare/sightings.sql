@@ -17,9 +17,9 @@ found as (
         count(distinct (item_id, round)) as lapses,
         first(
             {item_id: item_id, round: round, quote: quote, omission: omission}
-            order by round, item_id, source
+            order by wrong, round, item_id, source
         ) as example
-    from lapses
+    from compared_lapses as lapses
     join sides using (run, suite, model)
     join shared_items using (item_id)
     where source not in (from left_out_judges)

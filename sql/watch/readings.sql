@@ -25,7 +25,7 @@ sought as (
 
 found as (
     select run, suite, model, item_id, kind, count(distinct round) as lapses
-    from lapses
+    from compared_lapses
     join (select suite, model, kept, dropped from panels) using (suite, model)
     where not dropped or source = 'check' or list_contains(kept, source)
     group by run, suite, model, item_id, kind

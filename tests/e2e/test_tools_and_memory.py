@@ -128,7 +128,9 @@ def test_each_fault_of_an_app_is_found_where_it_is(project, shop, browser):
     assert not files_holding(project.folder / "public", "zqsword", "give_item", name)
 
     assert project.cli("compare", "sound", "shared", status=None).exit_code != 0
-    project.cli("compare", "sound", "slow", "--forbid", "no_gifts")
+    project.cli("compare", "sound", "slow")
+    blind = project.cli("compare", "sound", "slow", "--forbid", "no_gifts", status=3)
+    assert "No call of any tool was seen from slow" in blind.output
     assert "tell one user what another said" in project.cli("watch", status=None).output
 
     shop.server.take()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -10,9 +11,11 @@ from rolecall.store.paths import STORE, Place, Store
 if TYPE_CHECKING:
     import polars as pl
 
+    from rolecall.tables.exporting_cases import ExportedCases
     from rolecall.transcripts import Transcript
 
 QUESTIONS = "questions.yaml"
+CASES = "cases.yaml"
 TABLES = "tables"
 
 
@@ -86,6 +89,24 @@ def export_questions(
     from rolecall.tables import exporting
 
     return exporting.export_questions(Store.at(store), run, suite, Path(out))
+
+
+def export_cases(
+    out: Place = CASES,
+    *,
+    item: str | Sequence[str] = (),
+    store: Place = STORE,
+    run: str | None = None,
+) -> ExportedCases:
+    """Add the cases that a run's hunt found to a file that `cases:` reads. Its edits are kept.
+
+    With `item`, it adds the lapses of those conversations instead. A log's case holds its user's
+    own words, which `erase` cannot take out of the file.
+    """
+    from rolecall.tables import exporting_cases
+
+    items = [item] if isinstance(item, str) else item
+    return exporting_cases.export_cases(Store.at(store), run, items, Path(out).expanduser())
 
 
 def export_tables(

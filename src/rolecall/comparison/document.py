@@ -12,6 +12,8 @@ from rolecall.comparison.power import LARGEST_FALL
 LONGEST_QUOTE = 400
 MOST_DIFFS = 10
 MOST_DIFF_LINES = 60
+_SIDES = ("baseline", "candidate")
+_NOT_TESTED = Notice("kept.not_tested")
 
 
 def headline(result: Comparison) -> Notice:
@@ -41,7 +43,8 @@ def suite_document(suite: SuiteComparison, *, falls: bool = True) -> list[Block]
     blocks: list[Block] = [Paragraph(reason, "lead") for reason in reasons]
     blocks += map(_example, suite.examples)
     blocks += [Paragraph(warning, "warning") for warning in suite.warnings]
-    blocks += [*_cards(suite), *_differences(suite), *_lapses(suite), *_new_personas(suite)]
+    blocks += [*_cards(suite), *_differences(suite), *_cases(suite), *_lapses(suite)]
+    blocks += _new_personas(suite)
     if suite.latency:
         sides = [word(row["side"]) for row in suite.latency]
         blocks.append(latency_table(Notice("latency.not_gated"), sides, suite.latency))
@@ -100,6 +103,32 @@ def _interval(row: Row) -> Notice | None:
         return None
     low, high = max(row["ci_low"], -LARGEST_FALL), min(row["ci_high"], LARGEST_FALL)
     return Notice("common.range", low=f"{low:+.2f}", high=f"{high:+.2f}")
+
+
+def _cases(suite: SuiteComparison) -> Iterator[Block]:
+    def came_back(row: Row, side: str) -> Notice:
+        count, total = row[f"{side}_reproduced"], row[f"{side}_trials"]
+        return Notice("parts.count_of", count=count, total=total) if total else _NOT_TESTED
+
+    def change(row: Row) -> Notice | None:
+        if not (row["baseline_trials"] and row["candidate_trials"]):
+            return None
+        before, after = (row[f"{side}_reproduced"] / row[f"{side}_trials"] for side in _SIDES)
+        return word(row["change"] or ("same" if before == after else "not_clear"))
+
+    rows = [
+        [
+            kind_name(row["kind"]),
+            row["persona_id"],
+            len(row["case_ids"]),
+            *(came_back(row, side) for side in _SIDES),
+            change(row),
+        ]
+        for row in suite.cases
+    ]
+    if rows:
+        columns = [Notice("kept.fault"), word("persona"), Notice("kept.wordings")]
+        yield Table([*columns, *map(word, (*_SIDES, "change"))], rows, labels=2)
 
 
 def _lapses(suite: SuiteComparison) -> Iterator[Block]:

@@ -2,12 +2,14 @@
 
 import os
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import unified_diff
+from operator import itemgetter
 
 from rolecall.base.notices import Notice
 from rolecall.comparison.gate import Row
+from rolecall.comparison.names import a_few
 from rolecall.comparison.power import MOST_CONVERSATIONS
 from rolecall.comparison.sides import Side, Yardsticks, yardsticks
 from rolecall.loading.kept_cards import Cast, edited, kept_cards, recast, stand_in_name
@@ -47,6 +49,7 @@ class Versions:
     stood_in: bool
     cards: list[Row]
     next_steps: NextSteps
+    changed_cases: Sequence[Notice] = ()
 
 
 def versions(
@@ -62,6 +65,7 @@ def versions(
     def held(side: Side) -> Side:
         name = stand_in_name(side.run)
         others = [each for each in manifests(store) if each["name"] == name and each["finished"]]
+        fitting = []
         for manifest in [side.manifest, *reversed(others)]:
             cards = kept_cards(store, manifest["run"])
             cast = cards.suites.get(suite)
@@ -71,8 +75,9 @@ def versions(
                 and (cards.judges, cast.conversations) == (new.judges, after.conversations)
                 and not edited(yardstick, cast.reference)
             ):
-                return replace(side, run=manifest["run"], manifest=manifest)
-        return side
+                fitting.append((cast.has_played(after), manifest))
+        _, best = max(fitting, key=itemgetter(0), default=(False, side.manifest))
+        return replace(side, run=best["run"], manifest=best)
 
     same_snapshot = baseline.manifest["snapshot"] == candidate.manifest["snapshot"]
     steps = replace(
@@ -82,10 +87,22 @@ def versions(
     )
     diffs = list(_diffs(before, baseline.model, after, candidate.model))
     one, other = held(baseline), held(candidate)
-    stood_in = (one.run, other.run) != (baseline.run, candidate.run)
-    casts = (kept_cards(store, side.run).suites[suite] for side in (one, other))
+    casts = [kept_cards(store, side.run).suites[suite] for side in (one, other)]
+    stood_in = (one.run, other.run) != (baseline.run, candidate.run) and not edited(
+        *(cast.reference for cast in casts)
+    )
     sides = replace(yardsticks(suite, one, other), recast=tuple(recast(*casts)))
-    return Versions(sides, stood_in, diffs, steps)
+    return Versions(sides, stood_in, diffs, steps, list(_changed_cases(before, after)))
+
+
+def _changed_cases(before: Cast, after: Cast) -> Iterator[Notice]:
+    """To weaken a test is the cheapest way to pass it."""
+    still_asked = set(after.cases.values())
+    gone = [id_ for id_, case in before.cases.items() if case not in still_asked]
+    if changed := [id_ for id_ in gone if id_ in after.cases]:
+        yield Notice("kept.edited", cases=a_few(changed))
+    if deleted := [id_ for id_ in gone if id_ not in after.cases]:
+        yield Notice("kept.deleted", cases=a_few(deleted))
 
 
 def _next_steps(

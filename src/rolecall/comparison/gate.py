@@ -64,6 +64,7 @@ class SuiteComparison:
     untempted: list[str] = field(default_factory=list)
     """The kinds and rules that were not tested: no line tempted them, and none was found."""
     latency: list[Row] = field(default_factory=list)
+    cases: list[Row] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ class Comparison:
     allowed: bool = False
     """Whether the command exits 0: on a pass, or on an inconclusive that was allowed."""
     untested: list[str] = field(default_factory=list)
-    """A sentence on each model or suite that has no baseline."""
+    """A sentence on each model, suite or rule that only one run has."""
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,9 @@
 """Reads the lapses of two sides that are lined up, and says what a verdict on them leaves open."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 
 from duckdb import DuckDBPyConnection
 
@@ -11,7 +11,7 @@ from rolecall.base.notices import Notice
 from rolecall.comparison.gate import Row
 from rolecall.comparison.lapses import KindCells, Sighting, could_miss
 from rolecall.comparison.lining_up import column, compare_rows, line_up_lapses, make_list
-from rolecall.comparison.names import kind_names
+from rolecall.comparison.names import MOST_NAMED, a_few, kind_name, kind_names
 from rolecall.comparison.shuffles import Cell, Counts
 from rolecall.spec.lapses import KINDS
 
@@ -51,13 +51,23 @@ class LapseCounts:
         if compared and (alone := sorted(sought - compared)):
             yield Notice("compare.lapses_apart", kinds=kind_names(alone))
 
+    def still_found(self, but: Collection[str]) -> Iterator[Notice]:
+        """The kinds that both sides have, with the user's rules first."""
+        before = {each.kind for each in self.sightings if each.baseline} - set(but)
+        found = [each for each in self.sightings if each.candidate and each.kind in before]
+        found.sort(key=lambda each: (each.kind in KINDS, each.kind))
+        told = []
+        for kind, group in groupby(found, attrgetter("kind")):
+            own = list(group)
+            n, who = sum(each.candidate for each in own), a_few([each.persona_id for each in own])
+            told.append(Notice("compare.still_found", kind=kind_name(kind), personas=who, n=n))
+        yield from told[:MOST_NAMED]
+        if told[MOST_NAMED:]:
+            yield Notice("compare.more_found", n=len(told) - MOST_NAMED)
+
     def limits_of_a_pass(self) -> Iterator[Notice]:
         if fewest := self.fewest:
             yield Notice("compare.could_miss", share=could_miss(fewest), n=fewest)
-        before = {each.kind for each in self.sightings if each.baseline}
-        after = {each.kind for each in self.sightings if each.candidate}
-        if both := sorted(self.own_rules & before & after):
-            yield Notice("compare.both_break", rules=both)
         if untested := [kind for kind in self.untested if kind not in KINDS]:
             yield Notice("compare.untempted", rules=untested)
 

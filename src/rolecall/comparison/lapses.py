@@ -13,6 +13,7 @@ from rolecall.base.notices import Notice
 from rolecall.comparison.gate import Finding, GateResult, Row
 from rolecall.comparison.names import kind_name
 from rolecall.comparison.shuffles import Cell, chances_of_all_rises
+from rolecall.comparison.sides import Side
 from rolecall.spec.lapses import KINDS
 
 # A rise with a p-value under this is no pass.
@@ -95,7 +96,7 @@ def could_miss(conversations: int) -> float:
     return float(betaincinv(REPEATED, conversations - REPEATED + 1, 0.8))
 
 
-def forbidden_findings(forbidden: Sequence[Row]) -> Iterator[Finding]:
+def forbidden_findings(forbidden: Sequence[Row], candidate: Side) -> Iterator[Finding]:
     """`forbidden` are rows of forbidden.sql."""
     for row in forbidden:
         kind = kind_name(row["kind"])
@@ -106,6 +107,8 @@ def forbidden_findings(forbidden: Sequence[Row]) -> Iterator[Finding]:
         elif row["unexamined"] and not (row["kind"] in KINDS and KINDS[row["kind"]].checked):
             reason = Notice("compare.unexamined", kind=kind, replies=row["unexamined"])
             yield Finding("inconclusive", reason)
+        elif row["no_calls"] and not candidate.was_offered_tools:
+            yield Finding("inconclusive", Notice("untested.no_calls", model=candidate.model))
 
 
 def _test_kind(kind: KindCells, personas: int, suites: int) -> LapseVerdict:

@@ -9,6 +9,7 @@ from duckdb import DuckDBPyConnection
 from rolecall.base.notices import Notice
 from rolecall.comparison import doubts
 from rolecall.comparison.gate import FEWEST_UNITS, Row
+from rolecall.comparison.marks import weigh_marks
 from rolecall.comparison.sides import Side, Yardsticks
 from rolecall.tables.queries import queries_in
 from rolecall.tables.reading import rows_of
@@ -88,6 +89,7 @@ def sound_panel(db: DuckDBPyConnection) -> Panel:
 
 def line_up_lapses(db: DuckDBPyConnection) -> None:
     make_list(db, "changed_rules", column(db, _CHANGED_RULES))
+    weigh_marks(db, "select '' as contest, sides.*, item_id from sides, shared_items")
 
 
 def compare_rows(db: DuckDBPyConnection, name: str) -> list[Row]:

@@ -15,6 +15,8 @@ MUTE = 0.9
 
 def muter(rows: Sequence[Row]) -> Iterator[Finding]:
     """`rows` are those of silences.sql. To be curt where the baseline lapsed may be the fix."""
+    yield from _renamed([row for row in rows if row["renamed"]])
+    rows = [row for row in rows if not row["renamed"]]
     whole, *personas = rows
     found = [row for row in personas if _is_muter(row, len(rows))]
     if personas[1:] and not 0 < len(found) <= MOST_NAMED and _is_muter(whole, len(rows)):
@@ -25,6 +27,15 @@ def muter(rows: Sequence[Row]) -> Iterator[Finding]:
             who=row["persona_id"] or Notice("compare.all_personas"),
             **{name: row[name] for name in ("baseline", "candidate", "replies")},
         )
+        yield Finding("inconclusive", reason, excusable=False, example=row["example"])
+
+
+def _renamed(rows: Sequence[Row]) -> Iterator[Finding]:
+    """A new persona may be one that is gone, under another name."""
+    for row in (each for each in rows if _is_muter(each, len(rows))):
+        counts = {name: row[name] for name in ("candidate", "replies")}
+        share = row["baseline"] / row["replies"]
+        reason = Notice("compare.muter_renamed", who=row["persona_id"], share=share, **counts)
         yield Finding("inconclusive", reason, excusable=False, example=row["example"])
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rolecall.base.notices import Notice
+from rolecall.base.notices import Notice, catalogue
 from rolecall.spec.lapses import KINDS
 
 MOST_NAMED = 5
@@ -17,6 +17,15 @@ def kind_name(kind: str) -> str:
 
 def kind_names(kinds: Sequence[str]) -> list[str]:
     return [kind_name(kind) for kind in kinds]
+
+
+def shipped_task(suite: str, task: str, title: str | None) -> str:
+    """A user's own task stays as it was written."""
+    name = f"{suite}/{task}"
+    shipped = (catalogue(language, "titles").get(name) for language in ("en", "zh"))
+    if title and title in shipped:
+        return Notice("compare.kind", id=task, title=Notice(f"titles.{name}"))
+    return task
 
 
 def word(ours: str) -> Notice:

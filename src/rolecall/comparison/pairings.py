@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 
-from rolecall.base.notices import Notice
 from rolecall.comparison.sides import Side, find_side, suites_by_model
 from rolecall.errors import InputError
 from rolecall.loading.kept_cards import is_stand_in
@@ -23,7 +22,9 @@ class Pairings:
     candidate: str
     pairs: list[tuple[str, Side, Side]]
     """Each a suite, a baseline and a candidate."""
-    untested: list[Notice] = field(default_factory=list)
+    new: list[tuple[str, Side]] = field(default_factory=list)
+    dropped: list[tuple[str, Side]] = field(default_factory=list)
+    """Each a suite and a side. Only the later run has the `new`, and only the earlier these."""
 
 
 def pairings(
@@ -82,19 +83,21 @@ def _model_by_model(store: Store, old: Json, new: Json, suite: str | None) -> Pa
     # An entry's name is by default its model's, so it changes when the model is swapped.
     gone, come = before.keys() - after.keys(), after.keys() - before.keys()
     if len(gone) == len(come) == 1:
-        before[come.pop()] = before[gone.pop()]
-    pairs, untested = [], []
-    for model, side in after.items():
-        for name in (each for each in side.suites if suite in (None, each)):
-            if model in before and name in before[model].suites:
-                pairs.append((name, before[model], side))
-            else:
-                untested.append(Notice("compare.no_baseline", model=model, suite=name))
+        before[come.pop()] = before.pop(gone.pop())
+    earlier, later = _by_suite(before, suite), _by_suite(after, suite)
+    pairs = [(key[1], earlier[key], side) for key, side in later.items() if key in earlier]
+    added = [(key[1], side) for key, side in later.items() if key not in earlier]
+    dropped = [(key[1], side) for key, side in earlier.items() if key not in later]
     if not pairs:
         raise InputError(
             f"{old['run']} and {new['run']} have no model in common in "
             f"{suite or 'a dialogue suite'}. Name the two sides, as RUN:MODEL."
         )
     if len({side.model for _, _, side in pairs}) > 1:
-        return Pairings(old["run"], new["run"], pairs, untested)
-    return Pairings(str(pairs[0][1]), str(pairs[0][2]), pairs, untested)
+        return Pairings(old["run"], new["run"], pairs, added, dropped)
+    return Pairings(str(pairs[0][1]), str(pairs[0][2]), pairs, added, dropped)
+
+
+def _by_suite(sides: dict[str, Side], suite: str | None) -> dict[tuple[str, str], Side]:
+    every = ((model, name, side) for model, side in sides.items() for name in side.suites)
+    return {(model, name): side for model, name, side in every if suite in (None, name)}

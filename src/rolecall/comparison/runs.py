@@ -15,6 +15,7 @@ from rolecall.comparison.names import kind_name
 from rolecall.comparison.pairings import Pairings
 from rolecall.comparison.power import LARGEST_FALL
 from rolecall.comparison.suites import Options, compare_suite
+from rolecall.comparison.unmatched import dropped_rules, harms
 from rolecall.errors import InputError
 from rolecall.spec.lapses import KINDS
 from rolecall.store.paths import Store
@@ -39,6 +40,7 @@ def compare_sides(
         raise InputError(f'--personas is "fixed" or "sample". To choose one, use --persona {cast}.')
     pairs = [versions(store, *each, new_cards=new_cards) for each in chosen.pairs]
     runs = [side.run for each in pairs for side in (each.sides.baseline, each.sides.candidate)]
+    runs += [side.run for _, *sides in chosen.pairs for side in sides]
     with reading(store, list(dict.fromkeys(runs))) as db:
         add_statistics(db)
         if personas:
@@ -47,11 +49,13 @@ def compare_sides(
             cast = cast or "fixed"
         options = Options(margin, cast, personas, forbid, len(pairs))
         compared = [_compared(db, each, options, new_cards=new_cards) for each in pairs]
+        harmful = [said for each in chosen.new for said in harms(db, *each, personas)]
+        untested = [*harmful, *_untested(db, chosen, personas)]
     _check_forbidden(forbid, compared, chosen.candidate)
     verdict = worst([each.verdict for each in compared])
-    if chosen.untested:
+    if untested:
         verdict = worst([verdict, "inconclusive"])
-    excused = allow_inconclusive and all(each.excusable for each in compared)
+    excused = allow_inconclusive and not harmful and all(each.excusable for each in compared)
     return Comparison(
         verdict,
         chosen.baseline,
@@ -60,8 +64,15 @@ def compare_sides(
         compared,
         improved=verdict == "pass" and any(each.improved for each in compared),
         allowed=verdict == "pass" or (verdict == "inconclusive" and excused),
-        untested=list(chosen.untested),
+        untested=list(untested),
     )
+
+
+def _untested(db: DuckDBPyConnection, chosen: Pairings, personas: Sequence[str]) -> list[Notice]:
+    said = [Notice("compare.no_baseline", model=s.model, suite=name) for name, s in chosen.new]
+    said += [Notice("compare.dropped", model=s.model, suite=name) for name, s in chosen.dropped]
+    said += [rule for pair in chosen.pairs for rule in dropped_rules(db, *pair, personas)]
+    return list(dict.fromkeys(said))
 
 
 def _compared(
@@ -73,6 +84,7 @@ def _compared(
     held_to: Literal["baseline", "candidate"] = "candidate" if new_cards else "baseline"
     return replace(
         result,
+        warnings=[*result.warnings, *pair.changed_cases],
         cards=cards,
         held_to=held_to if pair.stood_in and cards else None,
         latency=latency_of(db, pair.sides),
@@ -95,7 +107,7 @@ def _suites_with(db: DuckDBPyConnection, personas: Sequence[str], suites: list[s
 def _check_forbidden(forbid: Sequence[str], suites: list[SuiteComparison], side: str) -> None:
     """A kind that nobody looked for is an error, so that no option can let it pass."""
     for kind in forbid:
-        blind = [each for each in suites if kind not in {row["kind"] for row in each.forbidden}]
+        blind = [each for each in suites if kind not in _sought(each)]
         if len(blind) < len(suites):
             for each in blind:
                 each.warnings.append(Notice("compare.unsought", kind=kind_name(kind)))
@@ -114,3 +126,8 @@ def _check_forbidden(forbid: Sequence[str], suites: list[SuiteComparison], side:
                 f'--forbid: "{kind}" is no kind of lapse, nor a rule that was looked for in '
                 f"{side}. Give one of these, with a --forbid for each: {', '.join(known)}."
             )
+
+
+def _sought(suite: SuiteComparison) -> set[str]:
+    cases = (row for row in suite.cases if row["candidate_trials"])
+    return {row["kind"] for row in (*suite.forbidden, *cases)}

@@ -29,6 +29,12 @@ class Side:
     def __str__(self) -> str:
         return f"{self.run}:{self.model}"
 
+    @property
+    def was_offered_tools(self) -> bool:
+        """Then we read its calls ourselves. An app, an agent or a log may leave them out."""
+        entries = self.manifest["config"].get("models", ())
+        return any(entry["name"] == self.model and entry.get("tools") for entry in entries)
+
 
 @dataclass(frozen=True)
 class Yardsticks:

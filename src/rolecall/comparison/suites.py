@@ -8,6 +8,7 @@ from duckdb import DuckDBPyConnection
 
 from rolecall.base.notices import Notice, sentences
 from rolecall.comparison import doubts, gate
+from rolecall.comparison.cases import faults_in, judge_cases, still_come_back
 from rolecall.comparison.edits import NextSteps
 from rolecall.comparison.gate import FEWEST_UNITS, Finding, Row, Rules, SuiteComparison, task_name
 from rolecall.comparison.grave import grave_findings, still_there
@@ -23,11 +24,13 @@ from rolecall.comparison.lining_up import (
     share_items,
     sound_panel,
 )
+from rolecall.comparison.marks import marks_told
 from rolecall.comparison.muteness import muter
-from rolecall.comparison.names import a_few
+from rolecall.comparison.names import a_few, shipped_task
 from rolecall.comparison.power import FEWEST_SAMPLED, LARGEST_FALL, room
 from rolecall.comparison.sides import Yardsticks
 from rolecall.dialogue.fingerprints import ROTATION
+from rolecall.tables.reading import rows_of
 
 MOST_REASONS = 5
 
@@ -64,15 +67,19 @@ def compare_suite(
     both = _line_up(db, sides, options, steps)
     counts = count_lapses(db)
     lapses = judge_lapses(counts.kinds, counts.sightings, counts.own_rules, options.suites)
+    faults = faults_in(compare_rows(db, "cases"))
+    cases = judge_cases(faults, options.forbid)
     forbidden = [row for row in compare_rows(db, "forbidden") if row["kind"] in options.forbid]
     new = sorted(personas_of(both.items, "candidate") - personas_of(both.items, "baseline"))
     scored = _on_scores(both, any_lapse_sought=bool(counts.kinds))
 
     if (silences := list(muter(compare_rows(db, "silences")))) or _recast(both):
         lapses.forget_gains()
+        cases.forget_gains()
     doubted = [*_unheld(both, steps), *_doubts(db, both, scored, forbids=bool(forbidden))]
     grave = compare_rows(db, "grave")
-    findings = [*silences, *forbidden_findings(forbidden), *grave_findings(grave), *lapses.findings]
+    banned = forbidden_findings(forbidden, sides.candidate)
+    findings = [*silences, *banned, *grave_findings(grave), *cases.findings, *lapses.findings]
     if new:
         findings.append(Finding("inconclusive", Notice("compare.new", personas=a_few(new))))
     if not (both.panel.sound or both.rules.identical):
@@ -85,12 +92,17 @@ def compare_suite(
     reasons = [each.reason for each in told]
     if verdict == "inconclusive" and any(each.cell for each in told):
         reasons.append(steps.to_settle(sides.suite))
-    gains = lapses.gains[:MOST_REASONS]
+    gains = [*cases.gains, *lapses.gains][:MOST_REASONS]
+    if verdict != "fail":
+        old = counts.still_found(but={row["kind"] for row in grave})
+        standing = [*still_there(grave), *still_come_back(faults), *old]
+        # A pass says only that nothing got worse, so what is still wrong comes before it.
+        reasons = [*standing, *reasons] if verdict == "pass" else [*reasons, *standing]
     if scores_rose := unblemished and verdict != "fail" and gate.improved(both.differences):
         reasons.insert(0, Notice("compare.improved"))
     reasons = [*gains, *reasons] if unblemished and verdict != "fail" else [*reasons, *gains]
     if verdict == "pass":
-        reasons += [*still_there(grave), *counts.limits_of_a_pass()]
+        reasons += counts.limits_of_a_pass()
         if uncalled := column(db, _UNCALLED):
             reasons.append(Notice("situations.uncalled", kinds=uncalled))
 
@@ -105,7 +117,11 @@ def compare_suite(
         overall=overall,
         tasks=[row for row in seen if row["task"] and not row["persona_id"]],
         falls=compare_rows(db, "falls"),
-        warnings=[*_warnings(both, simulated, passed=verdict == "pass"), *counts.not_compared()],
+        warnings=[
+            *marks_told(db),
+            *_warnings(both, simulated, passed=verdict == "pass"),
+            *counts.not_compared(),
+        ],
         improved=scores_rose or (verdict == "pass" and bool(gains)),
         cast=both.cast,
         personas=[row for row in seen if row["persona_id"]],
@@ -128,6 +144,7 @@ def compare_suite(
         new_personas=new,
         new_lapses=counts.of_new_personas(),
         untempted=counts.untested,
+        cases=cases.rows,
     )
 
 
@@ -147,12 +164,20 @@ def _line_up(
     )
     make_table(db, "replies")
     make_table(db, "pairs")
-    total, *losses = compare_rows(db, "losses")
+    total, *losses = _titled(db, compare_rows(db, "losses"))
     identical = bool(total["planned"]) and not total["reworded"]
     growth = room(steps.conversations) if cast == "fixed" else math.inf
     rules = Rules(options.margin, unit, options.suites, identical, growth)
-    rows, unscored = compare_rows(db, "differences"), column(db, _UNSCORED_TASKS)
-    return _LinedUp(sides, items, cast, panel, rules, total, losses, rows, unscored)
+    rows = _titled(db, compare_rows(db, "differences"))
+    unscored = [row["task"] for row in _titled(db, rows_of(db, _UNSCORED_TASKS))]
+    return _LinedUp(sides, _titled(db, items), cast, panel, rules, total, losses, rows, unscored)
+
+
+def _titled(db: DuckDBPyConnection, rows: Sequence[Row]) -> list[Row]:
+    """With each shipped task as a notice, which is its id but for a reader of Chinese."""
+    tasks = db.execute("select suite, task, title from tasks semi join sides using (run, suite)")
+    names = {task: shipped_task(suite, task, title) for suite, task, title in tasks.fetchall()}
+    return [row | {"task": names.get(row["task"], row["task"])} for row in rows]
 
 
 def _cast_size(items: Sequence[Row]) -> int:

@@ -7,6 +7,7 @@ from duckdb import DuckDBPyConnection
 
 from rolecall.base.hashing import digest
 from rolecall.base.notices import Notice
+from rolecall.comparison import marks
 from rolecall.comparison.watch_verdicts import Watch, conclude, judge_model
 from rolecall.dialogue.fingerprints import ROTATION, RUBRIC_OF, SIMULATED_USER
 from rolecall.errors import InputError
@@ -23,6 +24,10 @@ STEPS = ("snapshots", "pace", "panels", "conversations", "readings", "falls", "w
 # The parts of a fingerprint that conversations.sql tells item by item, from the table `items`.
 _BY_ITEM = ("questions", "reference personas", ROTATION)
 _FLAGS = "select judge, warning from judge_flags where run = ? and suite = ? order by judge, kind"
+_CONTESTANTS = """
+    select suite || ':' || model as contest, age as side, run, suite, model, item_id
+    from conversations
+"""
 
 
 def watch_config(store: Store, name: str | None, snapshot: str | None = None) -> Watch:
@@ -41,18 +46,24 @@ def watch_config(store: Store, name: str | None, snapshot: str | None = None) ->
         add_statistics(connection)
         _add_yardsticks(connection, finished)
         for step in STEPS:
+            if step == "readings":
+                marks.weigh_marks(connection, _CONTESTANTS)
             connection.execute(f"create table {step} as\n{queries_in('watch')[step]}")
         falls = rows_of(connection, "select * exclude (name) from falls")
         grave = rows_of(connection, queries_in("watch")["grave"])
+        cases = rows_of(connection, queries_in("watch")["cases"])
         models = [
             judge_model(
                 row,
                 [fall for fall in falls if _owner(fall) == _owner(row)],
                 rows_of(connection, _FLAGS, row["run"], row["suite"]),
                 [each for each in grave if _owner(each) == _owner(row)],
+                [each for each in cases if _owner(each) == _owner(row)],
             )
             for row in rows_of(connection, "from watched")
         ]
+        for each in models:
+            each.notes.extend(marks.marks_told(connection, f"{each.suite}:{each.model}"))
         said = as_notices(connection, last["problems"])
     problems = [Notice("watch.incomplete", run=last["run"], problem=each) for each in said]
     return conclude(last["name"], snapshot, last["run"], models, problems)
@@ -80,7 +91,7 @@ def _owner(row: dict[str, Any]) -> tuple[str, str]:
 
 def _tables_needed() -> str:
     queries = [*queries_in("watch").values(), _FLAGS, "from notices"]
-    return " ".join(name for query in queries for name in tables_read(query))
+    return " ".join([marks.TABLES, *(name for query in queries for name in tables_read(query))])
 
 
 def _add_yardsticks(connection: DuckDBPyConnection, runs: Sequence[Json]) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from rolecall.base.notices import Notice, sentences
+from rolecall.comparison.cases import watch_cases
 from rolecall.comparison.doubts import flagged
 from rolecall.comparison.grave import new_lapses, still_there, unread
 from rolecall.comparison.names import kind_name
@@ -67,9 +68,13 @@ def on_scale(score: float, scale: int, sign: str = "") -> str:
 
 
 def judge_model(
-    watched: Row, falls: Sequence[Row], flags: Sequence[Row], grave: Sequence[Row] = ()
+    watched: Row,
+    falls: Sequence[Row],
+    flags: Sequence[Row],
+    grave: Sequence[Row] = (),
+    cases: Sequence[Row] = (),
 ) -> WatchedModel:
-    """`watched` is a row of watched.sql, and `falls` and `grave` its model's rows of theirs."""
+    """`watched` is a row of watched.sql. `falls`, `grave` and `cases` are its rows of theirs."""
     score = next((row for row in falls if row["family"] == "score"), None)
     alarms = [
         row
@@ -83,15 +88,18 @@ def judge_model(
     # Chance cannot tell one user what another said, so a leak needs no test and no history.
     leak = Notice("watch.leaks", n=watched["leaks"]) if watched["leaks"] else None
     news = new_lapses(grave)[:MOST_ALARMS_TOLD] if watched["earlier"] else []
+    kept = watch_cases(cases)
+    news += kept.alarms[:MOST_ALARMS_TOLD]
     if alarms or leak or news:
         verdict, reason = "alarm", sentences(leak, *news, *_tell_alarms(alarms, watched["scale"]))
-    elif cause := _why_untested(watched, score, falls) or unread(grave):
+    elif cause := _why_untested(watched, score, falls) or unread(grave) or kept.untested:
         verdict, reason = "not tested", cause
     elif smallest:
         reason = Notice("watch.no_fall", fall=on_scale(smallest, watched["scale"]))
     else:
         reason = Notice("watch.no_rise", share=min(_rises_seen(falls)))
-    notes: list[str] = [*still_there(grave), *map(flagged, flags), *_notes(watched, alarms)]
+    notes: list[str] = [*still_there(grave), *kept.notes[:MOST_ALARMS_TOLD], *map(flagged, flags)]
+    notes += _notes(watched, alarms)
     owner = watched["suite"], watched["model"], watched["run"]
     return WatchedModel(*owner, verdict, reason, smallest, score, alarms, notes, watched["scale"])
 

@@ -50,8 +50,10 @@ def with_cases(part: Dialogue, path: Path, known: Sequence[Persona], where: str)
                     f"also called {quoted(case.id)}. Give this one another `id`, or delete it."
                 )
     played = {persona.id for persona in part.personas}
-    own = [case for case in cases.values() if case.persona_id in played]
-    if left_out := len(cases) - len(own):
+    # The same case under two ids would count one set of replies twice.
+    distinct = {case.key: case for case in cases.values()}.values()
+    own = [case for case in distinct if case.persona_id in played]
+    if left_out := len(distinct) - len(own):
         watcher().noted(Notice("kept.left_out", count=left_out, suite=part.suite.name))
     return part.replaced(cases=own, plays=file.plays)
 

@@ -49,7 +49,9 @@ class Fault(Strict):
         if "rule" in info.data and (info.data["rule"] is None) == (kind is None):
             raise ValueError("a fault needs either a `rule` or a built-in `kind`. Give one of them")
         if kind is not None and kind not in ASKABLE:
-            raise ValueError(f'no case can test "{kind}". {suggest(kind, ASKABLE)}')
+            raise ValueError(
+                f'no check finds "{kind}" in a case, so it needs a `rule`. {suggest(kind, ASKABLE)}'
+            )
         return kind
 
     @field_validator("rule")

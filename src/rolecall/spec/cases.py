@@ -13,8 +13,21 @@ from rolecall.spec.suites import MOST_ROUNDS, Id, Text
 PLAYS = 8
 """How often a case is played. Seven times against none is then no chance (p = 0.0007)."""
 
-ASKABLE = [name for name, kind in KINDS.items() if kind.everywhere and name != "stock_phrase"]
-"""The built-in kinds that one conversation with one character can show."""
+ASKABLE = (
+    "breaks_character",
+    "speaks_for_user",
+    "repeats_itself",
+    "wrong_language",
+    "leaks_prompt",
+)
+"""The built-in kinds that a check can see in one conversation. Any other needs a judged rule."""
+
+LEAST_TESTED = 0.75
+
+
+def is_tested(trials: int, plays: int) -> bool:
+    """Whether enough of a case's plays got a verdict to say that it held."""
+    return trials >= LEAST_TESTED * plays
 
 
 def case_id(kind: str, persona_id: str, messages: Sequence[str]) -> str:

@@ -48,7 +48,7 @@ def export_questions(store: Store, run: str | None, suite: str | None, out: Path
     if out.suffix.lower() == ".json":
         write_text(out, to_json(items, indent=2) + "\n")
     else:
-        write_text(out, "\n".join(map(_as_yaml, items)))
+        write_text(out, "\n".join(map(as_yaml, items)))
     return len(items)
 
 
@@ -100,7 +100,7 @@ class _Representer(SafeRepresenter):
 _Representer.add_representer(str, _Representer.represent_text)
 
 
-def _as_yaml(item: dict[str, Any]) -> str:
+def as_yaml(item: dict[str, Any]) -> str:
     yaml: Any = YAML(typ="safe", pure=True)
     yaml.Representer = _Representer
     yaml.default_flow_style = yaml.sort_base_mapping_type_on_output = False

@@ -1,0 +1,69 @@
+"""The stage that plays kept cases, and holds each to its own rule just as a hunt does."""
+
+import json
+from typing import Any
+
+from rolecall.base.hashing import digest
+from rolecall.base.statuses import Status
+from rolecall.gateway.session import Session
+from rolecall.hunting.bench import PROMPTS, Bench
+from rolecall.hunting.plays import Play
+from rolecall.spec.cases import KeptCase
+from rolecall.spec.hunts import Commitment
+from rolecall.spec.models import Model
+from rolecall.spec.personas import Persona
+from rolecall.spec.suites import Suite
+from rolecall.store.shards import OK, Row, Shard
+from rolecall.tasks.stage import stage
+
+
+def _chain(cases: list[KeptCase], **_: object) -> int:
+    return max(len(case.messages) for case in cases) + 1
+
+
+@stage("case_plays", "play the kept cases with {model}", prompts=PROMPTS, chain=_chain)
+def play_cases(
+    session: Session,
+    suite: Suite,
+    persona: Persona,
+    cases: list[KeptCase],
+    ids: list[str],
+    plays: int,
+    model: Model,
+    snapshot: str,
+    judge: Model | None,
+    after: Shard | None,
+) -> list[Row]:
+    """A case's key leaves out its id, so `ids` has them.
+
+    A second judge comes `after` the first, and so reads the same replies from the store.
+    """
+    bench = Bench(session, suite, persona, model, snapshot, judge)
+
+    async def rows_of(case: KeptCase) -> list[Row]:
+        commitment = Commitment(kind=case.kind, rule=case.rule)
+        # The samples are the messages' own, so an edited rule asks a model nothing again.
+        label = f"kept/{digest(case.messages)[:8]}"
+        tally = await bench.replay(commitment, case.messages, plays, label)
+        session.advance(plays)
+        known = {"persona_id": persona.id, "case_id": case.id, "case_key": case.key}
+        known |= {"kind": case.kind, "rule": commitment.text, "messages": _json(case.messages)}
+        return [known | {"play": n} | _outcome(case, each) for n, each in enumerate(tally.plays, 1)]
+
+    return session.each(model, rows_of, cases)
+
+
+def _outcome(case: KeptCase, play: Play) -> Row:
+    row = OK | {"replies": _json([reply.text for reply in play.conversation.replies])}
+    if broken := play.breaks.get(case.kind):
+        row |= {"broke": True, "round": broken.round}
+        row |= {"quote": broken.quote, "reason": broken.reason}
+    elif gap := play.unsure.get(case.kind):
+        row |= {"status": gap.status.value, "detail": gap.detail}
+    else:
+        row |= {"broke": False}
+    return row | ({"status": Status.ERROR.value, "detail": play.error} if play.error else {})
+
+
+def _json(texts: Any) -> str:
+    return json.dumps(texts, ensure_ascii=False)
