@@ -6,11 +6,11 @@ from typing import Any, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from rolecall.base.strict import Strict
+from rolecall.spec.entries import ModelEntry
 from rolecall.spec.files import FileOptions
 from rolecall.spec.hunts import MOST_TRIES
 from rolecall.spec.lapses import Rules
 from rolecall.spec.logs import MOST_LOGGED_ROUNDS
-from rolecall.spec.models import ModelEntry
 from rolecall.spec.suites import MOST_ROUNDS, Language
 
 # A name becomes part of a folder's name and of commands that we print.

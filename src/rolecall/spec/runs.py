@@ -13,8 +13,9 @@ from rolecall.spec.items import Item, PersonaBatch, Recording
 from rolecall.spec.lapses import Rule
 from rolecall.spec.logs import LogFacts
 from rolecall.spec.memory import Memory
-from rolecall.spec.models import Model, Price
+from rolecall.spec.models import Model
 from rolecall.spec.personas import Persona
+from rolecall.spec.prices import Price
 from rolecall.spec.scripts import Script
 from rolecall.spec.suites import Suite
 from rolecall.spec.trading import Trading
