@@ -3,6 +3,7 @@
 from itertools import product
 
 from rolecall.flows.graph import Graph, Step
+from rolecall.flows.hunt import hunt
 from rolecall.flows.judge_checks import check_judge
 from rolecall.flows.lapses import check_replies
 from rolecall.flows.panel import Panel
@@ -44,6 +45,8 @@ def dialogue(graph: Graph, run: Run, part: Dialogue, store: Store) -> None:
     if part.memory:
         _memory(graph.of(suite=suite.name, part="memory"), run, part, part.memory)
     _kept_cases(graph.of(suite=suite.name), run, part)
+    if part.hunt:
+        hunt(graph.of(suite=suite.name), run, part)
     for judge in run.judges:
         check_judge(graph.of(suite=suite.name, judge=judge.name), run, suite, judge, store)
 
