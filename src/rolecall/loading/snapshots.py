@@ -53,7 +53,7 @@ def _is_over(store: Store, manifest: Json, models: list[str]) -> bool:
     entries = Manifest.load(store, manifest["run"]).shards
     shards = [entry.shard for entry in entries if "status" in SCHEMAS.get(entry.shard.stage, ())]
     return any(
-        entry.shard.unusable and entry.owner.model in models and not entry.owner.judge
+        entry.shard.unusable and entry.owner.model in models and entry.asked_its_model
         for entry in entries
     ) and not any(Status.ERROR in read_shard(store, each, ["status"])["status"] for each in shards)
 

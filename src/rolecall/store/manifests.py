@@ -14,6 +14,7 @@ from rolecall.store.paths import FORMAT, Store, write_text
 from rolecall.store.shards import Shard
 
 LIBRARIES = ("rolecall", "prefect", "litellm", "duckdb", "polars", "great-expectations")
+REPLY_STAGES = frozenset({"responses", "hunt_replies"})
 
 
 class DamagedManifest(InputError, ValueError):
@@ -41,12 +42,17 @@ class Entry(BaseModel, frozen=True):
     owner: ShardOwner = _stored_as("label", "owner")
     shard: Shard
 
+    @property
+    def asked_its_model(self) -> bool:
+        """A judge's shard only reads the model's replies, unless it also plays them."""
+        return not self.owner.judge or not REPLY_STAGES.isdisjoint(self.shard.calls)
+
     def caller(self, run: Run, stage: str) -> str:
         """The name of the model that made this shard's calls of `stage`."""
         # A hunt's shard rests on calls to all three roles.
         if run.generator and stage == "hunt_pushes":
             return run.generator.name
-        if self.owner.model and stage in ("responses", "hunt_replies"):
+        if self.owner.model and stage in REPLY_STAGES:
             return self.owner.model
         if self.owner.judge:
             return self.owner.judge
