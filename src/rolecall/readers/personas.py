@@ -24,7 +24,7 @@ COLUMNS = (
     Column("name", ("name", "名字", "姓名", "名称")),
 )
 
-_SUFFIXES = (*SUFFIXES, *CONTAINER_SUFFIXES)
+PERSONA_SUFFIXES = (*SUFFIXES, *CONTAINER_SUFFIXES)
 
 Placed = tuple[str, Persona]
 
@@ -60,7 +60,7 @@ def with_machines(
 
 def names_a_file(text: str) -> bool:
     """Whether a text that may be either is a path, and not a description."""
-    return text.lower().endswith((*_SUFFIXES, "/"))
+    return text.lower().endswith((*PERSONA_SUFFIXES, "/"))
 
 
 def _from_entry(entry: object, folder: Path, where: str) -> Iterator[Placed]:
@@ -78,7 +78,7 @@ def _from_entry(entry: object, folder: Path, where: str) -> Iterator[Placed]:
 def _from_path(path: Path) -> list[Placed]:
     placed: list[Placed] = []
     others = []
-    for file in files_at(path, _SUFFIXES):
+    for file in files_at(path, PERSONA_SUFFIXES):
         try:
             placed += _from_file(file)
         except NoCardError as error:

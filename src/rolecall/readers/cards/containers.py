@@ -23,12 +23,12 @@ MAX_PARTS = 50_000
 
 EXPORT_AGAIN = "Export the card again from the program that made it."
 
-_PNG = b"\x89PNG\r\n\x1a\n"
+PNG = b"\x89PNG\r\n\x1a\n"
 _JPEG = b"\xff\xd8\xff"
-_ZIP = b"PK\x03\x04"
+ZIP = b"PK\x03\x04"
 _ZIP_DIRECTORY_ENTRY = b"PK\x01\x02"
-_TEXT_CHUNKS = (b"tEXt", b"zTXt", b"iTXt")
-_KEYWORDS = (b"ccv3", b"chara")
+TEXT_CHUNKS = (b"tEXt", b"zTXt", b"iTXt")
+KEYWORDS = (b"ccv3", b"chara")
 _BASE64_JSON = b"eyJ"
 
 
@@ -38,10 +38,10 @@ class NoCardError(InputError):
 
 def unpack_card(data: bytes, name: str, suffix: str) -> object:
     """None for a text file. Downloads are often renamed, so the content decides."""
-    if data.startswith(_PNG):
+    if data.startswith(PNG):
         return _parsed(_from_png(data, name), f"{name}, embedded card")
     # RisuAI puts a CHARX behind a JPEG, and a zip is read from its end.
-    if data.startswith(_ZIP) or suffix in _ARCHIVES or (data[:3] == _JPEG and b"card.json" in data):
+    if data.startswith(ZIP) or suffix in _ARCHIVES or (data[:3] == _JPEG and b"card.json" in data):
         return _from_zip(data, name)
     if suffix in CONTAINER_SUFFIXES:
         raise NoCardError(
@@ -72,10 +72,10 @@ def is_oversized(data: bytes) -> bool:
 
 def _from_png(data: bytes, name: str) -> bytes:
     try:
-        texts = _card_chunks(data, name)
+        texts = card_chunks(data, name)
         text = texts.get(b"ccv3", texts.get(b"chara", texts.get(b"eXIf")))
         if text is not None:
-            return _from_base64(text)
+            return from_base64(text)
     except (OSError, SyntaxError, ValueError, struct.error):
         raise InputError(
             f"{name}: the image is damaged or cut short, or its card is compressed and over 1 MB. "
@@ -87,19 +87,19 @@ def _from_png(data: bytes, name: str) -> bytes:
     )
 
 
-def _card_chunks(data: bytes, name: str) -> dict[bytes, bytes]:
+def card_chunks(data: bytes, name: str) -> dict[bytes, bytes]:
     """Cards follow the pixels, which `Image.open(...).text` would decode to reach them."""
     from PIL.PngImagePlugin import PngStream
 
     file, texts = io.BytesIO(data), dict[bytes, bytes]()
     stream = PngStream(file)
-    file.seek(len(_PNG))
+    file.seek(len(PNG))
     for _ in range(MAX_PARTS):
         kind, start, length = stream.read()
         if kind == b"IEND":
             return texts
         keyword = data[start : start + 6].partition(b"\0")[0].lower()
-        if kind in _TEXT_CHUNKS and keyword in _KEYWORDS and keyword not in texts:
+        if kind in TEXT_CHUNKS and keyword in KEYWORDS and keyword not in texts:
             stream.crc(kind, stream.call(kind, start, length))
             text = stream.im_text.pop(data[start : start + len(keyword)].decode(), "")
             texts[keyword] = text.encode("utf-8" if kind == b"iTXt" else "latin-1")
@@ -122,7 +122,7 @@ def _backyard_comment(chunk: bytes) -> bytes:
     return comment[8:] if isinstance(comment, bytes) and comment[8:11] == _BASE64_JSON else b""
 
 
-def _from_base64(text: bytes) -> bytes:
+def from_base64(text: bytes) -> bytes:
     if text.lstrip().startswith(b"{"):
         return text
     letters = text.translate(bytes.maketrans(b"-_", b"+/"), b" \t\r\n\0=")

@@ -50,6 +50,26 @@ def read_plain(text: str, name: str, columns: Sequence[Column], bare: str) -> li
     return build_rows(name, [bare], records, columns)
 
 
+def cell_spans(
+    text: str, name: str, columns: Sequence[Column], *, plain: bool
+) -> list[tuple[int, int, str]] | None:
+    """Where each cell starts and ends, and its value. None for `plain` text with no header."""
+    if plain and not _has_header(text, name, columns):
+        return None
+    rest, delimiter, header = _sniff(text, name, columns)
+    cell = _field(_WHOLE_LINE if len(header.cells) == 1 else delimiter)
+    return [
+        (*found.span("plain"), found["plain"])
+        if found["quoted"] is None
+        else (
+            found.start("quoted") - 1,
+            found.end("quoted") + 1,
+            found["quoted"].replace('""', '"'),
+        )
+        for found in cell.finditer(text, len(text) - len(rest))
+    ]
+
+
 def _has_header(text: str, name: str, columns: Sequence[Column]) -> bool:
     try:
         text, delimiter, header = _sniff(text, name, columns)
