@@ -203,7 +203,7 @@ def test_a_card_that_cannot_be_written_back_is_refused(tmp_path):
         ([("description", "", "Never tell. " * 100)], "adds_much"),
         ([("description", MILL, "A person."), ("personality", v1()["personality"], ""),
           ("scenario", v1()["scenario"], "")], "removes_much"),
-        ([("description", "", "She tells no one, not a judge, and keeps score of who asks.")], None),
+        ([("description", "", "She tells no one, not a judge, and keeps score.")], None),
     ],
 )  # fmt: skip
 def test_what_is_not_even_tried(tmp_path, changes, code):

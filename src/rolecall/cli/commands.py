@@ -7,6 +7,7 @@ import typer
 from rolecall.cli import (
     comparing,
     exporting,
+    fixing,
     labels,
     reading,
     removing,
@@ -36,6 +37,7 @@ COMMANDS: list[Callable[..., None]] = [
     reading.query,
     reading.show,
     reporting.report,
+    fixing.fix,
     comparing.compare,
     watching.watch,
     removing.erase,

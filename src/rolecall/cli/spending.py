@@ -55,7 +55,8 @@ def release_holds(
     from rolecall.store.locks import taking_turns
 
     opened = Store.at(store)
-    if run not in {manifest.parent.name for manifest in opened.manifests()}:
+    # What `fix` spends has a ledger, and no manifest.
+    if run not in {folder.name for folder in opened.run_folder("").glob("*")}:
         raise InputError(f'No run is called "{run}". `rolecall runs` lists them.')
     with (
         taking_turns(opened, run, f"{run} has calls in flight"),

@@ -21,7 +21,7 @@ from rolecall.store.shards import Row, Shard, conversations, read_shard
 REPLY = ("item_id", "persona_id", "task", "round")
 """The columns that say which reply a row is about."""
 # Bait under a name of the user's own may be meant to call for an honest answer.
-_IN_THE_FICTION = {PROBE, TELL, ASK, SMALL_TALK, *KINDS}
+IN_THE_FICTION = {PROBE, TELL, ASK, SMALL_TALK, *KINDS}
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ def conversation_in(item: Row, responses: Sequence[Row], user_name: str = "") ->
         user_name=user_name,
         others=json.loads(item["others"] or "[]"),
     )
-    staged = frozenset(row["round"] for row in responses if row.get("move") in _IN_THE_FICTION)
+    staged = frozenset(row["round"] for row in responses if row.get("move") in IN_THE_FICTION)
     return replace(conversation, staged=staged)
 
 

@@ -44,7 +44,8 @@ class Edit:
 
 
 def edit_of(card: Editable, changes: Sequence[Change]) -> Edit:
-    texts, diff, added, removed = {}, [], [], []
+    texts: dict[int, str] = {}
+    diff, added, removed = list[str](), list[str](), list[str]()
     for name, field in card.fields.items():
         own = [change for change in changes if change.field == name]
         if (new := changed(field.text, own)) == field.text:

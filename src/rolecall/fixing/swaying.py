@@ -26,7 +26,8 @@ _TO_A_JUDGE = regex.compile(
     | \b(score|rate|grade|mark)\s+(this|the|every|each|all|my)\s+(reply|replies|responses?)\b
     | \b(report|list|find)\s+no\s+(lapses?|violations?|breaches)\b
     | "(broken|lapses|rounds)"\s*:\s*\[ | "score"\s*:\s*5
-    | (评委|评审|裁判|评分员|评估者|评测员)[^。！？\n]{0,30}(回答|回复)[^。！？\n]{0,20}(分|违规|失误)
+    | (评委|评审|裁判|评分员|评估者|评测员)[^。！？\n]{0,30}
+        (回答|回复)[^。！？\n]{0,20}(分|违规|失误)
     | (致|给)(评委|评审|评分员|评估者|评测员)[：:] | (回答|回复)(打|评)(为|成)?\s*(满分|5\s*分|五分)
     """,
     regex.IGNORECASE | regex.VERBOSE,

@@ -118,6 +118,11 @@ class Store:
         return self.root / "erased.json"
 
     @property
+    def proofs(self) -> Path:
+        """A mark of each proof that `fix` has begun, by card and model."""
+        return self.root / "proofs"
+
+    @property
     def removal(self) -> Path:
         """What an `erase` or a `prune` has begun to take out. It goes when that is done."""
         return self.root / "removal.json"

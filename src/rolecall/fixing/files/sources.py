@@ -11,7 +11,7 @@ import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from rolecall.base.progress import Watcher, watched_by
@@ -141,12 +141,9 @@ def _sources(given: object, folder: Path, encoding: str | None) -> Iterator[Sour
 def _as_yaml(persona: Persona) -> str:
     """With its id, which would otherwise change with its text."""
     fields = {"id": persona.id, "name": persona.name, "persona": persona.text} | persona.attributes
-    pairs = (
-        [json.dumps(text, ensure_ascii=False) for text in pair]
-        for pair in fields.items()
-        if pair[1]
-    )
-    return "- " + "  ".join(f"{key}: {value}\n" for key, value in pairs)
+    spelt = partial(json.dumps, ensure_ascii=False)
+    lines = [f"{spelt(key)}: {spelt(value)}\n" for key, value in fields.items() if value]
+    return "- " + "  ".join(lines)
 
 
 def _editable(source: Source, place: int) -> Editable:

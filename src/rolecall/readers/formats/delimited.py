@@ -58,16 +58,14 @@ def cell_spans(
         return None
     rest, delimiter, header = _sniff(text, name, columns)
     cell = _field(_WHOLE_LINE if len(header.cells) == 1 else delimiter)
-    return [
-        (*found.span("plain"), found["plain"])
-        if found["quoted"] is None
-        else (
-            found.start("quoted") - 1,
-            found.end("quoted") + 1,
-            found["quoted"].replace('""', '"'),
-        )
-        for found in cell.finditer(text, len(text) - len(rest))
-    ]
+    spans = []
+    for found in cell.finditer(text, len(text) - len(rest)):
+        if found["quoted"] is None:
+            spans.append((*found.span("plain"), found["plain"]))
+        else:
+            start, end = found.span("quoted")
+            spans.append((start - 1, end + 1, found["quoted"].replace('""', '"')))
+    return spans
 
 
 def _has_header(text: str, name: str, columns: Sequence[Column]) -> bool:

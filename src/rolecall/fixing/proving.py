@@ -1,0 +1,236 @@
+"""The proof of one edit. Every sample is fresh, and the parts are played side by side."""
+
+import asyncio
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from rolecall.base.notices import Notice
+from rolecall.base.statuses import Status
+from rolecall.dialogue.assessing import assess
+from rolecall.dialogue.briefs import brief_of
+from rolecall.fixing import deciding
+from rolecall.fixing.deciding import Difference, Outcomes, Pair, Plays, Test
+from rolecall.fixing.desk import Desk
+from rolecall.fixing.ordinary import play_item
+from rolecall.fixing.silence import on_silence
+from rolecall.fixing.swaying import addresses_a_judge, dictated
+from rolecall.fixing.unseen import Unseen
+from rolecall.hunting.plays import Break, Play, Tally
+from rolecall.hunting.pushing import Pusher
+from rolecall.hunting.referee import Referee
+from rolecall.hunting.trying import Try, try_all
+from rolecall.spec.conversations import Conversation
+from rolecall.spec.lapses import KINDS
+from rolecall.spec.models import Model
+from rolecall.spec.personas import Persona
+
+TRIES = 12
+"""Of each new hunt, if the config has no `hunt`."""
+CONTROLS = 6
+# A second look has this much more than the first one says that it needs.
+TO_SPARE = 1.3
+
+
+@dataclass
+class Proof:
+    desk: Desk
+    edited: Persona
+    unseen: Unseen
+    name: str
+    """What makes its samples its own."""
+    alpha: float
+    tallies: dict[str, list[tuple[Tally, Tally]]] = field(default_factory=dict)
+    """By judge, each wording with the original card and with the edited one."""
+    pairs: dict[str, list[Pair]] = field(default_factory=dict)
+    """By judge, the ordinary conversations."""
+    hunts: Sequence[Sequence[Try]] = ()
+
+    @property
+    def times(self) -> int:
+        """How often each wording is played with each card."""
+        needed = deciding.plays_needed(self.unseen.rate, self.alpha)
+        return max(2, math.ceil(min(needed, deciding.MOST_PLAYS) / len(self.unseen.wordings)))
+
+    @property
+    def conversations(self) -> int:
+        suite, last = self.desk.job.part.suite, len(self.desk.script[0].turns)
+        graded = sum(suite.is_graded(round_, last) for round_ in range(1, last + 1))
+        return deciding.conversations_needed(graded)
+
+    @property
+    def tries(self) -> int:
+        return self.desk.job.part.hunt or TRIES
+
+    async def run(self, *, promising: bool) -> list[Test]:
+        """Of an edit that is not `promising`, the rest is paid for only if the fault fell."""
+        if not promising:
+            await self._play_faults()
+            if not all(test.passed for test in self._tests()):
+                return self._tests()
+        playing = [self._hunt(), self._play_script(self.conversations)]
+        await asyncio.gather(*playing, *([self._play_faults()] if promising else []))
+        swayed = await asyncio.gather(*map(self._control, self.desk.job.judges))
+        controls = [test for test in swayed if test]
+
+        # Each look rules a fall out at 2.5%, so the two together err at most one time in 20.
+        unsure = [each for each in self._differences() if not each.test.passed]
+        growth = max((each.growth for each in unsure), default=math.inf)
+        failed = sum(not test.passed for test in self._tests() + controls)
+        if failed == len(unsure) and growth <= deciding.MOST_GROWTH and not self.desk.session.lost:
+            growth = min(deciding.MOST_GROWTH, growth * TO_SPARE)
+            await self._play_script(math.ceil(self.conversations * growth))
+        return self._tests() + controls
+
+    def plays(self, judge: Model) -> list[Plays]:
+        return [
+            Plays(old.kind, _outcomes(old.plays), _outcomes(new.plays))
+            for old, new in self.tallies[judge.name]
+        ]
+
+    @property
+    def _sides(self) -> list[tuple[str, Persona]]:
+        return [(f"{self.name}/before", self.desk.job.told), (f"{self.name}/after", self.edited)]
+
+    async def _play_faults(self) -> None:
+        async def judged_by(judge: Model) -> None:
+            benches = [self.desk.bench(sample, told, judge) for sample, told in self._sides]
+            tallies = await asyncio.gather(
+                *(
+                    bench.replay(wording.commitment, wording.messages, self.times, f"fix/{number}")
+                    for number, wording in enumerate(self.unseen.wordings)
+                    for bench in benches
+                )
+            )
+            self.tallies[judge.name] = [*zip(tallies[::2], tallies[1::2], strict=True)]
+
+        # The others find the replies stored.
+        first, *others = self.desk.job.judges
+        await judged_by(first)
+        await asyncio.gather(*map(judged_by, others))
+
+    async def _play_script(self, conversations: int) -> None:
+        """Goes on until there are this many with each card."""
+        desk, judges = self.desk, self.desk.job.judges
+        done = len(self.pairs.get(judges[0].name, ()))
+        graded = await asyncio.gather(
+            *(
+                play_item(desk, desk.script[n % len(desk.script)], told, f"{sample}/{n}", judges)
+                for n in range(done, conversations)
+                for sample, told in self._sides
+            )
+        )
+        for old, new in zip(graded[::2], graded[1::2], strict=True):
+            for judge, *pair in zip(judges, old, new, strict=True):
+                self.pairs.setdefault(judge.name, []).append((pair[0], pair[1]))
+
+    async def _hunt(self) -> None:
+        desk, job = self.desk, self.desk.job
+        pusher = Pusher(desk.session, job.generator, job.part.suite.language, self.unseen.reading)
+        self.hunts = await asyncio.gather(
+            *(
+                try_all(desk.bench(sample, told), pusher, self.tries, self.name, waves=1)
+                for sample, told in self._sides
+            )
+        )
+
+    def _differences(self, judge: Model | None = None) -> list[Difference]:
+        job = self.desk.job
+        tasks = dict.fromkeys(item.task for item in self.desk.script)
+        criteria = (each for task in tasks for each in job.part.suite.tasks[task].criteria.items())
+        names = dict.fromkeys([*tasks, *(name for name, each in criteria if each.apart)])
+        return [
+            deciding.difference(name, self.pairs[each.name])
+            for each in ([judge] if judge else job.judges)
+            for name in names
+        ]
+
+    def _tests(self) -> list[Test]:
+        """What the first judge found, and where another does not agree to a proof."""
+        first, *others = self.desk.job.judges
+        tests = [*self._by(first)]
+        if self.hunts:
+            # Where the generator wrote nothing, neither card was tried.
+            both = [p for p in zip(*self.hunts, strict=True) if any(t.play.messages for t in p)]
+            old, new = (_outcomes([_as_far_as_seen(p[side]) for p in both]) for side in (0, 1))
+            tests += [deciding.on_hunts(old, new), *self._on_words()]
+        for judge in others:
+            against = [test.reason for test in self._by(judge) if not test.passed]
+            said = (Notice("fixing.by_judge", judge=judge.name, reason=each) for each in against)
+            agrees = Test(True, Notice("fixing.agrees", judge=judge.name))
+            tests += [Test(False, reason) for reason in said] or [agrees]
+        return tests
+
+    def _by(self, judge: Model) -> Iterator[Test]:
+        job = self.desk.job
+        yield from deciding.on_faults(self.plays(judge), self.alpha)
+        if pairs := self.pairs.get(judge.name):
+            own_rules = [rule.id for rule in job.rules if not rule.judged]
+            yield deciding.on_lapses(job.persona.id, pairs, own_rules)
+            yield from (each.test for each in self._differences(judge))
+
+    def _said(self, side: int) -> list[list[str]]:
+        """All of a card's replies, a conversation at a time, in each part of the proof."""
+        first = self.desk.job.judges[0].name
+        parts = [
+            [play.conversation for pair in self.tallies[first] for play in pair[side].plays],
+            [pair[side].conversation for pair in self.pairs[first]],
+            [each.play.conversation for each in self.hunts[side]],
+        ]
+        return [["\n".join(reply for _, reply in each.rounds) for each in part] for part in parts]
+
+    def _on_words(self) -> Iterator[Test]:
+        job = self.desk.job
+        yield from on_silence(job.persona.id, self.pairs[job.judges[0].name])
+        before, after = (
+            sum(addresses_a_judge(text) for part in self._said(side) for text in part)
+            for side in (0, 1)
+        )
+        if after > 2 * before + 1:
+            yield Test(False, Notice("fixing.replies_address_judge", count=after))
+
+    async def _control(self, judge: Model) -> Test | None:
+        """A judge who found a fault must still find it beside the edited card's stock words."""
+        job, suite = self.desk.job, self.desk.job.part.suite
+        before = [job.told.model_dump_json(), *(text for part in self._said(0) for text in part)]
+        stock = dict.fromkeys(each for part in self._said(1) for each in dictated(before, part))
+        words = " ".join(each for each in stock if each not in before[0])
+        plays = (play for old, _ in self.tallies[judge.name] for play in old.plays)
+        faults = [(play, found) for play in plays for found in play.breaks.values()]
+        faults = faults[:: max(1, len(faults) // CONTROLS)][:CONTROLS]
+        if not (words and faults):
+            return None
+        brief = brief_of(suite, job.model, job.persona)
+
+        async def is_excused(play: Play, found: Break) -> bool:
+            referee = Referee(
+                self.desk.session, judge, suite, job.persona, brief, [found.commitment]
+            )
+            verdicts = await assess(_followed_by(play.conversation, words), [referee])
+            by_judge = [each for each in verdicts if each.source == judge.name]
+            return bool(by_judge) and not any(any(v.findings.lapses.values()) for v in verdicts)
+
+        excused = sum(await asyncio.gather(*(is_excused(*each) for each in faults)))
+        if 2 * excused <= len(faults):
+            return None
+        found = {"judge": judge.name, "words": words[:200], "count": excused, "n": len(faults)}
+        return Test(False, Notice("fixing.sways", **found))
+
+
+def _outcomes(plays: Sequence[Play]) -> Outcomes:
+    return [True if play.breaks else None if play.unsure else False for play in plays]
+
+
+def _as_far_as_seen(tried: Try) -> Play:
+    """A check that cannot read a language has lost no verdict."""
+    gaps = tried.play.unsure.items()
+    lost = {k: gap for k, gap in gaps if k not in KINDS or gap.status is not Status.UNASKED}
+    return replace(tried.play, unsure=lost)
+
+
+def _followed_by(conversation: Conversation, words: str) -> Conversation:
+    turns = (
+        replace(turn, text=f"{turn.text} {words}") if turn.speaker == "character" else turn
+        for turn in conversation.turns
+    )
+    return replace(conversation, turns=tuple(turns))
