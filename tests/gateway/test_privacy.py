@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 
+from apps import App
 from gateways import Caller
 from makers import OPENAI
 from rolecall.base.hashing import digest
@@ -13,11 +14,11 @@ from rolecall.base.secrets import hidden
 from rolecall.gateway.batches import waves
 from rolecall.gateway.batches.outside_runs import tend
 from rolecall.gateway.batches.records import Records
-from rolecall.gateway.calls import Reply
+from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.stored.erasing import Owned
 from rolecall.gateway.stored.reply_store import ReplyStore
 from rolecall.spec.models import Model
-from scripted import error
+from scripted import Http, error
 from walks import Walk
 
 PLACES = {
@@ -57,6 +58,30 @@ def test_what_is_hidden():
     assert hidden(dict.fromkeys(secret, "x")) == dict.fromkeys(secret, "[key]")
     assert hidden({"headers": {"X-Odd": "x"}}) == {"headers": {"X-Odd": "[key]"}}
     assert hidden("http://a/v1?api-version=2&code=x") == "http://a/v1?api-version=2&code=[key]"
+
+
+@pytest.mark.parametrize(
+    "token",
+    [
+        "3f2a9c1e-7b44-4d1a-9e0c-52aa61b7d9f3",
+        "bot123456:AAH-dq_TcvCH1vGW",
+        "XXkqPZmwRTvbNNsd",
+        "qzkxwvbnmtrpldfghjks",
+    ],
+)
+def test_a_token_in_a_path_is_sent_and_never_kept(caller, provider, token):
+    plain = "http://a/v1beta1/chatMessages/Llama-3.1-8B-Instruct/{{conversation_id}}"
+    assert hidden(f"{plain}/{token}/chat") == f"{plain}/[key]/chat"
+    with App() as app:
+        entry = app.entry({"url": f"{app.url}/{token}/chat"}, retries=0)
+        app.script = lambda heard: Http(404, f"No route to {heard.path}")
+        call = Call(caller.model(entry, "models"), "responses", [{"role": "user", "content": "Hi"}])
+        assert "No route to /[key]/chat" in caller.answer(call).detail
+        assert app.log[0].path == f"/{token}/chat"
+    for each in (entry, provider.entry("a", api_base=f"{provider.url}/{token}")):
+        model = caller.model(each, "models")
+        assert token not in f"{model!r}{model.to_store().model_dump_json()}"
+    assert token.encode() not in on_disk(caller.folder)
 
 
 def test_a_header_that_may_choose_the_model_is_hidden_but_tells_entries_apart(caller, provider):

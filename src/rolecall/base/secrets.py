@@ -22,6 +22,10 @@ _PLAIN_NAME = re.compile(
 )
 _WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
 _QUERY_PART = re.compile(r"(?<=[?&])([^=&#]+)=([^&#]+)")
+_PATH = re.compile(r"(://[^/?#\s]*)([^?#]*)")
+_LONG_SEGMENT = re.compile(r"[\w.:~%+=-]{10,}")
+# Such as chatMessages, conversation_id and Llama-3.1-8B. Anything else that long may be a token.
+_WORD = re.compile(r"[A-Z]?[a-z]{1,15}([A-Z][a-z]{2,})*\d?|v\d(alpha|beta)\d?|\w{,4}")
 _LOGIN = re.compile(r"(?<=://)[^\s/:@]+:[^\s@]+(?=@)")
 _KEY_SHAPED = re.compile(rf"\b(sk-|Bearer )[\w*.-]{{6,}}|{_LOGIN.pattern}")
 _SECRET_VARIABLE = re.compile("KEY|TOKEN|SECRET|PASSWORD", re.IGNORECASE)
@@ -67,7 +71,7 @@ def redact(text: str, *keys: str | None) -> str:
 
 class _Replacing:
     def __init__(self, replace: Callable[[str], str], *, doubtful: bool) -> None:
-        """With `doubtful`, every header and query value counts unless it is known to be plain."""
+        """With `doubtful`, each header and part of an address counts, unless it is plain."""
         self._replace, self._doubtful = replace, doubtful
 
     def within(self, value: Any, *, secret: bool = False, headers: bool = False) -> Any:
@@ -96,7 +100,14 @@ class _Replacing:
             secret = part[1] == "code" or self._is_secret(part[1], is_header=True)
             return f"{part[1]}={self._replace(part[2])}" if secret else part[0]
 
-        return _QUERY_PART.sub(in_query, _LOGIN.sub(lambda login: self._replace(login[0]), address))
+        def in_path(segment: re.Match[str]) -> str:
+            words = re.split(r"[_.:-]", segment[0])
+            return segment[0] if all(map(_WORD.fullmatch, words)) else self._replace(segment[0])
+
+        address = _LOGIN.sub(lambda login: self._replace(login[0]), address)
+        if self._doubtful:
+            address = _PATH.sub(lambda url: url[1] + _LONG_SEGMENT.sub(in_path, url[2]), address)
+        return _QUERY_PART.sub(in_query, address)
 
     def _is_secret(self, name: str, *, is_header: bool) -> bool:
         words = _WORD_BREAK.sub("_", name).lower()
