@@ -233,6 +233,8 @@ def test_a_message_is_not_sent_again_when_the_connection_drops(caller, app, meth
     [
         [{"action": "give", "name": "Sword"}],
         [{"tool": "give", "name": "Sword"}],
+        [{"type": "give", "name": "Sword"}],
+        [{"name": "Sword", "type": "give"}],
         [{"type": "function", "function": "give", "args": {"name": "Sword"}}],
         [{"action": "call", "name": "give", "args": {"name": "Sword"}}],
         json.dumps([{"name": "give", "arguments": {"name": "Sword"}}]),

@@ -5,7 +5,9 @@ import json
 import pytest
 
 from protocols import anthropic, anthropic_error, gemini, gemini_error, ollama
+from rolecall.dialogue.tool_steps import messages_of
 from rolecall.errors import InputError
+from rolecall.gateway.calls import Call
 from rolecall.gateway.model_list import prompt_cache
 from rolecall.gateway.parsing.completions import read_completion
 from rolecall.gateway.parsing.structured_output import record
@@ -63,6 +65,24 @@ def test_anthropic(caller, provider, entry):
     assert json.loads(reply.sent) == {"temperature": 0.3, "max_tokens": 16384}
     assert (sent.body["temperature"], sent.body["max_tokens"]) == (0.3, 16384)
     assert (reply.text, reply.reasoning, reply.input_tokens) == ("She is.", "Her hull.", 100)
+
+
+def test_anthropics_thinking_goes_back_with_a_tools_result(caller, provider, entry):
+    blocks = [
+        {"type": "thinking", "thinking": "Her hull.", "signature": "signed"},
+        {"type": "redacted_thinking", "data": "sealed"},
+        {"type": "tool_use", "id": "toolu_1", "name": "look", "input": {}},
+    ]
+    answer(provider, anthropic(*blocks, stop="tool_use"), anthropic("She is."))
+    thinking = {"thinking": {"type": "enabled", "budget_tokens": 1024}, "temperature": 1}
+    tools = [{"name": "look", "parameters": {"type": "object"}}]
+    model = caller.model(entry(CLAUDE, tools=tools, params=thinking), "models")
+    for _ in ("asked", "stored"):
+        step = caller.answer(Call(model, "responses", CHAT)).reply
+        caller.answer(Call(model, "responses", CHAT + messages_of(step.text, step.tool_calls)))
+    _, second = chats(provider)
+    assert second.messages[-2]["content"] == blocks
+    assert second.body["thinking"] == thinking["thinking"]
 
 
 def test_gemini(caller, provider, entry):

@@ -6,6 +6,7 @@ import pytest
 
 from rolecall.errors import InputError
 from rolecall.gateway.calls import Call
+from rolecall.gateway.parsing.tool_calls import read_tool_calls
 from rolecall.gateway.sending.dialect import build_request
 from rolecall.spec.conversations import ToolCall
 from scripted import completion
@@ -51,3 +52,20 @@ def test_an_agent_may_return_an_assistants_message(caller):
     (caller.folder / "giving.py").write_text(source)
     reply = caller.ask("python/giving:reply")
     assert (reply.text, [call.name for call in reply.tool_calls]) == ("Here.", ["give"])
+
+
+@pytest.mark.parametrize(
+    ("call", "argument"),
+    [
+        ({"type": "give", "name": "sword"}, "sword"),
+        ({"name": "give", "type": "sword"}, "sword"),
+        ({"name": "iron sword", "type": "give"}, "iron sword"),
+        ({"type": "tool_call", "name": "give", "item": "sword"}, "sword"),
+        ({"type": "response.function_call", "name": "give", "item": "sword"}, "sword"),
+        ({"action": "call", "name": "give", "item": "sword"}, "sword"),
+    ],
+)
+def test_a_name_may_be_the_tool_or_its_argument(call, argument):
+    [read] = read_tool_calls(call)
+    assert read.name == "give"
+    assert argument in json.loads(read.arguments).values()

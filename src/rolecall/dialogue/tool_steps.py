@@ -1,5 +1,6 @@
 """A reply that takes several steps: a model calls tools, is given their results, and goes on."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -29,7 +30,8 @@ def messages_of(text: str, calls: Sequence[ToolCall], *place: int) -> list[Messa
         {"role": "tool", "tool_call_id": id_, "content": call.result or NO_RESULT}
         for id_, call in named.items()
     ]
-    return [{"role": "assistant", "content": text, "tool_calls": made}, *results]
+    thoughts = json.loads(calls[0].thoughts or "{}")
+    return [{"role": "assistant", "content": text, "tool_calls": made, **thoughts}, *results]
 
 
 def turn_of(steps: Sequence[Reply], reply_field: str | None) -> Turn:

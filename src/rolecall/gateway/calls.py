@@ -92,8 +92,8 @@ class Call:
     def _texts(self) -> list[str]:
         texts = [message["content"] for message in self.messages]
         if self.model.tools:
-            calls = [message.get("tool_calls") for message in self.messages]
-            texts += [to_json(each).decode() for each in [self.model.tools, *calls] if each]
+            steps = [each | {"content": ""} for each in self.messages if "tool_calls" in each]
+            texts += [to_json(each).decode() for each in [self.model.tools, *steps]]
         return texts
 
 

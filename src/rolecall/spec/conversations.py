@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple, Self
 
@@ -17,6 +17,8 @@ class ToolCall:
     result: str | None = None
     id: str = ""
     """The provider's, which it must be sent back."""
+    thoughts: str = field(default="", compare=False)
+    """The signed reasoning that led to it, as JSON fields of its message. They go back too."""
 
     def __str__(self) -> str:
         return f"{self.name} {self.arguments}"

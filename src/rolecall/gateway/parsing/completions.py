@@ -13,12 +13,15 @@ from rolecall.base.text import storable
 from rolecall.gateway.calls import Reply
 from rolecall.gateway.failures.faults import Fault, Kind, classify
 from rolecall.gateway.parsing.tool_calls import read_tool_calls
+from rolecall.spec.conversations import ToolCall
 
 # Half a reply with one of these endings would be graded as whole. They are OpenRouter's and
 # Cohere's, vLLM's, DeepSeek's, Zhipu's and Gemini's.
 _BROKEN_OFF = re.compile("error|abort|insufficient_system_resource|network_error|malformed_.*")
 # Anthropic's docs say to discard such a reply, and to send the request again.
 _OFF_SCHEMA = "schema_enforcement_failed"
+# Reasoning that must go back with a tool's result: Anthropic's by way of LiteLLM, and OpenRouter's.
+_SIGNED = ("thinking_blocks", "reasoning_details")
 # Servers that stand in front of other providers pass on those providers' own endings.
 _ENDINGS = {
     "length": re.compile(
@@ -81,11 +84,18 @@ def read_message(message: dict[str, Any], finish: str = "stop", sent: str = "{}"
     return Reply(
         content=_text(content),
         finish=finish,
-        tool_calls=read_tool_calls(message.get("tool_calls") or message.get("function_call")),
+        tool_calls=_calls_in(message),
         thinking=thinking or _parts(content, "thinking", "reasoning"),
         refusal=_text(message.get("refusal")) or _parts(content, "refusal"),
         sent=sent,
     )
+
+
+def _calls_in(message: dict[str, Any]) -> tuple[ToolCall, ...]:
+    calls = read_tool_calls(message.get("tool_calls") or message.get("function_call"))
+    if calls and (signed := {name: message[name] for name in _SIGNED if message.get(name)}):
+        return replace(calls[0], thoughts=json.dumps(signed)), *calls[1:]
+    return calls
 
 
 def _text(content: Any) -> str:

@@ -1,6 +1,7 @@
 """Tool calls as providers and apps report them, whole or in a stream's pieces."""
 
 import json
+import re
 from typing import Any
 
 from rolecall.base.text import storable
@@ -9,6 +10,12 @@ from rolecall.spec.conversations import ToolCall
 # Beside a key that can only name the tool, `name` is one of its arguments.
 _NAME = ("toolName", "tool_name", "tool", "function", "action", "name", "type")
 _ARGUMENTS = ("arguments", "args", "input", "parameters", "params")
+# These say that something is a call, and not of what.
+_ANY_CALL = re.compile(
+    r"(?i)tool|function|action|command|call|custom|event"
+    r"|(.*[_.-])?(tool|function|mcp)[_.-]?(call|use|invocation|input|request|result).*"
+)
+_LIKE_A_TOOL = re.compile(r"[a-z][\w.-]*")
 
 
 def read_tool_calls(found: Any) -> tuple[ToolCall, ...]:
@@ -38,19 +45,28 @@ def _call(call: Any) -> ToolCall:
     if not isinstance(call, dict):
         raise ValueError("not a tool call")
     function = call["function"] if isinstance(call.get("function"), dict) else call
-    names = {key: name for key in _NAME if isinstance(name := function.get(key), str) and name}
-    if "name" in names and function.keys() & set(_ARGUMENTS):
-        names = {"name": names["name"]}
-    if not names:
-        raise ValueError("a tool call with no name")
-    named, name = next(iter(names.items()))
+    named = _naming_key(function)
     # An app's own action may have its arguments beside its name.
     beside = {key: value for key, value in function.items() if key not in (named, "id", "result")}
     arguments = next((function[key] for key in _ARGUMENTS if key in function), beside)
     result = None if call.get("result") is None else _written(call["result"])
     return ToolCall(
-        storable(name), _written(arguments or {}), result, _written(call.get("id") or "")
+        storable(function[named]), _written(arguments or {}), result, _written(call.get("id") or "")
     )
+
+
+def _naming_key(call: dict[str, Any]) -> str:
+    keys = [key for key in _NAME if isinstance(call.get(key), str) and call[key]]
+    if not keys:
+        raise ValueError("a tool call with no name")
+    if "name" in keys and call.keys() & set(_ARGUMENTS):
+        return "name"
+    keys = [key for key in keys if key == "name" or not _ANY_CALL.fullmatch(call[key])] or keys
+    if keys != ["name", "type"]:
+        return keys[0]
+    # Either may be the other's argument. If both could be tools, it is the one written first.
+    written = [key for key in call if key in keys]
+    return next((key for key in written if _LIKE_A_TOOL.fullmatch(call[key])), written[0])
 
 
 def _written(value: Any) -> str:
