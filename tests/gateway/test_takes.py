@@ -1,6 +1,7 @@
 """No message reaches an app or agent twice in one conversation."""
 
 import sys
+import time
 
 import pytest
 
@@ -56,8 +57,8 @@ def once(app, line, answer):
 @pytest.mark.parametrize("line", "ab")
 @pytest.mark.parametrize(
     "trouble",
-    [Http(500), DROP, Stream([event(text="Ha"), DROP]), Stream([2.0]), {"text": ""}],
-    ids=["500", "dropped", "broken off", "timeout", "empty"],
+    [Http(500), Http(429), DROP, Stream([event(text="Ha"), DROP]), Stream([2.0]), {"text": ""}],
+    ids=["500", "429", "dropped", "broken off", "timeout", "empty"],
 )
 def test_a_broken_conversation_starts_again_under_new_ids(caller, app, trouble, line):
     once(app, line, trouble)
@@ -71,10 +72,21 @@ def test_a_broken_conversation_starts_again_under_new_ids(caller, app, trouble, 
         assert (converse(later, app.entry()), app.log) == (WHOLE, [])
 
 
-def test_a_rate_limit_is_waited_out_in_the_same_conversation(caller, app):
-    once(app, "b", Http(429))
-    converse(caller, app.entry())
-    assert app.conversations() == [list("abbc")]
+def test_a_conversation_longer_than_a_rate_limit_allows_is_slowed_until_it_fits(
+    caller, app, monkeypatch
+):
+    monkeypatch.setattr("rolecall.gateway.failures.outages.FIRST_PAUSE", 0.2)
+    taken = []
+
+    def six_in_half_a_second(heard):
+        if sum(time.monotonic() - moment < 0.5 for moment in taken) >= 6:
+            return Http(429)
+        return taken.append(time.monotonic())
+
+    app.script, lines = six_in_half_a_second, "abcdefghijkl"
+    replies = converse(caller, app.entry(outage_wait=60), lines)
+    assert replies == [f"Reply {number}." for number in range(1, 13)]
+    assert all(len(set(heard)) == len(heard) for heard in app.conversations())
 
 
 def test_an_outage_is_waited_out_with_pings_to_a_character_that_the_app_knows(

@@ -2,7 +2,8 @@
 
 import asyncio
 import heapq
-from collections.abc import AsyncIterator
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from contextvars import ContextVar
 from itertools import count
@@ -81,3 +82,40 @@ class Rate:
             while units > 0:
                 await self._limiter.acquire(min(units, self._limiter.max_rate))
                 units -= self._limiter.max_rate
+
+
+class Pace:
+    """Keeps under a rate limit that nobody stated, where each refusal costs a conversation.
+
+    After one, messages go at half the rate that has been got through so far, and gain 1% each.
+    """
+
+    _WIDEST_GAP = 10
+    # Fewer say too little about a rate.
+    _FEWEST_SENT = 10
+
+    def __init__(self) -> None:
+        self._turn = asyncio.Lock()
+        self._first = self._next = self._gap = 0.0
+        self._sent = 0
+        self._was_refused = False
+
+    def refused(self, wait: float) -> None:
+        self._was_refused = True
+        self._next = max(self._next, time.monotonic() + wait)
+
+    async def take(self, ready: Callable[[], Awaitable[None]]) -> None:
+        """Wait for a turn, and for `ready`."""
+        async with self._turn:
+            while (left := self._next - time.monotonic()) > 0:
+                await asyncio.sleep(left)
+            await ready()
+            now = time.monotonic()
+            self._first = self._first or now
+            if self._was_refused:
+                usual = (now - self._first) / max(self._sent, self._FEWEST_SENT)
+                self._gap, self._was_refused = min(2 * usual, self._WIDEST_GAP), False
+            self._gap *= 0.99
+            self._sent += 1
+            # The loop cannot sleep for less than a millisecond.
+            self._next = now + round(self._gap, 3)

@@ -17,7 +17,7 @@ from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.failures.faults import FINAL, TEMPORARY, Fault, Kind
 from rolecall.gateway.failures.outages import Outages
 from rolecall.gateway.ledger import Ledger
-from rolecall.gateway.limits import Connections, Rate, Turns
+from rolecall.gateway.limits import Connections, Pace, Rate, Turns
 from rolecall.gateway.ping import STAGE as PING
 from rolecall.gateway.ping import ping_after
 from rolecall.gateway.sending import dialect
@@ -57,6 +57,7 @@ class ModelClient:
         self._connections = Connections(connections)
         self._requests = Rate(model.rpm and model.rpm / processes, burst=1)
         self._tokens = Rate(model.tpm and model.tpm / processes, burst=(model.tpm or 0) / 60)
+        self._pace = Pace()
         self.dialect = dialect.Dialect(model, replies)
         self.reply_limits = ReplyLimits(lambda: replies.pings(model.model))
         self._shapes_answered: set[tuple[str, ...]] = set()
@@ -237,7 +238,9 @@ class ModelClient:
         sender = await self._sender_for(call.model)
         # Calls keep their connections while they wait for a ping, so it cannot queue for one.
         async with nullcontext(-1) if pinging else self._connections.one() as ticket:
-            if not pinging:
+            if call.place and not self.stopped:
+                await self._pace.take(self._outages.over)
+            elif not pinging:
                 await self._outages.over()
             if not self.stopped:
                 if self._model.tpm:
@@ -254,6 +257,7 @@ class ModelClient:
                 self._ledger.end(hold, maybe_billed=fault.kind is Kind.LOST)
                 if fault.kind is Kind.BUSY:
                     self._connections.cut(ticket)
+                    self._pace.refused(min(fault.wait or 0, LONGEST_WAIT))
                 elif fault.kind in TEMPORARY:
                     self._outages.failed()
                 elif fault.kind in FINAL:
@@ -276,7 +280,7 @@ class ModelClient:
             reply = await sender(call, request)
         except Fault as fault:
             if call.place and _may_repeat(call, fault):
-                self._replies.take_back(call.place)
+                self._replies.take_back(call.place.thread)
             raise
         return replace(reply, seconds=reply.seconds or time.perf_counter() - began)
 
@@ -285,8 +289,9 @@ def _may_repeat(call: Call, fault: Fault) -> bool:
     """A message that may have arrived is not sent again into a conversation that is remembered."""
     if call.place is None:
         return fault.kind in TEMPORARY
-    # An app that has been down may have forgotten how the conversation began.
-    return fault.kind is Kind.BUSY or (fault.kind is Kind.UNREACHABLE and not call.place.after)
+    # A 429 may be the app's own provider's, passed on after the message was stored. And an app
+    # that has been down may have forgotten how the conversation began.
+    return fault.kind is Kind.UNREACHABLE and not call.place.after
 
 
 def _fault(state: RetryCallState) -> Fault:

@@ -161,12 +161,9 @@ class ReplyStore:
         )
         return bool(self._db.execute(upsert, [place.thread, mark, place.after]))
 
-    def take_back(self, place: Place) -> None:
-        """The message that was handed over surely did not arrive."""
-        if place.after is None:
-            self._db.execute("delete from threads where thread = ?", [place.thread])
-        else:
-            self._db.execute("replace into threads values (?, ?)", [place.thread, place.after])
+    def take_back(self, thread: str) -> None:
+        """Its first message, which was handed over, surely did not arrive."""
+        self._db.execute("delete from threads where thread = ?", [thread])
 
     def claim(self, key: str) -> bool:
         """Take the right to make a call, unless another process has it.
