@@ -3,6 +3,7 @@
 import ctypes
 import gc
 import os
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -92,6 +93,26 @@ def without_telemetry() -> Iterator[None]:
 def tune_collector() -> None:
     """For a process of our own. Python's defaults nearly double the libraries' time to import."""
     gc.set_threshold(50_000, 20, 100)
+
+
+@contextmanager
+def short_pauses() -> Iterator[None]:
+    """While replies are timed, the collector and busy threads must not hold up their reader."""
+    interval, thresholds = sys.getswitchinterval(), gc.get_threshold()
+    # Each read of a socket may wait this long for the interpreter. Python's own is 5 ms.
+    short = 0.0001
+    if interval < 2 * short:
+        yield
+        return
+    sys.setswitchinterval(short)
+    # The one long search, through all that was imported, is over before anything is timed.
+    gc.collect(1)
+    gc.set_threshold(2000, 10, 1000)
+    try:
+        yield
+    finally:
+        sys.setswitchinterval(interval)
+        gc.set_threshold(*thresholds)
 
 
 def release_memory() -> None:

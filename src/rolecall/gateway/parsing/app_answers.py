@@ -9,6 +9,7 @@ from typing import Any
 
 import jmespath
 from jmespath.exceptions import JMESPathError
+from jmespath.visitor import TreeInterpreter
 from pydantic_core import from_json
 
 from rolecall.base.notices import Notice
@@ -25,6 +26,8 @@ _NOT_JSON = object()
 _EVENT_FIELD = re.compile(rb"\s*(data|event|id|retry)?:")
 _LINES = ("ndjson", "jsonl", "json-lines", "stream+json")
 _compiled = cache(jmespath.compile)
+# `search` makes one each time, and leaves it to the collector: a hundred for a streamed reply.
+_INTERPRETER = TreeInterpreter()
 
 
 class NoMatch(Exception):
@@ -36,7 +39,7 @@ class NoMatch(Exception):
 
 def found_at(path: str, value: Any) -> Any:
     try:
-        return _compiled(path).search(value)
+        return _INTERPRETER.visit(_compiled(path).parsed, value)
     except JMESPathError as error:
         raise NoMatch(Notice("calls.app_bad_path", words=shown(str(error)))) from None
 

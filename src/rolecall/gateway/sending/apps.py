@@ -1,10 +1,12 @@
-"""An application as a model, reached through its own HTTP API."""
+"""An application as a model, reached through its own HTTP API.
+
+Its answers are timed as they arrive, so they are read on a loop that does nothing else.
+"""
 
 import asyncio
 import codecs
-import time
 from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager, suppress
+from contextlib import ExitStack, asynccontextmanager, suppress
 from dataclasses import replace
 from typing import Any
 from urllib.parse import quote
@@ -12,15 +14,17 @@ from urllib.parse import quote
 import aiohttp
 from jinja2 import TemplateError
 
+from rolecall.base.environment import short_pauses
 from rolecall.base.notices import Notice
 from rolecall.base.secrets import HIDDEN, hidden, keep_secret
 from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.failures import faults
 from rolecall.gateway.failures.faults import Fault, Kind, shown
+from rolecall.gateway.loops import start_on
 from rolecall.gateway.parsing.app_answers import NoMatch, Reading, Received, found_at, parsed
 from rolecall.gateway.sending.app_requests import AppRequest
 from rolecall.gateway.sending.dialect import Request
-from rolecall.gateway.sending.pools import Pool
+from rolecall.gateway.sending.pools import Pool, Stopwatch
 from rolecall.gateway.sending.values import values_of
 from rolecall.spec.apps import Http
 
@@ -39,17 +43,27 @@ class App:
         self._http, self._key = http, key or ""
         self._message = AppRequest(http, {})
         self._start = http.start and AppRequest(http.start, http.headers)
-        self._pools = {each.url: Pool(each.url) for each in (http, http.start) if each}
+        self._pools = {each.url: Pool(each.url, timed=True) for each in (http, http.start) if each}
         self._handed_out: dict[str, dict[str, Any]] = {}
         """The ids that the app gave each conversation, by our own."""
         self._has_matched = False
         self._ends_with_done = False
         if len(self._key) >= _SHORTEST_KEY:
             keep_secret([self._key, quote(self._key, safe="")])
+        self._while_open = ExitStack()
+        self._while_open.enter_context(short_pauses())
 
     async def __call__(self, call: Call, request: Request) -> Reply:
         """Send one message, with no retry. Raises `Fault`."""
         values = values_of(call) | {"key": self._key}
+        return await asyncio.wrap_future(start_on("apps", self._ask(call, values)))
+
+    async def close(self) -> None:
+        self._while_open.close()
+        for pool in self._pools.values():
+            await asyncio.wrap_future(start_on("apps", pool.close()))
+
+    async def _ask(self, call: Call, values: dict[str, Any]) -> Reply:
         try:
             reply = await self._send(call, values | await self._started(call, values))
         except NoMatch as mismatch:
@@ -65,15 +79,11 @@ class App:
         self._has_matched |= bool(reply.content)
         return self._without_key(reply)
 
-    async def close(self) -> None:
-        for pool in self._pools.values():
-            await pool.close()
-
     async def _started(self, call: Call, values: dict[str, Any]) -> dict[str, Any]:
         start, ours = self._http.start, values["conversation_id"]
         if not (start and self._start) or ours in self._handed_out:
             return self._handed_out.get(ours, {})
-        async with self._answer(call, start.url, self._start, values) as (response, _):
+        async with self._answer(call, start.url, self._start, values, Stopwatch()) as (response, _):
             text = await _text_of(response)
         ids: dict[str, Any] = {}
         for name, path in (("conversation_id", start.conversation_id), ("user_id", start.user_id)):
@@ -86,16 +96,17 @@ class App:
         return ids
 
     async def _send(self, call: Call, values: Mapping[str, Any]) -> Reply:
-        began = time.perf_counter()
-        async with self._answer(call, self._http.url, self._message, values) as (response, limit):
+        watch = Stopwatch()
+        answer = self._answer(call, self._http.url, self._message, values, watch)
+        async with answer as (response, limit):
             in_pieces = response.content_length is None
             received = Received(response.content_type, _charset(response), in_pieces)
             reading = Reading(self._http, received)
             while reading.done_at is None and (piece := await response.content.readany()):
-                received.add(piece, time.perf_counter() - began)
+                received.add(piece, watch.seconds())
                 _check_size(received.body)
                 reading.take_new(len(piece))
-            ended = time.perf_counter() - began
+            ended = watch.seconds()
             if not response.content.is_eof():
                 limit.reschedule(None)
                 with suppress(TimeoutError, aiohttp.ClientError):
@@ -106,7 +117,7 @@ class App:
 
     @asynccontextmanager
     async def _answer(
-        self, call: Call, url: str, request: AppRequest, values: Mapping[str, Any]
+        self, call: Call, url: str, request: AppRequest, values: Mapping[str, Any], watch: Stopwatch
     ) -> AsyncIterator[tuple[aiohttp.ClientResponse, asyncio.Timeout]]:
         try:
             address, headers, body = (
@@ -120,7 +131,7 @@ class App:
         # A redirect could take the key to another host, or deliver a message twice.
         once = {"allow_redirects": False, "middlewares": (_never_again,)}
         sending = self._pools[url].request(
-            request.method, address, headers=headers, data=body, **once
+            request.method, address, headers=headers, data=body, trace_request_ctx=watch, **once
         )
         try:
             async with asyncio.timeout(call.model.timeout) as limit, sending as response:

@@ -2,6 +2,7 @@
 
 import os
 import ssl
+import time
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -16,8 +17,20 @@ from rolecall.base.environment import is_loopback
 _IDLE_SECONDS = 4
 
 
+class Stopwatch:
+    """Runs from when a request is written, so making a connection is no part of its time."""
+
+    def __init__(self) -> None:
+        self.began = time.perf_counter()
+
+    def seconds(self) -> float:
+        return time.perf_counter() - self.began
+
+
 class Pool:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, *, timed: bool = False) -> None:
+        """If `timed`, each request is given a `Stopwatch` as its `trace_request_ctx`."""
+        self._traces = [_timing()] if timed else []
         self._proxy = _proxy_for(url)
         self._tls = _tls() if url.startswith("https") else None
         self._session: aiohttp.ClientSession | None = None
@@ -29,6 +42,7 @@ class Pool:
             ),
             timeout=aiohttp.ClientTimeout(),
             cookie_jar=aiohttp.DummyCookieJar(),
+            trace_configs=self._traces,
         )
         return self._session.request(method, url, proxy=self._proxy, **options)
 
@@ -40,6 +54,16 @@ class Pool:
 def merged(*headers: dict[str, str]) -> dict[str, str]:
     """The last of each name, whatever its case."""
     return dict({name.lower(): (name, each[name]) for each in headers for name in each}.values())
+
+
+def _timing() -> aiohttp.TraceConfig:
+    async def restart(_session: object, context: Any, _sent: object) -> None:
+        context.trace_request_ctx.began = time.perf_counter()
+
+    trace = aiohttp.TraceConfig()
+    trace.on_request_headers_sent.append(restart)
+    trace.on_request_chunk_sent.append(restart)
+    return trace
 
 
 def _proxy_for(url: str) -> str | None:
