@@ -5,7 +5,15 @@ Each verb imports what it needs when it is called, as the libraries take seconds
 
 from rolecall.api.comparing import compare, watch
 from rolecall.api.fixing import fix
-from rolecall.api.reading import export_questions, export_tables, query, report, runs, show
+from rolecall.api.reading import (
+    export_cases,
+    export_questions,
+    export_tables,
+    query,
+    report,
+    runs,
+    show,
+)
 from rolecall.api.removing import erase, prune
 from rolecall.api.running import Result, init, plan, run, serve
 
@@ -13,6 +21,7 @@ __all__ = [
     "Result",
     "compare",
     "erase",
+    "export_cases",
     "export_questions",
     "export_tables",
     "fix",
