@@ -41,12 +41,13 @@ PUBLIC = {
 NUMBERED = {
     "persona": ("persona_id", "confused_a", "confused_b"),
     "trader": ("persona", "other_persona"),
-    "item": ("item_id", "items.unit"),
+    "item": ("item_id", "items.unit", "case_results.case_id"),
     "logs": ("model", "other", "left_out.source"),
     "rule": (
         *("rule", "move", "lapses.kind", "lapse_checks.kind", "lapse_rates.kind"),
         "attribute_lapse_rates.kind",
         "lapse_caveats.kind",
+        "case_results.kind",
         *("found_lapses.kind", "examinations.kind", "marked_lapses.kind", "lapse_precision.kind"),
     ),
 }
@@ -57,7 +58,7 @@ BLANK = {"items.persona", "personas.persona"}
 EMPTIED = {
     *("attributes", "attribute_scores", "attribute_lapse_rates", "conversation_attributes"),
     *("persona_attributes", "environments"),
-    *("cases", "commitments", "hunt_coverage", "hunt_tries", "hunt_replies"),
+    *("cases", "commitments", "hunt_coverage", "hunt_tries", "hunt_replies", "case_plays"),
 }
 
 _NOT_TEXT = {
@@ -152,8 +153,10 @@ def _private_ids(connection: DuckDBPyConnection, config: dict[str, Any]) -> dict
     logs = ("responses.model", "left_out.source", "history.model") if sources else ()
     return {
         "persona": ids("personas.persona_id"),
-        "item": ids("responses.item_id", "items.item_id", "items.unit"),
-        "rule": ids("rules.rule", "lapse_rates.kind", but=[*KINDS, *ids("kinds.kind")]),
+        "item": ids("responses.item_id", "items.item_id", "items.unit", "case_results.case_id"),
+        "rule": ids(
+            "rules.rule", "lapse_rates.kind", "case_results.kind", but=[*KINDS, *ids("kinds.kind")]
+        ),
         "trader": ids("replay_personas.persona", "rollouts.persona", but=_traders()),
         "logs": ids(*logs, but=named),
     }

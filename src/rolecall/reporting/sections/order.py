@@ -11,6 +11,7 @@ from rolecall.reporting.sections import (
     evidence,
     history,
     judges,
+    kept_cases,
     lapses,
     logs,
     marks,
@@ -98,7 +99,7 @@ def summary(run: Results) -> Blocks:
     """What a finished run prints."""
     yield from brief(run)
     for suite in run.dialogues:
-        sections = _arranged(suite, [memory.memory, rounds.recall])
+        sections = _arranged(suite, [kept_cases.kept_cases, memory.memory, rounds.recall])
         sections += logs.by_attribute(suite, MOST_SLICES_PRINTED)
         if not characters.is_run_to_find_faults(suite) and suite("lapse_examples"):
             sections.insert(0, characters.characters(suite))
@@ -122,7 +123,10 @@ def chapters(run: Results, drawn: Rows, *, settings: bool) -> Iterator[Chapter]:
     for number, suite in enumerate(run.dialogues, 1):
         judged = suite.row["judges"]
         found: list[Result] = [lapses.lapses, memory.memory, rounds.recall, rounds.without_lapse]
-        sections = _arranged(suite, [evidence.evidence, memory.memory] if suite("kinds") else found)
+        sections = _arranged(suite, [kept_cases.kept_cases])
+        sections += _arranged(
+            suite, [evidence.evidence, memory.memory] if suite("kinds") else found
+        )
         sections += _doubted(suite, [logs.by_attribute])
         sections += _arranged(suite, [logs.ratings, logs.left_out])
         sections += _doubted(suite, [*PRINTED_SCORES, *MORE_SCORES] if judged else [])
