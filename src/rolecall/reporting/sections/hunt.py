@@ -6,7 +6,7 @@ from typing import Any
 from rolecall.base.documents import Cell, Folded, Paragraph, Quote, Section, Table
 from rolecall.base.notices import Notice
 from rolecall.reporting.figures import Row
-from rolecall.reporting.sections.characters import name_of
+from rolecall.reporting.sections.faults import name_of
 from rolecall.reporting.sections.parts import Blocks, Suite, grouped
 from rolecall.reporting.wording import between, clipped, kind_name
 from rolecall.spec.lapses import KINDS

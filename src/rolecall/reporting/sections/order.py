@@ -10,6 +10,7 @@ from rolecall.reporting.sections import (
     characters,
     evidence,
     history,
+    hunt,
     judges,
     kept_cases,
     lapses,
@@ -79,6 +80,7 @@ def first_screen(run: Results, changes: Changes | None = None) -> Iterator[Secti
     """Each title is a finding, and what it is `about` names the suite."""
     yield from overview.models_by_suites(run)
     for suite in filter(characters.is_run_to_find_faults, run.dialogues):
+        yield from hunt.hunt(suite, whole=changes is not None)
         own = suite("kinds")
         yield situations.findings(suite) if own else characters.characters(suite, changes)
     yield from marks.precision(run)
