@@ -16,6 +16,9 @@ _VIEWS = """
     create view reply_scores as select run, suite, model, item_id, round, refused from said;
     create view lapses as from said where lapsed;
     create view pairs as select item_id, round, count(*) = 2 as answered from said group by all;
+    create view replies as select *, true as answered from said;
+    create view shared_items as select persona_id, true as in_baseline, true as in_candidate
+        from said;
     create view tool_calls as select *, 1 as position, '' as name, calls as arguments
         from said where calls <> '';
 """
