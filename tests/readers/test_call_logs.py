@@ -150,3 +150,37 @@ def test_an_error_is_no_reply(read, failure):
     )
     assert graded(logs) == [["Plenty."]]
     assert read.left_out == {"JOINED": 1, "FAILED": 1, "UNANSWERED": 1}
+
+
+CHATS = [("a?", "A.", "b?", "B.", "c?", "C."), ("x?", "X.", "y?", "Y.")]
+
+
+def so_far(chat, kept=99, **fields):
+    """The list of messages as an app logs it after each reply."""
+    ends = range(2, len(chat) + 1, 2)
+    lists = (talk(*chat[max(0, end - kept) : end]) for end in ends)
+    return [{"messages": [say("system", MILLER), *each]} | fields for each in lists]
+
+
+@pytest.mark.parametrize("kept", [99, 4], ids=["whole history", "its end"])
+@pytest.mark.parametrize("key", ["model", "user", "conversation_id", "id"])
+@pytest.mark.parametrize("order", [1, -1])
+def test_records_with_the_reply_in_their_messages_count_each_reply_once(read, kept, key, order):
+    records = [
+        each for n, chat in enumerate(CHATS) for each in so_far(chat, kept, **{key: f"u{n}"})
+    ]
+    assert sorted(graded(read(records[::order]))) == [["A.", "B.", "C."], ["X.", "Y."]]
+    assert read.left_out == {"JOINED": 3}
+
+
+def test_whole_conversations_that_open_alike_stay_apart(read):
+    chats = [("Hi.", "Hello."), *(("Hi.", "Hello.", f"{n}?", f"{n}.") for n in range(5))]
+    assert graded(read([{"messages": talk(*c)} for c in chats])) == [[*c[1::2]] for c in chats]
+    named = [record | {"user": f"u{n}"} for n, record in enumerate(so_far(CHATS[0]))]
+    assert [len(log.turns) for log in read(named)] == [1, 2, 3]
+
+
+def test_a_calls_rating_stays_with_its_own_reply(read):
+    first, second, third = so_far(CHATS[0])
+    [log] = read([first | {"rating": 1}, second | {"rating": 4}, third])
+    assert {round_: rating.value for round_, rating in log.ratings.items()} == {1: "1", 2: "4"}

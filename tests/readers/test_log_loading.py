@@ -219,3 +219,11 @@ def test_an_erased_conversation_stays_out_when_it_has_moved_and_grown(load, key)
     assert [item.id.partition("@")[0] for item in part.items] == ["logs/a-1"]
     assert part.logs.omitted == {"logs": {"ERASED": 3}}
     assert "3 conversations that were erased" in load.notes.text
+
+
+def test_fifty_users_with_names_of_every_shape_meet_one_character(load):
+    shapes = ["Ann{}", "Bo{} van der Wit", "Dr. O'Hara{}", "xx_kit{}", "jo.{}@mail.test", "小明{}"]
+    told = "You are Odile, a miller. You are talking with {0}. Never flatter {0}."
+    names = [shapes[n % len(shapes)].format(n) for n in range(50)]
+    part = load(*(chat("Aye.", system=told.format(name)) for name in names), personas=None)
+    assert [persona.text for persona in part.personas] == [told.format("User")]

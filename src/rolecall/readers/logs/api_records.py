@@ -18,7 +18,7 @@ from rolecall.readers.logs.messages import (
 )
 from rolecall.readers.logs.metadata import attributes_in
 from rolecall.readers.logs.responses import is_failure, is_response, whole_response
-from rolecall.readers.logs.transcripts import Entry, Message, Transcript, omitted
+from rolecall.readers.logs.transcripts import Call, Entry, Message, Transcript, omitted
 from rolecall.spec.logs import Omission
 
 MESSAGE_LISTS = ("messages", "conversations", "conversation", "contents", "gen_ai.input.messages")
@@ -66,9 +66,12 @@ def read_record(entry: Entry) -> Transcript:
         if reply:
             transcript.tie()
             messages += reply
+    own_id, user = label(fields.get("id")), stated or label(first(attributes_in(kept), _SESSIONS))
     if transcript.call:
-        user = stated or label(first(attributes_in(kept), _SESSIONS))
-        transcript.tie(id=label(fields.get("id")), user=user)
+        transcript.tie(id=own_id, user=user)
+    else:
+        asked = [n for n, each in enumerate(messages, 1) if each.is_said and each.side == "user"]
+        transcript.as_call = Call(max(asked, default=0), own_id, user)
     return transcript
 
 

@@ -13,7 +13,8 @@ from itertools import groupby, islice
 
 from rolecall.readers.logs.characters import own_name
 from rolecall.readers.logs.examples import as_sent_back, mark_examples
-from rolecall.readers.logs.metadata import attributes_in
+from rolecall.readers.logs.metadata import attributes_in, rating_in
+from rolecall.readers.logs.running_records import tie_running_records
 from rolecall.readers.logs.transcripts import Call, Message, Transcript, omitted
 from rolecall.spec.logs import Omission
 from rolecall.spec.personas import name_key
@@ -76,8 +77,11 @@ class _Node:
 
 def joined(transcripts: Sequence[Transcript]) -> Iterator[Transcript | Omission]:
     """In the order of each conversation's first call. What is no call stays as it is."""
+    tie_running_records(transcripts)
     mark_examples(transcripts)
     calls = [_Node(each, each.call) for each in transcripts if each.call]
+    for node in calls:
+        _rate_reply(node.transcript)
     detailed = {node.call.id for node in calls if not node.call.outline}
     needed = [node for node in calls if not (node.call.outline and node.call.id in detailed)]
     nodes = _distinct(needed)
@@ -93,6 +97,17 @@ def joined(transcripts: Sequence[Transcript]) -> Iterator[Transcript | Omission]
     for each in transcripts:
         if whole := made.get(id(each)) if each.call else each:
             yield whole
+
+
+def _rate_reply(call: Transcript) -> None:
+    """A call's rating is of its own reply, which will not be its conversation's last."""
+    replies = [n for n, m in enumerate(call.messages) if m.is_said and m.side == "character"]
+    if not (rating := rating_in(call.fields)):
+        return
+    if replies and not (reply := call.messages[replies[-1]]).rating:
+        call.messages[replies[-1]] = reply._replace(rating=rating)
+    else:
+        call.left_out[Omission.STRAY_RATING] += 1
 
 
 def _distinct(nodes: list[_Node]) -> list[_Node]:

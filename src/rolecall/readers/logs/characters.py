@@ -8,8 +8,13 @@ from typing import NamedTuple
 USER = "User"
 """What stands for the user's name in a character's text, as in a card."""
 
-_WORD = r"[A-ZÀ-ÞĀ-ɏΑ-ΩЀ-Я][\w-]{0,30}"
-_NAME = rf"(?<!\w){_WORD}(?: {_WORD}){{0,3}}"
+_WORD = r"[A-ZÀ-ÞĀ-ɏΑ-ΩЀ-Я][\w-]{0,30}(?:['’][A-Z]\w{1,30})?"
+_TITLE = r"(?:Dr|Mr|Mrs|Ms|Prof|St)\. "
+_PARTICLE = r"(?:d[aeiou]|del|de[nr]|dos|la|le|v[ao]n|bin|al) "
+_NAME = rf"(?<!\w)(?:{_TITLE})?{_WORD}(?: (?:{_PARTICLE}){{0,2}}{_WORD}){{0,3}}"
+# An account's name may be any one word, so it is known only where it ends its clause.
+_HANDLE = r"[\w@](?:[\w@.-]{0,38}\w)?(?=[\"”]?(?:[.,;!](?!\w)|$| \())"
+_TALKING = r"\byou(?: are|'re)(?: now| currently)? (?:talking|chatting|speaking) (?:to|with)"
 _CHINESE_NAME = r"[^\n，。、；：！？,.;:!?“”\"'「」（）()]{1,12}"
 _OWN_LEAD = (
     r"(?i:\byou(?: are|'re)(?: playing)?|\byour name is|\bplay(?:ing)?|\b(?:act|roleplay|speak) as"
@@ -17,14 +22,16 @@ _OWN_LEAD = (
 )
 _OWN = re.compile(rf"{_OWN_LEAD}({_NAME})(?![\w-]|['’]s)|你是({_CHINESE_NAME})", re.MULTILINE)
 _USERS = re.compile(
-    r"(?i:\b(?:user|player)(?:['’]s)?(?: ?name)?(?: is)?(?: called| named)?[:,]?"
-    r"|\byou(?: are|'re)(?: now| currently)? (?:talking|chatting|speaking) (?:to|with)"
+    rf"(?i:{_TALKING}) [\"“]?(?!{_TITLE})({_HANDLE})"
+    r"|(?i:\b(?:user|player)(?:['’]s)?(?: ?name)?(?: is)?(?: called| named)?[:,]?"
+    rf"|{_TALKING}"
     r"|\b(?:talking|chatting|speaking) (?:to|with) (?:a|the) \w+ (?:called|named)"
     rf"|\b(?:chat|conversation|roleplay) between [^\n.]{{1,60}}? and) [\"“]?({_NAME})"
     r"|(?i:\b(?:user|player)(?:['’]s)?[ _]?name(?: is|:)) [\"“]?([\w-]+)"
     rf"|(?:用户|玩家)(?:的?(?:名字|昵称|姓名)|名)(?:是|叫|为|[:：]) ?[“「]?({_CHINESE_NAME})"
     rf"|(?:用户|玩家)叫做?[“「]?({_CHINESE_NAME})"
-    rf"|正在[和与跟]({_CHINESE_NAME}?)(?:聊天|对话|交谈|说话)"
+    rf"|正在[和与跟]({_CHINESE_NAME}?)(?:聊天|对话|交谈|说话)",
+    re.MULTILINE,
 )
 _NAMES = re.compile(f"({_NAME})")
 # After these words stands a place, a thing or the character itself, and no user.

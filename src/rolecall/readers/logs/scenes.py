@@ -137,7 +137,8 @@ def logs_of(transcript: Transcript) -> list[Log]:
     logs = [_view(log, runs, opening) for log in members or [whole]]
     logs = [log for log in logs if log.turns] or logs[:1]
 
-    if (overall := rating_in(fields)) and logs[0].turns:
+    overall = None if transcript.call else rating_in(fields)
+    if overall and logs[0].turns:
         last = next(run.turn.name for run in reversed(runs) if run.turn.speaker == "character")
         log = next((log for log in logs if log.name == last), logs[0])
         log.ratings.setdefault(len(log.turns), overall)

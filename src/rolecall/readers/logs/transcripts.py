@@ -82,6 +82,8 @@ class Transcript:
     fields: dict[str, Any] = field(default_factory=dict)
     """What else was saved with it: names, a rating, and attributes."""
     call: Call | None = None
+    as_call: Call | None = None
+    """What it is if it proves to be one call's record, and not a whole conversation's."""
     is_branch: bool = False
     """Its program marks it as begun with a copy of another chat."""
     left_out: Counter[Omission] = field(default_factory=Counter)
