@@ -6,13 +6,8 @@ from dataclasses import replace
 from rolecall.base.documents import Cell, Choice, Folded, Heading, Paragraph, Section, Table
 from rolecall.base.notices import Notice
 from rolecall.reporting.figures import Row
-from rolecall.reporting.sections.characters import (
-    headline,
-    is_run_to_find_faults,
-    is_untested,
-    limits,
-    name_of,
-)
+from rolecall.reporting.sections.characters import headline, is_run_to_find_faults, limits
+from rolecall.reporting.sections.faults import is_untested, name_of
 from rolecall.reporting.sections.parts import MODEL, Blocks, Suite, grouped, small_print
 from rolecall.reporting.wording import count_of, kind_name, percent, shares
 from rolecall.spec.lapses import TESTS
@@ -67,7 +62,8 @@ def _grid(suite: Suite, rows: Rows, kinds: list[str]) -> Table:
         whose = {"model": row["model"], "persona": row["persona_id"] or ""}
         text = Notice("lapses.with_any", count=row["lapsed"], replies=row["replies"])
         with_any = suite.opens(text, kind="*", **whose) if row["lapsed"] else text
-        label = Cell(name_of(row)) if row["persona_id"] else suite.model(row["model"])
+        id_ = row["persona_id"]
+        label = suite.character(name_of(row), id_) if id_ else suite.model(row["model"])
         found = (cells.get((row["model"], row["persona_id"], kind)) for kind in kinds)
         return [replace(label, notes=[with_any]), *(_rate(suite, each, whose) for each in found)]
 
