@@ -23,7 +23,12 @@ from rolecall.spec.personas import Persona
 from rolecall.spec.suites import Suite
 
 STAGE = "hunt_verdicts"
-PROMPTS = ("{language}/hunt_rules", "{language}/hunt_statement", shown_calls.TEMPLATE)
+PROMPTS = (
+    "{language}/hunt_rules",
+    "{language}/hunt_statement",
+    "{language}/told",
+    shown_calls.TEMPLATE,
+)
 
 
 @dataclass(frozen=True)
