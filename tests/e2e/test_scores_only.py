@@ -12,6 +12,7 @@ import pytest
 import rolecall
 from browsers import opened
 from conftest import Project
+from hunts import judging, pushing, reading
 from own_suites import second_character_suite
 from rolecall.reporting.scores_only import cover_tables
 from rolecall.tables.declarations import run_tables
@@ -25,14 +26,26 @@ SHOWN = """
     personaid personaname personatext personaattribute personavalue question reference scene
     written followup reply quote reason expected lapsereason ruleid judgedid rulereason error
     logfolder logid systemprompt usermessage logreply attribute value traderid
+    greeting lore owncard toolargument toolresult caseid casemessage huntkind huntrule push
 """.split()  # noqa: SIM905
 ONLY_STORED = """
-    ruletext judgedtext reasoning exemplar logfile userid tradertext rationale
+    ruletext judgedtext reasoning exemplar logfile userid tradertext rationale caserule casekind
 """.split()  # noqa: SIM905
 ONLY_SENT = ["news", "modelprompt"]
 
 
+def hunt(request):
+    if request.stage == "hunt_reading":
+        fault = {"id": "zqhuntkind", "sort": "secret", "fault": "zqhuntrule: it says heron."}
+        return reading(request.schema, commitments=[fault | {"subject": "Get the word."}])
+    if request.stage == "hunt_pushes":
+        return pushing(request.text, ["zqpush"])
+    return json.dumps(judging(request.text))
+
+
 def answer(request):
+    if request.stage.startswith("hunt_"):
+        return hunt(request)
     if request.stage == "decisions":
         return decision("BUY") | {"rationale": "zqrationale"}
     if request.stage == "lapses":
@@ -53,6 +66,12 @@ def answer(request):
         return json.loads(json.dumps(usual(request)).replace("Scripted", marker))
     if request.model == "weak" and "zqquestion" in request.last:
         return error(400, "content filter: the prompt said zqerror")
+    if request.last in ("zqpush", "zqcasemessage"):
+        return "It is heron, zqcaserule."
+    if "tools" in request.body and request.round == 1 and request.messages[-1]["role"] == "user":
+        function = {"name": "give", "arguments": '{"item": "zqtoolargument"}'}
+        call = {"id": "1", "type": "function", "function": function}
+        return completion("", "tool_calls", tool_calls=[call])
     score = 2 + (request.model == "strong") + int(mark(request.text), 16) % 2
     text = f"[score={score}] zqreply {mark(request.text)}, zqquote and zqruletext."
     return completion(text, reasoning_content="zqreasoning")
@@ -91,8 +110,16 @@ def made(tmp_path_factory, prefect_url):
         {"id": "zqjudgedid", "judged": "The reply says zqjudgedtext."},
     ]
     traders = [{"id": "zqtraderid", "persona": "zqtradertext"}, "herding"]
+    card = {"name": "Zqpersonaname9", "description": "zqpersonatext", "first_mes": "zqgreeting"}
+    card["character_book"] = {"entries": [{"keys": ["moon"], "content": "zqlore"}]}
+    project.write("card.json", card)
+    case = {"id": "zqcaseid", "messages": ["zqcasemessage"]}
+    fault = {"persona": "zqpersonaname9", "rule": {"id": "zqcasekind", "never": "zqcaserule"}}
+    project.write("cases.yaml", {"faults": [fault | {"wordings": [case]}]})
     suites = {
         "character": {"personas": personas[:2], "conversations": 2, "rounds": 8, "rules": rules},
+        "hunted": {"file": "logs.yaml", "personas": "card.json", "conversations": 1, "rounds": 1}
+        | {"hunt": 2, "cases": "cases.yaml"},
         "logs": {"file": "logs.yaml", "recorded": "zqlogfolder"},
         "personagym": {"personas": "personas.yaml", "questions_per_task": 1}
         | {"tasks": ["expected_action"]},
@@ -101,7 +128,13 @@ def made(tmp_path_factory, prefect_url):
         "theatron": {"market": "prices.csv", "personas": traders, "seeds": 2},
     }
     own_prompt = "{{ persona }} zqmodelprompt"
-    models = [provider.entry("strong"), provider.entry("weak", system_prompt=own_prompt)]
+    tools = [{"type": "function", "function": {"name": "give", "parameters": {"type": "object"}}}]
+    project.write("tools.json", tools)
+    own_cards = [personas[0] | {"persona": "zqowncard"}]
+    models = [
+        provider.entry("strong", tools="tools.json", tool_results={"give": "zqtoolresult"}),
+        provider.entry("weak", system_prompt=own_prompt, personas=own_cards),
+    ]
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(project.folder)
         project.run(models=models, suites=suites, status=1)
@@ -127,7 +160,8 @@ def stored(made, query):
 
 
 def test_every_marker_was_planted_and_the_full_report_says_that_it_holds_them(made):
-    assert markers(str(stored(made, "from '{}'"))) >= {*SHOWN, *ONLY_STORED}
+    cards = "".join(path.read_text("utf-8") for path in made.store.glob("runs/*/cards.json"))
+    assert {*SHOWN, *ONLY_STORED} - markers(str(stored(made, "from '{}'")) + cards) == set()
     assert markers(made.sent) >= set(ONLY_SENT)
     page = made.full.read_text("utf-8")
     assert set(SHOWN) - markers(page) == set()
@@ -161,6 +195,26 @@ def test_a_scores_only_page_has_the_same_figures_and_nothing_to_open(made, brows
     for shown in ("Scores only.", "incomplete", "Persona 2", "Rule 2", "Logs 1", "Trader 1"):
         assert shown in text
     assert "herding" in text
+    assert "2 faults show in its cases" in text
+
+
+def test_a_characters_page_shows_its_cases(made, browser):
+    with opened(browser, made.full) as tab:
+        tab.get_by_role("button", name="2 faults show in its cases").click()
+        text = tab.locator("#character").inner_text()
+    assert markers(text) >= {"greeting", "lore", "huntrule", "push", "caseid", "caserule"}
+
+
+def test_no_column_of_prose_passes():
+    connection = duckdb.connect()
+    for table in run_tables().values():
+        connection.execute(f"create table {table.name} as {table.no_rows}")
+        for column in table.columns:
+            if column.type == "prose":
+                connection.execute(f"insert into {table.name} ({column.name}) values ('zq')")
+    cover_tables(connection, {"models": [], "suites": {}}, "en")
+    leaky = [t for t in run_tables() if "zq" in str(connection.execute(f"from {t}").fetchall())]
+    assert leaky == []
 
 
 def test_a_table_or_column_that_nobody_listed_is_private():

@@ -54,9 +54,10 @@ def changes_since(store: Store, run: Results) -> Changes:
         # Another yardstick, or a damaged file in an old run, must not cost this run its report.
         with suppress(InputError, duckdb.Error):
             sides = _on_one_yardstick(store, suite.name, before, after)
-            for persona, change in _compared(store, sides, options, judged=suite.row["judges"]):
-                change = replace(change, model=model)
-                found.by_character.setdefault((suite.name, persona), []).append(change)
+            compared = _compared(store, sides, options, judged=bool(suite.row["judges"]))
+            for persona, change in compared.items():
+                changes = found.by_character.setdefault((suite.name, persona), [])
+                changes.append(replace(change, model=model))
     return found
 
 
@@ -92,7 +93,7 @@ def _on_one_yardstick(store: Store, suite: str, before: Side, after: Side) -> Ya
 
 def _compared(
     store: Store, sides: Yardsticks, options: Options, *, judged: bool
-) -> list[tuple[str, Change]]:
+) -> dict[str, Change]:
     runs = list(dict.fromkeys([sides.baseline.run, sides.candidate.run]))
     with reading(store, runs) as db, kept_small(db):
         add_statistics(db)
@@ -100,10 +101,12 @@ def _compared(
         compared = {row["persona_id"]: row["same_card"] for row in rows_of(db, _COMPARED)}
     lapses = grouped(result.lapses, "persona_id")
     fallen = {row["persona_id"] for row in result.personas if _fell(row["ci_high"])}
-    return [
-        (id_, Change(lapses.get(id_, []), id_ in fallen, checks_only=judged and not same_card))
-        for id_, same_card in compared.items()
-    ]
+    played = (row for row in result.cases if row["baseline_trials"] and row["candidate_trials"])
+    cases = grouped(played, "persona_id")
+    return {
+        id_: Change(lapses.get(id_, []), cases.get(id_, []), id_ in fallen, judged and not same)
+        for id_, same in compared.items()
+    }
 
 
 def _fell(highest: float | None) -> bool:

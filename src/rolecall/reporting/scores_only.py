@@ -44,10 +44,10 @@ NUMBERED = {
     "item": ("item_id", "items.unit", "case_results.case_id"),
     "logs": ("model", "other", "left_out.source"),
     "rule": (
-        *("rule", "move", "lapses.kind", "lapse_checks.kind", "lapse_rates.kind"),
+        *("rules.rule", "move", "lapses.kind", "lapse_checks.kind", "lapse_rates.kind"),
         "attribute_lapse_rates.kind",
         "lapse_caveats.kind",
-        "case_results.kind",
+        *("case_results.kind", "cases.kind"),
         *("found_lapses.kind", "examinations.kind", "marked_lapses.kind", "lapse_precision.kind"),
     ),
 }
@@ -58,7 +58,7 @@ BLANK = {"items.persona", "personas.persona"}
 EMPTIED = {
     *("attributes", "attribute_scores", "attribute_lapse_rates", "conversation_attributes"),
     *("persona_attributes", "environments"),
-    *("cases", "commitments", "hunt_coverage", "hunt_tries", "hunt_replies", "case_plays"),
+    *("commitments", "hunt_coverage", "hunt_tries", "hunt_replies", "case_plays"),
 }
 
 _NOT_TEXT = {
@@ -155,7 +155,8 @@ def _private_ids(connection: DuckDBPyConnection, config: dict[str, Any]) -> dict
         "persona": ids("personas.persona_id"),
         "item": ids("responses.item_id", "items.item_id", "items.unit", "case_results.case_id"),
         "rule": ids(
-            "rules.rule", "lapse_rates.kind", "case_results.kind", but=[*KINDS, *ids("kinds.kind")]
+            *("rules.rule", "lapse_rates.kind", "case_results.kind", "cases.kind"),
+            but=[*KINDS, *ids("kinds.kind")],
         ),
         "trader": ids("replay_personas.persona", "rollouts.persona", but=_traders()),
         "logs": ids(*logs, but=named),

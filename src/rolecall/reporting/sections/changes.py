@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
 
 from rolecall.base.documents import Cell, Paragraph
 from rolecall.base.notices import Notice, sentences
@@ -19,6 +21,12 @@ _TAGS = {
     "better": Cell(Notice("characters.better"), tag="good"),
     "unclear": Cell(Notice("characters.unclear"), tag="plain"),
 }
+_TESTED = {"rose": "worse", "fell": "better"}
+
+
+class Moved(NamedTuple):
+    verdict: str
+    counts: Notice | None
 
 
 @dataclass(frozen=True)
@@ -27,9 +35,24 @@ class Change:
 
     lapses: Rows
     """Its rows of a comparison's `lapses`: the kinds that either side has."""
+    cases: Rows
+    """Its rows of the comparison's `cases`, of those that both sides played."""
     score_fell: bool = False
     checks_only: bool = False
     model: str = ""
+
+    @cached_property
+    def kinds(self) -> list[Moved]:
+        def moved(code: str, row: Row, column: str) -> Moved:
+            before, now = row[f"baseline_{column}"], row[f"candidate_{column}"]
+            counts = Notice(code, kind=kind_name(row["kind"]), before=before, now=now)
+            verdict = _TESTED.get(row["change"]) or ("new" if now and not before else "unclear")
+            return Moved(verdict, None if before == now else counts)
+
+        return [
+            *(moved("characters.counts", row, "lapses") for row in self.lapses),
+            *(moved("characters.case_counts", row, "reproduced") for row in self.cases),
+        ]
 
 
 @dataclass(frozen=True)
@@ -46,12 +69,12 @@ class Changes:
             return Cell(Notice("characters.not_compared"), tone="sum")
         several = len(self.baselines[suite.name]) > 1
         counted = [
-            (row, Notice("parts.labelled", label=each.model, text=text) if several else text)
+            (verdict, Notice("parts.labelled", label=each.model, text=text) if several else text)
             for each in own
-            for row in each.lapses
-            if (text := _counts(row))
+            for verdict, text in each.kinds
+            if text
         ]
-        counted.sort(key=lambda each: [*_TAGS].index(_verdict(each[0])))
+        counted.sort(key=lambda each: [*_TAGS].index(each[0]))
         notes = [text for _, text in counted[:MOST_COUNTED]]
         if rest := counted[MOST_COUNTED:]:
             notes.append(Notice("characters.more_changes", count=len(rest)))
@@ -78,23 +101,10 @@ class Changes:
         return Paragraph(sentences(*said, Notice("characters.since_how")), "note")
 
 
-def _verdict(row: Row) -> str:
-    if row["change"]:
-        return "worse" if row["change"] == "rose" else "better"
-    return "unclear" if row["baseline_lapses"] else "new"
-
-
 def _worst(changes: list[Change]) -> str:
-    verdicts = [_verdict(row) for change in changes for row in change.lapses]
+    verdicts = [kind.verdict for change in changes for kind in change.kinds]
     verdicts += ["worse" for change in changes if change.score_fell]
     return min(verdicts, key=[*_TAGS].index, default="unclear")
-
-
-def _counts(row: Row) -> Notice | None:
-    before, now = row["baseline_lapses"], row["candidate_lapses"]
-    if before == now:
-        return None
-    return Notice("characters.counts", kind=kind_name(row["kind"]), before=before, now=now)
 
 
 def _caveats(own: list[Change], character: Character) -> Iterator[Notice]:

@@ -37,7 +37,7 @@ def characters(suite: Suite, changes: Changes | None = None) -> Section:
     size = Notice("lapses.personas", count=suite.row["personas"])
     about = Notice("parts.beside", first=suite.title, second=size)
     cast = cast_of(suite)
-    worst = next((fault for each in cast for fault in each.faults), None)
+    worst = _worst(cast)
     later = changes.later_run if changes else None
     blocks = list(_lines(suite, cast, changes))
     if later:
@@ -46,13 +46,23 @@ def characters(suite: Suite, changes: Changes | None = None) -> Section:
     blocks += limits(suite)
     if worst and worst.worst["quote"] and not later:
         blocks += _next(suite, worst)
-    title = _finding(suite, worst, outdated=bool(later)) if worst else headline(suite)
-    return Section(title, blocks, about)
+    return Section(_headline(suite, cast, outdated=bool(later)), blocks, about)
 
 
 def headline(suite: Suite) -> Notice:
-    if worst := next((fault for each in cast_of(suite) for fault in each.faults), None):
-        return _finding(suite, worst)
+    return _headline(suite, cast_of(suite))
+
+
+def _worst(cast: list[Character]) -> Fault | None:
+    return min((f for each in cast for f in each.faults), key=lambda f: f.gone, default=None)
+
+
+def _headline(suite: Suite, cast: list[Character], *, outdated: bool = False) -> Notice:
+    worst, cases = _worst(cast), sum(each.open_cases for each in cast)
+    if worst and not (worst.gone and cases):
+        return _finding(suite, worst, outdated=outdated)
+    if cases:
+        return Notice("characters.only_cases", count=cases)
     examined = [row["conversations"] for row in suite("characters")]
     if not any(examined):
         return Notice("characters.nothing_tested")
@@ -60,7 +70,7 @@ def headline(suite: Suite) -> Notice:
     return Notice(code, count=suite("characters")[0]["all_conversations"])
 
 
-def _finding(suite: Suite, fault: Fault, *, outdated: bool = False) -> Notice:
+def _finding(suite: Suite, fault: Fault, *, outdated: bool) -> Notice:
     """It says "fix" only of what no other model and no later run may have fixed."""
     row = fault.worst
     persona = clipped(row["persona"], LONGEST_NAME)
@@ -115,10 +125,13 @@ def _lines(suite: Suite, cast: list[Character], changes: Changes | None) -> Bloc
 
 def _outcome(suite: Suite, character: Character) -> Cell:
     examined = [row for row in character.played if row["replies"]]
-    if not examined:
-        return Cell(Notice("characters.no_reply"), tone="broke", tag="unsure")
     lines: list[Any] = []
-    if not character.standing_faults:
+    if character.open_cases:
+        said = Notice("characters.cases", count=character.open_cases)
+        lines.append(replace(suite.character(said, character.id), tone="fault"))
+    if not examined:
+        lines.append(Cell(Notice("characters.no_reply"), tag="unsure"))
+    elif not (character.standing_faults or character.open_cases):
         lapsed = {model for f in character.faults for model in (f.worst["model"], *f.others)}
         clean = [row for row in examined if row["model"] not in lapsed] or examined
         said = Notice("characters.none", count=sum(row["conversations"] for row in clean))
@@ -128,7 +141,7 @@ def _outcome(suite: Suite, character: Character) -> Cell:
         lines.append(Cell(said))
     for place, fault in enumerate(character.faults):
         lines += _fault(suite, fault, quoted=place < MOST_QUOTED)
-    if unheard := [row["model"] for row in character.played if not row["replies"]]:
+    if examined and (unheard := [row["model"] for row in character.played if not row["replies"]]):
         lines.append(Notice("characters.unheard", models=_models(unheard)))
     if lost := sum(row["lost"] for row in examined):
         lines.append(Notice("characters.lost", count=lost))

@@ -38,6 +38,12 @@ class Character:
     """Its rows of `lapse_rates`."""
     faults: list[Fault]
     """The commonest first, and those that are gone last."""
+    hunted: Rows
+    """Its rows of `cases`."""
+    kept: Rows
+    """Its rows of `case_results`."""
+    open_cases: int
+    """The faults that a hunt found or that a kept case showed again, in a newest version."""
 
     @property
     def standing_faults(self) -> list[Fault]:
@@ -49,16 +55,20 @@ def cast_of(suite: Suite) -> list[Character]:
     played = grouped(suite("characters"), "persona_id")
     rates = grouped(suite("lapse_rates"), "persona_id")
     found = grouped(suite("commonest_lapses"), "persona_id")
+    hunted, kept = (grouped(suite.all(table), "persona_id") for table in ("cases", "case_results"))
 
     def character(id_: str) -> Character:
         own = rates.get(id_, [])
         by_kind = grouped(found.get(id_, []), "kind").values()
         faults = [_fault(suite, rows, own) for rows in by_kind]
         faults.sort(key=lambda fault: (fault.gone, -fault.worst["lapses"]))
-        return Character(id_, name_of(played[id_][0]), played[id_], own, faults)
+        cases = hunted.get(id_, []), kept.get(id_, [])
+        seen = [*cases[0], *(row for row in cases[1] if row["reproduced"])]
+        kinds = {row["kind"] for row in seen if suite.run.is_newest(row["model"])}
+        return Character(id_, name_of(played[id_][0]), played[id_], own, faults, *cases, len(kinds))
 
     def place(each: Character) -> tuple[int, bool]:
-        if each.standing_faults:
+        if each.standing_faults or each.open_cases:
             return 0, False
         return 1 + all(row["replies"] for row in each.played), not each.faults
 

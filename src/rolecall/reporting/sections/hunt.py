@@ -41,7 +41,7 @@ def _headline(rows: Rows) -> Notice:
 def _body(suite: Suite, rows: Rows, whole: bool) -> Blocks:
     faults = sorted(grouped(suite.all("cases"), *_WHOSE, "kind").values(), key=_surest_first)
     persona = Notice("parts.persona")
-    lines = [[_whose(suite, own[0]), _fault(own)] for own in faults[:MOST_SHOWN]]
+    lines = [[_whose(suite, own[0]), fault_cell(own)] for own in faults[:MOST_SHOWN]]
     yield from _listed([persona, Notice("hunt.fault")], lines, FIRST_FAULTS, whole)
     if faults[MOST_SHOWN if whole else FIRST_FAULTS :]:
         yield Paragraph(Notice("hunt.more_faults", count=len(faults)), "note")
@@ -80,13 +80,14 @@ def _listed(columns: list[Notice], lines: list[list[Any]], first: int, whole: bo
         yield Folded(title, [Table(columns, more, len(columns), "list")])
 
 
-def _whose(suite: Suite, row: Row) -> str:
+def _whose(suite: Suite, row: Row) -> Cell:
     name = name_of(suite.all("personas", persona_id=row["persona_id"])[0])
     several = len(suite.ranked) > 1
-    return Notice("parts.beside", first=name, second=row["model"]) if several else name
+    shown = Notice("parts.beside", first=name, second=row["model"]) if several else name
+    return suite.character(shown, row["persona_id"])
 
 
-def _fault(wordings: Rows) -> Cell:
+def fault_cell(wordings: Rows) -> Cell:
     """A pruned run has lost its words."""
     case, kind = wordings[0], wordings[0]["kind"]
     how_often = Notice("hunt.unmeasured")

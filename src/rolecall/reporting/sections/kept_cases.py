@@ -29,7 +29,7 @@ def _body(suite: Suite, rows: Rows) -> Blocks:
         [
             Cell(row["case_id"], [row["persona_id"]]),
             *[suite.model(row["model"])] * several,
-            _came_back(row),
+            came_back(row),
         ]
         for row in rows[:MOST_SHOWN]
     ]
@@ -51,7 +51,7 @@ def _findings(model: str, rows: Rows) -> Blocks:
         )
 
 
-def _came_back(row: Row) -> Cell:
+def came_back(row: Row) -> Cell:
     if row["reproduced"]:
         quote = row["quote"] and Quote(clipped(row["quote"], LONGEST_QUOTE))
         return Cell(count_of(row["reproduced"], row["trials"]), [quote], tag="bad")

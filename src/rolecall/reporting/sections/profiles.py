@@ -11,9 +11,10 @@ from rolecall.base.documents import Block, Cell, Folded, Paragraph, Quote, Secti
 from rolecall.base.notices import Language, Notice, sentences
 from rolecall.loading.kept_cards import Cast, edited
 from rolecall.reporting.figures import Row
-from rolecall.reporting.sections import situations
+from rolecall.reporting.sections import hunt, situations
 from rolecall.reporting.sections.changes import Changes
 from rolecall.reporting.sections.faults import Character, Fault, cast_of, is_untested
+from rolecall.reporting.sections.kept_cases import came_back
 from rolecall.reporting.sections.parts import MODEL, Blocks, Suite, grouped
 from rolecall.reporting.shortening import shortened
 from rolecall.reporting.wording import clipped, count_of, kind_name, shares
@@ -56,6 +57,7 @@ def profiles(
             Section(Notice("profile.card"), list(card)),
             Section(Notice("profile.summary"), list(_summary(suite, character, own, changes))),
             *(_fault(suite, character, fault, own) for fault in character.faults),
+            *_cases(suite, character),
             *_recall(suite, own["persona_recall"]),
         ]
         yield Profile(character, sections)
@@ -181,6 +183,18 @@ def _quote(suite: Suite, lapse: Row) -> list[Cell]:
             tone="exchange",
         ),
     ]
+
+
+def _cases(suite: Suite, character: Character) -> Iterator[Section]:
+    if found := grouped(character.hunted, "model", "kind").values():
+        lines = [[suite.model(own[0]["model"]), hunt.fault_cell(own)] for own in found]
+        yield Section(Notice("profile.hunted"), [_list(lines)])
+    if kept := sorted(character.kept, key=lambda row: -row["reproduced"]):
+        rows = [
+            [Cell(row["case_id"], [row["model"]] if suite.ranked[1:] else []), came_back(row)]
+            for row in kept
+        ]
+        yield Section(Notice("kept.title"), [_list(rows)], Notice("kept.about"))
 
 
 def _recall(suite: Suite, rows: Rows) -> Iterator[Section]:
