@@ -17,7 +17,7 @@ def test_quickstart(project):
     out, err = process.communicate(timeout=800)
     assert process.returncode == 0, err
     assert "Traceback" not in err
-    parts = ["Fix Odile", "Recall", "answer is known", "FAIL", "Mechanics only", "init --card"]
+    parts = ["Odile: ", "Recall", "answer is known", "FAIL", "Mechanics only", "init --card"]
     places = [out.index(part) for part in parts]
     assert places == sorted(places)
     assert "out of 5" not in out

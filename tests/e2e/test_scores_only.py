@@ -219,7 +219,9 @@ def test_no_column_of_prose_passes():
 
 def test_a_table_or_column_that_nobody_listed_is_private():
     connection = duckdb.connect()
-    ids = "persona_id text, item_id text, rule text, kind text, persona text, unit text"
+    ids = (
+        "persona_id text, item_id text, case_id text, rule text, kind text, persona text, unit text"
+    )
     for table in run_tables():
         connection.execute(f"create table {table} ({ids})")
     connection.execute("""

@@ -64,7 +64,7 @@ def _body(suite: Suite, rows: Rows, whole: bool) -> Blocks:
     if faults:
         yield Paragraph(Notice("hunt.next"), "note")
         yield suite.run.command("export", "cases", "--out", "cases.yaml")
-    if faults and judged:
+    if judged and any(suite.run.is_newest(own[0]["model"]) for own in faults):
         yield Paragraph(Notice("hunt.then_fix"), "note")
 
 

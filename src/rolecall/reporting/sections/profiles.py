@@ -134,7 +134,7 @@ def _fault(suite: Suite, character: Character, fault: Fault, own: dict[str, Rows
         else:
             code = "profile.in_replies" if row["lapses"] else "profile.in_none"
             text = Notice(code, count=row["lapses"], replies=row["replies"])
-            cell = Cell(text, small_print=[_interval(row)])
+            cell = Cell(text, small_print=[_interval(row["ci_low"], row["ci_high"])])
         if not row["lapses"]:
             return cell
         tone = "" if fault.gone else "fault"
@@ -165,8 +165,8 @@ def _meaning(suite: Suite, kind: str) -> Notice | None:
     return next(said, None)
 
 
-def _interval(row: Row) -> Notice:
-    return Notice("profile.interval", interval=shares(row["ci_low"], row["ci_high"]))
+def _interval(low: float, high: float) -> Notice:
+    return Notice("profile.interval", interval=shares(low, high))
 
 
 def _quote(suite: Suite, lapse: Row) -> list[Cell]:
@@ -187,7 +187,7 @@ def _quote(suite: Suite, lapse: Row) -> list[Cell]:
 
 def _cases(suite: Suite, character: Character) -> Iterator[Section]:
     if found := grouped(character.hunted, "model", "kind").values():
-        lines = [[suite.model(own[0]["model"]), hunt.fault_cell(own)] for own in found]
+        lines = [[suite.model(own[0]["model"]), _hunted(own)] for own in found]
         yield Section(Notice("profile.hunted"), [_list(lines)])
     if kept := sorted(character.kept, key=lambda row: -row["reproduced"]):
         rows = [
@@ -195,6 +195,15 @@ def _cases(suite: Suite, character: Character) -> Iterator[Section]:
             for row in kept
         ]
         yield Section(Notice("kept.title"), [_list(rows)], Notice("kept.about"))
+
+
+def _hunted(wordings: Rows) -> Cell:
+    cell, case = hunt.fault_cell(wordings), wordings[0]
+    if not case["trials"]:
+        return cell
+    counts = {"count": case["reproduced"], "trials": case["trials"]}
+    text = Notice("profile.came_back", kind=kind_name(case["kind"]), **counts)
+    return replace(cell, text=text, small_print=[_interval(case["low"], case["high"])])
 
 
 def _recall(suite: Suite, rows: Rows) -> Iterator[Section]:

@@ -58,10 +58,11 @@ def counts(suite: Suite) -> Blocks:
 
 
 def _worst(suite: Suite) -> Row | None:
-    """Of the rows for one persona. A grave kind comes before any other."""
+    """Of the rows for one persona, in a newest version if any. A grave kind comes first."""
     grave = {row["kind"] for row in suite("kinds", grave=True)}
+    rows = _lapsed(suite("situation_counts"))
     return max(
-        _lapsed(suite("situation_counts")),
+        [row for row in rows if suite.run.is_newest(row["model"])] or rows,
         key=lambda row: (row["kind"] in grave, row["lapses"] / (row["times"] or 1), _found(row)),
         default=None,
     )
@@ -85,7 +86,9 @@ def _headline(suite: Suite) -> Notice:
         if suite.ranked[1:]:
             who = Notice("situations.played_by", persona=who, model=worst["model"])
         kind = kind_title(suite, worst["kind"])
-        return Notice("situations.headline", persona=who, kind=kind, times=times(worst))
+        newest = suite.run.is_newest(worst["model"])
+        code = "situations.headline" if newest else "characters.older_version"
+        return Notice(code, persona=who, kind=kind, times=times(worst))
     if suite("lapse_examples"):
         return headline(suite)
     return _nothing_found(suite.all("situation_counts"))
@@ -161,7 +164,7 @@ def _next(suite: Suite) -> Blocks:
     worst = _worst(suite)
     whose = {name: worst[name] for name in ("model", "persona_id", "kind")} if worst else {}
     example = suite.one("lapse_examples", **whose)
-    if example and example["quote"]:
+    if example and example["quote"] and suite.run.is_newest(example["model"]):
         yield Paragraph(Notice("characters.next"), "note")
         item = f"{suite.name}:" * bool(suite.run.dialogues[1:]) + example["item_id"]
         yield suite.run.command("show", item, "--model", example["model"])
