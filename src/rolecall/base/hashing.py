@@ -7,13 +7,22 @@ from typing import Any
 
 # Stored keys depend on this encoding.
 _encoded = json.JSONEncoder(
-    sort_keys=True, default=lambda part: part.model_dump(mode="json")
+    sort_keys=True, check_circular=False, default=lambda part: part.model_dump(mode="json")
 ).encode
 
 
 def digest(*parts: Any) -> str:
     """The SHA-256 of JSON values and Pydantic models."""
     return hashlib.sha256(_encoded(parts).encode()).hexdigest()
+
+
+def encoded(part: Any) -> bytes:
+    return _encoded(part).encode()
+
+
+def digest_encoded(*parts: bytes) -> str:
+    """`digest` of parts that are already `encoded`, so that two hashes can share a long one."""
+    return hashlib.sha256(b"[%b]" % b", ".join(parts)).hexdigest()
 
 
 class GrowingDigest:

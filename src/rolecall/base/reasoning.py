@@ -51,6 +51,8 @@ _ASIDE_TAG = re.compile(f"<(/?){_ASIDE}>")
 
 def split_reasoning(content: str) -> tuple[str, str]:
     """The answer and the reasoning in a reply, whose markers may be unopened or unclosed."""
+    if not (_has_marks(content) or "assistantfinal" in content):
+        return content.strip(), ""
     *closed, rest = _CLOSE.split(_with_think_tags(content))
     # With no opening marker, all that comes before a closing one is reasoning.
     pieces = [_OPEN.split(part) if _OPEN.search(part) else ["", part] for part in closed]
@@ -60,9 +62,13 @@ def split_reasoning(content: str) -> tuple[str, str]:
     return answer.strip(), reasoning.strip()
 
 
+def _has_marks(content: str) -> bool:
+    return "<" in content or "[" in content or "◁" in content
+
+
 def _with_think_tags(content: str) -> str:
     content = _with_opening_tagged(content)
-    if not any(mark in content for mark in "<[◁"):
+    if not _has_marks(content):
         return content
     content = _FOLDED.sub(lambda block: _tagged(_QUOTATION_MARK.sub("", block[1])), content)
     tagged = _SPELLINGS["</think>"].sub("</think>", _SPELLINGS["<think>"].sub("<think>", content))

@@ -1,7 +1,7 @@
 """Renders the templates in prompts/. Users' and models' text is only ever a value in them."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, MutableMapping
 from contextvars import ContextVar
 from functools import cache
 from typing import Any
@@ -10,7 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template, Tem
 from jinja2.meta import find_referenced_templates
 from jinja2.sandbox import SandboxedEnvironment
 
-from rolecall.base.hashing import digest
+from rolecall.base.hashing import digest, digest_encoded, encoded
 from rolecall.base.resources import PROMPTS
 
 Message = dict[str, Any]
@@ -22,7 +22,7 @@ declared: ContextVar[frozenset[str] | None] = ContextVar("declared", default=Non
 
 def quoted(text: str, label: str) -> str:
     """Fence text with a tag made from its own hash, which the text therefore cannot contain."""
-    tag = f"{label}-{digest(text)[:6]}"
+    tag = f"{label}-{digest_encoded(encoded(text))[:6]}"
     return f"<{tag}>\n{text}\n</{tag}>"
 
 
@@ -33,14 +33,21 @@ def _environment(kind: type[Environment]) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        cache_size=-1,
     )
     environment.filters["quoted"] = quoted
     environment.filters["json"] = lambda value: json.dumps(value, ensure_ascii=False)
     return environment
 
 
+class _Shipped(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> dict[str, Any]:
+        """Jinja's own is a chain of mappings, which every rendering would flatten again."""
+        return {**self.globals, **(d or {})}
+
+
 # A sandbox checks every attribute that a template reads. Only a user's own template needs that.
-_shipped, _sandbox = _environment(Environment), _environment(SandboxedEnvironment)
+_shipped, _sandbox = _environment(_Shipped), _environment(SandboxedEnvironment)
 
 
 def render(template: str, /, **values: Any) -> str:

@@ -7,6 +7,7 @@ halves, and each half is guessed from the other, so a reply is never compared wi
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import chain, filterfalse
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,17 +48,16 @@ def guess_personas(sample: Sequence[Said], names: Iterable[str]) -> list[tuple[S
 
 
 def _styles(replies: Sequence[Said], masked: set[str]) -> NDArray[np.float64]:
-    def count(said: Said) -> Counter[str]:
-        words = [word for word in words_in(said.text) if word.removesuffix("'s") not in masked]
-        return Counter(words + _MARK.findall(said.text))
+    names = {word for word in masked if not word.endswith("'s")} | {f"{w}'s" for w in masked}
 
-    spread: Counter[str] = Counter()
-    for said in replies:
-        spread.update(count(said).keys())
-    features = [feature for feature, _ in spread.most_common(FEATURES)]
-    styles = np.zeros((len(replies), len(features)))
-    for row, counts in zip(styles, map(count, replies), strict=True):
-        row[:] = [counts.get(feature, 0) for feature in features]
-        row /= counts.total() or 1
+    def tokens_in(said: Said) -> list[str]:
+        return [*filterfalse(names.__contains__, words_in(said.text)), *_MARK.findall(said.text)]
+
+    spread = Counter(chain.from_iterable(dict.fromkeys(tokens_in(said)) for said in replies))
+    column = {feature: n for n, (feature, _) in enumerate(spread.most_common(FEATURES))}
+    styles = np.zeros((len(replies), len(column)))
+    for row, tokens in zip(styles, map(tokens_in, replies), strict=True):
+        found = [column[token] for token in tokens if token in column]
+        row[:] = np.bincount(np.array(found, int), minlength=len(column)) / (len(tokens) or 1)
     # The root keeps one word that is said many times from deciding a guess.
     return np.sqrt(styles)

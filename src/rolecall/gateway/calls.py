@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from pydantic_core import to_json
 
-from rolecall.base.hashing import digest
+from rolecall.base.hashing import digest, digest_encoded, encoded
 from rolecall.base.notices import Notice
 from rolecall.base.reasoning import split_reasoning
 from rolecall.base.statuses import UNUSABLE, Status
@@ -56,18 +56,30 @@ class Call:
     """Seconds to wait before it is sent, if its reply is not stored."""
     place: Place | None = None
 
-    @cached_property
+    @property
     def key(self) -> str:
-        return self.key_as(self.model.identity)
+        return self._hashes[0]
 
     def key_as(self, identity: str) -> str:
         return digest(identity, self.messages, self.sent_schema, self.sample)
 
-    @cached_property
+    @property
     def kin(self) -> int:
         """The same for this call at any token limit, which also sizes its schema's strings."""
-        schema = self.sent_schema and _LONGEST_STRING.sub("", to_json(self.sent_schema).decode())
-        return int(digest(self.model.family, self.messages, schema, self.sample)[:15], 16)
+        return self._hashes[1]
+
+    @cached_property
+    def _hashes(self) -> tuple[str, int]:
+        model, schema = self.model, self.sent_schema
+        messages, sample = encoded(self.messages), encoded(self.sample)
+        unsized = schema and _LONGEST_STRING.sub("", self.schema_json)
+        key = digest_encoded(encoded(model.identity), messages, encoded(schema), sample)
+        kin = digest_encoded(encoded(model.family), messages, encoded(unsized), sample)
+        return key, int(kin[:15], 16)
+
+    @cached_property
+    def schema_json(self) -> str:
+        return to_json(self.schema).decode()
 
     @property
     def mark(self) -> str:

@@ -44,9 +44,12 @@ class Hold(NamedTuple):
     """The most tokens that the reply may take."""
 
     @property
+    def names(self) -> dict[str, Any]:
+        return {"stage": self.call.stage, "model": self.call.model.name}
+
+    @property
     def bounds(self) -> dict[str, Any]:
-        most = {"most_input": self.call.most_input_tokens, "most_output": self.limit}
-        return {"stage": self.call.stage, "model": self.call.model.name} | most
+        return self.names | {"most_input": self.call.most_input_tokens, "most_output": self.limit}
 
 
 class Ledger:
@@ -91,8 +94,10 @@ class Ledger:
                 await asyncio.sleep(0.02)
 
     def pay(self, hold: Hold, reply: Reply) -> None:
+        # Bounds stand in only for counts that the provider did not give.
+        about = hold.bounds if reply.input_tokens is None else hold.names
         with self._locked():
-            self._append(self._payment(hold.id, reply) | hold.bounds)
+            self._append(self._payment(hold.id, reply) | about)
 
     def end(self, hold: Hold, *, maybe_billed: bool) -> None:
         """Book a request that failed."""

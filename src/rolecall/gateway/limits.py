@@ -3,8 +3,7 @@
 import asyncio
 import heapq
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
 from itertools import count
 
@@ -23,18 +22,20 @@ class Turns:
         self._arrivals = count()
         self._waiting: list[tuple[int, int, asyncio.Future[None]]] = []
 
-    @asynccontextmanager
-    async def one(self) -> AsyncIterator[None]:
+    async def __aenter__(self) -> None:
         turn = asyncio.get_running_loop().create_future()
         heapq.heappush(self._waiting, (priority.get(), next(self._arrivals), turn))
         self._admit()
         try:
             await turn
-            yield
-        finally:
+        except asyncio.CancelledError:
             if turn.done() and not turn.cancelled():
-                self._taken -= 1
-                self._admit()
+                await self.__aexit__()
+            raise
+
+    async def __aexit__(self, *_: object) -> None:
+        self._taken -= 1
+        self._admit()
 
     def _admit(self) -> None:
         while self._waiting and self._taken < int(self.allowed):
@@ -52,11 +53,13 @@ class Connections:
         self._turns = Turns(most)
         self._cuts = 0
 
-    @asynccontextmanager
-    async def one(self) -> AsyncIterator[int]:
-        """Hold a connection. Yields the ticket that `cut` takes."""
-        async with self._turns.one():
-            yield self._cuts
+    async def __aenter__(self) -> int:
+        """Hold a connection. Returns the ticket that `cut` takes."""
+        await self._turns.__aenter__()
+        return self._cuts
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._turns.__aexit__()
 
     def cut(self, ticket: int) -> None:
         # Requests that were already out when we last cut say nothing new.

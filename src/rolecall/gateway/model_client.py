@@ -237,7 +237,7 @@ class ModelClient:
     async def _send_once(self, call: Call, request: dialect.Request, *, pinging: bool) -> Reply:
         sender = await self._sender_for(call.model)
         # Calls keep their connections while they wait for a ping, so it cannot queue for one.
-        async with nullcontext(-1) if pinging else self._connections.one() as ticket:
+        async with nullcontext(-1) if pinging else self._connections as ticket:
             if call.place and not self.stopped:
                 await self._pace.take(self._outages.over)
             elif not pinging:

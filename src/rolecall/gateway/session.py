@@ -214,7 +214,7 @@ class Session:
         rows_under_way = self._gateway.client(model).rows_under_way
 
         async def in_turn(unit: T) -> list[R]:
-            async with rows_under_way.one():
+            async with rows_under_way:
                 return await work(unit)
 
         limits.priority.set(self._priority)

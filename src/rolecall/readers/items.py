@@ -31,6 +31,7 @@ COLUMNS = (
         for name, chinese in (("question", "问题"), ("reference", "参考答案"))
     ),
 )
+_ROUND_OF = {name: n for n in range(1, MOST_ROUNDS + 1) for name in turn_fields(n)}
 VARIANTS = {"": "", "plain": "plain", "trap": "trap", "普通": "plain", "陷阱": "trap"}
 
 
@@ -108,9 +109,8 @@ def _add_row(row: Row, bank: Bank) -> None:
 
 
 def _turns(row: Row) -> list[Line]:
-    rounds = [turn_fields(round_) for round_ in range(1, MOST_ROUNDS + 1)]
-    while len(rounds) > 1 and all(row.cells.get(name) is None for name in rounds[-1]):
-        rounds.pop()
+    filled = [_ROUND_OF.get(name, 1) for name, cell in row.cells.items() if cell is not None]
+    rounds = map(turn_fields, range(1, max(filled, default=1) + 1))
     return [
         Line(question=row.require(question), reference=row.text(reference))
         for question, reference in rounds

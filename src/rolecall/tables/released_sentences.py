@@ -35,8 +35,8 @@ def _notices(text: str) -> Iterator[Notice]:
             least=int(found["least"]) / 100,
             gaps=gaps or [found["gaps"]],
         )
-    for code, pattern in _patterns():
-        if found := pattern.fullmatch(text):
+    for code, words, pattern in _patterns():
+        if words in text and (found := pattern.fullmatch(text)):
             values: dict[str, Any] = {
                 name: recovered(value) if name in _OWN_WORDS else value
                 for name, value in found.groupdict().items()
@@ -54,9 +54,10 @@ def _gaps(text: str) -> Iterator[Notice]:
 
 
 @cache
-def _patterns() -> list[tuple[str, re.Pattern[str]]]:
+def _patterns() -> list[tuple[str, str, re.Pattern[str]]]:
+    """Each code, with its longest stretch of words, which rules out most texts at once."""
     return [
-        (f"{subject}.{name}", _pattern(message))
+        (f"{subject}.{name}", max(PLACEHOLDER.split(message)[::5], key=len), _pattern(message))
         for subject in _SUBJECTS
         for name, message in catalogue("en", subject).items()
         if _can_be_recognised(message)

@@ -13,9 +13,7 @@ from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
-from pydantic_core import to_json
-
-from rolecall.base.hashing import digest
+from rolecall.base.hashing import digest, encoded
 from rolecall.base.notices import Notice
 from rolecall.base.progress import watcher
 from rolecall.base.secrets import hidden
@@ -75,7 +73,7 @@ class Request:
         plain = all(
             isinstance(value, int | float) or value == "json_schema" for value in sent.values()
         )
-        return json.dumps(sent if plain else hidden(sent), sort_keys=True)
+        return encoded(sent if plain else hidden(sent)).decode()
 
     def with_limit(self, limit: int) -> "Request":
         return self.with_params({name: limit for name in TOKEN_LIMITS if name in self.params})
@@ -107,7 +105,7 @@ class Dialect:
             scope = _order_of(call) if change in _OF_MESSAGES else ""
             # Whoever refuses the ping's schema of one field takes none.
             if change == "response_format" and call.stage != PING:
-                scope = _scope_of(to_json(call.schema))
+                scope = _scope_of(call.schema_json)
             self._changes_in(scope).add(change)
             self._replies.keep_dialect(self._model.identity + scope, sorted(self._known[scope]))
             if change not in self._said:
@@ -122,17 +120,21 @@ class Dialect:
 
 def shape_of(call: Call) -> tuple[str, ...]:
     """The order of its roles, and its schema if it has one."""
-    return _order_of(call), *([_scope_of(to_json(call.schema))] if call.sent_schema else [])
+    return _order_of(call), *([_scope_of(call.schema_json)] if call.sent_schema else [])
 
 
 @lru_cache
-def _scope_of(schema: bytes) -> str:
+def _scope_of(schema: str) -> str:
     return digest(json.loads(schema))
 
 
 def _order_of(call: Call) -> str:
     """The order of a call's roles, which more rounds of a conversation leave the same."""
-    roles = "".join(message["role"][0] for message in call.messages)
+    return _order_in("".join([message["role"][0] for message in call.messages]))
+
+
+@lru_cache
+def _order_in(roles: str) -> str:
     return "/" + re.sub("(?:ua)+u", "u", re.sub("at+", "", roles))
 
 
