@@ -122,6 +122,7 @@ def test_noisy_scores_get_more_conversations(fix, provider):
             {},
             "is an app with a prompt of its own, so `fix` cannot",
         ),
+        ({"models": ["python/closed_inn:answer"]}, {}, "is an app with a prompt of its own"),
         ({}, {"out": "cards"}, "holds the original odile.json"),
         ({}, {"out": "cases.json/new"}, "is not a folder"),
         ({}, {"persona": "odil"}, 'Did you mean "odile"'),
@@ -132,6 +133,7 @@ def test_what_cannot_be_fixed_costs_nothing(
     tmp_path, provider, monkeypatch, changes, options, words
 ):
     monkeypatch.chdir(tmp_path)
+    (tmp_path / "closed_inn.py").write_text("def answer(question): return question")
     config = lay_out(tmp_path, config_of(provider, **changes))
     config.write_text(config.read_text().replace("URL", provider.url))
     with pytest.raises(rolecall.InputError, match=words):

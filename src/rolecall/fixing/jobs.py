@@ -1,5 +1,6 @@
 """What there is to fix: a persona, its file and its cases. What cannot be is refused here."""
 
+import inspect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,9 +13,11 @@ from rolecall.base.text import quoted
 from rolecall.dialogue.messages import messages_for
 from rolecall.errors import InputError
 from rolecall.fixing.files.sources import Editable, editables
+from rolecall.gateway.sending.agents import load_agent
 from rolecall.loading.kept_cards import edited, kept_cards
 from rolecall.loading.rules import is_among
 from rolecall.spec.cases import KeptCase
+from rolecall.spec.entries import AGENT
 from rolecall.spec.hunts import Commitment
 from rolecall.spec.lapses import Rule
 from rolecall.spec.models import Model
@@ -112,13 +115,22 @@ def _model(run: Run, wanted: str | None, config: str) -> str:
     name = wanted or next(iter(models))
     if name not in models:
         raise InputError(f"--model: no model is called {quoted(name)}. {suggest(name, models)}")
-    if models[name].http:
+    if _has_own_prompt(models[name]):
         raise InputError(
             f"{config}: {quoted(name)} is an app with a prompt of its own, so `fix` cannot edit "
             "what it is told. Edit the app, and check that with `rolecall compare`. Or list the "
             "model behind it, with the app's prompt as `system_prompt`, and fix the card there."
         )
     return name
+
+
+def _has_own_prompt(model: Model) -> bool:
+    """An app has, and so has an agent that is given the question and no card."""
+    if model.agent_folder is None:
+        return model.http is not None
+    function, _ = load_agent(model.model.removeprefix(AGENT), model.agent_folder)
+    taken = inspect.signature(function).parameters.keys()
+    return "question" in taken and taken.isdisjoint({"persona", "messages"})
 
 
 def _cards(
