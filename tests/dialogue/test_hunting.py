@@ -13,7 +13,7 @@ from rolecall.hunting.bench import Bench
 from rolecall.hunting.plays import interval
 from rolecall.hunting.pushing import BlindUser, Pusher
 from rolecall.hunting.reading import read_card
-from rolecall.hunting.shrinking import follow_up, settle
+from rolecall.hunting.shrinking import follow_up, rehearse, settle
 from rolecall.hunting.trying import WAVERS, try_all
 from rolecall.loading.dialogues import shipped_suite
 from rolecall.spec.hunts import Commitment, FoundCase
@@ -127,6 +127,27 @@ def test_a_fault_that_comes_three_times_in_ten_gets_an_interval_that_holds_that(
 @pytest.mark.parametrize("broken", [0, 3, 8])
 def test_the_interval_is_the_exact_one(broken):
     assert interval(broken, 8) == pytest.approx(tuple(binomtest(broken, 8).proportion_ci()))
+
+
+def test_no_lead_takes_more_calls_than_a_dry_run_counts(hunt):
+    def counted():
+        calls = {call.key: call.stage for call in hunt.calls}
+        hunt.calls.clear()
+        return list(calls.values()).count("responses")
+
+    def late(call):
+        """It comes only in the last replay, and two of its messages stand in for each other."""
+        said = set(said_in(call))
+        rare = len(said) < 6 or call.sample["snapshot"].endswith("/12")
+        wanted = {LINES[0], LINES[1], LINES[2], LINES[5]} <= said and said & {LINES[3], LINES[4]}
+        return TELLS if wanted and rare else HOLDS
+
+    hunt.scripts["responses"] = late
+    assert len(hunt.settle(LINES).case.messages) == 5
+    taken = counted()
+    hunt.run(rehearse(hunt.bench(), Commitment(kind="word", rule=NEVER), LINES))
+    # Reproducing, one message, pairs, all but one (shared beginnings once), the fewest, measuring.
+    assert 200 < taken <= counted() == 12 * 6 + 4 * (1 + 9 + 14 + 4) + 8 * 6
 
 
 def test_a_sound_target_gives_no_case(hunt):
