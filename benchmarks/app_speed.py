@@ -80,10 +80,8 @@ def cpu(folder: Path, provider: Provider, args: argparse.Namespace) -> Iterator[
                 seconds.append(run(folder / f"{name} {repeat} {replies}", replies).cpu)
                 calls.append(provider.take().calls)
             costs[name].append((seconds[1] - seconds[0]) / (calls[1] - calls[0]))
+            yield Figure(f"{name}: CPU a call", f"{costs[name][-1] * 1000:.2f} ms")
     cost = {name: median(each) for name, each in costs.items()}
-    for name, each in costs.items():
-        spread = f"{min(each) * 1000:.2f} to {max(each) * 1000:.2f}"
-        yield Figure(f"{name}: CPU a call", f"{cost[name] * 1000:.2f} ms ({spread})")
     for ours in (WHOLE, STREAMED):
         yield ratio_of(f"{ours} / {DIRECT}", cost[ours], cost[DIRECT], MOST_OVER_DIRECT)
         if PROMPTFOO in cost:
@@ -110,8 +108,8 @@ PARTS = {"cpu": cpu, "latency": latency}
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--replies", type=int, default=6000)
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--replies", type=int, default=5000)
+    parser.add_argument("--repeats", type=int, default=1, help="ratios are of the medians")
     parser.add_argument("--without", choices=["promptfoo"])
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
     args = parser.parse_args()

@@ -16,10 +16,8 @@ def sha(*parts):
 
 def test_a_calls_hashes_are_of_its_parts_as_one_list():
     model, sample = Model(name="a", model="openai/a"), {"snapshot": "1", "attempt": 2}
-    for schema, unsized in [
-        (None, None),
-        ({"type": "string", "maxLength": 9}, '{"type":"string",}'),
-    ]:
+    sized = {"type": "string", "maxLength": 9}
+    for schema, unsized in [(None, None), (sized, '{"type":"string",}')]:
         call = Call(model, "responses", MESSAGES, schema, sample)
         assert call.key == sha(model.identity, MESSAGES, schema, sample)
         assert call.kin == int(sha(model.family, MESSAGES, unsized, sample)[:15], 16)

@@ -30,6 +30,7 @@ _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 # Polars' signal handler makes a wait with no timeout deaf to Ctrl-C, so ours wake this often.
 WAKE_SECONDS = 0.25
+_M_ARENA_MAX = -8
 
 
 _borrowing = threading.Lock()
@@ -93,6 +94,12 @@ def without_telemetry() -> Iterator[None]:
 def tune_collector() -> None:
     """For a process of our own. Python's defaults nearly double the libraries' time to import."""
     gc.set_threshold(50_000, 20, 100)
+
+
+def share_one_heap() -> None:
+    """For a run's own process. What one thread frees, glibc would keep from the next step."""
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(_M_ARENA_MAX, 1)
 
 
 @contextmanager

@@ -10,6 +10,7 @@ import typer
 from rolecall import api
 from rolecall.api.running import PORT, SNAPSHOT, plan_and_notes
 from rolecall.base import costs
+from rolecall.base.environment import share_one_heap
 from rolecall.base.notices import Notice, sentences
 from rolecall.cli.options import INCOMPLETE, RESULTS, SnapshotOption, StoreOption, tell
 from rolecall.cli.reading import Format, FormatOption, print_rows
@@ -131,6 +132,7 @@ def run(
     """Run a config, paying only for what is not yet stored."""
     from rolecall.cli.bars import progress_bars
 
+    share_one_heap()
     _say_if_quickstart("run", config)
     # A scheduler's polite stop is handled like Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
