@@ -89,6 +89,12 @@ def test_a_conversation_longer_than_a_rate_limit_allows_is_slowed_until_it_fits(
     assert all(len(set(heard)) == len(heard) for heard in app.conversations())
 
 
+def test_a_rate_limit_that_a_run_starts_in_is_waited_out(caller, app, monkeypatch):
+    monkeypatch.setattr("rolecall.gateway.failures.outages.FIRST_PAUSE", 0.01)
+    app.script = lambda heard: Http(429) if len(app.log) < 6 else None
+    assert converse(caller, app.entry(retries=1, outage_wait=60)) == WHOLE
+
+
 def test_an_outage_is_waited_out_with_pings_to_a_character_that_the_app_knows(
     caller, app, monkeypatch
 ):

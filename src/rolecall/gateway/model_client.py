@@ -258,6 +258,9 @@ class ModelClient:
                 if fault.kind is Kind.BUSY:
                     self._connections.cut(ticket)
                     self._pace.refused(min(fault.wait or 0, LONGEST_WAIT))
+                    if call.place:
+                        # It is there, so its limit is waited out with pings, as an outage is.
+                        self._outages.answered()
                 elif fault.kind in TEMPORARY:
                     self._outages.failed()
                 elif fault.kind in FINAL:
