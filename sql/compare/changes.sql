@@ -5,7 +5,7 @@
 with planned as (
     select distinct item_id, round, fixed
     from replies
-    semi join (from shared_items where shared) using (item_id)
+    semi join (from shared_items where alike) using (item_id)
     where fixed or $same_user
 ),
 
@@ -14,6 +14,7 @@ rounds as materialized (
     select side::int as side, item_id, round, score, graded, coalesce(lost, true) as lost
     from planned
     cross join sides
+    anti join others_logs using (side, item_id)
     left join replies using (side, item_id, round, fixed)
     where fixed or lost is not null
 ),

@@ -35,6 +35,7 @@ def name_sides(db: DuckDBPyConnection, suite: str, sides: Mapping[str, Side]) ->
         "select unnest(?) as side, unnest(?) as run, unnest(?) as model, ? as suite",
         [[*sides], [s.run for s in sides.values()], [s.model for s in sides.values()], suite],
     )
+    make_table(db, "others_logs")
 
 
 def share_items(db: DuckDBPyConnection, sides: Yardsticks, personas: Sequence[str]) -> list[Row]:
@@ -47,7 +48,7 @@ def share_items(db: DuckDBPyConnection, sides: Yardsticks, personas: Sequence[st
     common = personas_of(items, "baseline") & personas_of(items, "candidate")
     own = [item for item in items if item["persona_id"] in common]
     shared, *sizes = (
-        sum(item[name] for item in own) for name in ("shared", "in_baseline", "in_candidate")
+        sum(item[name] for item in own) for name in ("alike", "in_baseline", "in_candidate")
     )
     if shared < len(own) and shared < max(min(FEWEST_UNITS, *sizes), min(sizes) / 2):
         raise sides.refusal(f"Only {shared} of {len(own)} items are the same in both. ")

@@ -86,6 +86,8 @@ def compare_suite(
         scored = Finding("inconclusive", Notice("compare.no_judge"))
     unblemished = not (findings or doubted) and both.panel.sound
     findings += [*doubted, scored]
+    if _are_other_logs(both.items):
+        findings.insert(0, Finding("inconclusive", Notice("compare.other_logs")))
     verdict = gate.worst([each.verdict for each in findings])
     told = _to_tell([each for each in findings if each.verdict == verdict])
 
@@ -180,6 +182,10 @@ def _titled(db: DuckDBPyConnection, rows: Sequence[Row]) -> list[Row]:
     return [row | {"task": names.get(row["task"], row["task"])} for row in rows]
 
 
+def _are_other_logs(items: Sequence[Row]) -> bool:
+    return any(item["alike"] for item in items) and not any(item["shared"] for item in items)
+
+
 def _cast_size(items: Sequence[Row]) -> int:
     return len({item["persona_id"] for item in items if item["shared"]})
 
@@ -261,7 +267,8 @@ def _to_tell(findings: Sequence[Finding]) -> list[Finding]:
 
 def _warnings(both: _LinedUp, simulated: int, *, passed: bool) -> Iterator[Notice]:
     yield from both.panel.warnings
-    yield from doubts.left_out(both.items, both.sides.in_words)
+    if not _are_other_logs(both.items):
+        yield from doubts.left_out(both.items, both.sides.in_words)
     yield from doubts.unpaired(both.total)
     if simulated:
         cause = "lacking" if both.sides.same_user else "differ"
