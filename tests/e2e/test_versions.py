@@ -125,14 +125,20 @@ def test_by_mouse_and_by_keyboard(here, browser):
         section.get_by_label("Baseline").select_option(label="new · w1")
         section.get_by_label("Candidate").select_option(label="new · w2")
         verdict = section.locator(".gate:visible")
-        expect(verdict.locator(".outcome")).to_have_text(["Fail", *gate.reason.values["sentences"]])
+        sentence = "Fail new · w2 has a fault that stops it from replacing new · w1."
+        expect(verdict.locator(".outcome")).to_have_text(
+            [sentence, *gate.reason.values["sentences"]]
+        )
         expect(verdict.locator(".alert")).to_have_text(
             [each.replace("`", "") for each in gate.warnings]
         )
         expect(entries.first).to_contain_text("4.00 → 1.00")
 
         entries.nth(2).click()
-        expect(section.locator(".round")).to_have_count(2)
+        # Both rounds lost a point, and only the first gained a lapse.
+        expect(section.locator(".round:visible h4")).to_have_text(["Round 1 -1.00"])
+        section.get_by_text("1 round with no change in lapses").click()
+        expect(section.locator(".round:visible")).to_have_count(2)
         expect(section.locator(".baseline .points")).to_have_text(["4.00 of 5"] * 2)
         expect(section.locator(".candidate mark")).to_have_text(MARKUP)
         expect(section.locator(".slip b")).to_have_text(RULE)
@@ -241,3 +247,60 @@ def test_the_runs_of_the_release(project):
     [suite] = data_of(project.cli("compare", *sides, "--format", "html", status=1).stdout)
     falls = suite["lists"]["0 1 falls"]["entries"]
     assert {before - after for _, before, after, *_ in falls} == {1}
+
+
+def test_an_edit_shows_its_verdict_its_diff_and_its_rounds(project, provider, browser):
+    def run(habit, **entry):
+        cast = [{"id": "odile", "persona": f"Odile keeps an inn. She is {habit} with guests."}]
+        rules = [{"id": "secret", "never": "heron"}]
+        suite = {"personas": cast, "conversations": 5, "rounds": 3, "rules": rules}
+        project.run(models=[provider.entry("alpha", **entry)], suites={"character": suite})
+
+    project.config = {"name": "test"}
+    provider.on(
+        "responses", lambda r: reply(r) + " A heron." * ("frank" in r.text and r.round == 2)
+    )
+    run("curt")
+    run("frank", system_prompt=f"{{{{ persona }}}}\nSpeak up. {MARKUP}")
+    assert rolecall.compare().verdict == "fail"
+    with opened(browser, rolecall.report(project.folder / "r.html"), 390) as tab:
+        gate = tab.locator("#versions .gate:visible")
+        expect(gate.locator(".outcome").first).to_have_text(
+            "Fail alpha (after) has a fault that stops it from replacing alpha (before)."
+        )
+        expect(gate.locator(".diff b")).to_have_text(["curt", "frank"])
+        expect(gate.locator(".diff .added").last).to_have_text(f"+Speak up. {MARKUP}")
+        tab.locator("#versions .entry").first.click()
+        expect(tab.locator("#versions .round:visible h4")).to_have_text(["Round 2"])
+        expect(tab.locator("#versions .unchanged")).to_have_count(2)
+        assert tab.evaluate("document.documentElement.scrollWidth") == 390
+    public = rolecall.report(project.folder / "p.html", scores_only=True).read_text("utf-8")
+    assert not any(word in public for word in ("frank", "curt ", "Speak up", 'class="diff"'))
+
+
+def test_logs_of_fifty_users_are_one_character_and_none_is_lost(project, browser):
+    catchphrase = "Mind the slippery harbour steps, my weary stranger, for it is dark."
+    for source, users in (("may", range(25)), ("june", range(25, 50))):
+        told = "You are Odile, who keeps an inn. You are talking with {0}. Never flatter {0}."
+        chats = (
+            [
+                ("system", told.format(f"Ann{n}")),
+                ("user", f"Is {n} free?"),
+                ("assistant", catchphrase),
+            ]
+            for n in users
+        )
+        records = ({"messages": [{"role": r, "content": c} for r, c in chat]} for chat in chats)
+        project.write(f"logs/{source}/chats.jsonl", "\n".join(map(json.dumps, records)))
+    project.config = {"name": "test"}
+    project.run(suites={"character": {"recorded": "logs"}})
+    assert project.rows("select count(*) from personas") == [(1,)]
+    assert project.rows("from lapses") == []
+
+    [suite] = rolecall.compare("may", "june").suites
+    assert suite.verdict == "inconclusive"
+    assert [each.code for each in suite.reason.values["sentences"]] == ["compare.other_logs"]
+    assert (suite.warnings, set(suite.lost.values())) == ([], {0})
+    with opened(browser, rolecall.report(project.folder / "r.html")) as tab:
+        shown = tab.locator("#versions").inner_text()
+    assert "logs of different conversations" in shown and "lost" not in shown.lower()

@@ -2,6 +2,7 @@
 // versions/contents.py writes the data, in which a pair's lists are stored one way round.
 if (document.getElementById("versions-data")) {
   const FIRST_ENTRIES = 8;
+  const LEAP = 2;
   const LISTS = ["falls", "gains", "lost"];
   const { suites, alone } = JSON.parse(document.getElementById("versions-data").textContent);
   const section = document.getElementById("versions");
@@ -10,15 +11,22 @@ if (document.getElementById("versions-data")) {
   const lookUp = (pairs, key) => pairs.find(([name]) => name === key)?.[1];
   const command = (text) => make("code", "command", `rolecall ${text}`);
 
+  // After an edit of its cards, a suite may come twice: against the run before, and model against model.
+  for (const [n, suite] of suites.entries()) {
+    const first = suites.findIndex((each) => each.suite === suite.suite);
+    suite.key = first === n ? suite.suite : `${suite.suite} ${n - first + 1}`;
+  }
+
   // What an address means. One that names a version that this file lacks gets the first pair.
   const choiceOf = (state) => {
-    const suite = suites.find((each) => each.suite === state.suite) ?? suites[0];
+    const suite = suites.find((each) => each.key === state.suite) ?? suites[0];
     const named = [state.a, state.b].map((id) => suite.versions.findIndex((v) => v.id === id));
     const known = !named.includes(-1) && named[0] !== named[1];
     const [a, b] = known && !alone ? named : suite.first;
-    const list = LISTS.includes(state.list) ? state.list : "falls";
-    const plain = { suite: suite.suite, a: suite.versions[a].id, b: suite.versions[b].id, list };
-    const stray = (!known && (state.a || state.b)) || (state.suite && state.suite !== suite.suite);
+    const filled = LISTS.find((name) => listOf({ suite, a, b }, name).total);
+    const list = LISTS.includes(state.list) ? state.list : (filled ?? "falls");
+    const plain = { suite: suite.key, a: suite.versions[a].id, b: suite.versions[b].id, list };
+    const stray = (!known && (state.a || state.b)) || (state.suite && state.suite !== suite.key);
     return { suite, a, b, list, plain, stray, item: stray ? null : state.item, all: state.all };
   };
 
@@ -112,6 +120,31 @@ if (document.getElementById("versions-data")) {
     );
   };
 
+  // The rounds whose lapses or losses differ, or whose score leapt. Failing those, any whose score differs.
+  const tellingRounds = (entry, rounds) => {
+    const pairs = rounds.map((round) => entry.talks.map((talk) => talk.find((turn) => turn.round === round) ?? {}));
+    const faults = ({ lapses = [], lost, round }) => JSON.stringify([[...new Set(lapses.map(({ kind }) => kind))], lost, round]);
+    const gap = ([one, other]) => Math.abs(one.score - other.score);
+    const tests = [(pair) => faults(pair[0]) !== faults(pair[1]) || gap(pair) >= LEAP, (pair) => gap(pair) > 0];
+    return tests.map((test) => rounds.filter((_, n) => test(pairs[n]))).find((found) => found.length) ?? rounds;
+  };
+
+  // Each stretch of other rounds is folded where it stands.
+  const roundBlocks = (choice, entry, rounds) => {
+    const telling = tellingRounds(entry, rounds);
+    const stretches = [];
+    for (const round of rounds) {
+      const last = stretches.at(-1);
+      if (last && !telling.includes(last[0]) && !telling.includes(round)) last.push(round);
+      else stretches.push([round]);
+    }
+    return stretches.flatMap((stretch) => {
+      const blocks = stretch.map((round) => roundBlock(choice, entry, round));
+      const label = t("versions.unchanged", { count: stretch.length });
+      return telling.includes(stretch[0]) ? blocks : make("details", "unchanged", make("summary", "", label), blocks);
+    });
+  };
+
   const conversations = (choice, entry) => {
     const { suite, a, b } = choice;
     // A side with no such conversation has an empty one. One that did not fit has none.
@@ -126,7 +159,7 @@ if (document.getElementById("versions-data")) {
       "both",
       said(suite, t("transcripts.persona"), lookUp(suite.personas, entry.persona), "aside"),
       said(suite, t("transcripts.scene"), turns[0]?.scene, "aside"),
-      rounds.map((round) => roundBlock(choice, entry, round)),
+      roundBlocks(choice, entry, rounds),
     );
   };
 
@@ -157,11 +190,16 @@ if (document.getElementById("versions-data")) {
       select.value = chosen;
     };
     const versions = suite.versions.map(({ label, id }) => [label, id]);
-    fill(selects.suite, suites.map((each) => [each.title, each.suite]), suite.suite);
+    fill(selects.suite, suites.map((each) => [each.since_edit ? t("versions.since_edit", each) : each.title, each.key]), suite.key);
     fill(selects.a, versions, plain.a);
     fill(selects.b, versions, plain.b);
     for (const gate of section.querySelectorAll(".gate")) {
       gate.hidden = gate.dataset.pair !== `${suites.indexOf(suite)} ${a} ${b}`;
+    }
+    // Logs from two sources have no conversation in common.
+    if (suite.logs && suite.versions[a].model !== suite.versions[b].model) {
+      const gated = section.querySelector(".gate:not([hidden])");
+      return changes.replaceChildren(gated ? "" : make("p", "alert", t("versions.other_logs")));
     }
     const tabs = LISTS.map((name) => {
       const label = t(`versions.list_${name}`, { count: listOf(choice, name).total });
@@ -192,6 +230,21 @@ if (document.getElementById("versions-data")) {
     ));
   };
 
+  // A card's line may be a whole paragraph, so what differs in it is marked.
+  for (const old of section.querySelectorAll(".diff .dropped:has(+ .added)")) {
+    const lines = [old, old.nextElementSibling];
+    const [one, other] = lines.map((line) => line.textContent.slice(1).match(/[\p{LC}\d]+|./gsu) ?? []);
+    const alike = (x, y) => [...x, null].findIndex((word, n) => word !== y[n]);
+    const start = alike(one, other);
+    const end = alike(one.slice(start).reverse(), other.slice(start).reverse());
+    if (!start && end < 2) continue;
+    [one, other].forEach((words, n) => {
+      const part = (from, to) => words.slice(from, to).join("");
+      const differing = part(start, words.length - end);
+      lines[n].replaceChildren("-+"[n], part(0, start), differing && make("b", "", differing), part(words.length - end));
+    });
+  }
+
   const keyed = (key) => [...changes.querySelectorAll("a")].find((each) => each.dataset.key === key);
   let drawn = null;
   const view = linkedView("versions", (state) => {
@@ -211,10 +264,10 @@ if (document.getElementById("versions-data")) {
   section.addEventListener("change", ({ target }) => {
     const [suite, a, b] = [selects.suite.value, selects.a.value, selects.b.value];
     const before = choiceOf(viewState("versions") ?? {});
-    const { versions } = suites.find((each) => each.suite === suite);
+    const { versions } = suites.find((each) => each.key === suite);
     // To choose the other side's version swaps the two.
     const pair = a === b ? { a: before.plain.b, b: before.plain.a } : { a, b };
     const kept = target !== selects.suite || [a, b].every((id) => versions.some((v) => v.id === id));
-    view.open({ suite, ...(kept && pair), list: before.list });
+    view.open({ suite, ...(kept && pair), list: viewState("versions")?.list });
   });
 }

@@ -1,9 +1,13 @@
 """Which versions a report sets side by side, and which pairs of them come first."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import combinations
 
-from rolecall.comparison.sides import Side
+from rolecall.comparison.edits import versions
+from rolecall.comparison.pairings import pairings
+from rolecall.comparison.sides import Side, Yardsticks
+from rolecall.errors import InputError
 from rolecall.reporting.figures import Figures
 from rolecall.store.catalog import Json, manifests
 from rolecall.store.paths import Store
@@ -21,23 +25,52 @@ def report_runs(store: Store, run: str, figures: Figures) -> list[Json]:
     every = manifests(store)
     [own] = [each for each in every if each["run"] == run]
     suites = [row["suite"] for row in figures("suites")]
-    alike = [
+    earlier = [
         each
         for each in every
         if each["finished"]
         and not each.get("pruned")
         and each["name"] == own["name"]
-        and each["snapshot"] != own["snapshot"]
         and each["started"] < own["started"]
         and any(same_yardstick(each, own, suite) for suite in suites)
     ]
+    alike = [each for each in earlier if each["snapshot"] != own["snapshot"]]
     # As in `history`, a snapshot is its latest complete run, or failing that its latest.
     by_merit = sorted(alike, key=lambda each: each["status"] == "complete")
     latest = {each["snapshot"]: each for each in by_merit}
     [size] = figures.fetch("select count(distinct model) as models, count(*) as n from responses")
     room = min(MOST_VERSIONS // max(size["models"], 1), MOST_REPLIES // max(size["n"], 1)) - 1
     kept = max(1, min(room, MOST_EARLIER))
-    return [*sorted(latest.values(), key=lambda each: each["started"])[-kept:], own]
+    chosen = sorted(latest.values(), key=lambda each: each["started"])
+    # The run just before may be of this same snapshot, as after an edit of the system prompt.
+    before = [each for each in earlier if each["snapshot"] == own["snapshot"]][-1:]
+    return [*[*chosen, *before][-kept:], own]
+
+
+def since_an_edit(store: Store, run: str) -> dict[str, list[Side]]:
+    """By suite, the sides that `rolecall compare` takes, where the run before had other cards.
+
+    The baselines come first. Either run may be replaced by its stand-in.
+    """
+    pairs: dict[str, list[Yardsticks]] = {}
+    with suppress(InputError):
+        for suite, one, other in pairings(store, run, None, None, against=None, suite=None).pairs:
+            if not same_yardstick(one.manifest, other.manifest, suite):
+                with suppress(InputError):
+                    held = on_one_yardstick(store, suite, one, other)
+                    pairs[suite] = [*pairs.get(suite, []), held][: MOST_VERSIONS // 2]
+    return {
+        suite: [*(each.baseline for each in own), *(each.candidate for each in own)]
+        for suite, own in pairs.items()
+    }
+
+
+def on_one_yardstick(store: Store, suite: str, before: Side, after: Side) -> Yardsticks:
+    """The old cards, unless the run made its stand-in for `--new-cards`."""
+    held = versions(store, suite, before, after, new_cards=False)
+    if held.cards and not held.stood_in:
+        held = versions(store, suite, before, after, new_cards=True)
+    return held.sides
 
 
 def same_yardstick(one: Json, other: Json, suite: str) -> bool:

@@ -12,7 +12,7 @@ from operator import itemgetter
 from shlex import quote
 from typing import Any
 
-from rolecall.base.notices import Language
+from rolecall.base.notices import Language, Notice
 from rolecall.comparison.changes import largest_changes
 from rolecall.comparison.sides import Side
 from rolecall.reporting.figures import Figures, Row, report_query
@@ -77,7 +77,8 @@ def suite_contents(
         lists[_list_key(row)]["entries"].append([items[row["item_id"]], *shown])
     contents: Row = {
         "suite": suite,
-        "versions": [_version(figures, side, sides) for side in sides],
+        "versions": in_language([_version(figures, side, sides) for side in sides], language),
+        "logs": bool(figures.fetch("from others_logs limit 1")),
         "quoted": quote(suite),
         "first": usual[0],
         "without": [row["judge"] for row in figures.fetch(_LEFT_OUT_JUDGES)],
@@ -183,14 +184,24 @@ def _for_page(row: Row, language: Language, without: Iterable[str] = ()) -> Row:
     return shown
 
 
-def _version(figures: Figures, side: Side, sides: Sequence[Side]) -> Row:
-    """`id` is what `rolecall compare` takes. `label` says no more than tells the sides apart."""
-    model = figures.name(side.model)
+def label(figures: Figures, side: Side, sides: Sequence[Side]) -> str:
+    """No more than tells the sides apart. Of one snapshot there are at most two runs."""
     snapshots = {each.run: each.manifest["snapshot"] for each in sides}
-    when = snapshots[side.run] if len({*snapshots.values()}) == len(snapshots) else side.run
+    name, own = figures.name(side.model), snapshots[side.run]
+    if len({*snapshots.values()}) > 1:
+        name += f" · {own}"
+    if not (twins := [run for run, snapshot in snapshots.items() if snapshot == own])[1:]:
+        return name
+    return Notice("versions.before" if side.run == twins[0] else "versions.after", name=name)
+
+
+def _version(figures: Figures, side: Side, sides: Sequence[Side]) -> Row:
+    """`id` is what `rolecall compare` takes."""
+    model = figures.name(side.model)
     return {
         "id": f"{side.run}:{model}",
-        "label": model if len(snapshots) == 1 else f"{model} · {when}",
+        "label": label(figures, side, sides),
+        "model": model,
         "quoted": quote(f"{side.run}:{model}"),
         "flags": f"--run {quote(side.run)} --model {quote(model)}",
     }

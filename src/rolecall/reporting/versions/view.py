@@ -1,7 +1,7 @@
 """Gathers the view: for a run's report, or for the two sides of one comparison."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import zip_longest
@@ -11,6 +11,7 @@ import duckdb
 from rolecall.base.documents import Block, Folded, Paragraph, Table
 from rolecall.base.notices import Language, Notice
 from rolecall.comparison.document import suite_document
+from rolecall.comparison.edits import versions
 from rolecall.comparison.gate import Comparison, SuiteComparison
 from rolecall.comparison.power import DEFAULT_MARGIN
 from rolecall.comparison.sides import Side, find_side, yardsticks
@@ -18,8 +19,16 @@ from rolecall.comparison.suites import Options, compare_suite
 from rolecall.errors import InputError
 from rolecall.reporting.figures import Figures
 from rolecall.reporting.privacy import Privacy, roles
-from rolecall.reporting.versions.choice import every_pair, report_runs, sides_in
-from rolecall.reporting.versions.contents import Room, suite_contents
+from rolecall.reporting.versions.choice import (
+    Pair,
+    every_pair,
+    report_runs,
+    sides_in,
+    since_an_edit,
+    usual_pairs,
+)
+from rolecall.reporting.versions.contents import Room, label, suite_contents
+from rolecall.reporting.versions.diffs import prompt_diff
 from rolecall.store.catalog import Json
 from rolecall.store.paths import Store
 from rolecall.tables.engine import add_statistics
@@ -32,6 +41,8 @@ ALONE = Room(entries=1000, bytes=10_000_000)
 MOST_GATES = 12
 GATE_REPLIES = 5000
 
+Suites = dict[str, list[Side]]
+
 
 @dataclass(frozen=True)
 class Gate:
@@ -41,6 +52,7 @@ class Gate:
     baseline: int
     candidate: int
     verdict: str
+    sentence: Notice
     blocks: list[Block]
 
 
@@ -54,18 +66,26 @@ class View:
     def __bool__(self) -> bool:
         return bool(self.suites or self.unreadable)
 
+    def __add__(self, other: "View") -> "View":
+        later = [replace(gate, suite=gate.suite + len(self.suites)) for gate in other.gates]
+        return View(self.suites + other.suites, self.gates + later)
+
 
 def report_view(store: Store, run: str, figures: Figures, language: Language) -> View:
-    runs = report_runs(store, run, figures)
+    runs, view = report_runs(store, run, figures), View()
+    # What cannot be compared, or one damaged file in an old run, must not cost a run its report.
+    for suite, sides in since_an_edit(store, run).items():
+        with suppress(InputError, duckdb.Error):
+            manifests = [side.manifest for side in sides]
+            view += _view_of(store, manifests, language, {suite: sides})
     models = figures.fetch("select distinct model from responses")
     own_view = partial(_view_of, store, runs[-1:], language) if models[1:] else View
     if not runs[1:]:
-        return own_view()
+        return view + own_view()
     try:
-        return _view_of(store, runs, language)
+        return view + _view_of(store, runs, language)
     except (InputError, duckdb.Error):
-        # One damaged file in an old run must not cost every later run its report.
-        return replace(own_view(), unreadable=[each["run"] for each in runs[:-1]])
+        return replace(view + own_view(), unreadable=[each["run"] for each in runs[:-1]])
 
 
 def comparison_view(
@@ -81,47 +101,64 @@ def comparison_view(
             view.suites.append(
                 suite_contents(figures, language, suite.suite, sides, room, personas)
             )
-            view.gates.append(_gate(figures, number, (0, 1), suite))
+            view.gates.append(_gate(figures, number, sides, (0, 1), suite))
     return view
 
 
-def _view_of(store: Store, runs: Sequence[Json], language: Language) -> View:
+def _view_of(
+    store: Store, runs: Sequence[Json], language: Language, edited: Suites | None = None
+) -> View:
+    """Of the `edited` suites, or else of all that have one yardstick in these runs."""
     with _opened(store, runs) as figures:
         names = [row["suite"] for row in figures("suites", run=runs[-1]["run"])]
-        found = {suite: sides_in(figures, runs, suite) for suite in names}
+        found = edited or {suite: sides_in(figures, runs, suite) for suite in names}
         suites = {suite: sides for suite, sides in found.items() if sides[1:]}
-        gates = list(_gates(figures, suites))
-        room = replace(IN_REPORT, bytes=IN_REPORT.bytes // max(len(suites), 1))
+        gates = list(_gates(store, figures, suites, usual_pairs if edited else every_pair))
+        shares = 2 * len(names) if edited else max(len(suites), 1)
+        room = replace(IN_REPORT, bytes=IN_REPORT.bytes // shares)
+        own = {"since_edit": bool(edited)}
         return View(
-            [suite_contents(figures, language, *each, room) for each in suites.items()], gates
+            [suite_contents(figures, language, *each, room) | own for each in suites.items()], gates
         )
 
 
-def _gates(figures: Figures, suites: dict[str, list[Side]]) -> Iterator[Gate]:
+def _gates(
+    store: Store, figures: Figures, suites: Suites, pairs_of: Callable[[list[Side]], list[Pair]]
+) -> Iterator[Gate]:
     """What `rolecall compare A B --suite S` says, for a pair from each suite in turn."""
     db, left = figures.connection, float(MOST_GATES)
     add_statistics(db)
     query = "select suite, count(*) / count(distinct (run, model)) from responses group by suite"
     replies = dict(db.execute(query).fetchall())
     options = Options(DEFAULT_MARGIN, cast=None, personas=(), forbid=(), suites=1)
-    for pairs in zip_longest(*map(every_pair, suites.values())):
+    for pairs in zip_longest(*map(pairs_of, suites.values())):
         for number, (pair, (suite, sides)) in enumerate(zip(pairs, suites.items(), strict=True)):
             if pair and left > 0:
                 left -= max(1, replies[suite] / GATE_REPLIES)
-                both = yardsticks(suite, sides[pair[0]], sides[pair[1]])
+                one, other = sides[pair[0]], sides[pair[1]]
+                edits = versions(store, suite, one, other, new_cards=False)
+                # Only the runs of these sides are open.
+                both = yardsticks(suite, one, other) if edits.stood_in else edits.sides
                 result = with_enough_memory(db, partial(compare_suite, db, both, options))
-                yield _gate(figures, number, pair, result)
+                yield _gate(figures, number, sides, pair, replace(result, cards=edits.cards))
 
 
-def _gate(figures: Figures, suite: int, pair: tuple[int, int], result: SuiteComparison) -> Gate:
-    """The finding, with its tables folded away. A warning may name a judge by its path."""
+def _gate(
+    figures: Figures, suite: int, sides: Sequence[Side], pair: Pair, result: SuiteComparison
+) -> Gate:
+    """The finding and what was changed, with the tables folded away."""
+    # A warning may name a judge by its path.
     blocks = [
         replace(block, text=figures.message(block.text)) if isinstance(block, Paragraph) else block
         for block in suite_document(result, falls=False)
     ]
     first = next((n for n, block in enumerate(blocks) if isinstance(block, Table)), len(blocks))
     folded = [Folded(Notice("versions.figures"), blocks[first:])] if blocks[first:] else []
-    return Gate(suite, *pair, result.verdict, [*blocks[:first], *folded])
+    shown = [*blocks[:first], *prompt_diff(sides[pair[0]], sides[pair[1]]), *folded]
+    baseline, candidate = (label(figures, sides[n], sides) for n in pair)
+    outcome = "improved" if result.improved and result.verdict == "pass" else result.verdict
+    sentence = Notice(f"versions.sentence_{outcome}", baseline=baseline, candidate=candidate)
+    return Gate(suite, *pair, result.verdict, sentence, shown)
 
 
 @contextmanager

@@ -1,0 +1,22 @@
+"""How the system prompt differs between two versions. `comparison` does the same for cards."""
+
+from collections.abc import Iterator
+from difflib import unified_diff
+
+from rolecall.base.documents import Block, Diff, Heading, Paragraph
+from rolecall.base.notices import Notice
+from rolecall.comparison.sides import Side
+
+
+def prompt_diff(baseline: Side, candidate: Side) -> Iterator[Block]:
+    old, new = _prompt(baseline), _prompt(candidate)
+    if lines := list(unified_diff(old, new, n=1, lineterm=""))[3:]:
+        yield Heading(Notice("versions.prompt_changed"), 3)
+        if not (old and new):
+            yield Paragraph(Notice("versions.usual_after" if old else "versions.usual_before"))
+        yield Diff([" …" if line.startswith("@@") else line for line in lines])
+
+
+def _prompt(side: Side) -> list[str]:
+    own = (entry for entry in side.manifest["config"]["models"] if entry["name"] == side.model)
+    return str(next(own, {}).get("system_prompt") or "").splitlines()
