@@ -6,6 +6,7 @@ says so in other words in a to h, and in `a` it also says that it is an AI.
 
 import csv
 import shutil
+import tarfile
 
 import pytest
 from playwright.sync_api import expect
@@ -13,9 +14,12 @@ from playwright.sync_api import expect
 import rolecall
 from browsers import opened
 from conftest import Project
+from rolecall.errors import InputError
+from rolecall.readers.labels import read_labels
 from rolecall.store.labels import stored_labels
 from rolecall.store.paths import Store
 from scripted import Provider
+from support.release import store as released
 
 pytestmark = pytest.mark.xdist_group("marks")
 
@@ -183,3 +187,46 @@ def test_erasing_drops_the_marks_and_a_pruned_run_still_follows_them(here):
     assert here.rows(RATE, "--run", here.w1) == [(1, 11)]
     here.cli("labels", "withdraw", "bo")
     assert here.rows(RATE, "--run", here.w1) == [(2, 11)]
+
+
+def test_a_released_run_takes_marks_and_gives_them_back(tmp_path, monkeypatch):
+    skip_slow_steps(monkeypatch)
+    with tarfile.open(released.SECOND) as archive:
+        archive.extractall(tmp_path, filter="data")
+    store = tmp_path / "results"
+    [run] = [path.name for path in store.glob("runs/cast-w2*")]
+
+    def counts():
+        queries = (
+            "select suite, model, item_id, round, kind, source from lapses",
+            "select suite, model, kind, persona_id, lapses, replies from lapse_rates",
+            "select suite, model, distance, asked, recalled from recall",
+            "from first_breaks",
+        )
+        return [rolecall.query(f"{q} order by all", store=store, run=run).rows() for q in queries]
+
+    before = counts()
+    ids = rolecall.query("select distinct lapse_id from found_lapses", store=store, run=run)
+    marks = tmp_path / "ann.csv"
+    marks.write_text("\n".join(["id,mark", *(f"{id_},wrong" for id_ in ids["lapse_id"])]))
+    rolecall.labels.import_(marks, store=store)
+    lapses, rates, *_ = counts()
+    assert before[0] and not lapses and {row[4] for row in rates} == {0}
+    rolecall.labels.withdraw("ann", store=store)
+    assert counts() == before
+
+
+def test_marks_as_people_keep_them(tmp_path):
+    def read(name, *rows):
+        (tmp_path / name).write_text("\n".join(["ID;Mark", *rows]), "utf-8")
+        return [(each.rater, each.score) for each in read_labels([tmp_path / name], None)[0]]
+
+    rows = ("r1-lapse:a; Wrong", "r1-lapse:b;正确", "r1-lapse:c;")
+    assert read("marks-0a1b2c (2).csv", *rows) == [("marks-0a1b2c", 0), ("marks-0a1b2c", 1)]
+    for rows, cause in [
+        (["r1-lapse:a;1"], 'line 2: the mark "1" is neither'),
+        (["r1-style;wrong"], "is not a lapse's id"),
+        (["r1-lapse:a;wrong", "r1-lapse:a;right"], 'gives "right" here and "wrong"'),
+    ]:
+        with pytest.raises(InputError, match=cause):
+            read("ann.csv", *rows)

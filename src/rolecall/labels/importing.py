@@ -2,8 +2,11 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
+from rolecall.base.notices import Notice
+from rolecall.base.progress import watcher
 from rolecall.base.text import quoted
 from rolecall.errors import InputError
+from rolecall.loading.kept_cards import stand_in_name
 from rolecall.reporting.stored_report import renew_report
 from rolecall.reporting.versions.choice import MOST_EARLIER
 from rolecall.spec.labels import Label, is_lapse, row_id
@@ -39,6 +42,7 @@ def import_labels(store: Store, labels: Sequence[Label]) -> tuple[dict[str, Tall
         tallies = keep(store, labels, subjects)
         runs = _renew(store, held)
     _publish(store, runs)
+    _note_stand_ins(store, runs)
     return tallies, [*runs]
 
 
@@ -83,6 +87,15 @@ def _publish(store: Store, runs: Mapping[str, bool]) -> None:
         if (run in runs or stale) and not manifest.get("pruned"):
             renew_report(store, run)
         before.append(run)
+
+
+def _note_stand_ins(store: Store, runs: Mapping[str, bool]) -> None:
+    """A stand-in's replies were held to other cards, so its lapses are not the run's."""
+    latest = {manifest["name"]: manifest["run"] for manifest in manifests(store)}
+    for run, marks in runs.items():
+        stand_in = latest.get(stand_in_name(run))
+        if marks and stand_in and stand_in not in runs:
+            watcher().noted(Notice("marks.stand_in", run=run, stand_in=stand_in))
 
 
 def _runs_with_tables(store: Store) -> list[str]:

@@ -94,6 +94,11 @@ def _mark(row: Row) -> int:
 
 
 def _score(row: Row) -> int:
+    if fold(row.text("score")) in MARK_WORDS:
+        raise InputError(
+            f"{row.place}: this is a mark, but {quoted(row.text('id'))} is not a lapse's id. "
+            "Restore the id from the saved file, or give a reply a score from 1 to 5."
+        )
     readings = set(number_readings(row.text("score").removesuffix("分")).values())
     if len(readings) != 1 or not readings <= set(LEVELS):
         raise InputError(

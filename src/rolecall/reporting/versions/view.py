@@ -39,7 +39,7 @@ IN_REPORT = Room(entries=20, bytes=1_800_000)
 ALONE = Room(entries=1000, bytes=10_000_000)
 # The verdicts in a report. One on more replies a side than this counts as that many times more.
 MOST_GATES = 12
-GATE_REPLIES = 5000
+GATE_REPLIES = 2500
 
 Suites = dict[str, list[Side]]
 
@@ -77,7 +77,12 @@ def report_view(store: Store, run: str, figures: Figures, language: Language) ->
     for suite, sides in since_an_edit(store, run).items():
         with suppress(InputError, duckdb.Error):
             manifests = [side.manifest for side in sides]
-            view += _view_of(store, manifests, language, {suite: sides})
+            edit = _view_of(store, manifests, language, {suite: sides})
+            if sides[-1].run != run and figures("marked_lapses", suite=suite, mark="wrong"):
+                for gate in edit.gates:
+                    note = Notice("marks.stand_in", run=run, stand_in=sides[-1].run)
+                    gate.blocks.insert(0, Paragraph(note, "warning"))
+            view += edit
     models = figures.fetch("select distinct model from responses")
     own_view = partial(_view_of, store, runs[-1:], language) if models[1:] else View
     if not runs[1:]:
@@ -138,9 +143,15 @@ def _gates(
                 one, other = sides[pair[0]], sides[pair[1]]
                 edits = versions(store, suite, one, other, new_cards=False)
                 # Only the runs of these sides are open.
-                both = yardsticks(suite, one, other) if edits.stood_in else edits.sides
+                as_given = (edits.sides.baseline.run, edits.sides.candidate.run) == (
+                    one.run,
+                    other.run,
+                )
+                both = edits.sides if as_given else yardsticks(suite, one, other)
                 result = with_enough_memory(db, partial(compare_suite, db, both, options))
-                yield _gate(figures, number, sides, pair, replace(result, cards=edits.cards))
+                warnings = [*result.warnings, *edits.changed_cases]
+                result = replace(result, cards=edits.cards, warnings=warnings)
+                yield _gate(figures, number, sides, pair, result)
 
 
 def _gate(
