@@ -10,6 +10,7 @@ from rolecall.store.paths import Store
 from rolecall.tables.reading import Rows, reading, rows_of
 
 MOST_NAMED = 8
+_WRONG = "found_lapses semi join (from marked_lapses where mark = 'wrong') using (suite, lapse_id)"
 _LAPSES_OF_ITEM = """
     select count(*) from lapses
     where (suite, model, item_id) = (reply_scores.suite, reply_scores.model, reply_scores.item_id)
@@ -25,6 +26,8 @@ class Transcript:
     judgments: Rows
     lapses: Rows = field(default_factory=list)
     tool_calls: Rows = field(default_factory=list)
+    marked_wrong: Rows = field(default_factory=list)
+    """The rows of `found_lapses` that readers took out of `lapses`."""
 
 
 def transcript(store: Store, run: str | None, item: str | None, model: str | None) -> Transcript:
@@ -55,6 +58,7 @@ def transcript(store: Store, run: str | None, item: str | None, model: str | Non
             rows_of(connection, f"from judgments where {of_model}, judge, criterion", *key, model),
             lapses,
             rows_of(connection, f"from tool_calls where {of_model}, position", *key, model),
+            rows_of(connection, f"from {_WRONG} where {of_model}, kind, source", *key, model),
         )
 
 

@@ -18,6 +18,8 @@ from rolecall.errors import InputError
 from rolecall.readers.labels import read_labels
 from rolecall.store.labels import stored_labels
 from rolecall.store.paths import Store
+from rolecall.store.shards import SCHEMAS
+from rolecall.tables.building import made_from, table_sources
 from scripted import Provider
 from support.release import store as released
 
@@ -99,7 +101,7 @@ def test_a_reader_marks_reloads_saves_and_imports(here, browser):
         tab.locator(".reply", has_text="=h").get_by_role("button", name="Wrong").press("Enter")
         tab.reload()
         expect(tab.locator("[aria-pressed=true]:visible")).to_have_count(3)
-        expect(tab.locator("#marks b")).to_have_text("3 marks in this browser")
+        expect(tab.locator("#marks b")).to_have_text("3 marks")
         expect(tab.locator("#save-marks")).to_be_in_viewport()
         tab.get_by_label("Your name").fill("Ann, 安")
         tab.click("#close")
@@ -125,6 +127,7 @@ def test_a_reader_marks_reloads_saves_and_imports(here, browser):
     # The reply's other lapse stays, and so does another reply's at the same place.
     assert here.rows("select kind from lapses where item_id = 'a'") == [("breaks_character",)]
     assert here.rows(RATE, "--run", here.w1) == [(2, 12)]
+    assert f"Marked wrong, and not counted: {RULE}" in here.cli("show", "a").stdout
 
     with opened(browser, rolecall.report(here.folder / "r.html", language="zh")) as tab:
         card = tab.locator("#overview .card", has_text="2 处失误被标为误判")
@@ -230,3 +233,9 @@ def test_marks_as_people_keep_them(tmp_path):
     ]:
         with pytest.raises(InputError, match=cause):
             read("ann.csv", *rows)
+
+
+def test_no_table_that_follows_the_marks_needs_a_shard():
+    """A pruned run has none, and an import opens none."""
+    read = set().union(*(table_sources()[name] for name in made_from(["stored_labels"])))
+    assert "lapse_checks" in read and read.isdisjoint(f"{stage}_rows" for stage in SCHEMAS)

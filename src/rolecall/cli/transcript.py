@@ -40,6 +40,9 @@ def print_transcript(transcript: Transcript) -> None:
                 )
                 heading = f"Lapse: {row['kind']}, found by {row['source']}"
                 _block(heading, f"{quote}\n{row['reason'] or ''}".strip(), indent=2)
+            for row in transcript.marked_wrong:
+                if (row["model"], row["round"]) == (model, round_):
+                    _block(f"Marked wrong, and not counted: {row['kind']}", f"“{row['quote']}”", 2)
             for row in transcript.judgments:
                 if (row["model"], row["round"]) == (model, round_):
                     _print_mark(row)
