@@ -10,6 +10,7 @@ from rolecall.base.text import quoted
 from rolecall.loading.own_kinds import check_situations
 from rolecall.readers.formats.documents import read_document
 from rolecall.readers.validation import validate
+from rolecall.spec.items import Item
 from rolecall.spec.lapses import meant_for_others
 from rolecall.spec.personas import Persona
 from rolecall.spec.runs import Dialogue
@@ -33,17 +34,22 @@ def with_script(part: Dialogue, path: Path) -> Dialogue:
     own = {rule.id: script.bait.get(rule.id, ()) + rule.bait for rule in part.rules if rule.bait}
     script = validate(Script, script.model_dump(mode="json") | {"bait": script.bait | own}, path)
     check_situations(script, part.suite, path)
-    items = [
-        item
-        for each in part.personas
-        for own_script in [script.without(meant_for_others(part.rules, each.id))]
-        for item in scripted_items(own_script, part.suite, each)
-    ]
+    items = laid_out(script, part, part.personas)
     if script.situations:
         # A generator might make such lines harsher, so the run keeps nothing for it to reword.
         _note_strangers(part, script, "give the suite a `script`")
         return part.replaced(items=items)
     return part.replaced(script=script, items=items)
+
+
+def laid_out(script: Script, part: Dialogue, personas: Sequence[Persona]) -> list[Item]:
+    """No persona meets the bait of a rule that is for others."""
+    return [
+        item
+        for each in personas
+        for own_script in [script.without(meant_for_others(part.rules, each.id))]
+        for item in scripted_items(own_script, part.suite, each)
+    ]
 
 
 def language_of(personas: Sequence[Persona]) -> str | None:

@@ -16,9 +16,9 @@ from rolecall.loading.kept_cards import (
     run_before,
     stand_in_name,
 )
+from rolecall.loading.scripts import laid_out
 from rolecall.spec.personas import Persona
 from rolecall.spec.runs import Dialogue, Run
-from rolecall.spec.script_layout import scripted_items
 from rolecall.store.catalog import Json, find_run, manifests
 from rolecall.store.paths import Store
 
@@ -94,7 +94,7 @@ def _played(part: Dialogue, cast: Cast, yardstick: dict[str, Persona]) -> Dialog
     reference = {persona.id: persona for persona in personas}
     items = [item for item in part.items if item.persona_id in reference]
     if part.script:
-        items = [i for each in personas for i in scripted_items(part.script, part.suite, each)]
+        items = laid_out(part.script, part, personas)
     models = [
         model.replaced(own_personas={id_: told[id_] for id_ in edited(reference, told)})
         for model in part.models
