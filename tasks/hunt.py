@@ -29,7 +29,7 @@ def list_commitments(
 ) -> list[Row]:
     async def read(persona: Persona) -> list[Row]:
         answer = await reading.read_card(session, generator, suite, persona, rules, judged)
-        given = Reading(commitments=reading.given(persona, rules, suite.language, judged))
+        given = Reading(commitments=tuple(reading.given(persona, rules, suite.language, judged)))
         rows = stored.reading_rows(answer.value or given)
         return [row | {"persona_id": persona.id} | answer.outcome for row in rows]
 

@@ -102,10 +102,10 @@ class Bench:
         by_kind = {each.kind: each for each in commitments}
         breaks: dict[str, Break] = {}
         turns = [said for pair in played.rounds for said in pair if said]
-        gaps = [(by_kind.keys(), Gap(s.status, s.detail)) for s in turns if s.turn is None]
+        gaps = [(list(by_kind), Gap(s.status, s.detail)) for s in turns if s.turn is None]
         for found in sorted(await assess(played.conversation, [examiner]), key=lambda a: a.round):
             if found.status is not Status.OK:
-                gaps.append((found.findings.lapses.keys(), Gap(found.status, found.detail)))
+                gaps.append((list(found.findings.lapses), Gap(found.status, found.detail)))
             for kind, lapse in found.findings.lapses.items():
                 if lapse and kind not in breaks:
                     breaks[kind] = Break(by_kind[kind], found.round, lapse.quote, lapse.reason)

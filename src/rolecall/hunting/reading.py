@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from rolecall.base.templates import render, user_message
 from rolecall.base.text import storable
@@ -16,7 +16,7 @@ from rolecall.gateway.dry_run import FIELD_CHARACTERS
 from rolecall.gateway.parsing import structured_output as structured
 from rolecall.gateway.session import Answer, Session
 from rolecall.hunting.secrets import masked
-from rolecall.spec.hunts import Commitment, Reading
+from rolecall.spec.hunts import Commitment, Reading, Sort
 from rolecall.spec.lapses import KINDS, Rule
 from rolecall.spec.models import Model
 from rolecall.spec.personas import Persona
@@ -70,9 +70,9 @@ async def read_card(
         commitments += [_commitment(entry, taken) for entry in entries[:most]]
         words = map(str, structured.possibly_empty_list(found, "giveaways"))
         whole = Reading(
-            commitments=commitments,
+            commitments=tuple(commitments),
             sketch=structured.text_field(found, "sketch"),
-            giveaways=[storable(each) for each in words if letters_in(each)],
+            giveaways=tuple(storable(each) for each in words if letters_in(each)),
         )
         return _discreet(whole, given(persona, (), suite.language, judged))
 
@@ -119,7 +119,7 @@ def _commitment(entry: Any, taken: set[str]) -> Commitment:
     taken.add(kind)
     rule = Rule(id=kind, judged=structured.text_field(entry, "fault"))
     return Commitment(
-        kind=kind, rule=rule, sort=sort, subject=structured.text_field(entry, "subject")
+        kind=kind, rule=rule, sort=cast(Sort, sort), subject=structured.text_field(entry, "subject")
     )
 
 

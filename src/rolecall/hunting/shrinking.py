@@ -100,7 +100,9 @@ async def shrink(bench: Bench, commitment: Commitment, whole: Tally, label: str 
         return await asyncio.gather(*map(keeping, candidates))
 
     earlier = range(last)
-    for candidates in ([[]], [[place] for place in reversed(earlier)])[:last]:
+    alone: list[list[int]] = [[]]
+    pairs = [[place] for place in reversed(earlier)]
+    for candidates in (alone, pairs)[:last]:
         if good := list(filter(holds, await each_of(candidates))):
             return max(good, key=lambda tally: tally.rate)
     if last < 3:

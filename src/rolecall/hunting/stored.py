@@ -44,7 +44,7 @@ def reading_in(rows: Sequence[Row]) -> Reading | None:
         for row in rows
     ]
     giveaways = json.loads(rows[0]["giveaways"])
-    return Reading(commitments=commitments, sketch=rows[0]["sketch"], giveaways=giveaways)
+    return Reading(commitments=tuple(commitments), sketch=rows[0]["sketch"], giveaways=giveaways)
 
 
 def play_row(play: Play, kind: str) -> Row:
