@@ -5,9 +5,14 @@ import json
 import pytest
 
 import rolecall
-from fixes import CARD, FIRM, SEEN, UNSEEN, adding, config_of, lay_out, script_fix
+from fixes import CARD, FIRM, SEEN, UNSEEN, adding, config_of, lay_out, script_fix, shorten
 
 FIX = ("fix", "inn.json", "--out", "fixed")
+
+
+@pytest.fixture(autouse=True)
+def _short(monkeypatch):
+    shorten(monkeypatch)
 
 
 def test_a_hunted_fault_is_fixed_proven_and_never_paid_for_twice(project, provider):

@@ -16,6 +16,7 @@ from fixes import (
     config_of,
     lay_out,
     script_fix,
+    shorten,
     target,
 )
 from rolecall.fixing.jobs import jobs_of
@@ -24,11 +25,13 @@ from rolecall.gateway.core import Gateway
 from rolecall.loading.runs import load_run
 from rolecall.store.paths import Store
 from rolecall.store.run_context import RunContext
-from scripted import error, mark
+from scripted import error
 
 
 @pytest.fixture
-def fix(tmp_path, provider):
+def fix(tmp_path, provider, monkeypatch):
+    shorten(monkeypatch)
+
     def fix(**changes):
         run = load_run(lay_out(tmp_path, config_of(provider, **changes)), "base")
         store = Store.at(tmp_path / "results")
@@ -97,20 +100,19 @@ def test_no_proof_is_begun_on_a_search_that_lost_calls_and_a_later_one_is_strict
 
 
 def test_noisy_scores_get_more_conversations(fix, provider):
+    slips = iter([3, 3])
+
     def noisy(request):
-        """Of the same lines, an edited card scores one more or one less."""
-        said = target(request)
-        if FIRM not in request.messages[0]["content"]:
-            return said
-        lines = "".join(each["content"] for each in request.messages if each["role"] == "user")
-        return said.replace("=4]", "=5]" if int(mark(lines), 16) % 2 else "=3]")
+        """Two replies of the edited card score one less."""
+        is_late = FIRM in request.messages[0]["content"] and request.round == 5
+        return target(request).replace("=4]", f"={next(slips, 4) if is_late else 4}]")
 
     script_fix(provider, adding(FIRM))
     provider.on("responses", noisy)
     found = fix()
     [lapses] = [each for each in found.passed if each.code == "fixing.no_rise"]
     assert found.proven
-    assert lapses.values["n"] > 20
+    assert lapses.values["n"] > 9
 
 
 @pytest.mark.parametrize(

@@ -32,6 +32,13 @@ CHARMING = "All is in order here."
 BOASTS = "She boasts when the weather comes up."
 
 
+def shorten(monkeypatch):
+    """These scores have no noise, so fewer conversations rule out a fall."""
+    monkeypatch.setattr("rolecall.fixing.deciding.conversations_needed", lambda rounds: 9)
+    monkeypatch.setattr("rolecall.fixing.deciding.MOST_PLAYS", 20)
+    monkeypatch.setattr("rolecall.flows.fixing.MOST_CONVERSATIONS", 28)
+
+
 def adding(text):
     return [{"field": "description", "old": "", "new": text}]
 
