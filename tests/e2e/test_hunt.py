@@ -80,7 +80,8 @@ def test_a_hunt_prints_and_stores_its_case_until_it_is_pruned(inn, provider):
     assert inn.value("select sum(tested)::int from hunt_coverage") == 4
 
 
-def test_the_budget_holds_and_the_next_run_goes_on(inn, provider):
+def test_the_budget_holds_and_the_next_run_goes_on_in_chinese_too(inn, provider):
+    inn.config["suites"]["character"]["language"] = "zh"
     # Each of the target's replies is billed 20 tokens, or $0.02.
     priced = {"price": {"input": 0, "output": 1000}, "params": {"max_tokens": 20}}
     free = {"price": {"input": 0, "output": 0}}
