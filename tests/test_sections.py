@@ -8,8 +8,10 @@ import tarfile
 
 import duckdb
 import pytest
+from playwright.sync_api import expect
 
 import rolecall
+from browsers import opened
 from rolecall.base.documents import Cell, Paragraph, Quote, Table, in_one_line
 from rolecall.base.markdown import as_markdown
 from rolecall.base.notices import Notice, worded
@@ -160,6 +162,17 @@ def test_a_model_that_never_replied_has_no_figure_anywhere(store):
     assert [
         row for row in points if row.get("name") == "beta" and row.get("value") is not None
     ] == []
+
+
+def test_in_a_browser_a_model_that_never_replied_is_no_data_in_every_suite(store, browser):
+    change(store, WEEKLY, "status_counts", "update t set status = 'error' where model = 'beta'")
+    with opened(browser, rolecall.report(store=store.root, run=WEEKLY)) as tab:
+        table = tab.locator(".lead table").first
+        suites = table.locator("thead th").count() - 1
+        assert suites >= 3
+        cells = table.locator("tr", has_text="beta").locator("td")
+        expect(cells).to_have_text(["no data"] * suites)
+        expect(table.locator("tr", has_text="alpha")).not_to_contain_text("no data")
 
 
 def test_a_fall_is_below_zero_and_on_the_suites_own_scale(store):

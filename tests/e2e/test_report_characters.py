@@ -208,6 +208,13 @@ def test_a_lists_filters_outlive_a_reload_of_its_conversation(tab):
     expect(tab.locator("[name=slice] :checked")).to_have_text("(no plan)")
 
 
+def test_each_character_is_reached_from_the_top_of_the_page(tab):
+    tab.get_by_role("button", name="Each character").click()
+    expect(tab.locator("#character option")).to_have_count(4)
+    tab.goto(tab.url.split("#")[0] + "#character?suite=character&persona=gone")
+    expect(tab.locator("#character .alert")).to_be_visible()
+
+
 def test_on_a_phone_names_wrap_between_words(browser, made):
     with opened(browser, made.report, 390) as tab:
         assert broken_words(tab, "main") == []

@@ -219,11 +219,8 @@ def test_no_column_of_prose_passes():
 
 def test_a_table_or_column_that_nobody_listed_is_private():
     connection = duckdb.connect()
-    ids = (
-        "persona_id text, item_id text, case_id text, rule text, kind text, persona text, unit text"
-    )
-    for table in run_tables():
-        connection.execute(f"create table {table} ({ids})")
+    for table in run_tables().values():
+        connection.execute(f"create table {table.name} as {table.no_rows}")
     connection.execute("""
         create table later as select
             'm' as model, 3 as n, 'zq' as note, 'zq' as persona, 'zq' as persona_id,
