@@ -93,6 +93,8 @@ def test_what_a_newer_version_has_fixed_is_not_for_fixing(store):
         statement = clean.get(table, "update t set lapsed = false")
         change(store, CAST, table, f"{statement} where model = 'alpha'")
 
+    change(store, CAST, "lapse_rates", "alter table t add tempted bigint default 0")
+
     def first_screen(*names):
         versions = [entries[0] | {"name": name} for name in names]
         manifest["config"]["models"] = versions
@@ -168,10 +170,9 @@ def test_in_a_browser_a_model_that_never_replied_is_no_data_in_every_suite(store
     change(store, WEEKLY, "status_counts", "update t set status = 'error' where model = 'beta'")
     with opened(browser, rolecall.report(store=store.root, run=WEEKLY)) as tab:
         table = tab.locator(".lead table").first
-        suites = table.locator("thead th").count() - 1
-        assert suites >= 3
         cells = table.locator("tr", has_text="beta").locator("td")
-        expect(cells).to_have_text(["no data"] * suites)
+        # The third suite grades logs, and asks no model.
+        expect(cells).to_have_text(["no data", "no data", "-", "no data"])
         expect(table.locator("tr", has_text="alpha")).not_to_contain_text("no data")
 
 

@@ -7,7 +7,6 @@ from functools import partial
 
 import duckdb
 
-from rolecall.comparison.edits import versions
 from rolecall.comparison.pairings import pairings
 from rolecall.comparison.power import DEFAULT_MARGIN
 from rolecall.comparison.sides import Side, Yardsticks, find_side
@@ -16,6 +15,7 @@ from rolecall.errors import InputError
 from rolecall.reporting.sections.changes import Change, Changes
 from rolecall.reporting.sections.characters import is_run_to_find_faults
 from rolecall.reporting.sections.parts import Results, Suite, grouped
+from rolecall.reporting.versions.choice import on_one_yardstick
 from rolecall.store.catalog import manifests
 from rolecall.store.paths import Store
 from rolecall.tables.engine import add_statistics
@@ -53,7 +53,7 @@ def changes_since(store: Store, run: Results) -> Changes:
         left -= max(1, replies / PAIR_REPLIES)
         # Another yardstick, or a damaged file in an old run, must not cost this run its report.
         with suppress(InputError, duckdb.Error):
-            sides = _on_one_yardstick(store, suite.name, before, after)
+            sides = on_one_yardstick(store, suite.name, before, after)
             compared = _compared(store, sides, options, judged=bool(suite.row["judges"]))
             for persona, change in compared.items():
                 changes = found.by_character.setdefault((suite.name, persona), [])
@@ -81,14 +81,6 @@ def _pairs(store: Store, run: str, suites: list[Suite]) -> Iterator[tuple[Suite,
                     yield suite, one, other
             elif pair := earlier.get((suite.name, listed.get(model, model))):
                 yield suite, *pair
-
-
-def _on_one_yardstick(store: Store, suite: str, before: Side, after: Side) -> Yardsticks:
-    """The old cards, unless the run made its stand-in for `--new-cards`."""
-    held = versions(store, suite, before, after, new_cards=False)
-    if held.cards and not held.stood_in:
-        held = versions(store, suite, before, after, new_cards=True)
-    return held.sides
 
 
 def _compared(

@@ -87,8 +87,11 @@ def is_untested(row: Row) -> bool:
 
 
 def _fault(suite: Suite, found: Rows, rates: Rows) -> Fault:
-    tested = [row for row in rates if row["kind"] == found[0]["kind"] and not is_untested(row)]
-    spared = [row["model"] for row in tested if not row["lapses"]]
+    own = [row for row in rates if row["kind"] == found[0]["kind"]]
+    # A fault that came with no line to tempt it needs none to be tested for.
+    untempted = any(row["lapses"] and not row["tempted"] for row in own)
+    clean = [row for row in own if not row["lapses"]]
+    spared = [row["model"] for row in clean if untempted or not is_untested(row)]
     standing = [row for row in found if suite.run.versions_of(row["model"])[-1] not in spared]
     newest = [row for row in standing if suite.run.is_newest(row["model"])]
     worst = (newest or standing or found)[0]

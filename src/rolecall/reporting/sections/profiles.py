@@ -33,7 +33,7 @@ _FIELDS = (
 )
 _BY_PERSONA = (
     *("personas", "persona_scores", "persona_quotes", "persona_recall"),
-    *("named_caveats", "situation_counts"),
+    *("named_caveats", "situation_counts", "kept_messages"),
 )
 
 
@@ -57,7 +57,7 @@ def profiles(
             Section(Notice("profile.card"), list(card)),
             Section(Notice("profile.summary"), list(_summary(suite, character, own, changes))),
             *(_fault(suite, character, fault, own) for fault in character.faults),
-            *_cases(suite, character),
+            *_cases(suite, character, own["kept_messages"]),
             *_recall(suite, own["persona_recall"]),
         ]
         yield Profile(character, sections)
@@ -127,7 +127,7 @@ def _title(suite: Suite, kind: str) -> str:
 
 def _fault(suite: Suite, character: Character, fault: Fault, own: dict[str, Rows]) -> Section:
     def count(row: Row) -> Cell:
-        if is_untested(row):
+        if is_untested(row) and row["model"] not in fault.spared:
             return Cell(Notice("lapses.untempted"))
         if situated := called_for.get((row["model"], fault.kind)):
             cell = Cell(situations.times(situated[0]))
@@ -185,13 +185,20 @@ def _quote(suite: Suite, lapse: Row) -> list[Cell]:
     ]
 
 
-def _cases(suite: Suite, character: Character) -> Iterator[Section]:
+def _cases(suite: Suite, character: Character, asked: Rows) -> Iterator[Section]:
+    def outcome(row: Row) -> Cell:
+        cell, own = came_back(row), messages.get(row["case_id"]) or ()
+        said = [Notice("hunt.user_says", text=clipped(each, LONGEST_LINE)) for each in own]
+        replied = [Cell(Notice("profile.reply"), [quote]) for quote in cell.notes if quote]
+        return replace(cell, notes=[*said, *replied])
+
+    messages = {row["case_id"]: row["messages"] for row in asked}
     if found := grouped(character.hunted, "model", "kind").values():
         lines = [[suite.model(own[0]["model"]), _hunted(own)] for own in found]
         yield Section(Notice("profile.hunted"), [_list(lines)])
     if kept := sorted(character.kept, key=lambda row: -row["reproduced"]):
         rows = [
-            [Cell(row["case_id"], [row["model"]] if suite.ranked[1:] else []), came_back(row)]
+            [Cell(row["case_id"], [row["model"]] if suite.ranked[1:] else []), outcome(row)]
             for row in kept
         ]
         yield Section(Notice("kept.title"), [_list(rows)], Notice("kept.about"))
