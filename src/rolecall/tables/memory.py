@@ -24,7 +24,10 @@ def kept_small(connection: DuckDBPyConnection) -> Iterator[None]:
     with TemporaryDirectory(prefix="rolecall-", ignore_cleanup_errors=True) as spill:
         connection.execute(
             f"set threads = 1; set memory_limit = '{FIRST_LIMIT}B'; "
-            f"set temp_directory = {literal(spill)}"
+            f"set temp_directory = {literal(spill)}; "
+            # Left alone, its allocator keeps what each query has finished with.
+            "set allocator_flush_threshold = '1MB'; "
+            "set allocator_bulk_deallocation_flush_threshold = '1MB'"
         )
         yield
 
