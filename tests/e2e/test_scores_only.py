@@ -27,11 +27,12 @@ SHOWN = """
     written followup reply quote reason expected lapsereason ruleid judgedid rulereason error
     logfolder logid systemprompt usermessage logreply attribute value traderid
     greeting lore owncard toolargument toolresult caseid casemessage huntkind huntrule push
+    modelprompt
 """.split()  # noqa: SIM905
 ONLY_STORED = """
     ruletext judgedtext reasoning exemplar logfile userid tradertext rationale caserule casekind
 """.split()  # noqa: SIM905
-ONLY_SENT = ["news", "modelprompt"]
+ONLY_SENT = ["news"]
 
 
 def hunt(request):
@@ -160,7 +161,7 @@ def stored(made, query):
 
 
 def test_every_marker_was_planted_and_the_full_report_says_that_it_holds_them(made):
-    cards = "".join(path.read_text("utf-8") for path in made.store.glob("runs/*/cards.json"))
+    cards = "".join(path.read_text("utf-8") for path in made.store.glob("runs/*/*.json"))
     assert {*SHOWN, *ONLY_STORED} - markers(str(stored(made, "from '{}'")) + cards) == set()
     assert markers(made.sent) >= set(ONLY_SENT)
     page = made.full.read_text("utf-8")
