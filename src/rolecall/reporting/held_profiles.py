@@ -11,7 +11,7 @@ from rolecall.reporting.sections.profiles import profiles
 from rolecall.tables.engine import add_statistics
 from rolecall.tables.reading import Rows
 
-PROFILE_BYTES = 2_500_000
+PROFILE_BYTES = 3_000_000
 """It comes out of the transcripts' budget."""
 
 

@@ -98,10 +98,11 @@ def cover_tables(
 def covered_manifest(manifest: Manifest) -> Manifest:
     """It keeps what the results are arranged by, and no path, prompt, rule or parameter."""
     own = manifest.config
+    # Which entries are versions of one model still shows.
     ids = [each["model"] for each in own["models"]]
     config = {
         "min_coverage": own["min_coverage"],
-        "models": [{"name": m["name"], "model": ids.index(m["model"])} for m in own["models"]],
+        "models": [{"name": m["name"], "same_as": ids.index(m["model"])} for m in own["models"]],
         "judges": [{"name": each["name"]} for each in own["judges"]],
         "suites": {
             name: {key: bool((options or {}).get(key)) for key in ("recorded", "replay")}

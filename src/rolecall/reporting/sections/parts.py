@@ -38,9 +38,10 @@ class Results:
         listed = [figures.name(entry["name"]) for entry in manifest.config["models"]]
         ordered = dict.fromkeys([*listed, *sorted(measured)])
         self.models = [model for model in ordered if model in measured]
-        entries = grouped(manifest.config["models"], "model").values()
-        alike = [[figures.name(entry["name"]) for entry in own] for own in entries]
-        self._versions = {name: names for names in alike for name in names}
+        alike: dict[Any, list[str]] = {}
+        for name, entry in zip(listed, manifest.config["models"], strict=True):
+            alike.setdefault(entry.get("model") or entry["same_as"], []).append(name)
+        self._versions = {name: names for names in alike.values() for name in names}
         self.looks = palette.looks([*ordered, *(row["model"] for row in figures("snapshots"))])
         self.dialogues = [Suite(self, row) for row in figures("suites")]
         self.replays = [Suite(self, row) for row in figures("replays")]
