@@ -18,5 +18,7 @@ def prompt_diff(baseline: Side, candidate: Side) -> Iterator[Block]:
 
 
 def _prompt(side: Side) -> list[str]:
-    own = (entry for entry in side.manifest["config"]["models"] if entry["name"] == side.model)
-    return str(next(own, {}).get("system_prompt") or "").splitlines()
+    prompts = {
+        each["name"]: each.get("system_prompt") for each in side.manifest["config"]["models"]
+    }
+    return str(prompts.get(side.model) or "").splitlines()
