@@ -9,9 +9,14 @@ from rolecall.base.notices import Notice, sentences
 from rolecall.reporting.figures import Row
 from rolecall.reporting.sections.cards import unplayed
 from rolecall.reporting.sections.changes import Changes
-from rolecall.reporting.sections.faults import LONGEST_NAME, Character, Fault, cast_of
-from rolecall.reporting.sections.faults import is_untested as is_untested
-from rolecall.reporting.sections.faults import name_of as name_of
+from rolecall.reporting.sections.faults import (
+    LONGEST_NAME,
+    Character,
+    Fault,
+    cast_of,
+    is_untested,
+    name_of,
+)
 from rolecall.reporting.sections.parts import Blocks, Suite, grouped
 from rolecall.reporting.wording import clipped, kind_name
 from rolecall.spec.lapses import KINDS
