@@ -24,7 +24,8 @@ from rolecall.loading.dialogues import load_dialogue
 from rolecall.loading.models import look_up
 from rolecall.readers.config import read_config
 from rolecall.readers.suites import find_suite, read_suite
-from rolecall.spec.models import Model, ModelEntry
+from rolecall.spec.entries import ModelEntry
+from rolecall.spec.models import Model
 from rolecall.spec.suites import LANGUAGES, Suite
 from rolecall.store.paths import Store
 from rolecall.store.run_context import RunContext

@@ -10,15 +10,15 @@ import typer
 
 import rolecall
 from rolecall.cli.commands import app
-from rolecall.spec import apps, config, lapses, models, scripts, suites, trading_options
+from rolecall.spec import apps, config, entries, lapses, prices, scripts, suites, trading_options
 from rolecall.tables.descriptions import reference_page
 
 FOLDER = Path(__file__).parent
 NOTE = "This page is generated from the code, by `make docs`."
 KEYS = {
     "The top level": config.Config,
-    "A model": models.ModelEntry,
-    "A model's price": models.Price,
+    "A model": entries.ModelEntry,
+    "A model's price": prices.Price,
     "An app": apps.Http,
     "An app's start": apps.Start,
     "A suite": config.DialogueOptions,

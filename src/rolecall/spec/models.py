@@ -8,12 +8,10 @@ from pydantic import JsonValue
 
 from rolecall.base.hashing import digest
 from rolecall.base.secrets import HIDDEN, secrets_in, without_credentials
-from rolecall.spec.entries import OLLAMA
-from rolecall.spec.entries import ModelEntry as ModelEntry
+from rolecall.spec.entries import OLLAMA, ModelEntry
 from rolecall.spec.params import at_limit, limit_in
 from rolecall.spec.personas import Persona
 from rolecall.spec.prices import Maker, PromptCache
-from rolecall.spec.prices import Price as Price
 
 # It says whose bill a call goes on, and changes no reply.
 WORKSPACE = "anthropic-workspace-id"
