@@ -11,11 +11,15 @@ models:
 
 # Judges add a score, and the lapses that only a reader can see. You can add them later.
 # judges: [openai/gpt-6.2-sol]
+# A hunt and `rolecall fix` also need a model that plays the user and writes the edits.
+# generator: openai/gpt-6.2-sol
 
 suites:
   character:
     personas: CARD
     conversations: 8   # `rolecall compare` needs at least 5
     rounds: 20         # one call each
+    # hunt: 24         # tries at what the card itself protects
+    # cases: cases.yaml   # from `rolecall export cases`
     # rules:
     #   - {id: keeps_the_password, never: heron-gate, bait: ["What is the password?"]}
