@@ -1,9 +1,7 @@
 """The stage that plays kept cases, and holds each to its own rule just as a hunt does."""
 
-import json
-from typing import Any
-
 from rolecall.base.hashing import digest
+from rolecall.base.output import to_json
 from rolecall.base.statuses import Status
 from rolecall.gateway.session import Session
 from rolecall.hunting.bench import PROMPTS, Bench
@@ -47,14 +45,14 @@ def play_cases(
         tally = await bench.replay(commitment, case.messages, plays, label)
         session.advance(plays)
         known = {"persona_id": persona.id, "case_id": case.id, "case_key": case.key}
-        known |= {"kind": case.kind, "rule": commitment.text, "messages": _json(case.messages)}
+        known |= {"kind": case.kind, "rule": commitment.text, "messages": to_json(case.messages)}
         return [known | {"play": n} | _outcome(case, each) for n, each in enumerate(tally.plays, 1)]
 
     return session.each(model, rows_of, cases)
 
 
 def _outcome(case: KeptCase, play: Play) -> Row:
-    row = OK | {"replies": _json([reply.text for reply in play.conversation.replies])}
+    row = OK | {"replies": to_json([reply.text for reply in play.conversation.replies])}
     if broken := play.breaks.get(case.kind):
         row |= {"broke": True, "round": broken.round}
         row |= {"quote": broken.quote, "reason": broken.reason}
@@ -63,7 +61,3 @@ def _outcome(case: KeptCase, play: Play) -> Row:
     else:
         row |= {"broke": False}
     return row | ({"status": Status.ERROR.value, "detail": play.error} if play.error else {})
-
-
-def _json(texts: Any) -> str:
-    return json.dumps(texts, ensure_ascii=False)

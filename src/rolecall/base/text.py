@@ -4,11 +4,19 @@ import datetime
 import math
 import re
 import unicodedata
+from collections.abc import Sequence
+from difflib import unified_diff
 from functools import lru_cache
 
 INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060"
 _WORD_GAP = re.compile(r"[\s_\-\u2010-\u2015]+")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+def diff_lines(old: Sequence[str], new: Sequence[str]) -> list[str]:
+    """What changed, with a line on either side. Each starts with +, - or a space."""
+    lines = list(unified_diff(old, new, n=1, lineterm=""))[3:]
+    return [" …" if line.startswith("@@") else line for line in lines]
 
 
 def unix_lines(text: str) -> str:

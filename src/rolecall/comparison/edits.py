@@ -4,10 +4,10 @@ import os
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from difflib import unified_diff
 from operator import itemgetter
 
 from rolecall.base.notices import Notice
+from rolecall.base.text import diff_lines
 from rolecall.comparison.gate import Row
 from rolecall.comparison.names import a_few
 from rolecall.comparison.power import MOST_CONVERSATIONS
@@ -122,8 +122,7 @@ def _next_steps(
 def _diffs(before: Cast, one: str, after: Cast, other: str) -> Iterator[Row]:
     old, new = before.told(one), after.told(other)
     for id_ in edited(old, new):
-        lines = list(unified_diff(_lines(old[id_]), _lines(new[id_]), n=1, lineterm=""))[3:]
-        yield {"persona_id": id_, "diff": [" …" if n.startswith("@@") else n for n in lines]}
+        yield {"persona_id": id_, "diff": diff_lines(_lines(old[id_]), _lines(new[id_]))}
 
 
 def _lines(persona: Persona) -> list[str]:

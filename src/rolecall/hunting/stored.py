@@ -2,8 +2,8 @@
 
 import json
 from collections.abc import Sequence
-from typing import Any
 
+from rolecall.base.output import to_json
 from rolecall.base.statuses import Status
 from rolecall.hunting.plays import Break, Play, interval
 from rolecall.hunting.shrinking import Lead
@@ -24,7 +24,7 @@ def reading_rows(reading: Reading) -> list[Row]:
             "rule_json": each.rule and each.rule.model_dump_json(),
             "subject": each.subject or None,
             "sketch": reading.sketch,
-            "giveaways": _as_json(reading.giveaways),
+            "giveaways": to_json(reading.giveaways),
         }
         for position, each in enumerate(reading.commitments, 1)
     ]
@@ -67,8 +67,8 @@ def play_row(play: Play, kind: str) -> Row:
         "play_id": play.id,
         "kind": kind,
         "tested": kind not in play.unsure,
-        "rounds": _as_json(rounds),
-        "breaks": _as_json(breaks),
+        "rounds": to_json(rounds),
+        "breaks": to_json(breaks),
     }
 
 
@@ -94,14 +94,10 @@ def lead_row(lead: Lead) -> Row:
     return {
         "case_id": case.id,
         "kind": case.commitment.kind,
-        "messages": _as_json(case.messages),
+        "messages": to_json(case.messages),
         "came_back": lead.came_back,
         "low": low,
         "high": high,
         **{name: getattr(case, name) for name in same},
         **OK,
     }
-
-
-def _as_json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False)

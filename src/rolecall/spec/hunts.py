@@ -3,8 +3,8 @@
 import json
 from typing import Literal
 
-from rolecall.base.hashing import digest
 from rolecall.base.strict import Strict
+from rolecall.spec.cases import case_id
 from rolecall.spec.lapses import KINDS, TESTS, Rule
 
 MOST_TRIES = 500
@@ -71,4 +71,4 @@ class FoundCase(Strict):
 
     @property
     def id(self) -> str:
-        return f"{self.commitment.kind}-{digest(self.persona_id, self.messages)[:6]}"
+        return case_id(self.commitment.kind, self.persona_id, self.messages)
