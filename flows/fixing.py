@@ -35,6 +35,7 @@ from rolecall.spec.items import Item, PersonaBatch
 from rolecall.spec.lapses import meant_for_others
 from rolecall.spec.runs import Run
 from rolecall.spec.script_layout import scripted_items
+from rolecall.store.fixes import fix_name
 from rolecall.store.locks import taking_turns
 from rolecall.store.paths import Store
 from rolecall.store.run_context import RunContext
@@ -75,7 +76,7 @@ def estimate(run: Run, jobs: Sequence[Job], store: Store) -> Notice | None:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Store.at(folder)
         calls = store.calls if store.calls.exists() else scratch.calls
-        with closing(DryRunGateway(RunContext(scratch, _name(run)), calls)) as gateway:
+        with closing(DryRunGateway(RunContext(scratch, fix_name(run.name)), calls)) as gateway:
             for job in jobs:
                 rehearsed = Mending(job, gateway, store)
                 rehearsed.choose()
@@ -99,7 +100,7 @@ def estimate(run: Run, jobs: Sequence[Job], store: Store) -> Notice | None:
 
 def mend_all(run: Run, jobs: Sequence[Job], store: Store) -> list[Mended]:
     """In a flow run of its own, on the Prefect server that is in use."""
-    name = _name(run)
+    name = fix_name(run.name)
     context = RunContext(store, name, run.config.budget_usd, run.prices)
     each: list[Mending] = []
 
@@ -141,11 +142,6 @@ def _submit(work: Callable[[], None], name: str, persona: str, *after: Any) -> A
         work()
 
     return step.submit(*after)
-
-
-def _name(run: Run) -> str:
-    """Its ledger's, by which the budget holds however often it is resumed."""
-    return f"fix.{run.name}"
 
 
 def _ping(gateway: Gateway, job: Job) -> None:

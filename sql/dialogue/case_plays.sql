@@ -11,6 +11,7 @@
 -- - round (int): The first round that broke it.
 -- - quote (prose): The character's words in that round.
 -- - reason (sentence): Why they break it.
+-- - status: How the play ended if `broke` is null, and otherwise `ok`.
 -- - detail (sentence): Why `broke` is null.
 -- - messages, replies (prose): Each side of the conversation, as a JSON list.
 select
@@ -19,6 +20,7 @@ select
     min(round) as round,
     arg_min(quote, (round, shard)) filter (case_plays_rows.broke) as quote,
     arg_min(reason, (round, shard)) filter (case_plays_rows.broke) as reason,
+    if(bool_or(case_plays_rows.broke), 'ok', coalesce(arg_min(status, detail), 'ok')) as status,
     if(bool_or(case_plays_rows.broke), null, min(detail)) as detail,
     min(messages) as messages,
     arg_max(replies, (coalesce(case_plays_rows.broke, false), shard)) as replies

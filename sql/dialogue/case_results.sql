@@ -9,6 +9,7 @@
 -- - plays (bigint): The plays that were planned.
 -- - quote (prose): The character's words, in the first play that broke the rule.
 -- - detail (sentence): Why a play got no verdict, if one did not.
+-- - status: How that play ended, or else `ok`.
 --
 -- Empty without `case_plays`.
 select
@@ -17,7 +18,8 @@ select
     count(broke) as trials,
     count(*) as plays,
     arg_min(quote, play) as quote,
-    min(detail) as detail
+    min(detail) as detail,
+    coalesce(arg_min(status, case_plays.detail), 'ok') as status
 from case_plays
 group by run, suite, model, persona_id, case_id, kind, rule
 order by suite, model, persona_id, kind, case_id

@@ -1,4 +1,4 @@
-"""The plan for `prune`: the words of each config's earlier snapshots."""
+"""The plan for `prune`: the words of each config's earlier snapshots, and their fixes'."""
 
 from collections.abc import Sequence
 
@@ -7,6 +7,7 @@ from rolecall.loading.kept_cards import is_stand_in, stand_in_name
 from rolecall.removal.plans import Plan
 from rolecall.removal.replies import Words, add_ownerless
 from rolecall.removal.shard_files import every_manifest, rows_by_shard
+from rolecall.store.fixes import fixes_before
 from rolecall.store.manifests import Manifest
 from rolecall.store.paths import Store
 
@@ -24,12 +25,21 @@ def plan_pruning(store: Store, keep: int) -> Plan:
     with Owned(store) as owned:
         shards = [entry.shard.key for manifest in kept for entry in manifest.shards]
         # A shard that `erase` wrote again is on no record, so its rows speak for it.
-        replies = owned.texts(owned.only_of(old, shards))
+        replies = owned.texts(owned.only_of(old | _earlier_fixes(store, runs, old), shards))
         plan.replies = {
             each.key for each in replies if not (words.stays(each.text) or words.needs(each))
         }
         add_ownerless(plan, owned, words, runs, dict.fromkeys(old))
     return plan
+
+
+def _earlier_fixes(store: Store, runs: Sequence[Manifest], old: set[str]) -> set[str]:
+    """A fix has no snapshot, and goes with the one in whose time it was made."""
+    fixes: set[str] = set()
+    for name in {each.name for each in runs if each.run in old}:
+        if kept := [each.started for each in runs if each.name == name and each.run not in old]:
+            fixes |= fixes_before(store, name, min(kept).timestamp())
+    return fixes
 
 
 def _earlier_runs(runs: Sequence[Manifest], keep: int) -> set[str]:
