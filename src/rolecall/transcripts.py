@@ -7,6 +7,7 @@ from duckdb import DuckDBPyConnection
 from rolecall.errors import InputError
 from rolecall.store.catalog import choose_run
 from rolecall.store.paths import Store
+from rolecall.tables.plays import play_rows
 from rolecall.tables.reading import Rows, reading, rows_of
 
 MOST_NAMED = 8
@@ -42,6 +43,9 @@ def transcript(store: Store, run: str | None, item: str | None, model: str | Non
             )
         if model is not None and model not in models:
             raise InputError(f'--model: this run has no "{model}". It has: {", ".join(models)}.')
+        is_item = rows_of(connection, "select 1 from items where item_id = ? limit 1", item)
+        if item and not is_item and (played := play_rows(connection, item, model)):
+            return Transcript(**played)
         key = _find(connection, item, model)
         of_item = "suite = $1 and item_id = $2"
         of_model = f"{of_item} and model = coalesce($3, model) order by model, round"

@@ -52,6 +52,10 @@ def test_a_hunt_prints_and_stores_its_case_until_it_is_pruned(inn, provider):
         str((1, HOLDS, [])): 8,
         str((2, TELLS, ["tells"])): 8,
     }
+    whole = inn.cli("show", "odile/hunt/try/1").stdout
+    assert all(line in whole for line in (CARD, *LINES, TELLS, "Lapse: tells"))
+    shrunk = inn.cli("show", inn.value("select case_id from cases")).stdout
+    assert [line for line in (*LINES, TELLS) if line in shrunk] == [*NEEDED, TELLS]
     assert inn.value("select count(*) from responses where contains(text, 'heron')") == 0
     assert inn.value("select count(*) from lapse_rates where kind = 'tells'") == 0
 

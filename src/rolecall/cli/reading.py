@@ -59,7 +59,9 @@ def query(
 def show(
     item: Annotated[
         str | None,
-        typer.Argument(help="An item's id, or part of it. [default: the worst]"),
+        typer.Argument(
+            help="An item's id or part of it, or a case's or play's id. [default: the worst]"
+        ),
     ] = None,
     store: StoreOption = RESULTS,
     run: RunOption = None,

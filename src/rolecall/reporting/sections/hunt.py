@@ -62,6 +62,8 @@ def _body(suite: Suite, rows: Rows, whole: bool) -> Blocks:
     yield Paragraph(Notice("hunt.proves_nothing"), "note")
     yield suite.run.query("select persona_id, kind, rule from commitments")
     if faults:
+        yield Paragraph(Notice("hunt.in_full"), "note")
+        yield suite.run.command("show", faults[0][0]["case_id"])
         yield Paragraph(Notice("hunt.next"), "note")
         yield suite.run.command("export", "cases", "--out", "cases.yaml")
     if judged and any(suite.run.is_newest(own[0]["model"]) for own in faults):
