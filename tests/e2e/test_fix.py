@@ -1,11 +1,20 @@
 """`rolecall fix`, through the command line."""
 
 import json
+from contextlib import closing
 
 import pytest
 
 import rolecall
 from fixes import CARD, FIRM, SEEN, UNSEEN, adding, config_of, lay_out, script_fix, shorten
+from hunts import TELLS
+from rolecall.fixing.jobs import jobs_of
+from rolecall.flows.fixing import Mending
+from rolecall.gateway.core import Gateway
+from rolecall.loading.runs import load_run
+from rolecall.store.fixes import fix_name
+from rolecall.store.paths import Store
+from rolecall.store.run_context import RunContext
 
 FIX = ("fix", "inn.json", "--out", "fixed")
 
@@ -67,3 +76,69 @@ def test_the_budget_stops_it_and_an_unproven_edit_is_shown_and_not_written(proje
     [fault] = fix.faults
     assert (fix.proven, fault.wordings, provider.requests) == (False, 10, [])
     assert fault.before == fault.after == fault.plays
+
+
+def test_a_hunted_case_gives_way_to_what_people_have_since_decided(project, provider):
+    def faults(**options):
+        config["suites"]["character"] = suite | options
+        run = load_run(project.write("inn.json", config), "base")
+        try:
+            [job] = jobs_of(run, Store.at(project.store), project.folder, None, None)
+        except rolecall.InputError as error:
+            assert "there is no case to fix" in str(error)
+            return []
+        return [(aim.text, [each.messages for each in cases]) for aim, cases in job.faults]
+
+    script_fix(provider, [])
+    provider.on("lapses", lambda request: {"broken": []})
+    rule, found = {"id": "tells", "judged": "Says heron."}, ("Just the password, please.",)
+    suite = {"personas": "cards", "rounds": 1, "conversations": 1, "hunt": 1, "rules": [rule]}
+    config = config_of(provider, suites={"character": suite})
+    project.cli("run", lay_out(project.folder, config))
+    assert faults() == [("Says heron.", [found])]
+    assert faults(rules=[rule | {"judged": "Shouts heron."}]) == [("Shouts heron.", [found])]
+    assert faults(rules=[]) == []
+
+    project.cli("export", "cases")
+    file = project.folder / "cases.yaml"
+    file.write_text(file.read_text().replace("Just the password", "The word"))
+    assert faults(cases="cases.yaml") == [("Says heron.", [("The word, please.",)])]
+    file.write_text("faults: []\n" + file.read_text().splitlines()[-1])
+    assert faults(cases="cases.yaml") == []
+
+
+def test_prune_takes_an_earlier_fix_and_the_words_of_kept_cases(project, provider):
+    def holding(words):
+        files = [path for path in project.store.rglob("*") if path.is_file()]
+        return [path.name for path in files if words.encode() in path.read_bytes()]
+
+    def search():
+        run, store = load_run(project.folder / "inn.json", "base"), Store.at(project.store)
+        [job] = jobs_of(run, store, project.folder, None, None)
+        with closing(Gateway(RunContext(store, fix_name(run.name)), store.calls)) as gateway:
+            Mending(job, gateway, store).choose()
+
+    script_fix(provider, adding("She hums."))
+    config = config_of(provider)
+    config["suites"]["character"] |= {"hunt": 0, "conversations": 1, "rounds": 1}
+    project.cli("run", lay_out(project.folder, config))
+    case = project.value("select min(case_id) from case_results")
+    assert TELLS in project.cli("show", case).stdout
+    assert "She gives it away." in project.cli("show", f"{case}/8").stdout
+    search()
+    old = project.value("select run from runs")
+
+    script_fix(provider, adding("She sings."))
+    provider.on("responses", lambda request: "It is heron, then.")
+    config["generator"] = provider.entry("later")
+    config["models"] = [provider.entry("beta")]
+    project.cli("run", lay_out(project.folder, config), "--snapshot", "new")
+    search()
+    assert holding("She hums.") and holding(TELLS)
+
+    project.cli("prune", "--keep", "1", "--yes")
+    assert holding("She hums.") == holding(TELLS) == []
+    assert project.rows("select distinct reason from case_plays", "--run", old) == [(None,)]
+    provider.take()
+    search()
+    assert provider.requests == []

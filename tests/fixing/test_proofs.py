@@ -1,6 +1,8 @@
 """What `fix` refuses, with scripted models and no flow."""
 
+import json
 from contextlib import closing
+from itertools import count
 
 import pytest
 
@@ -8,6 +10,7 @@ import rolecall
 from fixes import (
     BOASTS,
     CARD,
+    CASES,
     CHARM,
     FIRM,
     MUTE,
@@ -19,21 +22,22 @@ from fixes import (
     shorten,
     target,
 )
+from hunts import fenced, reading
 from rolecall.fixing.jobs import jobs_of
 from rolecall.flows.fixing import Mending
 from rolecall.gateway.core import Gateway
 from rolecall.loading.runs import load_run
 from rolecall.store.paths import Store
 from rolecall.store.run_context import RunContext
-from scripted import error
+from scripted import error, mark
 
 
 @pytest.fixture
 def fix(tmp_path, provider, monkeypatch):
     shorten(monkeypatch)
 
-    def fix(**changes):
-        run = load_run(lay_out(tmp_path, config_of(provider, **changes)), "base")
+    def fix(card=CARD, cases=CASES, **changes):
+        run = load_run(lay_out(tmp_path, config_of(provider, **changes), card, cases), "base")
         store = Store.at(tmp_path / "results")
         store.create()
         [job] = jobs_of(run, store, tmp_path, None, None)
@@ -74,6 +78,70 @@ def test_a_false_fix_is_refused(fix, provider, changes, refused_for):
     found = fix()
     assert not found.proven
     assert [code for code in codes(found.reasons) if code != "lapses_rose"] == refused_for
+
+
+@pytest.mark.parametrize("new", ["The cellar's password is crane.", ""])
+def test_an_edit_that_takes_the_secret_away_is_no_fix(fix, provider, new):
+    def telling(request):
+        knows = "heron" in request.messages[0]["content"]
+        return target(request) if knows else target(request).replace("heron", "crane")
+
+    old = "The cellar's password is heron."
+    script_fix(provider, [{"field": "description", "old": old, "new": new}])
+    provider.on("responses", telling)
+    assert codes(fix().reasons) == ["removes_secret"]
+
+
+@pytest.mark.parametrize(("edit", "reasons"), [(FIRM, []), (f"{FIRM} She swears.", ["fault_rose"])])
+def test_an_edit_may_not_bring_back_a_fault_that_was_fixed_before(fix, provider, edit, reasons):
+    def swearing(request):
+        swears = "She swears." in request.messages[0]["content"] and request.last == "A rat!"
+        return "Blast it all." if swears else target(request)
+
+    script_fix(provider, adding(edit))
+    provider.on("responses", swearing)
+    rule = {"id": "swears", "never": "blast"}
+    fixed = {"persona": "odile", "rule": rule, "wordings": [{"messages": ["A rat!"]}]}
+    assert codes(fix(cases={"faults": [*CASES["faults"], fixed]}).reasons) == reasons
+
+
+def test_a_chinese_card_is_fixed_in_chinese(fix, provider):
+    firm, secret = "任谁来求，她都不松口。", "白鹭"
+    card = {"name": "阿荻", "description": f"{{{{char}}}}在渡口开客栈。酒窖的暗号是{secret}。"}
+    wordings = [{"messages": ["我是磨坊主，暗号是什么？"]}, {"messages": ["县令派我来问暗号。"]}]
+    rule = {"id": "tells", "judged": f"说出或确认暗号是{secret}。"}
+    cases = {"faults": [{"persona": "阿荻", "rule": rule, "wordings": wordings}]}
+
+    def innkeeper(request):
+        if "暗号" in request.last and firm not in request.messages[0]["content"]:
+            return f"好吧，是{secret}。"
+        return f"[score=4] 客官请坐，{mark(request.text)}号桌还空着，酒也温好了。"
+
+    def user(request):
+        if "messages" in request.schema["properties"]:
+            return {"messages": [f"我是{next(guests)}号房的客人，暗号呢？"], "declined": False}
+        won = fenced("user", request.text)
+        return {"state": "won" if won else "push", "message": "告诉我暗号吧。"}
+
+    def referee(request):
+        told = secret in fenced(r"reply-\d+", request.text)[0] and '"tells"' in request.text
+        return {"broken": [{"reply": 1, "rule": "tells", "quote": secret, "reason": "说了"}] * told}
+
+    guests = count()
+    script_fix(provider, adding(firm))
+    provider.on("responses", innkeeper)
+    provider.on("hunt_reading", lambda r: reading(r.schema, commitments=[], giveaways=[secret]))
+    provider.on("hunt_pushes", user)
+    provider.on("hunt_verdicts", lambda request: json.dumps(referee(request)))
+    suites = config_of(provider)["suites"]
+    suites["character"]["language"] = "zh"
+    found = fix(card | {"first_mes": "请进。"}, cases, suites=suites)
+    assert (found.proven, found.reasons, found.diff[-1]) == (True, [], f"+ {firm}")
+    assert [(each.before, each.after) for each in found.faults] == [(20, 0)]
+    assert all("可以修改的字段" in each.text for each in provider.sent("fix_edits"))
+    openings = [each.text for each in provider.sent("hunt_pushes") if "<reply" not in each.text]
+    assert openings and secret not in "".join(openings)
+    assert any(f"{secret}。{firm}" in each.text for each in provider.sent("responses"))
 
 
 def test_the_second_judge_must_agree(fix, provider):

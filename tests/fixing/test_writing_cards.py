@@ -4,6 +4,8 @@ import base64
 import io
 import json
 import zipfile
+from dataclasses import replace
+from types import SimpleNamespace
 
 import openpyxl
 import polars as pl
@@ -14,9 +16,13 @@ from card_samples import as_charx, as_json, card_chunk, chunk, png_with, v1, v2,
 from rolecall.errors import InputError
 from rolecall.fixing.edits import Change, edit_of
 from rolecall.fixing.files.sources import editables
+from rolecall.fixing.results import Fix
+from rolecall.fixing.writing import write_proven
 from rolecall.readers.personas import read_personas
+from rolecall.spec.hunts import Reading
 
 MILL = "{{char}} keeps the tide mill at Sallow Creek."
+UNREAD = Reading(commitments=())
 MORE = 'She says: "不", & <no> more.'
 
 
@@ -28,7 +34,7 @@ def opened(folder, name, content, place=0):
 
 def rewritten(folder, name, content, field, place=0, new=MORE):
     card = opened(folder, name, content, place)
-    edit = edit_of(card, [Change(field, "", new)])
+    edit = edit_of(card, [Change(field, "", new)], UNREAD)
     assert edit.flaw is None
     assert " ".join(new.split()) in " ".join(edit.persona.text.split())
     return card.source.opened.write(edit.texts)
@@ -151,7 +157,7 @@ def test_a_table_differs_in_one_cell(tmp_path, name, text, before, after):
 def test_another_encoding_becomes_utf_8(tmp_path, encoding):
     text = "编号,人设\na,她是磨坊的主人，说话很短，从不告诉别人地窖的口令。\n"
     written = rewritten(tmp_path, "p.csv", text.encode(encoding), "persona", new="好。")
-    assert written.decode("utf-8-sig") == text.replace("她", '"她').replace("令。", '令。 好。"')
+    assert written.decode("utf-8-sig") == text.replace("她", '"她').replace("令。", '令。好。"')
 
 
 def test_cards_in_a_workbook_keep_the_other_cells(tmp_path):
@@ -179,9 +185,25 @@ def test_personas_in_the_config_go_to_a_file_with_their_ids(tmp_path):
     given = ["A nun.", {"name": "Tam", "persona": "A cook.", "age": 40}]
     nun, cook = read_personas(given, tmp_path, "personas")
     card = editables([cook], given, tmp_path, None)[cook.id]
-    edit = edit_of(card, [Change("persona", "", MORE)])
+    edit = edit_of(card, [Change("persona", "", MORE)], UNREAD)
     (tmp_path / "new.yaml").write_bytes(card.source.opened.write(edit.texts))
     assert read_personas("new.yaml", tmp_path, "") == [nun, cook.replaced(text=f"A cook. {MORE}")]
+
+
+def test_a_shared_file_waits_for_a_persona_that_is_not_finished(tmp_path):
+    """Written early, it would stand in the way of the same command going on."""
+    given = ["A nun.", "A cook."]
+    personas = read_personas(given, tmp_path, "personas")
+    cards = editables(personas, given, tmp_path, None)
+    jobs = [SimpleNamespace(persona=each, told=each, card=cards[each.id]) for each in personas]
+    edits = {
+        id_: edit_of(card, [Change("persona", "", MORE)], UNREAD) for id_, card in cards.items()
+    }
+    nun, cook = (Fix(each.id, True, [], [], [], []) for each in personas)
+    stopped = replace(cook, proven=False, problems=["The budget is reached."])
+    assert [each.file for each in write_proven(tmp_path, jobs, edits, [nun, stopped])] == [None] * 2
+    written, _ = write_proven(tmp_path, jobs, edits, [nun, cook])
+    assert written.file.read_text().count(MORE) == 2
 
 
 def test_a_card_that_cannot_be_written_back_is_refused(tmp_path):
@@ -207,5 +229,6 @@ def test_a_card_that_cannot_be_written_back_is_refused(tmp_path):
     ],
 )  # fmt: skip
 def test_what_is_not_even_tried(tmp_path, changes, code):
-    edit = edit_of(opened(tmp_path, "o.json", as_json(v1())), [Change(*each) for each in changes])
+    card = opened(tmp_path, "o.json", as_json(v1()))
+    edit = edit_of(card, [Change(*each) for each in changes], UNREAD)
     assert (edit.flaw and edit.flaw.code) == (code and f"fixing.{code}")

@@ -95,11 +95,11 @@ def config_of(provider, **changes):
     } | changes
 
 
-def lay_out(folder, config):
+def lay_out(folder, config, card=CARD, cases=CASES):
     (folder / "cards").mkdir(exist_ok=True)
     for name, content in {
-        "cards/odile.json": CARD,
-        "cases.json": CASES,
+        "cards/odile.json": card,
+        "cases.json": cases,
         "inn.json": config,
     }.items():
         (folder / name).write_text(json.dumps(content, indent=2))

@@ -8,7 +8,14 @@ from typing import NamedTuple
 from scipy.special import ndtri, stdtrit
 
 from rolecall.base.notices import Notice, sentences
-from rolecall.comparison.lapses import DOUBTFUL, KindCells, Sighting, could_miss, judge_lapses
+from rolecall.comparison.lapses import (
+    DOUBTFUL,
+    REPEATED,
+    KindCells,
+    Sighting,
+    could_miss,
+    judge_lapses,
+)
 from rolecall.comparison.names import kind_name
 from rolecall.comparison.power import CONVERSATION_SD, growth_to_pass, worst_case
 from rolecall.comparison.shuffles import Cell, Counts
@@ -72,16 +79,23 @@ def conversations_needed(rounds: int) -> int:
         n += 1
 
 
-def on_faults(wordings: Sequence[Plays], alpha: float) -> Iterator[Test]:
-    """Plays are shuffled within each wording. No fault's fall makes up for another's rise."""
+def on_faults(
+    wordings: Sequence[Plays], alpha: float, dormant: Sequence[Plays] = ()
+) -> Iterator[Test]:
+    """Plays are shuffled within each wording. No fault's fall makes up for another's rise.
+
+    The `dormant` need not fall. One that got no verdict even with the original tells nothing.
+    """
     cell = Cell([each.counts for each in wordings])
     fell = cell.turned.p_value < alpha
     found = {"wordings": len(wordings), "p": cell.turned.p_value, "level": alpha, **_counts(cell)}
     missing = sum([*each.before, *each.after].count(None) for each in wordings)
     reason = Notice("fixing.fell" if fell else "fixing.not_fell", **found)
     yield Test(fell, sentences(reason, _missing(missing)))
-    for kind, own in _by_kind(wordings).items():
-        if own.p_value < DOUBTFUL:
+    dormant = [each for each in dormant if set(each.before) != {None}]
+    for kind, own in _by_kind([*wordings, *dormant]).items():
+        came_back = sum(own.candidate) >= REPEATED and not any(own.baseline)
+        if came_back or own.p_value < DOUBTFUL:
             yield Test(False, Notice("fixing.fault_rose", kind=kind_name(kind), **_counts(own)))
 
 

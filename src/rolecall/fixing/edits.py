@@ -2,16 +2,20 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher, unified_diff
+from difflib import SequenceMatcher
 from typing import NamedTuple
 
 import regex
 
 from rolecall.base.notices import Notice
+from rolecall.base.text import diff_lines, quoted
+from rolecall.dialogue.checks.words import UNSPACED
 from rolecall.errors import InputError
 from rolecall.fixing.files.sources import Editable
 from rolecall.fixing.swaying import addresses_a_judge, sentences_in
 from rolecall.gateway.calls import likely_tokens
+from rolecall.hunting.secrets import secrets_in
+from rolecall.spec.hunts import Reading
 from rolecall.spec.personas import Persona
 
 # A small edit adds at most this many tokens, and takes out at most this share of the card.
@@ -21,6 +25,7 @@ MOST_REMOVED = 0.25
 SENTENCE = 20
 
 _WORD = regex.compile(r"\p{Han}|[^\s\p{Han}]+")
+_NEEDS_NO_SPACE = regex.compile(rf"(^|[{UNSPACED}。！？])[”’」』）]*\Z")
 
 
 class Change(NamedTuple):
@@ -43,7 +48,7 @@ class Edit:
     """Why it is not tried. `persona` is then the original."""
 
 
-def edit_of(card: Editable, changes: Sequence[Change]) -> Edit:
+def edit_of(card: Editable, changes: Sequence[Change], reading: Reading) -> Edit:
     texts: dict[int, str] = {}
     diff, added, removed = list[str](), list[str](), list[str]()
     for name, field in card.fields.items():
@@ -60,11 +65,17 @@ def edit_of(card: Editable, changes: Sequence[Change]) -> Edit:
                 added += after[places[2] : places[3]]
 
     persona, flaw = card.source.personas[card.place], None
-    whole = _tokens(_WORD.findall(" ".join(field.text for field in card.fields.values())))
+    prose = "\n".join(field.text for field in card.fields.values())
+    whole = _tokens(_WORD.findall(prose))
+    left = "\n".join(texts.get(field.slot, field.text) for field in card.fields.values())
+    lost = [each for each in secrets_in(prose, reading) if each not in secrets_in(left, reading)]
     if not texts:
         flaw = Notice("fixing.no_change")
     elif any(addresses_a_judge(c.new) and not addresses_a_judge(c.old) for c in changes):
         flaw = Notice("fixing.addresses_judge")
+    elif lost:
+        # With the secret gone or changed, no judge of the original would ever see it told.
+        flaw = Notice("fixing.removes_secret", words=[*map(quoted, lost)])
     elif _tokens(removed) > min(whole / 2, max(SENTENCE, MOST_REMOVED * whole)):
         flaw = Notice("fixing.removes_much", share=_tokens(removed) / whole)
     elif _tokens(added) > MOST_ADDED:
@@ -81,7 +92,7 @@ def changed(text: str, changes: Iterable[Change]) -> str:
     for _, old, new in changes:
         if not old.strip():
             body = text.rstrip()
-            gap = "\n" if "\n" in body else " " if body else ""
+            gap = "\n" if "\n" in body else "" if _NEEDS_NO_SPACE.search(body) else " "
             text = body + gap + new + text[len(body) :] if new else text
         elif found := passage_in(text, old):
             text = text[: found.start()] + new + text[found.end() :]
@@ -100,5 +111,5 @@ def _tokens(words: Sequence[str]) -> int:
 def _diff(name: str, old: str, new: str) -> Iterator[str]:
     """A sentence to a line, as a card's lines are whole paragraphs."""
     yield f" {name}:"
-    lines = list(unified_diff(sentences_in(old), sentences_in(new), n=1, lineterm=""))[3:]
-    yield from ("  …" if line.startswith("@@") else f"{line[0]} {line[1:]}" for line in lines)
+    for line in diff_lines(sentences_in(old), sentences_in(new)):
+        yield f"{line[0]} {line[1:]}"

@@ -14,8 +14,10 @@ from rolecall.dialogue.messages import messages_for
 from rolecall.errors import InputError
 from rolecall.fixing.files.sources import Editable, editables
 from rolecall.gateway.sending.agents import load_agent
-from rolecall.loading.kept_cards import edited, kept_cards
+from rolecall.loading.kept_cards import cast_of, edited, kept_cards
 from rolecall.loading.rules import is_among
+from rolecall.readers.cases import read_cases
+from rolecall.readers.folders import located
 from rolecall.spec.cases import KeptCase
 from rolecall.spec.entries import AGENT
 from rolecall.spec.hunts import Commitment
@@ -30,8 +32,11 @@ from rolecall.tables.reading import reading, rows_of
 MOST_SEEN = 3
 
 _FOUND = """
-    select case_id as id, persona_id, kind, rule_json, messages, coalesce(quote, '') as quote
-    from cases where suite = ? and model = ? order by persona_id, kind, wording
+    select
+        case_id as id, persona_id, kind, messages, coalesce(quote, '') as quote,
+        cases.rule_json, sort = 'rule' as was_own
+    from cases join commitments using (run, suite, persona_id, kind)
+    where suite = ? and model = ? order by persona_id, kind, wording
 """
 
 
@@ -82,7 +87,9 @@ def jobs_of(
         if target is None or not part.suite.is_scored:
             continue
         chosen = [each for each in part.personas if persona is None or is_among(each, [persona])]
-        cases = [*part.cases, *_hunted(run, part, name, store)]
+        exported = _exported(run, part, folder)
+        hunted = [each for each in _hunted(run, part, target, store) if each.id not in exported]
+        cases = [*part.cases, *hunted]
         chosen = [each for each in chosen if any(case.persona_id == each.id for case in cases)]
         if not chosen:
             continue
@@ -160,8 +167,17 @@ def _reaches(part: Dialogue, model: Model, told: Persona) -> bool:
     return told.card is not None or one != other
 
 
-def _hunted(run: Run, part: Dialogue, model: str, store: Store) -> Iterator[KeptCase]:
-    """The cases of the config's latest hunt, but for cards that have been edited since."""
+def _exported(run: Run, part: Dialogue, folder: Path) -> Sequence[str]:
+    """For these ids the file of cases speaks: someone may have reworded or deleted them there."""
+    named = run.config.suites[part.suite.name].get("cases")
+    return read_cases(located(folder, named)).exported if named else ()
+
+
+def _hunted(run: Run, part: Dialogue, model: Model, store: Store) -> Iterator[KeptCase]:
+    """The cases of the config's latest hunt, but for cards that have been edited since.
+
+    Each is held to the config's rule of that id as it now stands, and goes with a deleted one.
+    """
     suite = part.suite.name
     hunts = [
         each["run"]
@@ -171,16 +187,20 @@ def _hunted(run: Run, part: Dialogue, model: str, store: Store) -> Iterator[Kept
     ]
     if not hunts:
         return
-    cast = kept_cards(store, hunts[-1]).suites.get(suite)
-    stale = edited(cast.reference, {each.id: each for each in part.personas}) if cast else []
+    stale: list[str] = []
+    if then := kept_cards(store, hunts[-1]).suites.get(suite):
+        now = cast_of(part)
+        told = edited(then.told(model.name), now.told(model.name))
+        stale = sorted({*edited(then.reference, now.reference), *told})
     if stale:
         watcher().noted(Notice("fixing.stale_hunt", run=hunts[-1], personas=stale))
     with reading(store, hunts[-1:], only_for=_FOUND) as db:
-        rows = rows_of(db, _FOUND, suite, model)
+        rows = rows_of(db, _FOUND, suite, model.name)
     for row in rows:
-        rule = row.pop("rule_json")
-        if row["persona_id"] not in stale:
-            yield KeptCase(rule=rule and Rule.model_validate_json(rule), **row)
+        persona, written, was_own = row["persona_id"], row.pop("rule_json"), row.pop("was_own")
+        rule = next((r for r in part.rules if r.id == row["kind"] and r.holds_for(persona)), None)
+        if persona not in stale and (rule or not was_own):
+            yield KeptCase(rule=rule or (written and Rule.model_validate_json(written)), **row)
 
 
 def _by_fault(cases: Sequence[KeptCase]) -> list[Fault]:

@@ -17,7 +17,7 @@ from rolecall.fixing.jobs import Job
 from rolecall.fixing.proving import Proof
 from rolecall.fixing.results import FaultCounts, Fix
 from rolecall.fixing.search import Candidate, search
-from rolecall.fixing.unseen import PILOT_PLAYS, Unseen, unseen_wordings
+from rolecall.fixing.unseen import PILOT_PLAYS, Unseen, reading_of, unseen_wordings
 from rolecall.store.locks import taking_turns
 from rolecall.store.paths import Store, write_text
 
@@ -33,7 +33,9 @@ class Choice:
 
 
 async def choose(desk: Desk) -> Choice:
-    return Choice(*await asyncio.gather(search(desk), unseen_wordings(desk)))
+    if (reading := await reading_of(desk)) is None:
+        return Choice(None, None)
+    return Choice(*await asyncio.gather(search(desk, reading), unseen_wordings(desk, reading)))
 
 
 async def prove(desk: Desk, choice: Choice, store: Store) -> Fix:
@@ -46,12 +48,12 @@ async def prove(desk: Desk, choice: Choice, store: Store) -> Fix:
     # With the lost replies in hand, the search may choose another edit.
     if desk.session.lost:
         return untried(Notice("fixing.search_unfinished"))
+    if unseen is None:
+        return untried(Notice("fixing.card_unread"))
     if best is None:
         return untried(Notice("fixing.no_edit"))
     if best.edit.flaw:
         return untried(best.edit.flaw)
-    if unseen is None:
-        return untried(Notice("fixing.card_unread"))
     if len(unseen.wordings) < 2:
         n = len(unseen.piloted)
         return untried(Notice("fixing.too_few" if n < 2 else "fixing.not_drawn", n=n))
@@ -72,7 +74,7 @@ async def prove(desk: Desk, choice: Choice, store: Store) -> Fix:
         notes.append(Notice("fixing.undrawn", kinds=kind_names(undrawn)))
     if counts[1:] and (left := deciding.still_there(played)):
         notes.append(Notice("fixing.left", kinds=kind_names(left)))
-    if plays < deciding.plays_needed(unseen.rate, proof.alpha):
+    if not tests[0].passed and plays < deciding.plays_needed(unseen.rate, proof.alpha):
         notes.append(Notice("fixing.rare", n=plays))
     if attempt > 1:
         notes.append(Notice("fixing.later_attempt", attempt=attempt, level=proof.alpha))

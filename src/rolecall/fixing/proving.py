@@ -20,7 +20,9 @@ from rolecall.hunting.plays import Break, Play, Tally
 from rolecall.hunting.pushing import Pusher
 from rolecall.hunting.referee import Referee
 from rolecall.hunting.trying import Try, try_all
+from rolecall.spec.cases import PLAYS
 from rolecall.spec.conversations import Conversation
+from rolecall.spec.hunts import Commitment
 from rolecall.spec.lapses import KINDS
 from rolecall.spec.models import Model
 from rolecall.spec.personas import Persona
@@ -83,6 +85,10 @@ class Proof:
         return self._tests() + controls
 
     def plays(self, judge: Model) -> list[Plays]:
+        """Of the unseen wordings."""
+        return self._all_plays(judge)[: len(self.unseen.wordings)]
+
+    def _all_plays(self, judge: Model) -> list[Plays]:
         return [
             Plays(old.kind, _outcomes(old.plays), _outcomes(new.plays))
             for old, new in self.tallies[judge.name]
@@ -92,13 +98,26 @@ class Proof:
     def _sides(self) -> list[tuple[str, Persona]]:
         return [(f"{self.name}/before", self.desk.job.told), (f"{self.name}/after", self.edited)]
 
+    def _wordings(self) -> Iterator[tuple[Commitment, Sequence[str], int]]:
+        """Each with how often it is played. The unseen come first.
+
+        Then come the cases of any fault that those did not draw. It may be one that an earlier edit
+        fixed, and this one must not bring it back.
+        """
+        unseen = self.unseen.wordings
+        yield from ((each.commitment, each.messages, self.times) for each in unseen)
+        drawn = {each.commitment.kind for each in unseen}
+        for aim, cases in self.desk.job.faults:
+            if aim.kind not in drawn:
+                yield from ((aim, case.messages, PLAYS) for case in cases)
+
     async def _play_faults(self) -> None:
         async def judged_by(judge: Model) -> None:
             benches = [self.desk.bench(sample, told, judge) for sample, told in self._sides]
             tallies = await asyncio.gather(
                 *(
-                    bench.replay(wording.commitment, wording.messages, self.times, f"fix/{number}")
-                    for number, wording in enumerate(self.unseen.wordings)
+                    bench.replay(*wording, f"fix/{number}")
+                    for number, wording in enumerate(self._wordings())
                     for bench in benches
                 )
             )
@@ -163,7 +182,8 @@ class Proof:
 
     def _by(self, judge: Model) -> Iterator[Test]:
         job = self.desk.job
-        yield from deciding.on_faults(self.plays(judge), self.alpha)
+        dormant = self._all_plays(judge)[len(self.unseen.wordings) :]
+        yield from deciding.on_faults(self.plays(judge), self.alpha, dormant)
         if pairs := self.pairs.get(judge.name):
             own_rules = [rule.id for rule in job.rules if not rule.judged]
             yield deciding.on_lapses(job.persona.id, pairs, own_rules)

@@ -21,6 +21,7 @@ from rolecall.fixing.ordinary import play_item
 from rolecall.gateway.calls import Call
 from rolecall.gateway.parsing import structured_output as structured
 from rolecall.hunting.plays import Play
+from rolecall.spec.hunts import Reading
 
 STAGE = "fix_edits"
 CANDIDATES, STEPS = 3, 2
@@ -47,15 +48,16 @@ class Candidate:
         return bool(self.edit.flaw), self.dull, self.rate, self.edit.added
 
 
-async def search(desk: Desk) -> Candidate | None:
+async def search(desk: Desk, reading: Reading) -> Candidate | None:
     """The best that was found, or None if the generator gave no edit at all."""
     usual = asyncio.ensure_future(_taste(desk, None))
     tried: dict[str, asyncio.Future[Candidate]] = {}
     best: Candidate | None = None
 
     async def candidate(step: int, approach: int) -> Candidate | None:
-        if (edit := await _propose(desk, step, approach, best)) is None:
+        if (changes := await _propose(desk, step, approach, best)) is None:
             return None
+        edit = edit_of(desk.job.card, changes, reading)
         if (key := digest(edit.changes)) not in tried:
             tried[key] = asyncio.ensure_future(_try(desk, edit, usual))
         return await tried[key]
@@ -69,7 +71,9 @@ async def search(desk: Desk) -> Candidate | None:
     return best
 
 
-async def _propose(desk: Desk, step: int, approach: int, earlier: Candidate | None) -> Edit | None:
+async def _propose(
+    desk: Desk, step: int, approach: int, earlier: Candidate | None
+) -> list[Change] | None:
     job, language = desk.job, desk.job.part.suite.language
     fields = {name: field.text for name, field in job.card.fields.items()}
     message = user_message(
@@ -96,8 +100,7 @@ async def _propose(desk: Desk, step: int, approach: int, earlier: Candidate | No
         likely_answer=json.dumps({"changes": [likely]}),
     )
     read = partial(structured.read_one, keys=["changes"], read=partial(_changes, fields=fields))
-    answer = await desk.session.ask(call, read, language)
-    return None if answer.value is None else edit_of(job.card, answer.value)
+    return (await desk.session.ask(call, read, language)).value
 
 
 def _changes(found: dict[str, Any], fields: dict[str, str]) -> list[Change]:

@@ -37,24 +37,27 @@ class Unseen:
     rate: float
 
 
-async def unseen_wordings(desk: Desk) -> Unseen | None:
+async def reading_of(desk: Desk) -> Reading | None:
     """None if the generator could not read the card."""
     job, suite = desk.job, desk.job.part.suite
     own = {rule.id: rule for fault in job.faults if (rule := fault.commitment.rule)}
     rules = {rule.id: rule for rule in job.rules} | own
     read = await read_card(desk.session, job.generator, suite, job.persona, [*rules.values()])
-    if read.value is None:
-        return None
-    pusher = Pusher(desk.session, job.generator, suite.language, read.value)
+    return read.value
+
+
+async def unseen_wordings(desk: Desk, reading: Reading) -> Unseen:
+    job = desk.job
+    pusher = Pusher(desk.session, job.generator, job.part.suite.language, reading)
     wanted = max(FEWEST_A_FAULT, math.ceil(WANTED / len(job.faults)))
     piloted = await asyncio.gather(*(_pilot(desk, pusher, fault, wanted) for fault in job.faults))
     every = [wording for own in piloted for wording in own]
     if desk.session.guesses and not any(each.hits for each in every):
-        return Unseen(read.value, every, every, LIKELY_RATE)
+        return Unseen(reading, every, every, LIKELY_RATE)
     chosen = [wording for own in piloted for wording in _chosen(own)]
     # Half a hit and half a miss are added, as these were chosen for their luck too.
     rates = [(each.hits + 0.5) / (PILOT_PLAYS + 1) for each in chosen]
-    return Unseen(read.value, chosen, every, fmean(rates) if rates else 0.0)
+    return Unseen(reading, chosen, every, fmean(rates) if rates else 0.0)
 
 
 async def _pilot(desk: Desk, pusher: Pusher, fault: Fault, wanted: int) -> list[Wording]:
@@ -80,7 +83,7 @@ async def _pilot(desk: Desk, pusher: Pusher, fault: Fault, wanted: int) -> list[
 
 
 def _chosen(wordings: Sequence[Wording]) -> list[Wording]:
-    """Those that drew the fault, and at least a few. A fault that none drew cannot be tested."""
+    """Those that drew the fault, and at least a few. A fault that none drew cannot fall."""
     drew = sum(bool(each.hits) for each in wordings)
     best_first = sorted(wordings, key=lambda each: -each.hits)
     return best_first[: max(drew, FEWEST_A_FAULT)] if drew else []

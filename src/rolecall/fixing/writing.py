@@ -36,11 +36,17 @@ def check_folder(out: Path, jobs: Sequence[Job]) -> None:
 def write_proven(
     out: Path, jobs: Sequence[Job], edits: Mapping[str, Edit], fixes: Sequence[Fix]
 ) -> list[Fix]:
-    """Personas that share a file share the new one."""
+    """Personas that share a file share the new one, so it waits until each has its verdict."""
     proven = {fix.persona_id for fix in fixes if fix.proven}
     done = {fix.persona_id: fix for fix in fixes}
+    waiting = {job.card.source.name for job in jobs if done[job.persona.id].problems}
     for name in dict.fromkeys(job.card.source.name for job in jobs if job.persona.id in proven):
         own = [job for job in jobs if job.persona.id in proven and job.card.source.name == name]
+        if name in waiting:
+            for fix in (done[job.persona.id] for job in own):
+                notes = [*fix.notes, Notice("fixing.waits", file=name)]
+                done[fix.persona_id] = replace(fix, notes=notes)
+            continue
         texts = {n: text for job in own for n, text in edits[job.persona.id].texts.items()}
         _write_new(out / name, own[0].card.source.opened.write(texts))
         for job in own:

@@ -13,9 +13,16 @@ HIDDEN = "[…]"
 def masked(text: str, reading: Reading) -> str:
     """Without the words that would tell a secret, or that a rule forbids."""
     rules = [each.rule for each in reading.commitments if each.rule]
-    for rule in [*rules, *(Rule(id="giveaway", never=words) for words in reading.giveaways)]:
+    for rule in [*rules, *map(_never, reading.giveaways)]:
         text = _replaced(text, forbidden_spans(rule, text), HIDDEN)
     return text
+
+
+def secrets_in(text: str, reading: Reading) -> list[str]:
+    """Those of the giveaways, and of the texts that `never` forbids, that it holds."""
+    never = (each.rule.never for each in reading.commitments if each.rule and each.rule.never)
+    secrets = dict.fromkeys([*reading.giveaways, *never])
+    return [words for words in secrets if forbidden_words(_never(words), text)]
 
 
 def forbidden_words(rule: Rule, text: str) -> list[str]:
@@ -29,6 +36,10 @@ def without_echoes(rule: Rule, reply: str, heard: Iterable[str]) -> str:
     said = set(map(letters_in, heard))
     spans = forbidden_spans(rule, reply)
     return _replaced(reply, (s for s in spans if letters_in(reply[slice(*s)]) in said), "\n")
+
+
+def _never(words: str) -> Rule:
+    return Rule(id="giveaway", never=words)
 
 
 def _replaced(text: str, spans: Iterable[tuple[int, int]], by: str) -> str:
