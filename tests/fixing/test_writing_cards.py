@@ -196,14 +196,13 @@ def test_a_shared_file_waits_for_a_persona_that_is_not_finished(tmp_path):
     personas = read_personas(given, tmp_path, "personas")
     cards = editables(personas, given, tmp_path, None)
     jobs = [SimpleNamespace(persona=each, told=each, card=cards[each.id]) for each in personas]
-    edits = {
-        id_: edit_of(card, [Change("persona", "", MORE)], UNREAD) for id_, card in cards.items()
-    }
+    hums = [Change("persona", "", "Hums.")]
+    edits = {id_: edit_of(card, hums, UNREAD) for id_, card in cards.items()}
     nun, cook = (Fix(each.id, True, [], [], [], []) for each in personas)
     stopped = replace(cook, proven=False, problems=["The budget is reached."])
     assert [each.file for each in write_proven(tmp_path, jobs, edits, [nun, stopped])] == [None] * 2
     written, _ = write_proven(tmp_path, jobs, edits, [nun, cook])
-    assert written.file.read_text().count(MORE) == 2
+    assert written.file.read_text().count("Hums.") == 2
 
 
 def test_a_card_that_cannot_be_written_back_is_refused(tmp_path):
