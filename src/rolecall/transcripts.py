@@ -1,13 +1,16 @@
 """One item, with every model's replies to it and every judge's verdict on them."""
 
 from dataclasses import dataclass, field
+from itertools import zip_longest
+from typing import Any
 
 from duckdb import DuckDBPyConnection
 
 from rolecall.errors import InputError
+from rolecall.spec.conversations import calls_from_json
 from rolecall.store.catalog import choose_run
 from rolecall.store.paths import Store
-from rolecall.tables.plays import play_rows
+from rolecall.tables.queries import queries_in
 from rolecall.tables.reading import Rows, reading, rows_of
 
 MOST_NAMED = 8
@@ -44,8 +47,8 @@ def transcript(store: Store, run: str | None, item: str | None, model: str | Non
         if model is not None and model not in models:
             raise InputError(f'--model: this run has no "{model}". It has: {", ".join(models)}.')
         is_item = rows_of(connection, "select 1 from items where item_id = ? limit 1", item)
-        if item and not is_item and (played := play_rows(connection, item, model)):
-            return Transcript(**played)
+        if item and not is_item and (played := _played(connection, item, model)):
+            return played
         key = _find(connection, item, model)
         of_item = "suite = $1 and item_id = $2"
         of_model = f"{of_item} and model = coalesce($3, model) order by model, round"
@@ -88,3 +91,39 @@ def _find(connection: DuckDBPyConnection, item: str | None, model: str | None) -
         )
     named = "\n".join(f"  {suite}:{item_id}" for suite, item_id in found[:MOST_NAMED])
     raise InputError(f'{len(found)} items have "{item}" in their id. Name one, such as:\n{named}')
+
+
+def _played(db: DuckDBPyConnection, id_: str, model: str | None) -> Transcript | None:
+    """A hunted conversation, or a play of a kept case. `id_` is a play's or a case's whole id."""
+    query = f"""
+        select plays.*, persona from ({queries_in("show")["plays"]}) as plays
+        join personas using (suite, persona_id)
+        where id = $1 and model = coalesce($2, model) order by suite, model
+    """
+    if not (plays := rows_of(db, query, id_, model)):
+        return None
+    item = {"suite": plays[0]["suite"], "item_id": id_, "persona": plays[0]["persona"], "round": 1}
+    item |= {"task": "kept case" if plays[0]["play"] else "hunt", "scene": None, "reference": None}
+    whole = Transcript([item], [], [])
+    for play in plays:
+        _add_play(whole, play)
+    return whole
+
+
+def _add_play(whole: Transcript, play: dict[str, Any]) -> None:
+    whose = {"model": play["model"]}
+    # Nothing was sent after a message that got no reply.
+    asked = play["messages"][: len(play["replies"]) + 1]
+    said = zip_longest(asked, play["replies"], play["calls"] or ())
+    for number, (question, text, calls) in enumerate(said, 1):
+        place = whose | {"round": number}
+        response = dict.fromkeys(["score", "raw", "logged", "cut_off", "detail"]) | {"status": "ok"}
+        if text is None:
+            response |= {"status": play["status"], "detail": play["detail"]}
+        whole.responses.append(place | response | {"question": question, "text": text})
+        whole.tool_calls.extend(
+            place | {"name": each.name, "arguments": each.arguments, "result": each.result}
+            for each in calls_from_json(calls)
+        )
+    found = {"source": "the case's test" if play["play"] else "the hunt", "omission": False}
+    whole.lapses.extend(whose | found | each for each in play["breaks"])
