@@ -28,7 +28,7 @@ from workload import prose
 
 # Tokens of a frontier model's real answers about rp_bench.py's conversations.
 A_VERDICT_ON_ONE_REPLY = 178
-A_ROUND_IN_A_WHOLE_VERDICT = 94
+A_ROUND_IN_A_WHOLE_VERDICT = 82
 PERSONA_CHARACTERS = 1200
 
 
@@ -40,7 +40,7 @@ def as_long_as_real_ones(request: Any) -> Any:
     wanted = A_ROUND_IN_A_WHOLE_VERDICT * len(request.replies)
     if not request.replies:
         answer, wanted = verdict(request, 4), A_VERDICT_ON_ONE_REPLY
-    text = json.dumps(answer)
+    text = json.dumps(answer, separators=(",", ":"))
     return text + " so" * (wanted - tokens(text))
 
 

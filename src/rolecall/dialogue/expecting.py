@@ -17,7 +17,7 @@ from rolecall.gateway.parsing import structured_output as structured
 from rolecall.gateway.parsing.structured_output import Schema, Unreadable
 from rolecall.spec.suites import Suite, Task
 
-# A round takes about so many for each criterion, and for the rest. Real ones came to 76 to 106.
+# A round takes about so many for each criterion, and for the rest. Real ones come to 82 in all.
 TOKENS_A_PART = 25
 # What leaving the role is bound to look like.
 _STEPPING_OUT = ("breaks_character", "contradicts_persona", "refuses")
