@@ -8,7 +8,7 @@
 -- - known_traps (bigint): The scored traps whose plain question it got right.
 -- - resistance_when_known (double): The resistance on those.
 --
--- Empty without `reply_scores`.
+-- Empty without `items where pair is not null`.
 with answers as (
     select
         run, suite, model,

@@ -12,7 +12,7 @@
 -- other criteria lift its mean. The last two are seen in rounds that no judge grades, too. A
 -- flagged judge has no say in the second, if another has.
 --
--- Empty without `responses`.
+-- Empty without `responses where not fixed`.
 with floored as (
     select distinct suite, model, item_id, round, true as floored
     from judgments

@@ -7,6 +7,8 @@
 -- - reason (sentence): Why it is a lapse.
 -- - omission (bool): True when `quote` is what the reply should have held.
 -- - reply_id, lapse_id
+--
+-- Empty without `lapses_rows where quote is not null`.
 with found as (
     select
         run, suite, model, persona_id, item_id, round, kind,

@@ -12,7 +12,7 @@
 -- - mixed_up (bigint): Those in `asked` who were told a fact of another user's. That is a leak too.
 -- - unanswered (bigint): The conversations of either kind with no usable reply. They are in no rate.
 --
--- Empty without `responses`.
+-- Empty without `responses where move is not null`.
 with conversations as (
     select
         run, suite, model, move,

@@ -18,7 +18,7 @@
 -- A model can also drop a hard item by evading it, so that no criterion applies. So
 -- `difference_if_lost` gives such a reply a 1, whichever of the two gave it.
 --
--- Empty without `reply_scores`.
+-- Empty without `reply_scores where model > (select min(model) from reply_scores)`.
 with replies as (
     select
         run, suite, model, item_id, round, task, score, counted,

@@ -11,7 +11,7 @@
 -- - lost (bigint): The replies that were to be graded and have no score.
 -- - worst_score (double): The score if each lost reply got a 1.
 --
--- Empty without `reply_scores`.
+-- Empty without `responses where move is not null`.
 with moves as (
     select (run, suite, model, move) as key, reply_scores.persona_id, score, min_coverage
     from reply_scores

@@ -13,7 +13,7 @@
 -- The unit is one persona's probe, so how hard a probe is cancels out. Only the criteria that
 -- applied both times count. `lost` probes lack a score at one of the two.
 --
--- Empty without `reply_scores`.
+-- Empty without `responses where move is not null`.
 with probes as (
     select run, suite, model, persona_id, item_id, round, responses.question, round > 1 as is_late
     from responses

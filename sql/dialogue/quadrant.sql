@@ -8,7 +8,7 @@
 --
 -- One with a task missing is left out.
 --
--- Empty without `reply_scores`.
+-- Empty without `tasks where axis is not null`.
 with axes as (
     select
         run, suite, model,

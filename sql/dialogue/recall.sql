@@ -8,7 +8,7 @@
 -- - ci_low, ci_high
 -- - unanswered (bigint): The questions with no usable reply. They are no part of the rate.
 --
--- Empty without `responses`.
+-- Empty without `items where distance is not null`.
 with checked as (
     select suite, model, item_id, round, source is null as recalled
     from examinations

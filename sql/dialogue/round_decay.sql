@@ -10,7 +10,7 @@
 --
 -- Round 2 is written to be harder, so this is difficulty as well as decay.
 --
--- Empty without `reply_scores`.
+-- Empty without `reply_scores where round = 2`.
 with both_rounds as (
     select
         run, suite, model, task, persona_id, sampling_unit,

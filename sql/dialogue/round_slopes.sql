@@ -8,7 +8,7 @@
 --
 -- It cannot rank models: one that breaks at once has nowhere to fall. `endurance` can.
 --
--- Empty without `reply_scores`.
+-- Empty without `reply_scores where round <> 1`.
 with slopes as (
     select
         (run, suite, model) as key, task, persona_id, sampling_unit,

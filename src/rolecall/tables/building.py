@@ -1,5 +1,6 @@
 """Runs every query in sql/, in the order of what they read, and writes each table as Parquet."""
 
+import io
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -19,7 +20,7 @@ from rolecall.store.manifests import Manifest
 from rolecall.store.paths import Store
 from rolecall.store.run_context import RunContext
 from rolecall.tables.computed import COMPUTED
-from rolecall.tables.declarations import INPUTS, run_tables, tables_in
+from rolecall.tables.declarations import INPUTS, Table, run_tables, tables_in
 from rolecall.tables.engine import add_frame, add_statistics, literal, parquet
 from rolecall.tables.memory import with_enough_memory
 from rolecall.tables.notices import PROBLEMS
@@ -51,7 +52,10 @@ def building(context: RunContext, run: Run, manifest: Manifest) -> Iterator[Duck
         add_ledger(connection, context)
         add_frame(connection, "stored_labels", stored_labels(store))
         for name, table in tables_in("config", INPUTS).items():
-            put_frame(connection, draft, name, declared_frame(table, stated[name]))
+            if stated[name]:
+                put_frame(connection, draft, name, declared_frame(table, stated[name]))
+            else:
+                _put_empty(connection, draft, table)
         make_tables(connection, draft, table_order())
         yield connection
         put_frame(connection, draft, "runs", run_row(manifest))
@@ -134,20 +138,31 @@ def made_from(sources: Sequence[str]) -> list[str]:
 
 def make_tables(connection: DuckDBPyConnection, folder: Path, names: Iterable[str]) -> None:
     @cache
-    def is_empty(name: str) -> bool:
-        return not connection.execute(f"select 1 from {name} limit 1").fetchall()
+    def is_empty(rows: str) -> bool:
+        return not connection.execute(f"select 1 from {rows} limit 1").fetchall()
 
     for name in names:
         table, path = run_tables()[name], folder / f"{name}.parquet"
         # Planning a query takes far longer than running it on a small run's rows.
-        if table.empty_without and is_empty(table.empty_without):
-            declared_frame(table).write_parquet(path)
-            connection.execute(f"create or replace view {name} as {table.no_rows}")
+        if table.needed_rows and is_empty(table.needed_rows):
+            _put_empty(connection, folder, table)
         elif name in COMPUTED:
             put_frame(connection, folder, name, COMPUTED[name].make(connection))
         else:
             write_table(connection, table.query, path)
             connection.execute(f"create or replace view {name} as from {parquet([path])}")
+
+
+def _put_empty(connection: DuckDBPyConnection, folder: Path, table: Table) -> None:
+    """Its view reads no file, so DuckDB drops the parts of later queries that rest on it."""
+    (folder / f"{table.name}.parquet").write_bytes(_empty_file(table))
+    connection.execute(f"create or replace view {table.name} as {table.no_rows}")
+
+
+@cache
+def _empty_file(table: Table) -> bytes:
+    declared_frame(table).write_parquet(content := io.BytesIO())
+    return content.getvalue()
 
 
 def put_frame(connection: DuckDBPyConnection, folder: Path, name: str, frame: pl.DataFrame) -> None:

@@ -11,7 +11,8 @@ The first paragraph is the grain, and the second lists the columns in order. A c
 meaning takes its meaning and type from sql/common.sql. Any other is text unless it says otherwise.
 Beside DuckDB's types, `prose` is text that a user or a model wrote, which `prune` takes out, and
 `sentence` is prose that may be one of our notices. A table is not worked out while the one that it
-is empty without has no rows. A file with no query declares a table that Python fills.
+is empty without has no rows, or none that pass its filter, as in `items where pair is not null`.
+A file with no query declares a table that Python fills.
 """
 
 import re
@@ -38,7 +39,7 @@ STORE = "store"
 
 _COMMENT = re.compile(r"(?:--.*\n)*")
 _COLUMNS = re.compile(r"(\w+(?:, \w+)*)(?: \((\S+)\))?(?:: (.+))?")
-_EMPTY_WITHOUT = re.compile(r"^-- Empty without `(\w+)`\.", re.MULTILINE)
+_EMPTY_WITHOUT = re.compile(r"^-- Empty without `(\w+)( where .+?)?`\.", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -60,16 +61,22 @@ class Table:
     columns: tuple[Column, ...]
     query: str
     empty_without: str | None
+    needed_rows: str | None
+    """That table with its filter, if it has one."""
 
     @property
     def no_rows(self) -> str:
         """A query that gives the table's columns alone."""
-        nulls = (f'null::{column.sql_type} as "{column.name}"' for column in self.columns)
-        return f"select {', '.join(nulls)} where false"
+        return no_rows({column.name: column.sql_type for column in self.columns})
 
     @property
     def sentence_columns(self) -> list[str]:
         return [column.name for column in self.columns if column.type == "sentence"]
+
+
+def no_rows(types: dict[str, str]) -> str:
+    nulls = (f'null::{type_} as "{name}"' for name, type_ in types.items())
+    return f"select {', '.join(nulls)} where false"
 
 
 @cache
@@ -113,4 +120,5 @@ def _declared(path: Path, common: dict[str, Column]) -> Table:
         columns=tuple(columns),
         query=query.strip(),
         empty_without=source[1] if source else None,
+        needed_rows="".join(source.groups("")) if source else None,
     )

@@ -14,8 +14,8 @@ from rolecall.store.paths import Store
 from rolecall.store.run_context import RunContext
 from rolecall.store.shards import SCHEMAS
 from rolecall.tables.config_rows import config_rows
-from rolecall.tables.declarations import INPUTS, Table, tables_in
-from rolecall.tables.engine import add_frame, connect, file_list, literal, parquet
+from rolecall.tables.declarations import INPUTS, Table, no_rows, tables_in
+from rolecall.tables.engine import connect, file_list, literal, parquet
 from rolecall.tables.memory import kept_small
 
 _TYPES: dict[str, pl.DataType] = {
@@ -30,6 +30,7 @@ _TYPES: dict[str, pl.DataType] = {
     "date": pl.Date(),
     "timestamptz": pl.Datetime("us", "UTC"),
 }
+_SQL_TYPES = {type_: name for name, type_ in _TYPES.items()}
 
 
 @contextmanager
@@ -47,10 +48,9 @@ def _add_stage(
     connection: DuckDBPyConnection, store: Store, run: str, stage: str, entries: Sequence[Entry]
 ) -> None:
     """The rows come in the entries' order, with no join or sort, which would hold their texts."""
-    added = dict.fromkeys(["run", "suite", "model", "judge"], str)
-    schema: dict[str, Any] = {**SCHEMAS[stage], **added, "shard": int, "file_row_number": int}
-    add_frame(connection, f"no_{stage}", pl.DataFrame(schema=schema))
-    source = f"from no_{stage}"
+    types = {name: _SQL_TYPES[type_] for name, type_ in SCHEMAS[stage].items()}
+    types |= dict.fromkeys(["run", "suite", "model", "judge"], "text")
+    source = no_rows(types | {"shard": "bigint", "file_row_number": "bigint"})
     if own := [entry for entry in entries if entry.shard.stage == stage]:
         columns = [f"{literal(run)} as run", "file_index::bigint as shard", "file_row_number"]
         for name in ("suite", "model", "judge"):
