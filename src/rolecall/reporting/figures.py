@@ -1,5 +1,6 @@
 """The rows that results are arranged from: a run's tables, and the queries in sql/report/."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -21,11 +22,18 @@ _MESSAGES = ("example", "examples", "detail")
 class Figures:
     """`figures("leaderboard", suite="personagym")` gives those rows, reading each table once.
 
-    With `privacy`, they are fit for a page that may be passed on.
+    With `privacy`, they are fit for a page that may be passed on. `open_for` opens the tables of a
+    query, on a connection that does not have them all.
     """
 
-    def __init__(self, connection: DuckDBPyConnection, privacy: Privacy | None = None) -> None:
+    def __init__(
+        self,
+        connection: DuckDBPyConnection,
+        privacy: Privacy | None = None,
+        open_for: Callable[[str], None] = lambda query: None,
+    ) -> None:
         self.connection = connection
+        self._open_for = open_for
         self._privacy = privacy
         self._read: dict[str, Rows] = {}
 
@@ -39,6 +47,7 @@ class Figures:
         return next(iter(self(table, **wanted)), None)
 
     def fetch(self, query: str, **parameters: Any) -> Rows:
+        self._open_for(query)
         read = partial(rows_of, self.connection, query, **parameters)
         rows = with_enough_memory(self.connection, read)
         for column in rows[0] if rows else ():

@@ -25,6 +25,45 @@ Rows = list[dict[str, Any]]
 RUN_AGAIN = "Run its config and snapshot again, which pays for nothing that is stored."
 
 
+class Views:
+    """A connection to the tables of `runs`. Each takes time to open, so each is asked for."""
+
+    def __init__(
+        self, store: Store, runs: Sequence[str], all_runs: Sequence[str], db: DuckDBPyConnection
+    ) -> None:
+        self.connection = db
+        self.lost = {path.stem: path for path in lost_files(store, runs)}
+        self.files: list[Path] = []
+        self._store, self._runs, self._all_runs = store, runs, all_runs
+        self._added: set[str] = set()
+
+    def add_for(self, query: str) -> None:
+        self.add(_named_in(query) | {"notices"})
+
+    def add(self, names: set[str]) -> None:
+        store, runs, spanning = self._store, self._runs, tables_in(STORE)
+        if not (wanted := names - self._added):
+            return
+        own = sorted(wanted - spanning.keys() - self.lost.keys())
+        self.files += [path for name in own for path in table_files(store, runs, name)]
+        try:
+            add_views(self.connection, store, runs, own)
+            for name in wanted & spanning.keys():
+                query = spanning[name].query
+                spanned = self._all_runs or _whole_runs(store, query, runs)
+                _add_spanning(self.connection, store, spanned, query)
+                self.connection.execute(f"create view {name} as\n{query}")
+        except duckdb.Error as error:
+            place = first_damaged(self.files) or f"A table in {store.root}"
+            cause = str(error).splitlines()[0]
+            raise InputError(f"{place} cannot be read ({cause}). {RUN_AGAIN}") from None
+        self._added |= wanted
+
+
+def _named_in(query: str) -> set[str]:
+    return set(re.findall(r"\w+", query.lower())) & published_tables().keys()
+
+
 @contextmanager
 def reading(
     store: Store, runs: Sequence[str], only_for: str = "", all_runs: Sequence[str] = ()
@@ -33,35 +72,31 @@ def reading(
 
     `all_runs` narrows what the tables that span the store are made from.
     """
-    every, spanning = published_tables().keys(), tables_in(STORE)
-    named = set(re.findall(r"\w+", only_for.lower())) & every
     lists_tables = re.search(r"show|information_schema|duckdb_|sqlite_|pg_", only_for.lower())
-    wanted = named | {"notices"} if named and not lists_tables else set(every)
-    lost = {path.stem: path for path in lost_files(store, runs)}
-    own = sorted(wanted - spanning.keys() - lost.keys())
-    files = [path for name in own for path in table_files(store, runs, name)]
+    with viewing(store, runs, all_runs) as views:
+        if _named_in(only_for) and not lists_tables:
+            views.add_for(only_for)
+        else:
+            views.add(set(published_tables()))
+        yield views.connection
+
+
+@contextmanager
+def viewing(store: Store, runs: Sequence[str], all_runs: Sequence[str] = ()) -> Iterator[Views]:
+    """No table is open yet. One that is lost or damaged becomes an error of ours."""
     with connect() as connection:
+        views = Views(store, runs, all_runs, connection)
         try:
-            add_views(connection, store, runs, own)
-            for name in wanted & spanning.keys():
-                query = spanning[name].query
-                _add_spanning(connection, store, all_runs or _whole_runs(store, query, runs), query)
-                connection.execute(f"create view {name} as\n{query}")
-        except duckdb.Error as error:
-            place = first_damaged(files) or f"A table in {store.root}"
-            cause = str(error).splitlines()[0]
-            raise InputError(f"{place} cannot be read ({cause}). {RUN_AGAIN}") from None
-        try:
-            yield connection
+            yield views
         except duckdb.CatalogException as error:
-            if path := lost.get(_missing_table(error).lower()):
+            if path := views.lost.get(_missing_table(error).lower()):
                 raise InputError(f"{path} is gone. {RUN_AGAIN}") from None
             raise
         except (duckdb.BinderException, duckdb.ParserException, duckdb.OutOfMemoryException):
             raise
         except duckdb.Error:
             # Damage inside a file shows only when its rows are read.
-            if path := first_damaged(files):
+            if path := first_damaged(views.files):
                 raise InputError(f"{path} is damaged. {RUN_AGAIN}") from None
             raise
 

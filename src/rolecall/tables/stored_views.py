@@ -27,7 +27,8 @@ def list_tables(store: Store, run: str) -> None:
 
 def lost_files(store: Store, runs: Iterable[str]) -> list[Path]:
     """Taken for an empty table, a lost one would say that nothing was found."""
-    paths = (store.tables(run) / f"{name}.parquet" for run in runs for name in _written(store, run))
+    folders = {store.tables(run): _written(store, run) for run in runs}
+    paths = (folder / f"{name}.parquet" for folder, names in folders.items() for name in names)
     return [path for path in paths if not path.exists()]
 
 

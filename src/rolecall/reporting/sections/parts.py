@@ -13,7 +13,7 @@ from rolecall.reporting.figures import Figures, Row
 from rolecall.reporting.wording import Scale, percent, title
 from rolecall.store.manifests import Manifest
 from rolecall.store.paths import Store
-from rolecall.tables.reading import Rows, reading
+from rolecall.tables.reading import Rows, viewing
 
 Blocks = Iterator[Block]
 MODEL = Notice("parts.model")
@@ -161,8 +161,9 @@ class Suite:
 @contextmanager
 def opened(store: Store, run: str, store_words: Sequence[str] = ()) -> Iterator[Results]:
     """For the run's owner, from whom nothing is kept."""
-    with reading(store, [run]) as connection:
-        yield Results(Figures(connection), Manifest.load(store, run), store_words)
+    with viewing(store, [run]) as views:
+        figures = Figures(views.connection, open_for=views.add_for)
+        yield Results(figures, Manifest.load(store, run), store_words)
 
 
 def small_print(*parts: str | None) -> Paragraph:
