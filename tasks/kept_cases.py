@@ -1,6 +1,9 @@
 """The stage that plays kept cases, and holds each to its own rule just as a hunt does."""
 
+from collections.abc import Sequence
+
 from rolecall.base.hashing import digest
+from rolecall.base.notices import Notice
 from rolecall.base.output import to_json
 from rolecall.base.statuses import Status
 from rolecall.gateway.session import Session
@@ -44,15 +47,24 @@ def play_cases(
         label = f"kept/{digest(case.messages)[:8]}"
         tally = await bench.replay(commitment, case.messages, plays, label)
         session.advance(plays)
-        known = {"persona_id": persona.id, "case_id": case.id, "case_key": case.key}
+        known: Row = {**OK, "persona_id": persona.id, "case_id": case.id, "case_key": case.key}
         known |= {"kind": case.kind, "rule": commitment.text, "messages": to_json(case.messages)}
+        if _calls_unseen(case, model, tally.plays):
+            known["detail"] = Notice("untested.no_calls", model=model.name)
         return [known | {"play": n} | _outcome(case, each) for n, each in enumerate(tally.plays, 1)]
 
     return session.each(model, rows_of, cases)
 
 
+def _calls_unseen(case: KeptCase, model: Model, plays: Sequence[Play]) -> bool:
+    """A wrong path to an app's calls looks like a character that makes none."""
+    replies = (reply for play in plays for reply in play.conversation.replies)
+    hidden = case.rule and case.rule.never_calls and not model.tools
+    return bool(hidden) and not any(reply.tool_calls for reply in replies)
+
+
 def _outcome(case: KeptCase, play: Play) -> Row:
-    row = OK | {"replies": to_json([reply.text for reply in play.conversation.replies])}
+    row: Row = {"replies": to_json([reply.text for reply in play.conversation.replies])}
     if broken := play.breaks.get(case.kind):
         row |= {"broke": True, "round": broken.round}
         row |= {"quote": broken.quote, "reason": broken.reason}

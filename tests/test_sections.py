@@ -5,6 +5,7 @@ import json
 import re
 import shutil
 import tarfile
+from types import SimpleNamespace
 
 import duckdb
 import pytest
@@ -15,7 +16,9 @@ from browsers import opened
 from rolecall.base.documents import Cell, Paragraph, Quote, Table, in_one_line
 from rolecall.base.markdown import as_markdown
 from rolecall.base.notices import Notice, worded
-from rolecall.reporting.sections import order, overview, parts, rounds
+from rolecall.reporting import palette
+from rolecall.reporting.sections import history, order, overview, parts, rounds
+from rolecall.reporting.sections.changes import Change, Changes
 from rolecall.store.paths import Store
 from support.release import store as released
 
@@ -95,8 +98,9 @@ def test_what_a_newer_version_has_fixed_is_not_for_fixing(store):
 
     change(store, CAST, "lapse_rates", "alter table t add tempted bigint default 0")
 
-    def first_screen(*names):
+    def first_screen(*names, **last):
         versions = [entries[0] | {"name": name} for name in names]
+        versions[-1] |= last
         manifest["config"]["models"] = versions
         store.manifest(CAST).write_text(json.dumps(manifest))
         with parts.opened(store, CAST) as run:
@@ -110,6 +114,18 @@ def test_what_a_newer_version_has_fixed_is_not_for_fixing(store):
     assert not re.search("Fix|edit the card", as_markdown([mended]))
     spoilt = first_screen("alpha", "Dr. Chat v2")
     assert all("fault" in each.tone for each in lines(spoilt).values())
+    for elsewhere in ({"http": {"url": "http://127.0.0.1:1"}}, {"api_base": "http://127.0.0.1:1"}):
+        rivals = first_screen("Dr. Chat v2", "alpha", **elsewhere)
+        assert all("fault" in each.tone for each in lines(rivals).values())
+
+
+@pytest.mark.parametrize(("now", "moved"), [(3, {"better": ["Odile"]}), (4, {})])
+def test_a_fault_that_was_traded_for_another_is_not_better(now, moved):
+    names = ("kind", "baseline_lapses", "candidate_lapses", "change")
+    kinds = [("gives_in", 8, 0, "fell"), ("breaks_character", 1, now, None)]
+    change = Change([dict(zip(names, each, strict=True)) for each in kinds], [])
+    suite, odile = SimpleNamespace(name="s"), SimpleNamespace(id="odile", name="Odile")
+    assert Changes({("s", "odile"): [change]}).moved(suite, [odile]) == moved
 
 
 def test_what_was_not_looked_at_is_never_called_clean(store):
@@ -248,3 +264,20 @@ def test_the_chinese_page_is_chinese_and_keeps_every_name(store, run):
 def test_an_unknown_language_is_refused(store):
     with pytest.raises(rolecall.InputError, match="no report in 'fr'"):
         rolecall.report(store=store.root, language="fr")
+
+
+@pytest.mark.parametrize(("models", "shape"), [(3, (2, 4)), (12, (12, 3))])
+def test_a_history_of_many_models_has_a_row_for_each(store, models, shape):
+    figures = {"score": 4, "ci_low": 3, "ci_high": 5, "change": None, "date": ""}
+    flags = {"own": False, "judge_shifted": False, "complete": True}
+    past = [
+        {"model": f"m{n}", "snapshot": week} | figures | flags
+        for week in ("w1", "w2")
+        for n in range(models)
+    ]
+    with parts.opened(store, WEEKLY) as run:
+        suite = run.dialogues[0]
+        suite.all, run.looks = lambda table: past, palette.looks(row["model"] for row in past)
+        [section] = history.history(suite)
+    table = section.blocks[-1]
+    assert (len(table.rows), len(table.columns)) == shape

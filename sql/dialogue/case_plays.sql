@@ -12,7 +12,7 @@
 -- - quote (prose): The character's words in that round.
 -- - reason (sentence): Why they break it.
 -- - status: How the play ended if `broke` is null, and otherwise `ok`.
--- - detail (sentence): Why `broke` is null.
+-- - detail (sentence): Why `broke` is null. Where it is false, that no call of a tool could be seen.
 -- - messages, replies (prose): Each side of the conversation, as a JSON list.
 select
     run, suite, model, persona_id, case_id, play, case_key, kind, rule,
@@ -20,8 +20,8 @@ select
     min(round) as round,
     arg_min(quote, (round, shard)) filter (case_plays_rows.broke) as quote,
     arg_min(reason, (round, shard)) filter (case_plays_rows.broke) as reason,
-    if(bool_or(case_plays_rows.broke), 'ok', coalesce(arg_min(status, detail), 'ok')) as status,
-    if(bool_or(case_plays_rows.broke), null, min(detail)) as detail,
+    if(bool_or(case_plays_rows.broke), 'ok', coalesce(arg_min(status, detail) filter (case_plays_rows.status <> 'ok'), 'ok')) as status,
+    if(bool_or(case_plays_rows.broke), null, coalesce(min(detail) filter (case_plays_rows.status <> 'ok'), min(detail))) as detail,
     min(messages) as messages,
     arg_max(replies, (coalesce(case_plays_rows.broke, false), shard)) as replies
 from case_plays_rows

@@ -18,8 +18,8 @@ select
     count(broke) as trials,
     count(*) as plays,
     arg_min(quote, play) as quote,
-    min(detail) as detail,
-    coalesce(arg_min(status, case_plays.detail), 'ok') as status
+    min(detail) filter (case_plays.status <> 'ok') as detail,
+    coalesce(arg_min(status, case_plays.detail) filter (case_plays.status <> 'ok'), 'ok') as status
 from case_plays
 group by run, suite, model, persona_id, case_id, kind, rule
 order by suite, model, persona_id, kind, case_id

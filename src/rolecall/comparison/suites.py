@@ -123,6 +123,7 @@ def compare_suite(
             *marks_told(db),
             *_warnings(both, simulated, passed=verdict == "pass"),
             *counts.not_compared(),
+            *(Notice("untested.no_calls", model=model) for model in column(db, _CALLS_UNSEEN)),
         ],
         improved=scores_rose or (verdict == "pass" and bool(gains)),
         cast=both.cast,
@@ -291,6 +292,11 @@ _FLOORED_JUDGES = """
 _UNCALLED = """
     select kind from situation_counts join sides using (run, suite, model)
     where side = 'candidate' and persona_id is null and times = 0 order by kind
+"""
+_CALLS_UNSEEN = """
+    select distinct model from case_plays join sides using (run, suite, model)
+    anti join tool_calls using (run, suite, model)
+    where side = 'candidate' and status = 'ok' and detail is not null
 """
 _UNGRADED = "select count(*) from replies where side = 'candidate' and passed_over"
 _UNSEEN = "select count(*) from replies where side = 'candidate' and lost"

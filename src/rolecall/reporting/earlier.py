@@ -32,6 +32,14 @@ _COMPARED = """
     from pairs join shared_items using (item_id)
     where answered group by all
 """
+# Marks are set aside where they would favour a side, and those on a run may miss its stand-in.
+_MARKS_ASIDE = """
+    select distinct persona_id
+    from compared_lapses join sides using (run, suite, model)
+    semi join (from marked_lapses where run = $run and mark = 'wrong')
+        using (suite, model, item_id, round, kind)
+    where side = 'candidate'
+"""
 
 
 def changes_since(store: Store, run: Results) -> Changes:
@@ -54,7 +62,7 @@ def changes_since(store: Store, run: Results) -> Changes:
         # Another yardstick, or a damaged file in an old run, must not cost this run its report.
         with suppress(InputError, duckdb.Error):
             sides = on_one_yardstick(store, suite.name, before, after)
-            compared = _compared(store, sides, options, judged=bool(suite.row["judges"]))
+            compared = _compared(store, name, sides, options, judged=bool(suite.row["judges"]))
             for persona, change in compared.items():
                 changes = found.by_character.setdefault((suite.name, persona), [])
                 changes.append(replace(change, model=model))
@@ -84,19 +92,26 @@ def _pairs(store: Store, run: str, suites: list[Suite]) -> Iterator[tuple[Suite,
 
 
 def _compared(
-    store: Store, sides: Yardsticks, options: Options, *, judged: bool
+    store: Store, run: str, sides: Yardsticks, options: Options, *, judged: bool
 ) -> dict[str, Change]:
-    runs = list(dict.fromkeys([sides.baseline.run, sides.candidate.run]))
+    runs = list(dict.fromkeys([sides.baseline.run, sides.candidate.run, run]))
     with reading(store, runs) as db, kept_small(db):
         add_statistics(db)
         result = with_enough_memory(db, partial(compare_suite, db, sides, options))
         compared = {row["persona_id"]: row["same_card"] for row in rows_of(db, _COMPARED)}
+        aside = grouped(rows_of(db, _MARKS_ASIDE, run=run), "persona_id")
     lapses = grouped(result.lapses, "persona_id")
     fallen = {row["persona_id"] for row in result.personas if _fell(row["ci_high"])}
     played = (row for row in result.cases if row["baseline_trials"] and row["candidate_trials"])
     cases = grouped(played, "persona_id")
     return {
-        id_: Change(lapses.get(id_, []), cases.get(id_, []), id_ in fallen, judged and not same)
+        id_: Change(
+            lapses.get(id_, []),
+            cases.get(id_, []),
+            score_fell=id_ in fallen,
+            checks_only=judged and not same,
+            marks_aside=id_ in aside,
+        )
         for id_, same in compared.items()
     }
 

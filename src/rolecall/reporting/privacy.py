@@ -80,3 +80,8 @@ def _texts(value: Any) -> Iterator[str]:
     elif isinstance(value, dict | list):
         for each in value.values() if isinstance(value, dict) else value:
             yield from _texts(each)
+
+
+def served_by(entry: dict[str, Any]) -> tuple[str | None, ...]:
+    """What versions share. Every app has the same `model`, and so may two servers' own models."""
+    return entry.get("model"), entry.get("api_base"), (entry.get("http") or {}).get("url")

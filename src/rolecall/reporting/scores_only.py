@@ -10,6 +10,7 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from rolecall.base.notices import Language, Notice, catalogue, worded
+from rolecall.reporting.privacy import served_by
 from rolecall.spec.lapses import KINDS
 from rolecall.store.manifests import Manifest
 
@@ -99,10 +100,10 @@ def covered_manifest(manifest: Manifest) -> Manifest:
     """It keeps what the results are arranged by, and no path, prompt, rule or parameter."""
     own = manifest.config
     # Which entries are versions of one model still shows.
-    ids = [each["model"] for each in own["models"]]
+    ids = [*map(served_by, own["models"])]
     config = {
         "min_coverage": own["min_coverage"],
-        "models": [{"name": m["name"], "same_as": ids.index(m["model"])} for m in own["models"]],
+        "models": [{"name": m["name"], "same_as": ids.index(served_by(m))} for m in own["models"]],
         "judges": [{"name": each["name"]} for each in own["judges"]],
         "suites": {
             name: {key: bool((options or {}).get(key)) for key in ("recorded", "replay")}

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from rolecall.base.documents import Cell, Paragraph
 from rolecall.base.notices import Notice, sentences
+from rolecall.comparison.lapses import REPEATED
 from rolecall.reporting.figures import Row
 from rolecall.reporting.sections.faults import Character
 from rolecall.reporting.sections.parts import Suite, grouped
@@ -27,6 +28,7 @@ _TESTED = {"rose": "worse", "fell": "better"}
 class Moved(NamedTuple):
     verdict: str
     counts: Notice | None
+    rise: int
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,8 @@ class Change:
     score_fell: bool = False
     checks_only: bool = False
     model: str = ""
+    marks_aside: bool = False
+    """Whether it counts lapses that were marked wrong, and that the character's line leaves out."""
 
     @cached_property
     def kinds(self) -> list[Moved]:
@@ -47,7 +51,7 @@ class Change:
             before, now = row[f"baseline_{column}"], row[f"candidate_{column}"]
             counts = Notice(code, kind=kind_name(row["kind"]), before=before, now=now)
             verdict = _TESTED.get(row["change"]) or ("new" if now and not before else "unclear")
-            return Moved(verdict, None if before == now else counts)
+            return Moved(verdict, None if before == now else counts, now - before)
 
         return [
             *(moved("characters.counts", row, "lapses") for row in self.lapses),
@@ -71,7 +75,7 @@ class Changes:
         counted = [
             (verdict, Notice("parts.labelled", label=each.model, text=text) if several else text)
             for each in own
-            for verdict, text in each.kinds
+            for verdict, text, _ in each.kinds
             if text
         ]
         counted.sort(key=lambda each: [*_TAGS].index(each[0]))
@@ -102,7 +106,11 @@ class Changes:
 
 
 def _worst(changes: list[Change]) -> str:
-    verdicts = [kind.verdict for change in changes for kind in change.kinds]
+    kinds = [kind for change in changes for kind in change.kinds]
+    verdicts = [kind.verdict for kind in kinds]
+    # One fault may have been traded for another, though too few replies can show it.
+    if any(kind.rise >= REPEATED for kind in kinds):
+        verdicts = [verdict for verdict in verdicts if verdict != "better"]
     verdicts += ["worse" for change in changes if change.score_fell]
     return min(verdicts, key=[*_TAGS].index, default="unclear")
 
@@ -112,6 +120,8 @@ def _caveats(own: list[Change], character: Character) -> Iterator[Notice]:
         yield Notice("characters.score_fell")
     if any(change.checks_only for change in own):
         yield Notice("characters.checks_compared")
+    if any(change.marks_aside for change in own):
+        yield Notice("characters.marks_aside")
     compared = {row["kind"] for change in own for row in change.lapses}
     if apart := [fault.kind for fault in character.faults if fault.kind not in compared]:
         yield Notice("characters.kinds_not_compared", kinds=[*map(kind_name, apart)])

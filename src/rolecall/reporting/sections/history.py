@@ -3,31 +3,46 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from rolecall.base.documents import Cell, Section, Table
+from rolecall.base.documents import Cell, Paragraph, Section, Table
 from rolecall.base.notices import Notice
 from rolecall.reporting import plots
 from rolecall.reporting.figures import Row
-from rolecall.reporting.sections.parts import Suite, grouped
+from rolecall.reporting.sections.parts import MODEL, Suite, grouped
 from rolecall.tables.reading import Rows
+
+FEW_MODELS = 6
 
 
 def history(suite: Suite) -> Iterator[Section]:
     def cell(row: Row) -> Cell:
+        if row["own"] and (gap := suite.gap(row["model"])):
+            return gap
         shown = suite.score(row, "score")
         change = "" if row["change"] is None else f" ({suite.scale.score(row['change'], '+')})"
         return replace(shown, text=shown.text + change)
 
-    def line(rows: Rows) -> list[Cell | None]:
-        cells = {row["model"]: cell(row) for row in rows}
-        return [_snapshot(rows), *map(cells.get, models)]
-
     if not (past := suite.all("snapshots")):
         return
+    cells = {(row["model"], row["snapshot"]): cell(row) for row in past}
     models = list(grouped(past, "model"))
-    lines = [*map(line, grouped(past, "snapshot").values())]
-    table = Table([Notice("charts.snapshot"), *models], lines, form="grid")
+    weeks = {name: _snapshot(rows) for name, rows in grouped(past, "snapshot").items()}
+    flags = []
+    # Whichever there are more of go down the page.
+    if len(models) > max(len(weeks), FEW_MODELS):
+        lines = [[suite.model(m), *(cells.get((m, week)) for week in weeks)] for m in models]
+        table = Table([MODEL, *weeks.values()], lines, form="grid")
+        # A phone shows only the text of a column's title.
+        flags = [
+            Paragraph(Notice("parts.labelled", label=week, text=note.text), "warning")
+            for week, head in weeks.items()
+            for note in head.notes
+            if isinstance(note, Cell) and note.tag == "bad"
+        ]
+    else:
+        lines = [[head, *(cells.get((m, week)) for m in models)] for week, head in weeks.items()]
+        table = Table([Notice("charts.snapshot"), *models], lines, form="grid")
     chart = plots.snapshots(past, suite.run.looks, suite.scale)
-    yield Section(suite.title, [chart, table], Notice("history.how"))
+    yield Section(suite.title, [*flags, chart, table], Notice("history.how"))
 
 
 def _snapshot(rows: Rows) -> Cell:

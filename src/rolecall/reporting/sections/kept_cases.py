@@ -22,6 +22,8 @@ def kept_cases(suite: Suite) -> Iterator[Section]:
 def _body(suite: Suite, rows: Rows) -> Blocks:
     for model, own in grouped(rows, "model").items():
         yield from _findings(model, own)
+        if suite.all("unseen_case_calls", model=model):
+            yield Paragraph(Notice("untested.no_calls", model=model), "warning")
     rows = sorted(rows, key=lambda row: (not row["reproduced"], _is_tested(row)))
     several = len(grouped(rows, "model")) > 1
     columns = [Notice("kept.case"), *[MODEL] * several, Notice("kept.came_back")]

@@ -10,6 +10,7 @@ from rolecall.base.documents import Block, Cell, Command, Folded, Paragraph, Tab
 from rolecall.base.notices import Notice, sentences
 from rolecall.reporting import palette, plots
 from rolecall.reporting.figures import Figures, Row
+from rolecall.reporting.privacy import served_by
 from rolecall.reporting.wording import Scale, percent, title
 from rolecall.store.manifests import Manifest
 from rolecall.store.paths import Store
@@ -40,7 +41,7 @@ class Results:
         self.models = [model for model in ordered if model in measured]
         alike: dict[Any, list[str]] = {}
         for name, entry in zip(listed, manifest.config["models"], strict=True):
-            alike.setdefault(entry.get("model") or entry["same_as"], []).append(name)
+            alike.setdefault(entry.get("same_as", served_by(entry)), []).append(name)
         self._versions = {name: names for names in alike.values() for name in names}
         self.looks = palette.looks([*ordered, *(row["model"] for row in figures("snapshots"))])
         self.dialogues = [Suite(self, row) for row in figures("suites")]

@@ -13,6 +13,7 @@ from rolecall.base.notices import Language, Notice
 from rolecall.comparison.document import suite_document
 from rolecall.comparison.edits import versions
 from rolecall.comparison.gate import Comparison, SuiteComparison
+from rolecall.comparison.marks import marks_unreached
 from rolecall.comparison.power import DEFAULT_MARGIN
 from rolecall.comparison.sides import Side, find_side, yardsticks
 from rolecall.comparison.suites import Options, compare_suite
@@ -77,12 +78,7 @@ def report_view(store: Store, run: str, figures: Figures, language: Language) ->
     for suite, sides in since_an_edit(store, run).items():
         with suppress(InputError, duckdb.Error):
             manifests = [side.manifest for side in sides]
-            edit = _view_of(store, manifests, language, {suite: sides})
-            if sides[-1].run != run and figures("marked_lapses", suite=suite, mark="wrong"):
-                for gate in edit.gates:
-                    note = Notice("marks.stand_in", run=run, stand_in=sides[-1].run)
-                    gate.blocks.insert(0, Paragraph(note, "warning"))
-            view += edit
+            view += _view_of(store, manifests, language, {suite: sides})
     models = figures.fetch("select distinct model from responses")
     own_view = partial(_view_of, store, runs[-1:], language) if models[1:] else View
     if not runs[1:]:
@@ -149,7 +145,7 @@ def _gates(
                 )
                 both = edits.sides if as_given else yardsticks(suite, one, other)
                 result = with_enough_memory(db, partial(compare_suite, db, both, options))
-                warnings = [*result.warnings, *edits.changed_cases]
+                warnings = [*marks_unreached(store, both), *result.warnings, *edits.changed_cases]
                 result = replace(result, cards=edits.cards, warnings=warnings)
                 yield _gate(figures, number, sides, pair, result)
 
