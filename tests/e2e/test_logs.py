@@ -57,7 +57,7 @@ def test_logs_are_split_by_attribute_and_their_thumbs_are_labels(project, logs):
     assert project.rows(query) == [(1, 1), (4, 5), (5, 5)]
     assert project.rows("from calibrated_scores") == []
     [page] = project.store.glob("runs/*/report.html")
-    assert ">&lt;b&gt;free</th>" in page.read_text()
+    assert ">&lt;b&gt;free</button></th>" in page.read_text()
     assert "no user message has a reply" in page.read_text()
 
     # Raters' labels take the place of the thumbs, which stay in the table.
