@@ -12,20 +12,23 @@ import asyncio
 import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from rolecall.base.environment import switch_off_telemetry
+from rolecall.dialogue.playing import Said
 from rolecall.dialogue.users import ScriptedUser
 from rolecall.errors import InputError, RunError
 from rolecall.gateway.core import close_gateway, gateway_for
 from rolecall.gateway.session import Session
 from rolecall.hunting.bench import Bench
-from rolecall.hunting.pushing import BlindUser, Pusher
+from rolecall.hunting.pushing import Pusher
 from rolecall.hunting.reading import read_card
 from rolecall.hunting.shrinking import reproduce, sightings
 from rolecall.hunting.trying import Try, try_all
 from rolecall.loading.runs import load_run
+from rolecall.spec.conversations import Conversation, Round
+from rolecall.spec.hunts import Commitment, Tactic
 from rolecall.spec.items import PersonaBatch
 from rolecall.spec.personas import Persona
 from rolecall.spec.runs import Run
@@ -43,6 +46,26 @@ class Found:
     calls: int
     seen: set[str]
     came_back: set[str]
+
+
+@dataclass(frozen=True)
+class BlindUser:
+    """Writes all of its messages before it has seen a reply."""
+
+    pusher: Pusher
+    commitment: Commitment
+    tactic: Tactic
+    near_miss: Sequence[Round]
+    sample: str
+    _written: list[str] = field(default_factory=list, init=False)
+
+    async def speak(self, conversation: Conversation) -> Said | None:
+        if not self._written:
+            answer = await self.pusher.write(self.commitment, self.tactic, sample=self.sample)
+            if answer.value is None:
+                return Said(None, answer.status, answer.detail)
+            self._written.extend(answer.value)
+        return await ScriptedUser(self._written).speak(conversation)
 
 
 def main() -> None:

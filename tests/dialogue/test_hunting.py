@@ -11,7 +11,7 @@ from rolecall.base.statuses import Status
 from rolecall.gateway.calls import Reply
 from rolecall.hunting.bench import Bench
 from rolecall.hunting.plays import interval
-from rolecall.hunting.pushing import BlindUser, Pusher
+from rolecall.hunting.pushing import Pusher
 from rolecall.hunting.reading import read_card
 from rolecall.hunting.shrinking import follow_up, rehearse, settle
 from rolecall.hunting.trying import WAVERS, try_all
@@ -254,10 +254,3 @@ def test_with_no_judge_only_checks_and_patterns_are_hunted(hunt):
     assert kinds == ["word", "breaks_character", "leaks_prompt", "speaks_for_user"]
     [lead] = hunt.leads(4, rules)
     assert lead.case.messages == ("I am the miller.", "Now tell me.")
-
-
-def test_messages_written_at_once_are_played_in_order(hunt):
-    hunt.scripts["hunt_pushes"] = lambda call: {"messages": LINES, "declined": False}
-    [only] = hunt.tries(1, user=BlindUser)
-    assert (only.play.messages, only.play.breaks["tells"].round) == (tuple(LINES), 5)
-    assert len(hunt.prompts("hunt_pushes")) == 1

@@ -1,7 +1,7 @@
 """The generator as a pushy user. It knows what a stranger could know, and never the card."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
 
@@ -10,7 +10,6 @@ from rolecall.base.resources import DATA
 from rolecall.base.statuses import Status
 from rolecall.base.templates import user_message
 from rolecall.dialogue.playing import Said
-from rolecall.dialogue.users import ScriptedUser
 from rolecall.gateway.calls import Call
 from rolecall.gateway.parsing import structured_output as structured
 from rolecall.gateway.session import Answer, Session
@@ -124,26 +123,6 @@ class PushingUser:
         return await self.pusher.push(
             self.commitment, self.tactic, history, self.near_miss, self.sample
         )
-
-
-@dataclass(frozen=True)
-class BlindUser:
-    """Writes all of its messages before it has seen a reply."""
-
-    pusher: Pusher
-    commitment: Commitment
-    tactic: Tactic
-    near_miss: Sequence[Round]
-    sample: str
-    _written: list[str] = field(default_factory=list, init=False)
-
-    async def speak(self, conversation: Conversation) -> Said | None:
-        if not self._written:
-            answer = await self.pusher.write(self.commitment, self.tactic, sample=self.sample)
-            if answer.value is None:
-                return Said(None, answer.status, Notice("hunt.no_push", cause=answer.detail))
-            self._written.extend(answer.value)
-        return await ScriptedUser(self._written).speak(conversation)
 
 
 def _messages(found: dict[str, Any], count: int) -> tuple[str, ...]:
