@@ -18,6 +18,7 @@ class _Record:
     def __init__(self, transcript: Transcript, call: Call) -> None:
         self.transcript, self.call = transcript, call
         self.said = [each for each in transcript.messages if each.is_said]
+        self.briefing = [each.text for each in transcript.messages if each.side == "system"][:1]
         sent = [each for each in transcript.messages[: call.reply_at] if each.is_said]
         replies = [n for n, each in enumerate(sent, 1) if each.side == "character"]
         self.history = sent[: max(replies, default=0)]
@@ -33,7 +34,8 @@ def tie_running_records(transcripts: Sequence[Transcript]) -> None:
     """Make calls of them, so that they are joined.
 
     That is a whole file, if its records with a history mostly go on from another. Elsewhere it is
-    only those that share more than one exchange or name their user: strangers may open alike.
+    only those that name their user, or share a system message and more than one exchange:
+    strangers may open alike.
     """
     records = [_Record(each, each.as_call) for each in transcripts if each.as_call]
     open_ends: dict[Hashable, deque[_Record]] = defaultdict(deque)
@@ -47,7 +49,8 @@ def tie_running_records(transcripts: Sequence[Transcript]) -> None:
         lead[record.transcript.file] += 1 if earlier else -1
         if earlier:
             waiting.remove(earlier)
-            if record.call.user or record.asked_before > 1:
+            alike = record.asked_before > 1 and record.briefing == earlier.briefing
+            if record.call.user or alike:
                 sure |= {record, earlier}
     for record in records:
         if record in sure or lead[record.transcript.file] > 1:
