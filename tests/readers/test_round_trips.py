@@ -18,7 +18,7 @@ from rolecall.readers.formats.encoding import decoding
 from rolecall.readers.logs import read_logs
 from rolecall.readers.personas import read_personas
 from rolecall.readers.prices import Spelling, read_prices
-from rolecall.tables.exporting import _as_yaml
+from rolecall.tables.exporting import as_yaml
 
 ASCII = ["nurse", "a,b", "x; y", '"Al"', "it's", "no", "1:30", "# 3", "a: b", "a\nb", "[x]", "\\n"]
 WESTERN, CHINESE = ["José", "“Größe”", "£5"], ["北京的退休教师", "你好，世界"]
@@ -137,6 +137,6 @@ def test_prices(tmp_path, form, name, cents, marks):
 )
 def test_exported_items(tmp_path, text):
     item = {"id": "000001", "question": text, "reference": text}
-    (tmp_path / "items.yaml").write_text("\n".join([_as_yaml(item)] * 2), "utf-8")
+    (tmp_path / "items.yaml").write_text("\n".join([as_yaml(item)] * 2), "utf-8")
     assert read_document(tmp_path / "items.yaml") == [item, item]
-    assert yaml.safe_load(_as_yaml(item)) == [item]
+    assert yaml.safe_load(as_yaml(item)) == [item]
