@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from duckdb import DuckDBPyConnection
+
 from rolecall.base.notices import Notice
 from rolecall.comparison.gate import FEWEST_UNITS, Finding, Row
+from rolecall.comparison.lining_up import compare_rows
 from rolecall.comparison.names import MOST_NAMED
 from rolecall.comparison.shuffles import chance_of_signs
 
@@ -11,6 +14,11 @@ from rolecall.comparison.shuffles import chance_of_signs
 MUTER = 0.25
 # It is mute if this share of them do.
 MUTE = 0.9
+
+
+def silences(db: DuckDBPyConnection) -> list[Row]:
+    """The rows of silences.sql, for two sides that are lined up."""
+    return compare_rows(db, "silences")
 
 
 def muter(rows: Sequence[Row]) -> Iterator[Finding]:
