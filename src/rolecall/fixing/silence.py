@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from rolecall.base.notices import Notice
-from rolecall.comparison.lining_up import compare_rows
-from rolecall.comparison.muteness import muter
+from rolecall.comparison.muteness import muter, silences
 from rolecall.fixing.deciding import Pair, Test
 from rolecall.tables.engine import connect
 
@@ -46,7 +45,7 @@ def on_silence(persona: str, pairs: Sequence[Pair]) -> Iterator[Test]:
     with connect(threads=1) as db:
         db.execute(_SAID, [replies])
         db.execute(_VIEWS)
-        rows = compare_rows(db, "silences")
+        rows = silences(db)
     if any(muter(rows)):
         counts = {name: rows[0][name] for name in ("baseline", "candidate", "replies")}
         yield Test(False, Notice("fixing.muter", **counts))
