@@ -22,8 +22,12 @@ def headline(result: Comparison) -> Notice:
         outcome = "improved"
     elif result.allowed and result.verdict != "pass":
         outcome = "allowed"
+    said = Notice(f"compare.outcome_{outcome}")
+    cases = (row for suite in result.suites for row in suite.cases)
+    if result.allowed and (unfixed := sum(bool(row["candidate_reproduced"]) for row in cases)):
+        said = Notice("kept.outcome_unfixed", outcome=said, count=unfixed)
     sides = {"baseline": result.baseline, "candidate": result.candidate}
-    return Notice("compare.headline", outcome=Notice(f"compare.outcome_{outcome}"), **sides)
+    return Notice("compare.headline", outcome=said, **sides)
 
 
 def comparison_document(result: Comparison) -> list[Block]:
