@@ -32,6 +32,8 @@ class Transcript:
     tool_calls: Rows = field(default_factory=list)
     marked_wrong: Rows = field(default_factory=list)
     """The rows of `found_lapses` that readers took out of `lapses`."""
+    scale: int = 5
+    """The top of the suite's own scale. The scores here are out of 5."""
 
 
 def transcript(store: Store, run: str | None, item: str | None, model: str | None) -> Transcript:
@@ -66,6 +68,7 @@ def transcript(store: Store, run: str | None, item: str | None, model: str | Non
             lapses,
             rows_of(connection, f"from tool_calls where {of_model}, position", *key, model),
             rows_of(connection, f"from {_WRONG} where {of_model}, kind, source", *key, model),
+            rows_of(connection, "select scale from suites where suite = ?", key[0])[0]["scale"],
         )
 
 

@@ -21,11 +21,11 @@ def test_an_import_corrects_the_score_and_a_withdrawal_takes_that_back(project, 
 
     project.write("bo.csv", "\n".join(["id,score", *lines[:4]]))
     out = project.cli("labels", "import", "bo.csv").stdout
-    assert "alpha has no corrected score. It needs 10 rated replies, and has 4." in out
+    assert "No corrected score for alpha. It needs 10 rated replies, and has 4." in out
 
     project.write("ann.csv", "\n".join(["id,score", *lines]))
     out = project.cli("labels", "import", "ann.csv").stdout
-    assert re.search(r"alpha +4\.00 +3\.00 \[2\.\d\d, 3\.\d\d\] +30", out)
+    assert re.search(r"alpha +4\.00 +3\.00 \(2\.\d\d to 3\.\d\d\) +30", out)
 
     project.cli("labels", "withdraw", "ann")
     assert project.rows("select judge_score, score, labels from calibrated_scores") == [

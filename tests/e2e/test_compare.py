@@ -8,7 +8,8 @@ import pytest
 import yaml
 
 from rolecall.base.resources import DATA
-from rolecall.cli.comparing import print_comparison
+from rolecall.cli.terminal import print_document
+from rolecall.comparison.document import comparison_document
 from rolecall.comparison.gate import Comparison, SuiteComparison
 from scripted import completion, error, mark, reply, verdict
 
@@ -291,5 +292,5 @@ def test_a_row_of_two_units_shows_no_interval_past_the_scale(capsys):
     row = {"task": "t", "persona_id": None, "baseline": 4, "candidate": 3, "difference": -1}
     row |= {"ci_low": -141.05, "ci_high": 139.05, "n": 2, "counted": True}
     suite = SuiteComparison("s", "inconclusive", "", "persona", None, [row], [], [])
-    print_comparison(Comparison("inconclusive", "a", "b", 0.1, [suite]))
+    print_document(comparison_document(Comparison("inconclusive", "a", "b", 0.1, [suite])))
     assert "-4.00 to +4.00" in capsys.readouterr().out

@@ -86,7 +86,7 @@ def test_ratings_come_back_and_stay_when_the_judge_changes(project, provider, id
     # The raters gave (2, 4) and (1, 2). Mid-ranks 1, 2.5 and 4 make alpha 1 - 3 * 4.5 / 18.
     assert project.value("select distinct alpha from rater_agreement") == pytest.approx(0.25)
     spearman = stats.spearmanr(JUDGED, rated)[0]
-    assert re.search(rf"judge +\(all\) +\(all\) +11 +{spearman:.2f} .* 0\.25", out)
+    assert re.search(rf"judge +All +All +11 +{spearman:.2f} .* 0\.25", out)
     assert project.rows("from judge_agreement") == []
     with duckdb.connect(project.store / "rolecall.duckdb", read_only=True) as database:
         assert database.sql("select count(*) from labels").fetchall() == [(13,)]

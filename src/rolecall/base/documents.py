@@ -30,6 +30,8 @@ class Quote:
 
     text: str
     speaker: str = ""
+    marked: Sequence[str] = ()
+    """The parts of it that a terminal highlights."""
 
 
 @dataclass(frozen=True)

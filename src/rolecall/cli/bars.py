@@ -15,6 +15,7 @@ from rich.progress import (
 )
 from rich.text import Text
 
+from rolecall.base.notices import Notice
 from rolecall.base.output import printable
 from rolecall.base.progress import Watcher, watched_by
 from rolecall.cli.terminal import console
@@ -59,13 +60,13 @@ class _Bars(Watcher):
         if stage in self._bars:
             self.progress.update(self._bars[stage], completed=done)
         elif total and LINES_A_STAGE * done // total > LINES_A_STAGE * (done - step) // total:
-            self.noted(f"{stage}: {done:,} of {total:,}")
+            self.noted(Notice("commands.progress", stage=stage, done=done, total=total))
 
     def noted(self, message: str) -> None:
         self.progress.console.print(Text(printable(message)), soft_wrap=True)
 
     def doubted(self, message: str) -> None:
-        self.noted(f"Warning: {message}")
+        self.noted(Notice("commands.warning", message=message))
 
 
 @contextmanager

@@ -26,7 +26,7 @@ def questions(
 ) -> None:
     """Write the questions, to edit, keep in git and use again."""
     count = api.export_questions(out, suite=suite, store=store, run=run)
-    tell(f"Wrote {count:,} items. To use them, put `questions: {out}` in the suite.")
+    tell(Notice("commands.wrote_questions", count=count, file=str(out)))
 
 
 @app.command()
@@ -67,4 +67,4 @@ def tables(
 ) -> None:
     """Write every table that has rows."""
     written = api.export_tables(out, format=format_, store=store, run=run)
-    tell(f"Wrote {len(written)} tables to {out}.")
+    tell(Notice("commands.wrote_tables", count=len(written), folder=str(out)))

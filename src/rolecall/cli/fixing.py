@@ -9,7 +9,9 @@ import typer
 
 from rolecall import api
 from rolecall.base.notices import Notice
+from rolecall.cli.bars import progress_bars
 from rolecall.cli.options import INCOMPLETE, INCONCLUSIVE, RESULTS, StoreOption, tell
+from rolecall.cli.terminal import print_document
 from rolecall.errors import RunError
 
 
@@ -26,8 +28,6 @@ def fix(
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask about the cost.")] = False,
 ) -> None:
     """Edit a card so that its cases stop, and write it if that is proven. Exits 3 if not."""
-    from rolecall.cli.bars import progress_bars
-    from rolecall.cli.terminal import print_document
     from rolecall.fixing.results import document
 
     def confirm(cost: str) -> None:

@@ -2,16 +2,16 @@
 
 import shlex
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from rolecall import api, labels
-from rolecall.cli.options import RESULTS, RunOption, StoreOption, explained, tell
+from rolecall import labels
+from rolecall.base.documents import Paragraph
+from rolecall.base.notices import Notice
+from rolecall.cli.options import RESULTS, RunOption, StoreOption, explained, store_words, tell
+from rolecall.cli.terminal import print_document, say
 from rolecall.store.paths import Store
-
-HEADINGS = ("Judge", "Task", "Model", "n", "Spearman", "Tau-b", "Mean error", "Raters' alpha")
-NO_VALUE = "-"
 
 app = typer.Typer(
     help="Check the judges against ratings by people.", no_args_is_help=True, rich_markup_mode=None
@@ -31,12 +31,10 @@ def export(
 ) -> None:
     """Write a blind sample of replies for people to rate."""
     done = labels.export(out, size=size, seed=seed, store=store, run=run)
-    print(f"Wrote {done.path}. Replies: {done.replies}. Rows to rate: {done.rows}.")
+    say(Notice("labels.exported", path=str(done.path), replies=done.replies, rows=done.rows))
     if done.shortened:
-        tell(
-            f"Replies with a text too long for a cell, whose middle is left out: {done.shortened}."
-        )
-    tell("Give each rater a copy, then read them back with `rolecall labels import FILE...`.")
+        tell(Notice("labels.shortened", count=done.shortened))
+    tell(Notice("labels.next"))
 
 
 @app.command("import")
@@ -60,30 +58,25 @@ def import_(
     ] = None,
 ) -> None:
     """Keep people's ratings and marks on lapses, and show how the judges agree with them."""
-    from rolecall.cli.terminal import say
+
+    from rolecall.reporting.sections import order, parts
 
     done = labels.import_(*files, rater=rater, store=store, run=run, encoding=encoding)
     for name, tally in done.raters.items():
-        say(f"{name}: {tally.added} added, {tally.changed} changed, {tally.unchanged} unchanged.")
+        counts = {"added": tally.added, "changed": tally.changed, "unchanged": tally.unchanged}
+        say(Notice("labels.tally", rater=name, **counts))
         for other in tally.perhaps:
-            where = [] if store == RESULTS else ["--store", str(store)]
-            tell(
-                f'"{other}" was named after a file of the same name, and rated the same ids. '
-                f'If that is "{name}", one person now counts as two raters. To mend that: '
-                + shlex.join(["rolecall", "labels", "withdraw", other, *where])
-            )
+            command = shlex.join(["rolecall", "labels", "withdraw", other, *store_words(store)])
+            tell(Notice("labels.perhaps", other=other, rater=name, command=command))
     if done.unrated:
-        say(f"Rows without a score, passed over: {done.unrated}.")
+        say(Notice("labels.unrated", count=done.unrated))
     if done.run not in done.runs:
-        say(f"{done.run} holds none of these replies. They are in: {', '.join(done.runs)}.")
+        say(Notice("labels.elsewhere", run=done.run, runs=done.runs))
     elif done.ratings and done.agreement.is_empty():
-        say("Nothing to compare yet: no judged reply has a label on each of its criteria.")
-    if not done.agreement.is_empty():
-        _print_agreement(done, store)
-    if not done.calibrated.is_empty():
-        _print_calibrated(done)
-    if not done.precision.is_empty():
-        _print_precision(done, store)
+        say(Notice("labels.nothing_yet"))
+    with parts.opened(Store.at(store), done.run) as results:
+        if sections := list(order.from_people(results)):
+            print_document([Paragraph(Notice("labels.shown", run=done.run)), *sections])
 
 
 @app.command()
@@ -93,68 +86,6 @@ def withdraw(
     store: StoreOption = RESULTS,
 ) -> None:
     """Take a rater's labels out of every table."""
-    from rolecall.cli.terminal import say
 
     done = labels.withdraw(rater, store=store)
-    say(f"{done.rater}: {done.labels} withdrawn. Runs with new tables: {len(done.runs)}.")
-
-
-def _print_agreement(done: labels.Imported, store: Path) -> None:
-    from rolecall.cli.terminal import print_table, say
-
-    among_raters = api.query(
-        "select suite, task, alpha from rater_agreement", store=store, run=done.run
-    )
-    alphas = {(suite, task): alpha for suite, task, alpha in among_raters.rows()}
-    for (suite,), table in done.agreement.group_by("suite", maintain_order=True):
-        # A panel of one would repeat its judge.
-        if table["judge"].drop_nulls().n_unique() == 1:
-            table = table.drop_nulls("judge")
-        rows = [
-            (
-                *(row["judge"] or "(panel)", row["task"] or "(all)", row["model"] or "(all)"),
-                row["n"],
-                *(_figure(row, name) for name in ("spearman", "tau_b", "mae")),
-                "" if row["model"] else _number(alphas.get((suite, row["task"]))),
-            )
-            for row in table.to_dicts()
-        ]
-        say(f"\nJudges against the raters' mean: {suite}, in {done.run}", "bold")
-        print_table(HEADINGS, rows, labels=3)
-    say(f'\nBrackets hold 95% intervals. "{NO_VALUE}": too few ratings, or no variation in them.')
-    if "item" in done.agreement["unit"]:
-        say("Where personas are few, an interval holds for those personas alone.")
-
-
-def _print_calibrated(done: labels.Imported) -> None:
-    from rolecall.cli.terminal import print_table, say
-
-    for (suite,), table in done.calibrated.group_by("suite", maintain_order=True):
-        models = table.rename({"ci_low": "score_low", "ci_high": "score_high"}).to_dicts()
-        rows = [
-            (row["model"], _number(row["judge_score"]), _figure(row, "score"), row["labels"])
-            for row in models
-        ]
-        say(f"\nScores on the raters' scale, out of 5: {suite}", "bold")
-        print_table(("Model", "By the judges", "Corrected to the raters", "Rated"), rows, labels=1)
-        for row in models:
-            if row["cause"]:
-                say(f"{row['model']} has no corrected score. {row['cause']}")
-
-
-def _print_precision(done: labels.Imported, store: Path) -> None:
-    from rolecall.cli.terminal import print_document
-    from rolecall.reporting.sections import marks
-    from rolecall.reporting.sections.parts import opened
-
-    with opened(Store.at(store), done.run) as results:
-        print_document(marks.precision(results))
-
-
-def _figure(row: dict[str, Any], name: str) -> str:
-    low, high = row[f"{name}_low"], row[f"{name}_high"]
-    return _number(row[name]) + ("" if low is None else f" [{low:.2f}, {high:.2f}]")
-
-
-def _number(value: float | None) -> str:
-    return NO_VALUE if value is None else f"{value:.2f}"
+    say(Notice("labels.withdrawn", rater=done.rater, count=done.labels, runs=len(done.runs)))

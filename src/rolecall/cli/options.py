@@ -11,6 +11,7 @@ from typing import Annotated, ParamSpec
 import typer
 
 from rolecall.base.failures import explain
+from rolecall.base.notices import Notice
 from rolecall.base.output import printable
 from rolecall.base.progress import Watcher, watched_by
 from rolecall.errors import InputError, RunError
@@ -44,7 +45,7 @@ class _Teller(Watcher):
     def doubted(self, message: str) -> None:
         if message not in self._told:
             self._told.add(message)
-            tell(f"Warning: {message}")
+            tell(Notice("commands.warning", message=message))
 
 
 def explained(command: Callable[P, None]) -> Callable[P, None]:
@@ -62,7 +63,7 @@ def explained(command: Callable[P, None]) -> Callable[P, None]:
             tell("\n".join([str(error), *getattr(error, "__notes__", [])]))
             raise typer.Exit(BAD_INPUT if isinstance(error, InputError) else INCOMPLETE) from None
         except KeyboardInterrupt as interrupt:
-            tell("\n".join(["Interrupted.", *getattr(interrupt, "__notes__", [])]))
+            tell("\n".join([Notice("commands.interrupted"), *getattr(interrupt, "__notes__", [])]))
             raise typer.Exit(INTERRUPTED) from None
         except (typer.Exit, typer.Abort, BrokenPipeError):
             raise
@@ -76,4 +77,9 @@ def explained(command: Callable[P, None]) -> Callable[P, None]:
 def _bug(error: Exception) -> str:
     with tempfile.NamedTemporaryFile("w", prefix="rolecall-", delete=False) as details:
         traceback.print_exception(error, file=details)
-    return f"Rolecall failed: {error!r}\nThis is a bug. Its traceback is in {details.name}."
+    return Notice("commands.bug", error=repr(error), path=details.name)
+
+
+def store_words(store: Path) -> list[str]:
+    """What names the store in a command that is offered, unless it is the default one."""
+    return [] if store == RESULTS else ["--store", str(store)]

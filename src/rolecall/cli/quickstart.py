@@ -5,8 +5,8 @@ import shlex
 from rolecall import api
 from rolecall.base.documents import Command, Heading, Paragraph
 from rolecall.base.notices import Notice
-from rolecall.cli.comparing import print_comparison
 from rolecall.cli.terminal import print_document, say
+from rolecall.comparison.document import comparison_document
 from rolecall.store.paths import Store
 from rolecall.tables.reading import reading, rows_of
 
@@ -34,9 +34,8 @@ def print_rest_of_quickstart(result: api.Result, store_words: list[str]) -> None
         ]
     )
     say("")
-    print_comparison(
-        api.compare(BASELINE, CANDIDATE, store=result.store, run=result.name, forbid=[RULE])
-    )
+    compared = api.compare(BASELINE, CANDIDATE, store=result.store, run=result.name, forbid=[RULE])
+    print_document(comparison_document(compared))
 
     names = api.runs(store=result.store)["run"]
     mechanics = names.filter(names.str.starts_with(f"{MECHANICS}-"))[-1]

@@ -9,8 +9,10 @@ from typing import Annotated
 import typer
 
 from rolecall import api
+from rolecall.base.notices import Notice
 from rolecall.base.output import WRITERS, Cells
 from rolecall.cli.options import RESULTS, RunOption, StoreOption, tell
+from rolecall.cli.terminal import print_document, print_table
 from rolecall.store.paths import Store
 
 MOST_ROWS_SHOWN = 200
@@ -32,7 +34,7 @@ def runs(store: StoreOption = RESULTS, format_: FormatOption = Format.TABLE) -> 
 
     rows = run_rows(Store.at(store))
     if not rows:
-        tell(f"{store} holds no run. Make one with `rolecall run`.")
+        tell(Notice("commands.no_run", store=str(store)))
     if rows or format_ is not Format.TABLE:
         print_rows(RUN_COLUMNS, rows, format_)
 
@@ -68,9 +70,9 @@ def show(
     model: Annotated[str | None, typer.Option(metavar="NAME", help="Only this model.")] = None,
 ) -> None:
     """Show one item's question, replies and verdicts."""
-    from rolecall.cli.transcript import print_transcript
+    from rolecall.reporting.transcript import transcript_document
 
-    print_transcript(api.show(item, store=store, run=run, model=model))
+    print_document(transcript_document(api.show(item, store=store, run=run, model=model)))
 
 
 def print_rows(columns: Cells, rows: Iterable[Cells], format_: Format) -> None:
@@ -78,12 +80,10 @@ def print_rows(columns: Cells, rows: Iterable[Cells], format_: Format) -> None:
         WRITERS[format_](sys.stdout, columns, rows)
         return
 
-    from rolecall.cli.terminal import print_table
-
     first = list(islice(rows, MOST_ROWS_SHOWN + 1))
     print_table(columns, first[:MOST_ROWS_SHOWN])
     if first[MOST_ROWS_SHOWN:]:
-        tell(f"These are the first {MOST_ROWS_SHOWN} rows. --format csv or json gives them all.")
+        tell(Notice("commands.first_rows", count=MOST_ROWS_SHOWN))
 
 
 def _distinct(columns: list[str]) -> list[str]:

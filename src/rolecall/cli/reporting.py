@@ -9,6 +9,8 @@ import typer
 from rolecall import api
 from rolecall.base.notices import Notice
 from rolecall.cli.options import RESULTS, RunOption, StoreOption
+from rolecall.cli.terminal import print_document, say
+from rolecall.store.paths import Store
 
 
 def report(
@@ -36,9 +38,7 @@ def report(
 
 def print_summary(result: api.Result, store_words: Sequence[str] = ()) -> None:
     """`store_words` name the store in a command, unless it is the default one."""
-    from rolecall.cli.terminal import print_document, say
     from rolecall.reporting.sections import order, overview, parts
-    from rolecall.store.paths import Store
 
     store = Store(result.store)
     with parts.opened(store, result.name, store_words) as run:

@@ -12,8 +12,10 @@ from rolecall.api.running import PORT, SNAPSHOT, plan_and_notes
 from rolecall.base import costs
 from rolecall.base.environment import share_one_heap
 from rolecall.base.notices import Notice, sentences
-from rolecall.cli.options import INCOMPLETE, RESULTS, SnapshotOption, StoreOption, tell
+from rolecall.cli.bars import progress_bars
+from rolecall.cli.options import INCOMPLETE, RESULTS, SnapshotOption, StoreOption, store_words, tell
 from rolecall.cli.reading import Format, FormatOption, print_rows
+from rolecall.cli.reporting import print_summary
 from rolecall.cli.spending import still_running
 from rolecall.errors import RunError
 from rolecall.store.paths import Store
@@ -111,7 +113,6 @@ def serve(
     port: Annotated[int, typer.Option(help="The UI's port, on loopback.")] = PORT,
 ) -> None:
     """Start Prefect's UI, and refresh a config on a schedule."""
-    from rolecall.cli.bars import progress_bars
 
     with progress_bars():
         api.serve(config, store=store, cron=cron, timezone=timezone, port=port)
@@ -130,15 +131,12 @@ def run(
     new_cards: NewCardsOption = False,
 ) -> None:
     """Run a config, paying only for what is not yet stored."""
-    from rolecall.cli.bars import progress_bars
 
     share_one_heap()
     _say_if_quickstart("run", config)
     # A scheduler's polite stop is handled like Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    words = ["rolecall", "run", *([str(config)] if config else [])]
-    store_words = ["--store", str(store)] if store != RESULTS else []
-    words += store_words
+    words = ["rolecall", "run", *([str(config)] if config else []), *store_words(store)]
     words += ["--snapshot", snapshot] if snapshot != SNAPSHOT else []
     words += ["--retry-unusable"] if retry_unusable else []
     words += ["--regrade"] if regrade else []
@@ -162,13 +160,12 @@ def run(
         error.add_note(resume)
         raise
 
-    # Imported only now, so that they do not hold up the start of Prefect's server.
+    # Imported only now, so that it does not hold up the start of Prefect's server.
     from rolecall.cli.quickstart import print_rest_of_quickstart
-    from rolecall.cli.reporting import print_summary
 
-    print_summary(result, store_words)
+    print_summary(result, store_words(store))
     if config is None and result.complete:
-        print_rest_of_quickstart(result, store_words)
+        print_rest_of_quickstart(result, store_words(store))
     if not result.complete:
         tell("\n".join(["", Notice("running.incomplete"), *result.problems, resume]))
         raise typer.Exit(INCOMPLETE)

@@ -2,7 +2,9 @@
 
 import sys
 from collections.abc import Sequence
+from dataclasses import asdict
 from decimal import Decimal
+from typing import Any
 
 from rich import box
 from rich.cells import cell_len
@@ -24,7 +26,8 @@ from rolecall.base.documents import (
     in_one_line,
     lines_of,
 )
-from rolecall.base.output import Cells, printable, shown
+from rolecall.base.markdown import as_markdown
+from rolecall.base.output import Cells, printable, shown, to_json
 
 # A pipe or a log file has no width to fit.
 PIPE_WIDTH = 10_000
@@ -45,6 +48,16 @@ def say(text: str, style: str = "") -> None:
     console().print(Text(printable(text), style=style), soft_wrap=True)
 
 
+def print_result(result: Any, document: Document, format_: str) -> None:
+    """A verdict as its fields, or its document as Markdown or for a terminal."""
+    if format_ == "json":
+        print(to_json(asdict(result), indent=2))
+    elif format_ == "markdown":
+        print(as_markdown(document), end="")
+    else:
+        print_document(document)
+
+
 def print_document(document: Document) -> None:
     for number, block in enumerate(document):
         gap = "\n" if number else ""
@@ -53,8 +66,8 @@ def print_document(document: Document) -> None:
                 say(gap + text, "bold")
             case Paragraph(text, tone) if tone in TONES:
                 say(text, TONES[tone])
-            case Quote(text, speaker):
-                say(f"  {speaker}: {text}" if speaker else f"    “{text}”")
+            case Quote():
+                _print_quote(block)
             case Command(text):
                 say(f"  {text}")
             case Table(_, rows, _, "list"):
@@ -71,6 +84,19 @@ def print_document(document: Document) -> None:
                 for title, blocks in options:
                     say(f"\n{title}", "bold")
                     print_document(blocks)
+
+
+def _print_quote(quote: Quote) -> None:
+    def indented(text: str) -> str:
+        """So that no line of a model's can pass for one of ours."""
+        return printable(text).replace("\n", "\n      ")
+
+    words = Text(indented(quote.text))
+    words.highlight_words([*map(indented, quote.marked)], "reverse")
+    line = Text.assemble("    “", words, "”")
+    if quote.speaker:
+        line = Text.assemble("  ", (f"{printable(quote.speaker)}: ", "bold"), words)
+    console().print(line, soft_wrap=True)
 
 
 def _print_list(rows: Sequence[Cells]) -> None:

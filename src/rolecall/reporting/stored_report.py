@@ -3,6 +3,7 @@
 import logging
 from contextlib import suppress
 
+from rolecall.base.notices import Notice
 from rolecall.base.progress import watcher
 from rolecall.store.paths import Store, write_text
 
@@ -19,7 +20,4 @@ def renew_report(store: Store, run: str) -> None:
         # An earlier report would show numbers that the tables no longer hold.
         with suppress(OSError):
             store.report(run).unlink(missing_ok=True)
-        watcher().noted(
-            f"The report was not written ({error}). The results are kept. "
-            f"To try again: rolecall report --run {run}"
-        )
+        watcher().noted(Notice("commands.no_report", error=str(error), run=run))

@@ -128,35 +128,40 @@ def each_alone(suite: Suite) -> Iterator[Section]:
 
 
 def against_people(suite: Suite) -> Iterator[Section]:
-    def over(row: Row) -> Any:
-        if row["model"]:
-            return suite.model(row["model"])
-        task = suite.one("tasks", task=row["task"])
-        return task_title(task) if task else Notice("judges.all")
+    """Each judge over all replies, and the panel for each task and model."""
 
     def figure(row: Row, name: str, shown: Callable[[float], str] = number) -> Cell:
         low, high = row[f"{name}_low"], row[f"{name}_high"]
         return Cell(shown(row[name]), [None if low is None else between(shown(low), shown(high))])
 
-    several = suite("judge_biases")[1:]
-    lines = [
-        [
-            *(over(row), row["judge"] or Notice("judges.panel"), row["n"]),
+    def line(row: Row) -> list[Any]:
+        task = suite.one("tasks", task=row["task"])
+        raters = None if row["model"] else suite.one("rater_agreement", task=row["task"])
+        return [
+            row["judge"] or Notice("judges.panel"),
+            task_title(task) if task else Notice("judges.all"),
+            suite.model(row["model"]) if row["model"] else Notice("judges.all"),
+            row["n"],
             *(figure(row, "spearman"), figure(row, "tau_b"), figure(row, "mae", suite.scale.score)),
+            raters and number(raters["alpha"]),
         ]
-        for row in suite("label_agreement")
-        if not row["judge"] or (several and not row["task"] and not row["model"])
-    ]
-    if not lines:
+
+    if not (rows := suite("label_agreement")):
         return
-    columns = [Notice("judges.over"), JUDGE, Notice("parts.replies"), "Spearman"]
+    if len(grouped(rows, "judge").keys() - {None}) > 1:
+        rows = [row for row in rows if not (row["judge"] and (row["task"] or row["model"]))]
+    else:
+        # A panel of one would repeat its judge.
+        rows = [row for row in rows if row["judge"]]
+    columns = [JUDGE, Notice("judges.task"), MODEL, Notice("parts.replies"), "Spearman"]
+    columns += [Notice("judges.tau"), Notice("judges.error"), Notice("judges.raters_alpha")]
     blocks: list[Block] = [
-        Table([*columns, Notice("judges.tau"), Notice("judges.error")], lines, 2)
+        Table(columns, [*map(line, rows)], 3),
+        Paragraph(Notice("judges.people_note", top=suite.scale.top), "note"),
     ]
-    if (row := suite.one("rater_agreement", task=None)) and row["alpha"] is not None:
-        blocks.append(Paragraph(Notice("judges.raters_alpha", alpha=number(row["alpha"])), "note"))
-    how = Notice("judges.people_how", top=suite.scale.top)
-    yield Section(Notice("judges.people", suite=suite.title), blocks, how)
+    if any(row["unit"] == "item" for row in rows):
+        blocks.append(Paragraph(Notice("judges.few_personas"), "note"))
+    yield Section(Notice("judges.people", suite=suite.title), blocks, Notice("judges.people_how"))
 
 
 def corrected(suite: Suite) -> Iterator[Section]:

@@ -117,6 +117,13 @@ def summary(run: Results) -> Blocks:
     yield from provenance.losses(run, MOST_LOSSES_PRINTED)
 
 
+def from_people(run: Results) -> Iterator[Section]:
+    """What an import of labels prints."""
+    for suite in run.dialogues:
+        yield from _arranged(suite, [judges.against_people, judges.corrected])
+    yield from marks.precision(run)
+
+
 def chapters(run: Results, drawn: Rows, *, settings: bool) -> Iterator[Chapter]:
     """The page after its first screen. `drawn` is the sample of rollouts that it holds.
 
