@@ -24,7 +24,7 @@ select
     run, suite, item_id, persona_id, persona, task, round, question,
     reference, scene, environment, pair, variant, status, detail, told, move, distance,
     dealt_to, coalesce(unit, item_id) as unit,
-    -- tables/released.py must agree.
+    -- store/released/tables.py must agree.
     md5(list_transform(
         [persona_id, persona, told, task, scene, question, reference, dealt_to],
         lambda part: coalesce(part, '')

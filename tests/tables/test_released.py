@@ -13,13 +13,14 @@ import pytest
 
 import rolecall
 from rolecall.base.notices import Notice, worded
+from rolecall.dialogue.fingerprints import SIMULATED_USER
 from rolecall.errors import InputError
 from rolecall.store.manifests import Manifest
 from rolecall.store.paths import Store
+from rolecall.store.released.sentences import recovered
 from rolecall.store.shards import is_intact
 from rolecall.tables.notices import problems_of
 from rolecall.tables.reading import reading, rows_of
-from rolecall.tables.released_sentences import recovered
 from support.release.store import ARCHIVE, SECOND
 from traces import files_holding
 
@@ -107,7 +108,7 @@ def test_opening_a_released_store_closes_it_to_others_and_hides_its_tokens(tmp_p
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr("rolecall.store.released_secrets._in_sqlite", killed)
+        patch.setattr("rolecall.store.released.secrets._in_sqlite", killed)
         rolecall.runs(store=store.root)
     assert len(rolecall.runs(store=store.root)) == 4
     assert stat.S_IMODE(store.root.stat().st_mode) == 0o700
@@ -125,6 +126,41 @@ def test_opening_a_released_store_closes_it_to_others_and_hides_its_tokens(tmp_p
         assert not client.sql(
             "from duckdb_columns() where comment is null and not internal"
         ).fetchall()
+
+
+def with_manifests_changed(store, change):
+    for path in store.manifests():
+        manifest = json.loads(path.read_bytes())
+        change(manifest)
+        path.write_text(json.dumps(manifest))
+    return [path.parent.name for path in store.manifests()]
+
+
+def test_a_store_that_cannot_be_written_opens_and_shows_no_token(tmp_path):
+    store = unpacked(SECOND, tmp_path)
+    runs = with_manifests_changed(
+        store, lambda manifest: manifest["config"]["judges"][0].update(params={"token": "hunter2"})
+    )
+    # Root may write anywhere, but nobody can take a lock in a folder that is a file.
+    store.locks.touch()
+    with pytest.warns(UserWarning, match="Rotate that token"):
+        assert Manifest.load(store, runs[0]).config["judges"][0]["params"] == {"token": "[key]"}
+        assert rolecall.query("select count(*) from responses", store=store.root).item() == 180
+
+
+def test_the_first_release_s_simulated_user_is_told_by_its_generator(tmp_path):
+    def simulate(manifest):
+        manifest["config"]["generator"]["model"] = f"openai/{manifest['snapshot']}"
+        for entry in manifest["shards"]:
+            if (entry["label"]["suite"], entry["shard"]["stage"]) == ("personagym", "responses"):
+                entry["shard"]["calls"]["follow_ups"] = 1
+
+    store = unpacked(ARCHIVE, tmp_path)
+    one, other = (
+        Manifest.load(store, run).fingerprints for run in with_manifests_changed(store, simulate)
+    )
+    assert one["personagym"][SIMULATED_USER] != other["personagym"][SIMULATED_USER]
+    assert one["superclue_role"] == other["superclue_role"]
 
 
 def test_a_folder_that_every_account_shares_is_no_store(tmp_path):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from pydantic_core import to_json
 
-from rolecall.base.hashing import digest, digest_encoded, encoded
+from rolecall.base.hashing import digest_encoded, encoded
 from rolecall.base.notices import Notice
 from rolecall.base.reasoning import split_reasoning
 from rolecall.base.statuses import UNUSABLE, Status
@@ -59,9 +59,6 @@ class Call:
     @property
     def key(self) -> str:
         return self._hashes[0]
-
-    def key_as(self, identity: str) -> str:
-        return digest(identity, self.messages, self.sent_schema, self.sample)
 
     @property
     def kin(self) -> int:

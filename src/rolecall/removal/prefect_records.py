@@ -41,7 +41,7 @@ _STATEMENTS = {
 
 def clear_prefect(store: Store, untouched_runs: Sequence[str]) -> None:
     # A pin holds all that its refresh was given, logs included.
-    shutil.rmtree(store.pin("any").parent, ignore_errors=True)
+    shutil.rmtree(store.pins, ignore_errors=True)
     path = store.prefect_home / "prefect.db"
     if not path.exists():
         return

@@ -1,6 +1,6 @@
 """A model as the gateway calls it, and what tells it from another."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, Self
 
@@ -92,14 +92,6 @@ class Model(ModelEntry):
         """The same for this entry at any token limit."""
         address, params = self._deciding
         return digest(self.name, self._identity(address, at_limit(params, None)))
-
-    def released_identities(self, limits: Iterable[int]) -> set[str]:
-        """What a release, whose identities held secrets, had for it at these or its own limit."""
-        lower = [limit for limit in limits if self.max_tokens is None or limit < self.max_tokens]
-        variants = [at_limit(self.request_params, limit) for limit in lower]
-        if self._deciding != (self.api_base, self.request_params):
-            variants.append(self.request_params)
-        return {self._identity(self.api_base, params) for params in variants}
 
     @cached_property
     def _deciding(self) -> tuple[str | None, dict[str, Any]]:

@@ -11,7 +11,7 @@ from typing import Any
 from rolecall.base.progress import watcher
 from rolecall.errors import InputError
 from rolecall.store.paths import Store
-from rolecall.store.released import hide_settings
+from rolecall.store.released.manifests import holds_secrets, upgrade_manifest
 
 Json = dict[str, Any]
 
@@ -25,7 +25,7 @@ def manifests(store: Store, needed: Callable[[str], bool] = lambda run: False) -
     """Every run's manifest, the latest last. A damaged one is left out, unless it is `needed`."""
     found = []
     for path in store.manifests():
-        if manifest := _read(store, path):
+        if manifest := read_manifest(store, path.parent.name):
             found.append(manifest)
         elif needed(path.parent.name):
             raise InputError(f"{path} is damaged. {REMAKE}")
@@ -34,23 +34,26 @@ def manifests(store: Store, needed: Callable[[str], bool] = lambda run: False) -
     return sorted(found, key=lambda manifest: manifest["finished"] or manifest["started"])
 
 
-def _read(store: Store, path: Path) -> Json | None:
-    if (manifest := _parsed(path)) and hide_settings(manifest):
+def read_manifest(store: Store, run: str) -> Json | None:
+    """The run's manifest in today's shape, whoever wrote it. None if it is damaged."""
+    manifest, had_secrets = _upgraded(store.manifest(run))
+    if had_secrets:
         # Polars is slow to import, and a store needs this once.
-        from rolecall.store.released_secrets import scrub_store
+        from rolecall.store.released.secrets import scrub_store
 
         scrub_store(store)
-        if manifest := _parsed(path):
-            hide_settings(manifest)
+        manifest, _ = _upgraded(store.manifest(run))
     return manifest
 
 
-def _parsed(path: Path) -> Json | None:
-    with suppress(ValueError):
+def _upgraded(path: Path) -> tuple[Json | None, bool]:
+    with suppress(ValueError, LookupError, TypeError, AttributeError):
         manifest = json.loads(path.read_bytes())
-        if isinstance(manifest, dict) and manifest.keys() >= _KEYS:
-            return manifest
-    return None
+        if manifest.keys() >= _KEYS:
+            had_secrets = holds_secrets(manifest)
+            upgrade_manifest(manifest)
+            return manifest, had_secrets
+    return None, False
 
 
 def _that_may_be(store: Store, wanted: str | None) -> list[Json]:
@@ -97,7 +100,7 @@ def run_with_words(store: Store, wanted: str | None) -> str:
 
 
 def refuse_pruned(store: Store, run: str) -> None:
-    if (_read(store, store.manifest(run)) or {}).get("pruned"):
+    if (read_manifest(store, run) or {}).get("pruned"):
         raise InputError(
             f"{run} was pruned, so only its numbers are left. Read them with `rolecall query` or "
             "`rolecall watch`, or name a later run."

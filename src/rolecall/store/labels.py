@@ -1,6 +1,5 @@
 """The store's labels: one Parquet file, apart from any run. Only `erase` drops a label from it."""
 
-import io
 import os
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
@@ -15,6 +14,7 @@ from rolecall.base.text import fold, quoted
 from rolecall.errors import InputError
 from rolecall.spec.labels import Label, row_id
 from rolecall.store.paths import Store, replacing
+from rolecall.store.shards import as_parquet
 
 # Held to write the labels, and from reading them to publishing tables that rest on them.
 LABELS_LOCK = "labels"
@@ -117,10 +117,8 @@ def forget(store: Store, reply_ids: Collection[str]) -> None:
 
 
 def _write(store: Store, rows: list[dict[str, Any]]) -> None:
-    content = io.BytesIO()
-    pl.DataFrame(rows, schema=SCHEMA).write_parquet(content)
     with replacing(store.labels) as scratch, scratch.open("wb") as file:
-        file.write(content.getbuffer())
+        file.write(as_parquet(pl.DataFrame(rows, schema=SCHEMA)))
         # Unlike a shard, this file cannot be made again after a power cut.
         file.flush()
         os.fsync(file.fileno())

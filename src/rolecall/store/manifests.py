@@ -9,7 +9,7 @@ from pydantic import AliasChoices, BaseModel, Field
 from rolecall.base.notices import from_json
 from rolecall.errors import InputError
 from rolecall.spec.runs import Run
-from rolecall.store.catalog import REMAKE
+from rolecall.store.catalog import REMAKE, read_manifest
 from rolecall.store.paths import FORMAT, Store, write_text
 from rolecall.store.shards import Shard
 
@@ -98,7 +98,7 @@ class Manifest(BaseModel):
     @classmethod
     def load(cls, store: Store, run: str) -> "Manifest":
         try:
-            return cls.model_validate_json(store.manifest(run).read_bytes())
+            return cls.model_validate(read_manifest(store, run))
         except ValueError:
             raise DamagedManifest(f"{store.manifest(run)} is damaged. {REMAKE}") from None
 

@@ -95,9 +95,13 @@ class Store:
         """A record of each batch that may be with a provider, until its replies are stored."""
         return self.root / "batches"
 
+    @property
+    def pins(self) -> Path:
+        return self.prefect_home / "pins"
+
     def pin(self, flow_run: str) -> Path:
         """What a deployment's flow run started with, for its retries."""
-        return self.prefect_home / "pins" / f"{flow_run}.json"
+        return self.pins / f"{flow_run}.json"
 
     @property
     def database(self) -> Path:
@@ -205,6 +209,10 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
-def write_text(path: Path, text: str) -> None:
+def write_bytes(path: Path, content: bytes) -> None:
     with replacing(path) as scratch:
-        scratch.write_text(text, encoding="utf-8")
+        scratch.write_bytes(content)
+
+
+def write_text(path: Path, text: str) -> None:
+    write_bytes(path, text.encode())

@@ -16,7 +16,7 @@ from pydantic import BaseModel
 from rolecall.base.hashing import file_digest
 from rolecall.base.notices import Notice, as_json
 from rolecall.base.statuses import Status
-from rolecall.store.paths import Store, replacing
+from rolecall.store.paths import Store, write_bytes
 
 Row = dict[str, Any]
 OK: Row = {"status": Status.OK.value, "detail": None}
@@ -132,13 +132,20 @@ class Shard(BaseModel, frozen=True):
 
 
 def write_shard(store: Store, stage: str, rows: Sequence[Row]) -> str:
+    return put_shard(store, stage, pl.DataFrame([*map(_with_notices, rows)], SCHEMAS[stage]))
+
+
+def put_shard(store: Store, stage: str, rows: pl.DataFrame) -> str:
     """Returns the file's key."""
-    content = io.BytesIO()
-    pl.DataFrame([*map(_with_notices, rows)], schema=SCHEMAS[stage]).write_parquet(content)
-    key = hashlib.sha256(content.getbuffer()).hexdigest()
-    with replacing(store.shard(stage, key)) as scratch:
-        scratch.write_bytes(content.getbuffer())
+    content = as_parquet(rows)
+    key = hashlib.sha256(content).hexdigest()
+    write_bytes(store.shard(stage, key), content)
     return key
+
+
+def as_parquet(rows: pl.DataFrame) -> bytes:
+    rows.write_parquet(content := io.BytesIO())
+    return content.getvalue()
 
 
 def _with_notices(row: Row) -> Row:

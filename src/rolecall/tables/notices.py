@@ -8,8 +8,8 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from rolecall.base.notices import from_json
+from rolecall.store.released.sentences import recovered
 from rolecall.tables.declarations import run_tables
-from rolecall.tables.released_sentences import recovered
 
 PROBLEMS = "select unnest(string_split(problems, chr(10))) from runs"
 

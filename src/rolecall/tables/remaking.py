@@ -12,7 +12,6 @@ from rolecall.store.manifests import Manifest
 from rolecall.store.paths import Store
 from rolecall.store.run_context import RunContext
 from rolecall.store.shards import SCHEMAS, is_intact
-from rolecall.tables import released
 from rolecall.tables.building import (
     as_stored,
     drafting,
@@ -20,14 +19,13 @@ from rolecall.tables.building import (
     make_tables,
     put_frame,
     put_notices,
-    write_table,
 )
 from rolecall.tables.database import rebuild_database
 from rolecall.tables.declarations import INPUTS, Table, run_tables, tables_in
 from rolecall.tables.engine import add_frame, add_statistics, frame_of, parquet
 from rolecall.tables.reading import reading
 from rolecall.tables.sources import add_ledger, shard_connection
-from rolecall.tables.stored_views import list_tables, table_files
+from rolecall.tables.stored_views import list_tables, prepare_for_marks, stored_input
 
 # Whether a suite has one persona or several decides the unit of its intervals.
 _SUITES = """
@@ -44,9 +42,8 @@ def renew_label_tables(store: Store, run: str, *, marks: bool = False) -> None:
     with reading(store, [run]) as connection:
         # As when the run made them: one thread adds floats in one order.
         connection.execute("set threads = 1")
-        if marks and not table_files(store, [run], "found_lapses"):
-            with drafting(store, run) as draft:
-                write_table(connection, "from found_lapses", draft / "found_lapses.parquet")
+        if marks:
+            prepare_for_marks(connection, store, run)
         for name, table in tables_in(INPUTS).items():
             connection.execute(f"create view {name} as {_stored(store, manifest, table)}")
         with drafting(store, run) as draft:
@@ -94,13 +91,9 @@ def rewrite_tables(
 
 
 def _stored(store: Store, manifest: Manifest, table: Table) -> str:
-    if table.subject != INPUTS:
-        return f"from {table.name}"
-    path = store.inputs(manifest.run) / f"{table.name}.parquet"
-    kept = (
-        f"from {parquet([path])}" if path.exists() else released.input_query(manifest, table.name)
-    )
-    return f"({table.no_rows}) union all by name ({kept or table.no_rows})"
+    if table.subject == INPUTS:
+        return stored_input(store, manifest.run, manifest.config, table)
+    return f"from {table.name}"
 
 
 def _remake(

@@ -1,16 +1,17 @@
 """The store's edge: a stored table as a view with today's declared columns, whoever wrote it."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from rolecall.store.paths import Store, write_text
-from rolecall.tables import released
-from rolecall.tables.declarations import run_tables
+from rolecall.store.paths import Store, replacing, write_text
+from rolecall.store.released import tables as released
+from rolecall.tables.declarations import Table, run_tables
 from rolecall.tables.engine import parquet
 from rolecall.tables.queries import tables_read
 
@@ -65,6 +66,21 @@ def add_views(
         else:
             query = _rows(store, runs, name)
         connection.execute(f"create view if not exists {schema}.{name} as {query}")
+
+
+def stored_input(store: Store, run: str, config: Mapping[str, Any], table: Table) -> str:
+    """A query for one of the inputs that the run's tables were made from. It may read those."""
+    path = store.inputs(run) / f"{table.name}.parquet"
+    kept = f"from {parquet([path])}" if path.exists() else released.input_query(config, table.name)
+    return f"({table.no_rows}) union all by name ({kept or table.no_rows})"
+
+
+def prepare_for_marks(connection: DuckDBPyConnection, store: Store, run: str) -> None:
+    """Give a file to each of the run's views that would change with the tables of lapses."""
+    for name in released.UNWRITTEN if released.is_released(store, run) else ():
+        if not table_files(store, [run], name):
+            with replacing(store.tables(run) / f"{name}.parquet") as scratch:
+                connection.sql(f"from {name}").write_parquet(str(scratch))
 
 
 def _rows(store: Store, runs: Sequence[str], name: str, *more: str) -> str:

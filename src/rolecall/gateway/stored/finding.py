@@ -7,6 +7,7 @@ from typing import NamedTuple
 from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.stored.reply_store import ReplyStore
 from rolecall.spec.models import Model
+from rolecall.store.released.replies import ReleasedKeys
 from rolecall.store.run_context import RunContext
 
 
@@ -25,7 +26,7 @@ class Finder:
         self._replies, self._context, self.writes = replies, context, writes
         self._set_aside: set[str] = set()
         self._pings: dict[str, list[Reply]] = {}
-        self._released: dict[str, set[str]] = {}
+        self._released = ReleasedKeys(lambda model: (p.limit for p in replies.pings(model.model)))
 
     def note_use(self, call: Call) -> None:
         self._replies.note_use(call, self._context.run, *purpose.get())
@@ -59,17 +60,9 @@ class Finder:
 
     def _other_keys(self, call: Call) -> Iterator[str]:
         yield from self._replies.kin_of(call)
-        # A release recorded no kin, but its pings show which limits it ran with.
-        for identity in self._released_identities(call.model):
-            key = call.key_as(identity)
+        for key in self._released.of(call.model, call.messages, call.sent_schema, call.sample):
             if self._replies.came_before(key, self._context.started):
                 yield key
-
-    def _released_identities(self, model: Model) -> set[str]:
-        if model.identity not in self._released:
-            limits = {ping.limit for ping in self._replies.pings(model.model) if ping.limit}
-            self._released[model.identity] = model.released_identities(limits)
-        return self._released[model.identity]
 
 
 def _would_fit(reply: Reply, model: Model) -> bool:

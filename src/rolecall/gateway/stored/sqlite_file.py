@@ -13,7 +13,7 @@ from filelock import FileLock
 
 from rolecall.errors import RunError
 from rolecall.gateway.stored.salvage import salvage
-from rolecall.store.released_replies import upgrade_replies
+from rolecall.store.released.replies import upgrade_replies
 
 
 class MendingDatabase:

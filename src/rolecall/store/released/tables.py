@@ -1,15 +1,13 @@
-"""All that is known of the tables of the releases 8f349c0 and cfc5bb3.
+"""The tables of a release's run.
 
 Only labels and removals change their files. Like any run, they are read with today's declared
 columns, so a table or column that is added needs nothing here, unless null would be wrong for it.
 """
 
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from typing import Any
 
 from rolecall.store.paths import Store
-
-if TYPE_CHECKING:
-    from rolecall.store.manifests import Manifest
 
 _FIRST_TABLES = """
     action_days baseline_shift baselines control_changes controls correlations coverage
@@ -44,7 +42,6 @@ FILLED = {
         from stored_items
     """,
     "responses": "select * replace (coalesce(logged, false) as logged) from stored_responses",
-    # Marks take rows out of `lapses`, so the first import writes this one down.
     "found_lapses": """
         from stored_found_lapses
         union all by name
@@ -119,6 +116,9 @@ FILLED = {
     """,
 }
 
+# Marks take rows out of `lapses`, so what is worked out from it is written down before they do.
+UNWRITTEN = ("found_lapses",)
+
 # What a released run's tables were made from, as far as those tables show it.
 _INPUTS = {
     "logged_attributes": """
@@ -132,9 +132,9 @@ _INPUTS = {
 }
 
 
-def input_query(manifest: "Manifest", name: str) -> str:
+def input_query(config: Mapping[str, Any], name: str) -> str:
     """Empty for an input that the releases did not have."""
-    return _INPUTS.get(name, "").format(min_coverage=float(manifest.config["min_coverage"]))
+    return _INPUTS.get(name, "").format(min_coverage=float(config["min_coverage"]))
 
 
 def is_released(store: Store, run: str) -> bool:

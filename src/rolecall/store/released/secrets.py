@@ -4,8 +4,6 @@ They are in the parameters that were `sent`, and in errors that echoed them. Onl
 what they are, so those are rewritten last, and after a kill the next command begins again.
 """
 
-import hashlib
-import io
 import json
 import re
 import shutil
@@ -18,12 +16,15 @@ from tempfile import TemporaryDirectory
 import duckdb
 import polars as pl
 
+from rolecall.base.hashing import file_digest
 from rolecall.base.notices import Notice
 from rolecall.base.progress import watcher
-from rolecall.base.secrets import HIDDEN, hidden, secrets_in
+from rolecall.base.secrets import HIDDEN, secrets_in
 from rolecall.store.locks import taking_turns
-from rolecall.store.paths import Store, replacing, write_text
-from rolecall.store.released import hide_settings, settings_in
+from rolecall.store.paths import Store, replacing, write_bytes, write_text
+from rolecall.store.released.manifests import hide_secrets, holds_secrets, settings_in
+from rolecall.store.released.replies import without_secrets
+from rolecall.store.shards import as_parquet, put_shard
 
 Scrub = Callable[[str], str]
 
@@ -53,7 +54,7 @@ def _scrub(store: Store) -> None:
         def scrub(text: str) -> str:
             return re.sub(pattern, HIDDEN, text)
 
-        columns: dict[str, Scrub] = {"sent": _hidden_json, **dict.fromkeys(_ERRORS, scrub)}
+        columns: dict[str, Scrub] = {"sent": without_secrets, **dict.fromkeys(_ERRORS, scrub)}
         old_shards, keys = _new_shards(store, columns)
         for path, (manifest, _) in manifests.items():
             for entry in manifest.get("shards", ()):
@@ -63,56 +64,39 @@ def _scrub(store: Store) -> None:
         for path in old_shards:
             path.unlink()
         for path in store.root.glob("runs/*/tables/*.parquet"):
-            if content := _scrubbed(path, columns):
-                _write(path, content)
+            if (rows := _scrubbed(path, columns)) is not None:
+                write_bytes(path, as_parquet(rows))
         _in_text_files(store, scrub)
         _in_sqlite(store.calls, columns)
         _in_sqlite(store.prefect_home / "prefect.db", dict.fromkeys(_PREFECT, scrub))
         _in_duckdb(store.database, columns)
         for path, (manifest, _) in manifests.items():
-            if hide_settings(manifest):
+            if holds_secrets(manifest):
+                hide_secrets(manifest)
                 write_text(path, json.dumps(manifest, indent=1, ensure_ascii=False))
-
-
-def _hidden_json(sent: str) -> str:
-    with suppress(ValueError):
-        if (safe := hidden(params := json.loads(sent))) != params:
-            return json.dumps(safe, sort_keys=True)
-    return sent
 
 
 def _changes(texts: list[object], scrub: Scrub) -> dict[str, str]:
     return {text: safe for text in texts if isinstance(text, str) and (safe := scrub(text)) != text}
 
 
-def _scrubbed(path: Path, columns: Mapping[str, Scrub]) -> bytes | None:
+def _scrubbed(path: Path, columns: Mapping[str, Scrub]) -> pl.DataFrame | None:
     """None if the file holds no secret, or is too damaged to read."""
-    try:
+    with suppress(pl.exceptions.PolarsError):
         rows = pl.scan_parquet(path.read_bytes())
         held = rows.select(name for name in rows.collect_schema() if name in columns).collect()
         changes = {each.name: _changes([*each.unique()], columns[each.name]) for each in held}
-        if not any(changes.values()):
-            return None
-        rows = rows.with_columns(pl.col(name).replace(new) for name, new in changes.items() if new)
-        rows.collect().write_parquet(content := io.BytesIO())
-    except pl.exceptions.PolarsError:
-        return None
-    return content.getvalue()
-
-
-def _write(path: Path, content: bytes) -> None:
-    with replacing(path) as scratch:
-        scratch.write_bytes(content)
+        if safe := [pl.col(name).replace(new) for name, new in changes.items() if new]:
+            return rows.with_columns(safe).collect()
+    return None
 
 
 def _new_shards(store: Store, columns: Mapping[str, Scrub]) -> tuple[list[Path], dict[str, str]]:
     """A shard is named by its content. Returns the old files, and the new key of each old one."""
     old, keys = [], {}
     for path in list(store.root.glob("shards/*/*.parquet")):
-        if content := _scrubbed(path, columns):
-            key = hashlib.sha256(content).hexdigest()
-            keys[hashlib.sha256(path.read_bytes()).hexdigest()] = key
-            _write(store.shard(path.parent.name, key), content)
+        if (rows := _scrubbed(path, columns)) is not None:
+            keys[file_digest(path)] = put_shard(store, path.parent.name, rows)
             old.append(path)
     return old, keys
 
@@ -159,7 +143,7 @@ def _in_sqlite(path: Path, columns: Mapping[str, Scrub]) -> None:
 def _in_text_files(store: Store, scrub: Scrub) -> None:
     """A log is mended. A cache record or a pin is made again for nothing."""
     logs = list(store.logs.glob("*.log*"))
-    for path in (*logs, *store.shard_cache.glob("*"), *store.pin("any").parent.glob("*")):
+    for path in (*logs, *store.shard_cache.glob("*"), *store.pins.glob("*")):
         text = path.read_text("utf-8", "replace") if path.is_file() else ""
         if (safe := scrub(text)) == text:
             continue
