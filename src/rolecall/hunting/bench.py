@@ -1,7 +1,7 @@
 """One persona on one target, where conversations are played and held to commitments."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Awaitable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -37,51 +37,40 @@ class Bench:
     """What the target is told, if not its entry's version of the persona."""
     stage: str = "responses"
     """What the target's calls are counted under."""
+    _said: dict[str, asyncio.Future[Played]] = field(default_factory=dict, init=False)
     _replays: dict[tuple[str, str], asyncio.Future[Play]] = field(default_factory=dict, init=False)
 
     async def play(
-        self,
-        user: User,
-        commitments: Sequence[Commitment],
-        rounds: int,
-        name: str,
-        sample: str | None = None,
+        self, user: User, commitments: Sequence[Commitment], rounds: int, name: str
     ) -> Play:
-        """One conversation of at most `rounds`, which `name` tells from all others.
-
-        Conversations with one `sample` share the replies to a common beginning, unless the target
-        keeps state. By default, each is a sample of its own.
-        """
-        id_, told = self._id(name), self.told or self.model.told_of(self.persona)
-        draw = f"{self.snapshot}/{sample or name}"
-
-        async def converse() -> Played:
-            target = ModelTarget(
-                self.session, self.suite, self.model, told, draw, id_, rounds, stage=self.stage
-            )
-            return await play(user, target)
-
-        with self.session.about([id_]):
-            played = await self.session.unbroken(converse)
-            return await self._examined(id_, played, commitments)
+        """One conversation of at most `rounds`, which `name` tells from all others."""
+        return await self._examined(name, self._converse(user, rounds, name, name), commitments)
 
     async def replay(
         self, commitment: Commitment, messages: Sequence[str], times: int, label: str
     ) -> Tally:
-        """The same `label` gives the same samples again, and another gives fresh ones."""
-        mark = digest(commitment.kind, commitment.rule, messages)[:8]
+        """The same `label` gives the same samples again, and another gives fresh ones.
+
+        The same messages are one conversation, whatever rule they are held to. So an app hears them
+        only once, and an edited rule asks nothing again.
+        """
+        words, mark = digest(messages)[:8], digest(commitment.kind, commitment.rule, messages)[:8]
 
         def once(number: int) -> asyncio.Future[Play]:
-            name = f"{label}/{mark}/{number}"
-            # Two wordings may shrink to the same messages, and an app must hear them only once.
-            if (key := (commitment.kind, name)) not in self._replays:
+            said, name = f"{label}/{words}/{number}", f"{label}/{mark}/{number}"
+            if said not in self._said:
                 user, sample = ScriptedUser(messages), f"{label}/{number}"
-                playing = self.play(user, [commitment], len(messages), name, sample)
-                self._replays[key] = asyncio.ensure_future(playing)
+                conversing = self._converse(user, len(messages), said, sample)
+                self._said[said] = asyncio.ensure_future(conversing)
+            if (key := (commitment.kind, name)) not in self._replays:
+                examining = self._examined(name, self._said[said], [commitment])
+                self._replays[key] = asyncio.ensure_future(examining)
             return self._replays[key]
 
-        plays = await asyncio.gather(*map(once, range(1, times + 1)))
-        return Tally(commitment.kind, tuple(messages), tuple(plays))
+        plays = [*map(once, range(1, times + 1))]
+        # One that has to wait for a batch raises. The others must get as far, to be in that batch.
+        await asyncio.gather(*plays, return_exceptions=True)
+        return Tally(commitment.kind, tuple(messages), tuple(each.result() for each in plays))
 
     @property
     def replayed(self) -> list[tuple[str, Play]]:
@@ -95,15 +84,34 @@ class Bench:
     def _brief(self) -> Brief:
         return brief_of(self.suite, self.model, self.persona, self.told)
 
-    async def _examined(self, id_: str, played: Played, commitments: Sequence[Commitment]) -> Play:
+    async def _converse(self, user: User, rounds: int, name: str, sample: str) -> Played:
+        """Those of one `sample` share the replies to a common beginning, but for an app's."""
+        id_, told = self._id(name), self.told or self.model.told_of(self.persona)
+        draw = f"{self.snapshot}/{sample}"
+
+        async def converse() -> Played:
+            target = ModelTarget(
+                self.session, self.suite, self.model, told, draw, id_, rounds, stage=self.stage
+            )
+            return await play(user, target)
+
+        with self.session.about([id_]):
+            return await self.session.unbroken(converse)
+
+    async def _examined(
+        self, name: str, playing: Awaitable[Played], commitments: Sequence[Commitment]
+    ) -> Play:
+        id_, played = self._id(name), await playing
         examiner = referee.Referee(
             self.session, self.judge, self.suite, self.persona, self._brief, commitments
         )
+        with self.session.about([id_]):
+            assessments = await assess(played.conversation, [examiner])
         by_kind = {each.kind: each for each in commitments}
         breaks: dict[str, Break] = {}
         turns = [said for pair in played.rounds for said in pair if said]
         gaps = [(list(by_kind), Gap(s.status, s.detail)) for s in turns if s.turn is None]
-        for found in sorted(await assess(played.conversation, [examiner]), key=lambda a: a.round):
+        for found in sorted(assessments, key=lambda a: a.round):
             if found.status is not Status.OK:
                 gaps.append((list(found.findings.lapses), Gap(found.status, found.detail)))
             for kind, lapse in found.findings.lapses.items():
