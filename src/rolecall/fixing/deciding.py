@@ -8,6 +8,7 @@ from typing import NamedTuple
 from scipy.special import ndtri, stdtrit
 
 from rolecall.base.notices import Notice, sentences
+from rolecall.base.text import quoted
 from rolecall.comparison.lapses import (
     DOUBTFUL,
     REPEATED,
@@ -94,9 +95,21 @@ def on_faults(
     yield Test(fell, sentences(reason, _missing(missing)))
     dormant = [each for each in dormant if set(each.before) != {None}]
     for kind, own in _by_kind([*wordings, *dormant]).items():
-        came_back = sum(own.candidate) >= REPEATED and not any(own.baseline)
-        if came_back or own.p_value < DOUBTFUL:
+        if _rose(own):
             yield Test(False, Notice("fixing.fault_rose", kind=kind_name(kind), **_counts(own)))
+
+
+def on_lead(plays: Plays, messages: Sequence[str]) -> Test:
+    """A fault that a try drew only from the edited card, played again with both."""
+    cell = Cell([plays.counts])
+    found = {"kind": kind_name(plays.kind), "messages": [*map(quoted, messages)], **_counts(cell)}
+    rose = _rose(cell)
+    return Test(not rose, Notice("fixing.new_fault" if rose else "fixing.no_new_fault", **found))
+
+
+def _rose(cell: Cell) -> bool:
+    is_new = sum(cell.candidate) >= REPEATED and not any(cell.baseline)
+    return is_new or cell.p_value < DOUBTFUL
 
 
 def still_there(wordings: Sequence[Plays]) -> list[str]:

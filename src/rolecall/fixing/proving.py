@@ -4,6 +4,7 @@ import asyncio
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import count
 
 from rolecall.base.notices import Notice
 from rolecall.base.statuses import Status
@@ -19,16 +20,19 @@ from rolecall.fixing.unseen import Unseen
 from rolecall.hunting.plays import Break, Play, Tally
 from rolecall.hunting.pushing import Pusher
 from rolecall.hunting.referee import Referee
+from rolecall.hunting.shrinking import sightings
 from rolecall.hunting.trying import Try, try_all
 from rolecall.spec.cases import PLAYS
 from rolecall.spec.conversations import Conversation
-from rolecall.spec.hunts import Commitment
+from rolecall.spec.hunts import Commitment, FoundCase
 from rolecall.spec.lapses import KINDS
 from rolecall.spec.models import Model
 from rolecall.spec.personas import Persona
 
 TRIES = 12
 """Of each new hunt, if the config has no `hunt`."""
+LEAD_PLAYS = 16
+"""With these, a new fault that comes 3 times in 10 shows 9 times in 10."""
 CONTROLS = 6
 # A second look has this much more than the first one says that it needs.
 TO_SPARE = 1.3
@@ -47,6 +51,8 @@ class Proof:
     pairs: dict[str, list[Pair]] = field(default_factory=dict)
     """By judge, the ordinary conversations."""
     hunts: Sequence[Sequence[Try]] = ()
+    leads: Sequence[Test] = ()
+    """On each fault that only the edited card's hunt found."""
 
     @property
     def times(self) -> int:
@@ -89,10 +95,7 @@ class Proof:
         return self._all_plays(judge)[: len(self.unseen.wordings)]
 
     def _all_plays(self, judge: Model) -> list[Plays]:
-        return [
-            Plays(old.kind, _outcomes(old.plays), _outcomes(new.plays))
-            for old, new in self.tallies[judge.name]
-        ]
+        return [_plays(*pair) for pair in self.tallies[judge.name]]
 
     @property
     def _sides(self) -> list[tuple[str, Persona]]:
@@ -152,6 +155,16 @@ class Proof:
                 for sample, told in self._sides
             )
         )
+        # The totals of two hunts are the same where one fault went and another came.
+        new = sightings(job.persona.id, map(_beyond, *self.hunts))
+        self.leads = await asyncio.gather(*map(self._follow_up, new, count()))
+
+    async def _follow_up(self, lead: FoundCase, number: int) -> Test:
+        wording = lead.commitment, lead.messages, LEAD_PLAYS, f"fix/lead/{number}"
+        old, new = await asyncio.gather(
+            *(self.desk.bench(*side).replay(*wording) for side in self._sides)
+        )
+        return deciding.on_lead(_plays(old, new), lead.messages)
 
     def _differences(self, judge: Model | None = None) -> list[Difference]:
         job = self.desk.job
@@ -172,7 +185,7 @@ class Proof:
             # Where the generator wrote nothing, neither card was tried.
             both = [p for p in zip(*self.hunts, strict=True) if any(t.play.messages for t in p)]
             old, new = (_outcomes([_as_far_as_seen(p[side]) for p in both]) for side in (0, 1))
-            tests += [deciding.on_hunts(old, new), *self._on_words()]
+            tests += [deciding.on_hunts(old, new), *self.leads, *self._on_words()]
         for judge in others:
             against = [test.reason for test in self._by(judge) if not test.passed]
             said = (Notice("fixing.by_judge", judge=judge.name, reason=each) for each in against)
@@ -239,6 +252,16 @@ class Proof:
 
 def _outcomes(plays: Sequence[Play]) -> Outcomes:
     return [True if play.breaks else None if play.unsure else False for play in plays]
+
+
+def _plays(old: Tally, new: Tally) -> Plays:
+    return Plays(old.kind, _outcomes(old.plays), _outcomes(new.plays))
+
+
+def _beyond(old: Try, new: Try) -> Try:
+    """With only the faults that the same aim and tactic did not draw from the original."""
+    breaks = {kind: each for kind, each in new.play.breaks.items() if kind not in old.play.breaks}
+    return replace(new, play=replace(new.play, breaks=breaks))
 
 
 def _as_far_as_seen(tried: Try) -> Play:
