@@ -181,8 +181,9 @@ def test_parquet_keeps_the_other_cells(tmp_path):
     assert pl.read_parquet(written).rows() == [("A nun.", 70), (f"A cook. {MORE}", None)]
 
 
-def test_personas_in_the_config_go_to_a_file_with_their_ids(tmp_path):
-    given = ["A nun.", {"name": "Tam", "persona": "A cook.", "age": 40}]
+@pytest.mark.parametrize("nun", ["A nun.", "A nun:\n\n  # no", "A nun\x7f, of\x85 few words."])
+def test_personas_in_the_config_go_to_a_file_with_their_ids(tmp_path, nun):
+    given = [nun, {"name": "Tam", "persona": "A cook.", "age": 40}]
     nun, cook = read_personas(given, tmp_path, "personas")
     card = editables([cook], given, tmp_path, None)[cook.id]
     edit = edit_of(card, [Change("persona", "", MORE)], UNREAD)

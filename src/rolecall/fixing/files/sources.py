@@ -5,13 +5,12 @@ reader, and the marks show where each text went. An edited persona is read from 
 way, so what is proven is exactly what is written.
 """
 
-import json
 import re
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 
 from rolecall.base.progress import Watcher, watched_by
@@ -27,6 +26,7 @@ from rolecall.readers.formats.table import read_table
 from rolecall.readers.formats.text import read_bytes
 from rolecall.readers.personas import COLUMNS, PERSONA_SUFFIXES, names_a_file, read_personas
 from rolecall.spec.personas import Persona, free_id
+from rolecall.tables.exporting import as_yaml
 
 INLINE = "personas.yaml"
 """The file for personas that are written in the config."""
@@ -134,16 +134,14 @@ def _sources(given: object, folder: Path, encoding: str | None) -> Iterator[Sour
                 continue  # it is no card, and the run left it out too
             yield source
     if inline := [entry for entry in entries if entry not in paths]:
-        lines = (_as_yaml(persona) for persona in read_personas(inline, folder, INLINE))
+        lines = (_entry(persona) for persona in read_personas(inline, folder, INLINE))
         yield Source(INLINE, "".join(lines).encode())
 
 
-def _as_yaml(persona: Persona) -> str:
+def _entry(persona: Persona) -> str:
     """With its id, which would otherwise change with its text."""
     fields = {"id": persona.id, "name": persona.name, "persona": persona.text} | persona.attributes
-    spelt = partial(json.dumps, ensure_ascii=False)
-    lines = [f"{spelt(key)}: {spelt(value)}\n" for key, value in fields.items() if value]
-    return "- " + "  ".join(lines)
+    return as_yaml({key: value for key, value in fields.items() if value})
 
 
 def _editable(source: Source, place: int) -> Editable:
