@@ -156,7 +156,7 @@ def all_on(questions: int) -> tuple[list[Charge], float, float]:
     """The charges, what `plan` expected, and what the run's ledger booked."""
     with workload(questions, batch=True) as (makers, walk):
         walk.config["panel"], walk.on_say = "rotate", tell
-        planned = Plan(walk.run, walk.store).cost()
+        planned = Plan([walk.run], walk.store).cost()
         stopped = walk.fill()
         assert not stopped, stopped
         return makers.bill, planned, 1e6 - walk.room(1e6)

@@ -5,7 +5,9 @@ Its placeholders are written to a scratch store that is deleted afterwards.
 
 import tempfile
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import replace
+from functools import partial
 
 import polars as pl
 
@@ -37,29 +39,33 @@ SCHEMA = (
 
 
 class Plan:
-    def __init__(self, run: Run, store: Store) -> None:
-        self.run, self._store = run, store
-        graph = graph_of(run, store)
+    def __init__(self, runs: Sequence[Run], store: Store) -> None:
+        """The runs share one count, as a later one finds the replies of those before it stored."""
+        self.runs, self._store = runs, store
+        self.caveats: list[Notice] = []
         unsure: list[Planned] = []
+        taken: dict[tuple[str, str], Shard] = {}
         with tempfile.TemporaryDirectory() as folder:
             scratch = Store.at(folder)
             calls = store.calls if store.calls.exists() else scratch.calls
-            gateway = DryRunGateway(RunContext(scratch, run.name), calls)
+            gateway = DryRunGateway(RunContext(scratch, runs[-1].name), calls)
 
-            def take(step: Step, job: Job) -> Shard:
+            def take(run: Run, step: Step, job: Job) -> Shard:
                 before = len(gateway.planned)
-                shard = _take(run, store, gateway, step, job)
+                if (key := (job.key, repr(step.owner))) not in taken:
+                    taken[key] = _take(run, store, gateway, step, job)
                 unsure.extend(gateway.planned[before:] if step.stage.at_most else ())
-                return shard
+                return taken[key]
 
-            try:
-                ask_pings(gateway, pings_of(run, store).calls)
-                walk_in_order(graph.steps, take)
-            finally:
-                gateway.close()
+            with closing(gateway):
+                for run in runs:
+                    graph = graph_of(run, store)
+                    self.caveats += [e for e in long_chains(graph) if e not in self.caveats]
+                    ask_pings(gateway, pings_of(run, store).calls)
+                    walk_in_order(graph.steps, partial(take, run))
         self._stored, self._calls = gateway.stored, gateway.planned
-        notes = [reasoning_note(self._calls), _bound_note(unsure)]
-        self.caveats = [*long_chains(graph), *filter(None, notes)]
+        notes = [reasoning_note(self._calls), _bound_note(self._calls, unsure)]
+        self.caveats += filter(None, notes)
 
     @property
     def table(self) -> pl.DataFrame:
@@ -74,25 +80,25 @@ class Plan:
 
     def cost(self, *, rotate: bool | None = None, **settings: bool) -> float:
         """The known cost, as the config stands or with a setting on or off wherever it can be."""
-        run = self.run
-        if rotate is None or rotate == run.rotates or len(run.judges) < 2:
+        if rotate is None or all(rotate == run.rotates or not run.judges[1:] for run in self.runs):
             return known_cost(self._calls, **settings)
-        config = run.config.replaced(panel="rotate" if rotate else "all")
-        return Plan(run.replaced(config=config), self._store).cost(**settings)
+        panel = "rotate" if rotate else "all"
+        runs = [run.replaced(config=run.config.replaced(panel=panel)) for run in self.runs]
+        return Plan(runs, self._store).cost(**settings)
 
 
-def savings(plans: Sequence[Plan]) -> list[Notice]:
+def savings(plan: Plan) -> list[Notice]:
     """What each way of paying less saves, or would, with the others left as they are."""
     ways = {"batch": Notice("planning.batch"), "cache": Notice("planning.cache")}
-    if any(len(plan.run.judges) > 1 for plan in plans):
+    if any(run.judges[1:] for run in plan.runs):
         ways = {"rotate": Notice("planning.rotate")} | ways
     lines = []
-    if now := sum(plan.cost() for plan in plans):
+    if now := plan.cost():
         for way, name in ways.items():
-            on, off = (sum(plan.cost(**{way: used}) for plan in plans) for used in (True, False))
+            on, off = (plan.cost(**{way: used}) for used in (True, False))
             if off != now or on < now:
                 lines.append(_saving(name, now, on, off))
-    return lines + [reason for plan in plans for reason in plan.caveats]
+    return lines + plan.caveats
 
 
 def _saving(way: Notice, now: float, on: float, off: float) -> Notice:
@@ -108,10 +114,15 @@ def _saving(way: Notice, now: float, on: float, off: float) -> Notice:
     return Notice("planning.in_use", way=way, does=does)
 
 
-def _bound_note(calls: Sequence[Planned]) -> Notice | None:
-    if cost := known_cost(calls):
-        return Notice("planning.hunt_cost", calls=len(calls), cost=dollars(cost))
-    return Notice("planning.hunt_calls", calls=len(calls)) if calls else None
+def _bound_note(calls: Sequence[Planned], unsure: Sequence[Planned]) -> Notice | None:
+    """Most of a hunt's bound is for faults that may not be there, so the rest is told apart."""
+    if not unsure:
+        return None
+    counts = {"calls": len(unsure), "rest": len(calls) - len(unsure)}
+    if cost := known_cost(unsure):
+        costs = {"cost": dollars(cost), "rest_cost": dollars(known_cost(calls) - cost)}
+        return Notice("planning.hunt_cost", **counts, **costs)
+    return Notice("planning.hunt_calls", **counts)
 
 
 def _take(run: Run, store: Store, gateway: DryRunGateway, step: Step, job: Job) -> Shard:

@@ -331,7 +331,7 @@ def test_a_long_persona_is_written_once_and_then_read(tmp_path, makers, model):
     def sent(folder, **entry):
         walk = Walk(tmp_path / folder, model, QUESTIONS, "She mends ferries. " * 400, **entry)
         makers.bill, makers.direct = [], []
-        plan = Plan(walk.run, walk.store)
+        plan = Plan([walk.run], walk.store)
         shards = walk.finish()
         assert 100 - walk.room(100) == pytest.approx(cost_of(makers.bill))
         return walk, plan, shards, sorted(as_request(body).text for body in makers.direct)
@@ -346,11 +346,11 @@ def test_a_long_persona_is_written_once_and_then_read(tmp_path, makers, model):
         assert [charge.read for charge in charges[1:]] == [charges[0].written] * 5
         [row] = plan.table.filter(stage=stage).to_dicts()
         assert row["cached_tokens"] == pytest.approx(5 * charges[0].written, rel=0.02)
-    assert savings([plan])[0].startswith("`batch: true` would save $0.0")
-    assert savings([plan])[1].startswith("Prompt caching saves $0.0")
+    assert savings(plan)[0].startswith("`batch: true` would save $0.0")
+    assert savings(plan)[1].startswith("Prompt caching saves $0.0")
     # A marker is no part of a key.
     walk.config["judges"][0]["cache"] = False
-    stages = Plan(walk.run, walk.store).table.select("stage", "calls").rows()
+    stages = Plan([walk.run], walk.store).table.select("stage", "calls").rows()
     assert [row for row in stages if row[0] != "probe"] == [("responses", 0), ("judgments", 0)]
 
 

@@ -106,8 +106,6 @@ def plan_and_notes(
     config: ConfigGiven, store: Place, snapshot: str, *, noted: bool, **options: Any
 ) -> tuple[pl.DataFrame, list[str]]:
     """`plan`, what could be saved, and what size of fall `compare` could tell. Not public."""
-    import polars as pl
-
     from rolecall.comparison.power import reaches
     from rolecall.loading.runs import load_run
 
@@ -118,9 +116,8 @@ def plan_and_notes(
     from rolecall.flows.plan import Plan, savings
     from rolecall.flows.preparing import runs_of
 
-    plans = [Plan(run, opened) for each in loaded for run in runs_of(each, opened, **options)]
-    notes = [*savings(plans), *map(str, reaches(loaded[-1]))] if noted else []
-    return pl.concat(each.table for each in plans), notes
+    planned = Plan([run for each in loaded for run in runs_of(each, opened, **options)], opened)
+    return planned.table, [*savings(planned), *map(str, reaches(loaded[-1]))] if noted else []
 
 
 @without_telemetry()
