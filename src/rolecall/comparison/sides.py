@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from rolecall.base.notices import Notice
 from rolecall.comparison.names import word
-from rolecall.dialogue.fingerprints import BY_ITEM, LOREBOOKS, RUBRIC_OF
+from rolecall.dialogue.fingerprints import BY_ITEM, LOREBOOKS, RUBRIC_OF, SIMULATED_USER
 from rolecall.errors import InputError
 from rolecall.store.catalog import (
     Json,
@@ -15,7 +15,6 @@ from rolecall.store.catalog import (
     unfinished_since,
 )
 from rolecall.store.paths import Store
-from rolecall.store.released import simulated_user
 from rolecall.tables.reading import reading
 
 
@@ -63,10 +62,7 @@ class Yardsticks:
     @property
     def same_user(self) -> bool:
         """Whether simulated rounds compare. Any lore may come up in one."""
-        one, other = (
-            simulated_user(side.manifest, self.suite) for side in (self.baseline, self.candidate)
-        )
-        return one == other and LOREBOOKS not in self.differing
+        return {SIMULATED_USER, LOREBOOKS}.isdisjoint(self.differing)
 
     def refusal(self, detail: str = "") -> InputError:
         return InputError(
