@@ -26,7 +26,6 @@ from rolecall.flows.evaluation import evaluate, final_state
 from rolecall.flows.preparing import prepared
 from rolecall.loading.runs import load_pinned, load_run
 from rolecall.orchestration.alarms import publish_watch
-from rolecall.store.erasures import erased_marks
 from rolecall.store.locks import taking_turns
 from rolecall.store.paths import Store, write_text
 
@@ -65,7 +64,7 @@ def _refresh(
         else:
             scheduled = (flow_run.expected_start_time or datetime.now(UTC)).astimezone(UTC)
             snapshot = snapshot or f"{scheduled:%Y%m%dT%H%M%SZ}"
-            loaded = load_run(Path(config).absolute(), snapshot, erased=erased_marks(store))
+            loaded = load_run(Path(config).absolute(), snapshot, store=store)
             run = prepared(loaded, store)
             write_text(pin, run.model_dump_json())
         with get_client(sync_client=True) as client:

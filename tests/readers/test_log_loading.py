@@ -10,6 +10,7 @@ from rolecall.base.progress import Watcher, watched_by
 from rolecall.dialogue.cases import Standard
 from rolecall.errors import InputError
 from rolecall.loading.dialogues import load_dialogue
+from rolecall.loading.past import Past
 from rolecall.readers.suites import read_suite, shipped_suites
 from rolecall.spec.conversations import Conversation
 from rolecall.spec.logs import marks
@@ -40,9 +41,8 @@ def load(tmp_path):
         settings = {key: "logs", "personas": "odile.json"} | options
         load.notes = Notes()
         with watched_by(load.notes):
-            return load_dialogue(
-                "s", settings, tmp_path / "c.yaml", path, read_suite(path), frozenset(erased)
-            )
+            past = Past(erased=frozenset(erased))
+            return load_dialogue("s", settings, tmp_path / "c.yaml", path, read_suite(path), past)
 
     return load
 

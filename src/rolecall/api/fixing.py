@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 from rolecall.api.running import SNAPSHOT
 from rolecall.base.environment import without_telemetry
 from rolecall.base.progress import watcher
-from rolecall.store.erasures import erased_marks
 from rolecall.store.paths import STORE, Place, Store
 
 if TYPE_CHECKING:
@@ -38,7 +37,7 @@ def fix(
 
     opened, folder = Store.at(store), Path(out).expanduser()
     source = config if isinstance(config, Mapping) else Path(config).expanduser().absolute()
-    run = load_run(source, SNAPSHOT, erased=erased_marks(opened))
+    run = load_run(source, SNAPSHOT, store=opened)
     jobs = jobs_of(run, opened, Path(run.source).parent.absolute(), persona, model)
     check_folder(folder, jobs)
 

@@ -16,6 +16,7 @@ from rolecall.loading.logs import (
     with_logged_calls,
 )
 from rolecall.loading.memory import with_memory
+from rolecall.loading.past import NO_PAST, Past
 from rolecall.loading.rules import with_persona_ids, with_schema
 from rolecall.loading.scripts import language_of, with_script
 from rolecall.readers.bank import Bank
@@ -39,12 +40,9 @@ def load_dialogue(
     config: Path,
     path: Path,
     document: dict[str, Any],
-    erased: frozenset[str] = frozenset(),
+    past: Past = NO_PAST,
 ) -> Dialogue:
-    """The suite in the file at `path`, with its personas and items, and as yet no models.
-
-    `erased` are the marks of the logged conversations that were erased from the store.
-    """
+    """The suite in the file at `path`, with its personas and items, and as yet no models."""
     options = validate(DialogueOptions, settings, config, ["suites", name])
 
     def where(key: str) -> str:
@@ -53,6 +51,7 @@ def load_dialogue(
     listed, fallback = [], []
     if options.personas is not None:
         listed = read_personas(options.personas, config.parent, where("personas"))
+        listed = past.with_earlier_ids(listed, name)
 
     spoken = language_of(listed) if document.get("script") else None
     language = _language(options, document, spoken, where("language"))
@@ -77,7 +76,7 @@ def load_dialogue(
         fallback = read_personas(shipped(file.personas), path.parent, path.name)
 
     bank = Bank(suite, listed, fallback)
-    chats, recordings = Chats(bank, erased), []
+    chats, recordings = Chats(bank, past.erased), []
     if source := options.items or options.questions:
         read_items(located(config.parent, source), bank)
     elif logs := options.recorded or options.replay:

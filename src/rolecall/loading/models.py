@@ -1,6 +1,6 @@
 """Looks up what a model entry leaves unsaid: its weights, endpoint, price and defaults."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -19,12 +19,14 @@ from rolecall.gateway.model_list import (
 from rolecall.gateway.sending.addresses import goes_direct, missing_key, named_key
 from rolecall.gateway.sending.agents import ids_taken, load_agent
 from rolecall.loading.apps import app_fields, tools_of
+from rolecall.loading.past import is_known_by_name
 from rolecall.readers.folders import located
 from rolecall.readers.personas import read_personas
 from rolecall.readers.validation import Keys, place
 from rolecall.spec.entries import AGENT, APP, LOCAL, ModelEntry
 from rolecall.spec.models import Model
 from rolecall.spec.params import TOKEN_LIMITS, limit_in
+from rolecall.spec.personas import name_key
 from rolecall.spec.prices import Price
 
 # An evaluated model's temperature comes from the suite. These are part of every call's key, and
@@ -105,13 +107,17 @@ def _agent(entry: ModelEntry, folder: Path, where: str, role: str) -> dict[str, 
     return {"agent_folder": str(folder), **by_source, **told}
 
 
-def own_personas_for(model: Model, ids: Sequence[str]) -> Model:
-    """Keep those of an entry's own personas that stand in for one of a suite's.
+def own_personas_for(model: Model, names: Mapping[str, str]) -> Model:
+    """Keep those of an entry's own personas that stand in for one of a suite's `names`, by id.
 
     A lone persona stands in for a suite's only one whatever their ids, as an edited card's file
     often has another name.
     """
-    own = model.own_personas
+    own, ids = dict(model.own_personas), list(names)
+    for persona in filter(is_known_by_name, model.own_personas.values()):
+        namesakes = [id_ for id_ in ids if name_key(names[id_]) == name_key(persona.name)]
+        if persona.id not in names and len(namesakes) == 1 and namesakes[0] not in own:
+            own[namesakes[0]] = own.pop(persona.id)
     if len(own) == len(ids) == 1:
         if ids[0] not in own:
             names = {"model": model.name, "own": next(iter(own)), "theirs": ids[0]}

@@ -21,6 +21,7 @@ from rolecall.loading.models import (
     refuse_twins,
 )
 from rolecall.loading.own_kinds import check_ids
+from rolecall.loading.past import Past
 from rolecall.loading.retirements import warn_of_retirements
 from rolecall.loading.rules import need_tools
 from rolecall.loading.scripts import note_other_languages
@@ -34,6 +35,8 @@ from rolecall.spec.models import Model
 from rolecall.spec.runs import Dialogue, Run
 from rolecall.spec.suites import JUDGE_SEES
 from rolecall.spec.trading import ORIGINAL, Trading
+from rolecall.store.erasures import erased_marks
+from rolecall.store.paths import Store
 
 
 def load_run(
@@ -41,13 +44,15 @@ def load_run(
     snapshot: str,
     *,
     need_keys: bool = True,
+    store: Store | None = None,
     erased: frozenset[str] = frozenset(),
 ) -> Run:
-    """`erased` marks the logged conversations that were erased from the store, to be left out."""
+    """Personas keep the ids that they have in the `store`, and the logs erased from it stay out."""
     if not NAME.fullmatch(snapshot):
         raise InputError(f"--snapshot {NAME_RULE}, such as 2026-w14.")
     with opened_config(source) as (config, path):
-        run = _resolved(config, path, snapshot, erased, need_keys=need_keys)
+        past = Past(store, config.name, erased_marks(store) if store else erased)
+        run = _resolved(config, path, snapshot, past, need_keys=need_keys)
     return run if isinstance(source, Mapping) else run.replaced(source=str(path.absolute()))
 
 
@@ -76,11 +81,9 @@ def load_pinned(pin: Path, config: Path) -> Run:
     return run.with_callers(with_secrets)
 
 
-def _resolved(
-    config: Config, path: Path, snapshot: str, erased: frozenset[str], *, need_keys: bool
-) -> Run:
+def _resolved(config: Config, path: Path, snapshot: str, past: Past, *, need_keys: bool) -> Run:
     # Files first: their errors come at once, and looking up models takes seconds.
-    suites = [_part(name, settings, path, erased) for name, settings in config.suites.items()]
+    suites = [_part(name, settings, path, past) for name, settings in config.suites.items()]
     parts = [part for part in suites if isinstance(part, Dialogue)]
     tradings = [part for part in suites if isinstance(part, Trading)]
     needs_models = any(not part.recordings for part in parts) or any(r.rollouts for r in tradings)
@@ -132,9 +135,7 @@ def _resolved(
     return run
 
 
-def _part(
-    name: str, settings: dict[str, Any], config: Path, erased: frozenset[str]
-) -> Dialogue | Trading:
+def _part(name: str, settings: dict[str, Any], config: Path, past: Past) -> Dialogue | Trading:
     if isinstance(settings.get("file"), str):
         path = located(config.parent, settings["file"])
     else:
@@ -142,7 +143,7 @@ def _part(
     document = read_suite(path)
     if document.get("pipeline") == "replay":
         return load_trading(name, settings, config, path, document)
-    part = load_dialogue(name, settings, config, path, document, erased)
+    part = load_dialogue(name, settings, config, path, document, past)
     check_ids(part, path, place(config, ["suites", name, "rules"]))
     return part
 
@@ -178,7 +179,7 @@ def _note_limits(part: Dialogue, config: Config) -> None:
 
 
 def _with_models(part: Dialogue, models: list[Model]) -> Dialogue:
-    ids = [persona.id for persona in part.personas]
+    ids = {persona.id: persona.name for persona in part.personas}
     asked = [] if part.recordings else models
     for model in asked:
         if _is_blind(model) and part.suite.persona_in == "system" and not part.personas[0].card:
@@ -187,7 +188,7 @@ def _with_models(part: Dialogue, models: list[Model]) -> Dialogue:
 
 
 def _with_traders(part: Trading, models: list[Model], config: Path) -> Trading:
-    ids = list(dict.fromkeys(rollout.persona for rollout in part.rollouts))
+    ids = {rollout.persona: "" for rollout in part.rollouts}
     fitted = _fitted(models if ids else [], part.temperature, ids)
     for index, model in enumerate(fitted):
         _check_wordings(part, model, place(config, ["models", index, "personas"]))
@@ -229,5 +230,5 @@ def _note_blind(model: Model, suite: str) -> None:
     watcher().noted(Notice("running.not_told", model=model.name, suite=suite))
 
 
-def _fitted(models: list[Model], temperature: float, persona_ids: list[str]) -> list[Model]:
-    return [own_personas_for(model.at_temperature(temperature), persona_ids) for model in models]
+def _fitted(models: list[Model], temperature: float, names: dict[str, str]) -> list[Model]:
+    return [own_personas_for(model.at_temperature(temperature), names) for model in models]
