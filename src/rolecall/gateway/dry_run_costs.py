@@ -63,9 +63,13 @@ def totals(
 
 def reasoning_note(calls: Sequence[Planned]) -> Notice | None:
     """Nobody knows beforehand how long a model will think, so a plan gives the rate."""
-    prices = [(call.model, call.model.price) for call in calls if call.model.reasons]
-    cost = sum(price.of(0, 0, 1000, batch=_batched(model)) for model, price in prices if price)
-    names = sorted({model.name for model, _ in prices})
+    thinking = [call for call in calls if call.model.reasons]
+    cost = 1000 * sum(
+        price.a_token_out(call.input_tokens, batch=_batched(call.model))
+        for call in thinking
+        if (price := call.model.price)
+    )
+    names = sorted({call.model.name for call in thinking})
     return Notice("gateway.reasoning_cost", models=names, cost=dollars(cost)) if cost else None
 
 

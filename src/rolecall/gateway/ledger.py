@@ -112,9 +112,12 @@ class Ledger:
             self._catch_up()
         return self._room()
 
-    def hold_batch(self, batch: str, model: str, most_input: int, most_output: int) -> None:
-        """It is held with no budget too, as a later attempt may have one."""
-        bounds = {"model": model, "most_input": most_input, "most_output": most_output}
+    def hold_batch(self, batch: str, model: str, calls: Sequence[tuple[int, int]]) -> None:
+        """It is held with no budget too, as a later attempt may have one.
+
+        `calls` are the most input and output tokens of each, as each has the price of its size.
+        """
+        bounds = {"model": model, "calls": calls}
         with self._locked():
             self._append({"event": "hold", "id": batch, "attempt": None, "batch": True} | bounds)
 
@@ -189,7 +192,8 @@ class Ledger:
     def _cost(self, entry: dict[str, Any]) -> float:
         price, batch = self._prices[entry["model"]], entry.get("batch", False)
         if entry.get("input_tokens") is None:
-            return price.at_most(entry["most_input"], entry["most_output"] or 0, batch=batch)
+            calls = entry.get("calls") or [(entry["most_input"], entry["most_output"] or 0)]
+            return sum(price.at_most(*bounds, batch=batch) for bounds in calls)
         counts = (entry["input_tokens"], entry["cached_tokens"], entry["output_tokens"])
         return price.of(*counts, entry.get("cache_write_tokens", 0), batch=batch)
 
@@ -251,9 +255,9 @@ def limit_within(dollars: float, call: Call, *, batch: bool = False) -> int | No
     None if the limit may not give way: it is the user's, or the call was already cut off once.
     """
     model, price = call.model, call.model.price
-    if not (model.room and price and (each := price.of(0, 0, 1, batch=batch))):
+    if not (model.room and price) or "room" in call.sample or math.isinf(dollars):
         return None
-    if "room" in call.sample or math.isinf(dollars):
+    if not (each := price.a_token_out(call.most_input_tokens, batch=batch)):
         return None
     left = dollars - price.at_most(call.most_input_tokens, 0, batch=batch)
     return max(model.max_tokens or 0, math.ceil(left / each) - 1)

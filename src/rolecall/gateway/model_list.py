@@ -1,6 +1,7 @@
 """What LiteLLM's bundled list says about a model. The file is read without importing LiteLLM."""
 
 import json
+import re
 from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
@@ -8,9 +9,12 @@ from typing import Any
 
 from rolecall.gateway.sending.addresses import takes_openai_key
 from rolecall.spec.entries import ModelEntry
-from rolecall.spec.prices import Maker, Price, PromptCache
+from rolecall.spec.prices import Maker, Price, PromptCache, Rates
 
 _FILE = "litellm/model_prices_and_context_window_backup.json"
+_INPUT, _OUTPUT = "input_cost_per_token", "output_cost_per_token"
+_REASONING = "output_cost_per_reasoning_token"
+_ABOVE = re.compile(r"(.+_(?:per_token|token_cost))_above_(\d+)k_tokens")
 ROOM_TO_REASON = 16_384
 # LiteLLM hands Anthropic's cache markers on to these, in each one's own form.
 _SERVE_CLAUDE = ("anthropic", "azure_ai", "bedrock", "bedrock_converse", "openrouter", "vertex_ai")
@@ -31,23 +35,43 @@ def listings(model: str, provider: str) -> list[dict[str, Any]]:
 
 def list_price(entry: ModelEntry, provider: str) -> Price | None:
     for known in listings(entry.model, provider):
-        if known.get("input_cost_per_token") and known.get("output_cost_per_token"):
-            cached = known.get("cache_read_input_token_cost")
-            written = known.get("cache_creation_input_token_cost")
+        tiers = _tiers(known)
+        if (lowest := tiers.pop(0)).get(_INPUT) and lowest.get(_OUTPUT):
             # Where the parts of a batch have different discounts, the smallest is taken.
             shares = [
-                known[f"{part}_batches"] / known[part]
-                for part in ("input_cost_per_token", "output_cost_per_token")
+                known[f"{part}_batches"] / lowest[part]
+                for part in (_INPUT, _OUTPUT)
                 if known.get(f"{part}_batches")
             ]
             return Price(
-                input=known["input_cost_per_token"] * 1e6,
-                output=known["output_cost_per_token"] * 1e6,
-                cached_input=None if cached is None else cached * 1e6,
-                cache_write=written * 1e6 if written else None,
+                **_rates(lowest),
                 batch=min(1, max(shares, default=0.5)),
+                above={tokens: Rates(**_rates(lowest | tier)) for tokens, tier in tiers.items()},
             )
     return None
+
+
+def _tiers(known: dict[str, Any]) -> dict[int, dict[str, Any]]:
+    """The costs above each number of input tokens. The list has two ways of writing them."""
+    tiers = {0: known}
+    for key, cost in known.items():
+        if found := _ABOVE.fullmatch(key):
+            tiers.setdefault(int(found[2]) * 1000, {})[found[1]] = cost
+    for tier in known.get("tiered_pricing", ()):
+        # Where reasoning has a price of its own, a bill cannot be told from the counts we keep.
+        if "range" in tier and tier.get(_REASONING) in (None, tier.get(_OUTPUT)):
+            tiers[int(tier["range"][0])] = tier
+    return tiers
+
+
+def _rates(costs: dict[str, Any]) -> dict[str, Any]:
+    read, written = (costs.get(f"cache_{way}_input_token_cost") for way in ("read", "creation"))
+    return {
+        "input": costs[_INPUT] * 1e6,
+        "output": costs[_OUTPUT] * 1e6,
+        "cached_input": None if read is None else read * 1e6,
+        "cache_write": written * 1e6 if written else None,
+    }
 
 
 def reply_room(entry: ModelEntry, provider: str) -> int:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, PositiveInt
 
 from rolecall.base.strict import Strict
 
@@ -12,7 +12,7 @@ Maker = Literal["openai", "anthropic"]
 CACHE_WRITE = 1.25
 
 
-class Price(Strict):
+class Rates(Strict):
     """US dollars a million tokens."""
 
     input: float = Field(ge=0)
@@ -25,8 +25,6 @@ class Price(Strict):
     cache_write: float | None = Field(default=None, ge=0)
     """The price of tokens written to a prompt cache, where the provider reports them. By default it
     is 1.25 times `input`."""
-    batch: float = Field(default=0.5, ge=0, le=1)
-    """The share of these prices that a call in a batch pays."""
 
     @property
     def of_reads(self) -> float:
@@ -36,13 +34,34 @@ class Price(Strict):
     def of_writes(self) -> float:
         return self.input * CACHE_WRITE if self.cache_write is None else self.cache_write
 
+
+class Price(Rates):
+    batch: float = Field(default=0.5, ge=0, le=1)
+    """The share of these prices that a call in a batch pays."""
+    above: dict[PositiveInt, Rates] = Field(default={}, exclude_if=lambda tiers: not tiers)
+    """Other prices for the whole of a call with more than so many input tokens, as in
+    `{200000: {input: 6, output: 22.5}}`."""
+
+    def as_rows(self) -> list[tuple[float, ...]]:
+        """Each tier as the table `prices` has it."""
+        return [(self.input, self.output, self.of_reads, self.of_writes, self.batch)]
+
+    def rates_for(self, input_: int) -> Rates:
+        passed = [tokens for tokens in self.above if input_ > tokens]
+        return self.above[max(passed)] if passed else self
+
     def of(
         self, input_: int, read: int, output: int, written: int = 0, *, batch: bool = False
     ) -> float:
         """The tokens that were read from a prompt cache, or written to one, are among the input."""
-        dollars = (input_ - read - written) * self.input + output * self.output
-        dollars += read * self.of_reads + written * self.of_writes
+        rates = self.rates_for(input_) if self.above else self
+        dollars = (input_ - read - written) * rates.input + output * rates.output
+        dollars += read * rates.of_reads + written * rates.of_writes
         return dollars * (self.batch if batch else 1) / 1e6
+
+    def a_token_out(self, input_: int, *, batch: bool = False) -> float:
+        """The dollars that each token of the reply to such a prompt costs."""
+        return self.rates_for(input_).output * (self.batch if batch else 1) / 1e6
 
     def at_most(self, input_: int, output: int, *, batch: bool = False) -> float:
         return max(self.of(input_, 0, output, written, batch=batch) for written in (0, input_))

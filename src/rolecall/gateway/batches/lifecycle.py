@@ -61,9 +61,8 @@ class Batches:
                 self.records.remove(record)
                 return False
             with self._ledger(record) as ledger:
-                most_input = sum(line.most_input for line in record.lines.values())
-                most_output = sum(line.most_output or 0 for line in record.lines.values())
-                ledger.hold_batch(record.id, record.model.name, most_input, most_output)
+                calls = [(line.most_input, line.most_output or 0) for line in record.lines.values()]
+                ledger.hold_batch(record.id, record.model.name, calls)
             try:
                 record.remote = api.create(prepared, record, headers).id
             except Fault as fault:
