@@ -10,7 +10,7 @@ from rolecall.dialogue.cached_prefixes import conversation_fronts
 from rolecall.dialogue.messages import messages_for
 from rolecall.dialogue.playing import Said
 from rolecall.dialogue.tool_steps import MOST_STEPS, as_one, messages_of, turn_of
-from rolecall.gateway.calls import Call, Reply
+from rolecall.gateway.calls import Call, Counted, Reply
 from rolecall.gateway.session import Session
 from rolecall.spec.conversations import Conversation, ToolCall, Turn
 from rolecall.spec.models import Model
@@ -43,6 +43,7 @@ class ModelTarget:
     """What its calls are counted under."""
     _written: dict[int, list[Message]] = field(default_factory=dict, init=False)
     """Its own messages in each round, which it is shown again just as it wrote them."""
+    _counted: list[Counted] = field(default_factory=list, init=False)
 
     async def answer(self, conversation: Conversation) -> Said:
         round_ = len(conversation.rounds) + 1
@@ -65,20 +66,25 @@ class ModelTarget:
             sample=self._sample(),
             fronts=fronts,
             delay=self.delay,
+            earlier=tuple(self._counted),
         )
         steps: list[Reply] = []
         own: list[Message] = []
         while len(steps) < MOST_STEPS:
-            answer = await self.session.ask_text(replace(first, messages=messages + own))
+            call = replace(first, messages=messages + own)
+            answer = await self.session.ask_text(call)
             if answer.status is not Status.OK:
                 # Calls that were made stay made, even if the model then has nothing to add.
                 if steps and answer.status is not Status.ERROR:
                     break
                 return Said(None, answer.status, answer.detail, answer.reply)
+            if read := answer.reply.input_tokens:
+                counted = Counted(call.messages, call.likely_input_tokens, read)
+                self._counted[:] = [*self._counted[-2:], counted]
             steps.append(step := self._with_results(answer.reply))
             calls = step.tool_calls if self._is_shown_calls else ()
             own += messages_of(step.text, calls, round_, len(steps))
-            if all(call.result is None for call in calls):
+            if all(each.result is None for each in calls):
                 break
         self._written[round_] = own
         return Said(turn_of(steps, self.model.reply_field), reply=as_one(steps))

@@ -38,6 +38,14 @@ class Place(NamedTuple):
     """What makes an app's ids new in each attempt at a run."""
 
 
+class Counted(NamedTuple):
+    """A prompt, with its tokens by our estimate and by the server's count."""
+
+    messages: list[Message]
+    sent: int
+    read: int
+
+
 @dataclass(frozen=True)
 class Call:
     model: Model
@@ -55,6 +63,8 @@ class Call:
     delay: float = 0
     """Seconds to wait before it is sent, if its reply is not stored."""
     place: Place | None = None
+    earlier: tuple[Counted, ...] = ()
+    """The conversation's last few prompts, which show a server that has begun to cut them."""
 
     @property
     def key(self) -> str:
