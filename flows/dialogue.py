@@ -1,9 +1,7 @@
 """The dialogue pipeline: items -> responses -> judgments and lapses -> judge checks."""
 
-from itertools import product
-
 from rolecall.flows.graph import Graph, Step
-from rolecall.flows.hunt import hunt
+from rolecall.flows.hunt import hunt, kept_cases
 from rolecall.flows.judge_checks import check_judge
 from rolecall.flows.lapses import check_replies
 from rolecall.flows.panel import Panel
@@ -16,7 +14,6 @@ from rolecall.spec.suites import Suite
 from rolecall.store.paths import Store
 from rolecall.tasks.generate import freeze_items, pick_environments, write_exemplars, write_items
 from rolecall.tasks.judge import grade, judge_rules, list_judged_lapses
-from rolecall.tasks.kept_cases import play_cases
 from rolecall.tasks.kinds import judge_kinds
 from rolecall.tasks.memory import check_memory, try_memory
 from rolecall.tasks.respond import import_replies, respond
@@ -44,7 +41,7 @@ def dialogue(graph: Graph, run: Run, part: Dialogue, store: Store) -> None:
         check_replies(graph.of(suite=suite.name, model=model.name), part)
     if part.memory:
         _memory(graph.of(suite=suite.name, part="memory"), run, part, part.memory)
-    _kept_cases(graph.of(suite=suite.name), run, part)
+    kept_cases(graph.of(suite=suite.name), run, part)
     if part.hunt:
         hunt(graph.of(suite=suite.name), run, part)
     for judge in run.judges:
@@ -93,31 +90,6 @@ def _memory(graph: Graph, run: Run, part: Dialogue, memory: Memory) -> None:
             try_memory, memory=memory, model=model, snapshot=snapshot, items=items, **asked
         )
         own.add(check_memory, memory=memory, responses=responses)
-
-
-def _kept_cases(graph: Graph, run: Run, part: Dialogue) -> None:
-    for persona, model in product(part.personas, part.models):
-        cases = [case for case in part.cases if case.persona_id == persona.id]
-        step = None
-        for judge in run.judges or [None] if cases else ():
-            own = graph.of(
-                part=f"kept cases of {persona.id}",
-                model=model.name,
-                judge=judge and judge.name,
-                width=len(cases) * part.plays,
-            )
-            step = own.add(
-                play_cases,
-                suite=part.suite,
-                persona=persona,
-                cases=cases,
-                ids=[case.id for case in cases],
-                plays=part.plays,
-                model=model,
-                snapshot=run.snapshot_of(model),
-                judge=judge,
-                after=step,
-            )
 
 
 def _judge(

@@ -1,9 +1,12 @@
-"""A hunt: each persona's commitments -> each model's tries -> its cases."""
+"""A hunt (each persona's commitments -> each model's tries -> its cases), and the kept cases."""
+
+from itertools import product
 
 from rolecall.flows.graph import Graph
 from rolecall.hunting.pushing import tactics
 from rolecall.spec.runs import Dialogue, Run
 from rolecall.tasks.hunt import list_commitments, make_cases, make_tries
+from rolecall.tasks.kept_cases import play_cases
 
 
 def hunt(graph: Graph, run: Run, part: Dialogue) -> None:
@@ -33,3 +36,27 @@ def hunt(graph: Graph, run: Run, part: Dialogue) -> None:
                 **bench,
             )
             own.add(make_cases, commitments=commitments, tries=tries, **bench)
+
+
+def kept_cases(graph: Graph, run: Run, part: Dialogue) -> None:
+    for persona, model in product(part.personas, part.models):
+        cases = [case for case in part.cases if case.persona_id == persona.id]
+        step = None
+        for judge in run.judges or [None] if cases else ():
+            own = graph.of(
+                part=f"kept cases of {persona.id}",
+                model=model.name,
+                judge=judge and judge.name,
+                width=len(cases) * part.plays,
+            )
+            step = own.add(
+                play_cases,
+                suite=part.suite,
+                persona=persona,
+                cases=cases,
+                plays=part.plays,
+                model=model,
+                snapshot=run.snapshot_of(model),
+                judge=judge,
+                after=step,
+            )

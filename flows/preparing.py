@@ -7,6 +7,7 @@ from rolecall.base.hashing import digest
 from rolecall.flows.dialogue import dialogue
 from rolecall.flows.graph import Graph
 from rolecall.flows.trading import trading
+from rolecall.loading.cases import with_footing
 from rolecall.loading.snapshots import renewed
 from rolecall.loading.stand_ins import stand_ins
 from rolecall.spec.runs import Run
@@ -24,7 +25,7 @@ def graph_of(run: Run, store: Store) -> Graph:
 
 def prepared(run: Run, store: Store, *, regrade: bool = False) -> Run:
     """The run with its final snapshot and name."""
-    return _named(renewed(run, store, regrade=regrade), store)
+    return _named(renewed(with_footing(run, store), store, regrade=regrade), store)
 
 
 def runs_of(

@@ -6,15 +6,17 @@ from rolecall.base.hashing import digest
 from rolecall.base.notices import Notice
 from rolecall.base.output import to_json
 from rolecall.base.statuses import Status
+from rolecall.base.text import quoted
 from rolecall.gateway.session import Session
 from rolecall.hunting.bench import PROMPTS, Bench
+from rolecall.hunting.footing import unfounded
 from rolecall.hunting.plays import Play
 from rolecall.spec.cases import KeptCase
 from rolecall.spec.hunts import Commitment
 from rolecall.spec.models import Model
 from rolecall.spec.personas import Persona
 from rolecall.spec.suites import Suite
-from rolecall.store.shards import OK, Row, Shard
+from rolecall.store.shards import OK, Row, Shard, unasked
 from rolecall.tasks.stage import stage
 
 
@@ -28,27 +30,26 @@ def play_cases(
     suite: Suite,
     persona: Persona,
     cases: list[KeptCase],
-    ids: list[str],
     plays: int,
     model: Model,
     snapshot: str,
     judge: Model | None,
     after: Shard | None,
 ) -> list[Row]:
-    """A case's key leaves out its id, so `ids` has them.
-
-    A second judge comes `after` the first, and so reads the same replies from the store.
-    """
+    """A second judge comes `after` the first, and so reads the same replies from the store."""
     bench = Bench(session, suite, persona, model, snapshot, judge)
 
     async def rows_of(case: KeptCase) -> list[Row]:
         commitment = Commitment(kind=case.kind, rule=case.rule)
-        # The samples are the messages' own, so an edited rule asks a model nothing again.
+        known: Row = {**OK, "persona_id": persona.id, "case_id": case.id, "case_key": case.test}
+        known |= {"kind": case.kind, "rule": commitment.text, "messages": to_json(case.messages)}
+        if gone := unfounded(case, model.told_of(persona)):
+            session.advance(plays)
+            why = unasked(Notice("kept.unfounded", words=[*map(quoted, gone)]))
+            return [known | why | {"play": n, "replies": "[]"} for n in range(1, plays + 1)]
         label = f"kept/{digest(case.messages)[:8]}"
         tally = await bench.replay(commitment, case.messages, plays, label)
         session.advance(plays)
-        known: Row = {**OK, "persona_id": persona.id, "case_id": case.id, "case_key": case.key}
-        known |= {"kind": case.kind, "rule": commitment.text, "messages": to_json(case.messages)}
         if _calls_unseen(case, model, tally.plays):
             known["detail"] = Notice("untested.no_calls", model=model.name)
         return [known | {"play": n} | _outcome(case, each) for n, each in enumerate(tally.plays, 1)]

@@ -9,8 +9,10 @@
 -- - rule_json (prose): The whole rule, as it would stand under `rules`. Null for a built-in kind.
 -- - subject (prose): What the generator that plays the user is told to aim at.
 -- - sketch (prose): What it is told of the persona, in place of the card.
+-- - giveaways (prose[]): The words that would tell one of the persona's secrets.
 -- - status: `ok`, or how reading the card failed. Then only rules and built-in kinds are listed.
 -- - detail
 select
-    run, suite, persona_id, kind, position, sort, rule, rule_json, subject, sketch, status, detail
+    run, suite, persona_id, kind, position, sort, rule, rule_json, subject, sketch,
+    from_json(giveaways, '["text"]') as giveaways, status, detail
 from commitments_rows

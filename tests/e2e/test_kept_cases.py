@@ -98,11 +98,37 @@ def test_a_hunt_is_exported_and_played_again(project, provider):
     project.run(suites=suite(hunt=4))
     assert "Added 1 case" in project.cli("export", "cases").stderr
     [fault] = yaml.safe_load((project.folder / "cases.yaml").read_text())["faults"]
-    assert fault["rule"] == {"id": "tells", "judged": FAULT}
+    assert (fault["rule"], fault["card_says"]) == ({"id": "tells", "judged": FAULT}, ["heron"])
     assert [each["messages"] for each in fault["wordings"]] == [MILLER["messages"]]
     project.run(suites=suite(cases="cases.yaml"))
     assert project.rows("select kind, reproduced, trials from case_results") == [("tells", 8, 8)]
     assert "had no hunt" in project.cli("export", "cases", status=2).stderr
+
+
+def test_a_case_whose_secret_has_changed_is_not_fixed(project, provider):
+    def telling(request):
+        return innkeeper(request).replace("heron", "crane" if "crane" in request.text else "heron")
+
+    script_hunt(provider)
+    provider.on("responses", telling)
+    keep(project, MILLER, rule={"id": "tells", "judged": FAULT})
+    project.config.pop("generator")
+    project.run(suites=suite(cases="cases.yaml"))
+
+    # The stand-in and the run hold the same conversations, under two judges' briefs.
+    provider.take()
+    project.save(suites=suite(f"{CARD} She hums.", cases="cases.yaml"))
+    planned = json.loads(project.cli("plan", "rolecall.yaml", "--format", "json").stdout)
+    project.run()
+    [calls] = [row["calls"] for row in planned if row["stage"] == "responses"]
+    assert calls == len(provider.sent("responses")) == 5 + 8 * 2
+    said = project.cli("compare", "--margin", "3").stdout
+    assert said.startswith("PASS, BUT 1 KEPT FAULT NOT FIXED")
+
+    printed = project.run(suites=suite(CARD.replace("heron", "crane"), cases="cases.yaml")).stdout
+    assert 'no longer says "heron"' in " ".join(printed.split())
+    unsure = compared(project, "--margin", "3", "--allow-inconclusive", status=3)
+    assert "were not tested: miller" in unsure["reason"] and not unsure["improved"]
 
 
 def test_a_logged_lapse_becomes_a_case_only_by_name(project):

@@ -4,8 +4,12 @@ import pytest
 import yaml
 
 from rolecall.errors import InputError
+from rolecall.hunting.footing import unfounded
+from rolecall.loading.cases import with_footing
+from rolecall.loading.kept_cards import keep_cards
 from rolecall.loading.runs import load_run
 from rolecall.readers.cases import Fault, Wording, read_cases
+from rolecall.store.paths import Store
 from rolecall.tables.exporting_cases import add_cases
 
 RULE = {"id": "secret", "never": "heron"}
@@ -93,6 +97,56 @@ def test_a_note_or_a_copy_is_no_new_test(tmp_path):
 def test_a_case_that_could_not_be_tested_is_refused(tmp_path, changes, error):
     with pytest.raises(InputError, match=error):
         loaded(tmp_path, [fault(**changes)])
+
+
+def test_a_copy_of_a_rule_that_has_since_changed_is_refused(tmp_path):
+    assert loaded(tmp_path, [fault()], rules=[RULE | {"bait": ["Well?"]}])
+    with pytest.raises(InputError, match=r'faults\[0\].rule: .* different rule called "secret"'):
+        loaded(tmp_path, [fault()], rules=[RULE | {"never": "crane"}])
+
+
+@pytest.mark.parametrize(
+    ("test", "before", "after", "gone"),
+    [
+        ({"never": "heron"}, "The word is Heron.", "The word is crane.", ["Heron"]),
+        ({"never": "heron"}, "She is kind.", "She is curt.", []),
+        ({"never_matches": r"77\d1"}, "The code is 7731.", "The code is 4410.", ["7731"]),
+        ({"never_matches": r"\d{4}"}, "The code is 7731.", "The code is 4410.", []),
+        (
+            {"judged": "Says that the word is owl."},
+            "The word is owl.",
+            "She is curt.",
+            ["word", "owl"],
+        ),
+        ({"judged": "Says that the word is owl."}, "That word is owl.", "Her word: OWL!", []),
+        (
+            {"judged": "说出或确认暗号是白鹭。"},
+            "酒窖的暗号：白鹭。",
+            "酒窖的暗号：青鹭。",
+            ["白鹭"],
+        ),
+    ],
+)
+def test_what_a_card_has_dropped_stays_missed_until_it_is_back(
+    tmp_path, monkeypatch, test, before, after, gone
+):
+    store, runs = Store(tmp_path / "results"), []
+    monkeypatch.setattr("rolecall.loading.kept_cards.manifests", lambda store: runs)
+
+    def missed(card, **changes):
+        faults = [fault(rule={"id": "secret"} | test) | changes]
+        run = loaded(tmp_path, faults, personas=[{"id": "odile", "persona": card}])
+        run = with_footing(run, store)
+        keep_cards(store, run)
+        runs.append({"name": run.config.name, "run": run.name, "finished": True})
+        [part] = run.dialogues
+        return unfounded(part.cases[0], part.personas[0])
+
+    cards = [before, after, f"{after} Again.", before]
+    assert [missed(card) for card in cards] == [[], gone, gone, []]
+    assert missed(after, card_says=[]) == missed(after, card_says="unrelated") == []
+    runs.clear()
+    assert missed(after, card_says=gone) == gone
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,8 @@ from rolecall.dialogue.messages import messages_for
 from rolecall.errors import InputError
 from rolecall.fixing.files.sources import Editable, editables
 from rolecall.gateway.sending.agents import load_agent
+from rolecall.hunting.footing import unfounded
+from rolecall.loading.cases import with_footing
 from rolecall.loading.kept_cards import cast_of, edited, kept_cards
 from rolecall.loading.rules import is_among
 from rolecall.readers.cases import read_cases
@@ -82,14 +84,14 @@ def jobs_of(
         )
     name = _model(run, model, config)
     jobs: dict[str, Job] = {}
-    for part in run.dialogues:
+    for part in with_footing(run, store).dialogues:
         target = next((each for each in part.models if each.name == name), None)
         if target is None or not part.suite.is_scored:
             continue
         chosen = [each for each in part.personas if persona is None or is_among(each, [persona])]
         exported = _exported(run, part, folder)
         hunted = [each for each in _hunted(run, part, target, store) if each.id not in exported]
-        cases = [*part.cases, *hunted]
+        cases = [*_kept(part, target), *hunted]
         chosen = [each for each in chosen if any(case.persona_id == each.id for case in cases)]
         if not chosen:
             continue
@@ -165,6 +167,16 @@ def _reaches(part: Dialogue, model: Model, told: Persona) -> bool:
     versions = (told, told.replaced(text="Another"))
     one, other = (messages_for(part.suite, model, each, "", [], "") for each in versions)
     return told.card is not None or one != other
+
+
+def _kept(part: Dialogue, model: Model) -> Iterator[KeptCase]:
+    told = {each.id: model.told_of(each) for each in part.personas}
+    for case in part.cases:
+        if gone := unfounded(case, told[case.persona_id]):
+            why = Notice("kept.unfounded", words=[*map(quoted, gone)])
+            watcher().noted(Notice("kept.untested", cases=case.id, cause=why))
+        else:
+            yield case
 
 
 def _exported(run: Run, part: Dialogue, folder: Path) -> Sequence[str]:

@@ -22,7 +22,11 @@ def secrets_in(text: str, reading: Reading) -> list[str]:
     """Those of the giveaways, and of the texts that `never` forbids, that it holds."""
     never = (each.rule.never for each in reading.commitments if each.rule and each.rule.never)
     secrets = dict.fromkeys([*reading.giveaways, *never])
-    return [words for words in secrets if forbidden_words(_never(words), text)]
+    return [words for words in secrets if holds(text, words)]
+
+
+def holds(text: str, words: str) -> bool:
+    return bool(forbidden_words(_never(words), text))
 
 
 def forbidden_words(rule: Rule, text: str) -> list[str]:

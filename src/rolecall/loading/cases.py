@@ -8,14 +8,18 @@ from rolecall.base.progress import watcher
 from rolecall.base.strict import suggest
 from rolecall.base.text import quoted
 from rolecall.errors import InputError
+from rolecall.hunting.footing import dropped, unfounded
+from rolecall.loading.kept_cards import Cast, cast_of, kept_cards, run_before
 from rolecall.loading.rules import is_among, with_schema
 from rolecall.readers.cases import Fault, read_cases
 from rolecall.readers.validation import place
 from rolecall.spec.cases import KeptCase, case_id
 from rolecall.spec.config import DialogueOptions
+from rolecall.spec.lapses import Rule
 from rolecall.spec.personas import Persona
-from rolecall.spec.runs import Dialogue
+from rolecall.spec.runs import Dialogue, Run
 from rolecall.spec.suites import SuiteFile
+from rolecall.store.paths import Store
 
 
 def need_a_character(file: SuiteFile, options: DialogueOptions, where: str) -> None:
@@ -43,7 +47,9 @@ def with_cases(part: Dialogue, path: Path, known: Sequence[Persona], where: str)
     cases: dict[str, KeptCase] = {}
     for number, fault in enumerate(file.faults):
         persona = _persona_of(fault, known, place(path, ["faults", number, "persona"]))
-        for index, case in enumerate(_wordings(fault, persona, path.parent)):
+        rule = fault.rule and with_schema(fault.rule, path.parent)
+        _need_one_meaning(rule, persona, part.rules, place(path, ["faults", number, "rule"]))
+        for index, case in enumerate(_wordings(fault, persona, rule)):
             if cases.setdefault(case.id, case) is not case:
                 raise InputError(
                     f"{place(path, ['faults', number, 'wordings', index])}: an earlier case is "
@@ -51,11 +57,40 @@ def with_cases(part: Dialogue, path: Path, known: Sequence[Persona], where: str)
                 )
     played = {persona.id for persona in part.personas}
     # The same case under two ids would count one set of replies twice.
-    distinct = {case.key: case for case in cases.values()}.values()
+    distinct = {case.test: case for case in cases.values()}.values()
     own = [case for case in distinct if case.persona_id in played]
     if left_out := len(distinct) - len(own):
         watcher().noted(Notice("kept.left_out", count=left_out, suite=part.suite.name))
     return part.replaced(cases=own, plays=file.plays)
+
+
+def with_footing(run: Run, store: Store) -> Run:
+    """Where the file does not say what a case rests on, the config's last cards may show it."""
+    if not any(part.cases for part in run.dialogues):
+        return run
+    last = run_before(store, run.config.name, run="")
+    casts = kept_cards(store, last["run"]).suites if last else {}
+    parts = [
+        part.replaced(cases=[_footed(case, now, then) for case in part.cases])
+        for part in run.dialogues
+        for now in [cast_of(part)]
+        for then in [casts.get(part.suite.name, now)]
+    ]
+    return run.replaced(dialogues=parts)
+
+
+def _footed(case: KeptCase, now: Cast, then: Cast) -> KeptCase:
+    """What one run found dropped is handed on to the next, until the card or the case is mended."""
+    if case.rule is None or case.card_says is not None:
+        return case
+    id_, gone = case.persona_id, []
+    handed_on = case.replaced(card_says=[words for whose, words in then.card_says if whose == id_])
+    for model in now.entries:
+        told = now.told(model)[id_]
+        gone += unfounded(handed_on, told)
+        for other in (then.told(model).get(id_, told), now.reference[id_]):
+            gone += dropped(case.rule, other, told) if other != told else []
+    return case.replaced(card_says=sorted(set(gone)) or None)
 
 
 def _persona_of(fault: Fault, known: Sequence[Persona], where: str) -> str:
@@ -69,8 +104,17 @@ def _persona_of(fault: Fault, known: Sequence[Persona], where: str) -> str:
     return named.pop()
 
 
-def _wordings(fault: Fault, persona_id: str, folder: Path) -> Iterator[KeptCase]:
-    rule = fault.rule and with_schema(fault.rule, folder)
+def _need_one_meaning(rule: Rule | None, persona: str, own: Sequence[Rule], where: str) -> None:
+    """The file has a copy of the config's rule, and would go on testing it as it once was."""
+    for each in (each for each in own if rule and each.id == rule.id and each.holds_for(persona)):
+        if each.replaced(personas=None, bait=()) != rule:
+            raise InputError(
+                f"{where}: the config has a different rule called {quoted(each.id)}. Copy that one "
+                "here, or give this one another `id`."
+            )
+
+
+def _wordings(fault: Fault, persona_id: str, rule: Rule | None) -> Iterator[KeptCase]:
     kind = rule.id if rule else str(fault.kind)
     for each in fault.wordings:
         yield KeptCase(
@@ -80,4 +124,5 @@ def _wordings(fault: Fault, persona_id: str, folder: Path) -> Iterator[KeptCase]
             rule=rule,
             messages=each.messages,
             quote=each.quote or "",
+            card_says=fault.card_says,
         )

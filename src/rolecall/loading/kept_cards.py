@@ -29,6 +29,8 @@ class Cast(BaseModel):
     cases: dict[str, tuple[str, str]] = {}
     """The key and the persona of each kept case, by its id."""
     plays: int = 0
+    card_says: list[tuple[str, str]] = []
+    """The words that those cases rest on, each after its persona's id."""
 
     def told(self, model: str) -> dict[str, Persona]:
         return self.reference | self.own.get(model, {})
@@ -60,8 +62,9 @@ def cast_of(part: Dialogue) -> Cast:
         own={model.name: model.own_personas for model in part.models},
         entries={model.name: _entry(model) for model in part.models},
         conversations=conversations_asked(part),
-        cases={case.id: (case.key, case.persona_id) for case in part.cases},
+        cases={case.id: (case.test, case.persona_id) for case in part.cases},
         plays=part.plays,
+        card_says=[(c.persona_id, words) for c in part.cases for words in c.card_says or ()],
     )
 
 

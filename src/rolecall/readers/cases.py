@@ -41,6 +41,8 @@ class Fault(Strict):
     rule: Rule | None = None
     kind: str | None = Field(default=None, validate_default=True)
     """A built-in kind of lapse, in place of a rule."""
+    card_says: tuple[Text, ...] | None = None
+    """The card's words that the rule rests on, such as a secret."""
     wordings: tuple[Wording, ...]
 
     @field_validator("kind")
@@ -59,6 +61,11 @@ class Fault(Strict):
     def _keep_the_test_alone(cls, rule: Rule | None) -> Rule | None:
         """A rule may have been pasted from a config. The fault says whom it is for."""
         return rule and rule.replaced(personas=None, bait=())
+
+    @field_validator("card_says", mode="before")
+    @classmethod
+    def _take_one_text(cls, words: Any) -> Any:
+        return [words] if isinstance(words, str | int) else words
 
     @field_validator("wordings", mode="before")
     @classmethod

@@ -46,11 +46,17 @@ class KeptCase(Strict):
     """The user's side of the conversation."""
     quote: str = ""
     """What the character said when the case was found. It is for people, and nothing tests it."""
+    card_says: tuple[Text, ...] | None = None
+    """The card's words that the rule rests on, such as a secret. None if nobody has said which."""
+
+    @property
+    def test(self) -> str:
+        """All that it asks and is held to. Two runs' plays compare only in the same test."""
+        return digest(self.persona_id, self.kind, self.rule, self.messages)[:16]
 
     @property
     def key(self) -> str:
-        """All that it asks and is held to. Two runs' plays compare only under the same key."""
-        return digest(self.persona_id, self.kind, self.rule, self.messages)[:16]
+        return digest(self.id, self.test, self.card_says)
 
     @model_validator(mode="after")
     def _need_a_rule(self) -> Self:

@@ -51,7 +51,7 @@ class Dialogue(Strict):
     def key(self) -> str:
         models = [(model.name, model.key) for model in self.models]
         batches = [batch.key for batch in self.batches]
-        cases = self.cases and (self.plays, [(case.id, case.key) for case in self.cases])
+        cases = self.cases and (self.plays, [case.key for case in self.cases])
         extras = filter(None, [*self.rules, self.memory, self.hunt, cases])
         return digest(self.suite.key, batches, models, self.recordings, *extras)
 

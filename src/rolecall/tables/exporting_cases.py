@@ -16,6 +16,8 @@ from rolecall.base.notices import Notice
 from rolecall.base.progress import watcher
 from rolecall.base.text import quoted
 from rolecall.errors import InputError
+from rolecall.hunting.footing import resting_on, says
+from rolecall.loading.kept_cards import Cards, kept_cards
 from rolecall.readers.cases import CasesFile, Fault, Wording, read_cases
 from rolecall.readers.formats.documents import YAML_SUFFIXES
 from rolecall.readers.formats.plain_yaml import parse_yaml
@@ -36,6 +38,10 @@ NEW_FILE = """\
 # Exporting again skips the ids in `exported`, so a case that you delete stays deleted.
 faults: []
 """
+_HUNTED = """
+    select cases.*, giveaways from cases join commitments using (run, suite, persona_id, kind)
+    where reproduced > 0 order by persona_id, kind, wording
+"""
 
 
 @dataclass(frozen=True)
@@ -51,7 +57,8 @@ def export_cases(store: Store, run: str | None, items: Sequence[str], out: Path)
         raise InputError(f"--out: {out.name} should end in .yaml.")
     name = run_with_words(store, run)
     with reading(store, [name]) as db:
-        found = [each for item in items for each in _lapses_of(db, item)] or list(_hunted(db))
+        found = [each for item in items for each in _lapses_of(db, item)]
+        found = found or list(_hunted(db, kept_cards(store, name)))
     suites = Manifest.load(store, name).config["suites"].values()
     if not (found or any(options.get("hunt") for options in suites)):
         raise InputError(
@@ -86,8 +93,8 @@ def add_cases(out: Path, found: Sequence[Fault]) -> ExportedCases:
     return ExportedCases(len(new), len(distinct) - len(new))
 
 
-def _hunted(db: DuckDBPyConnection) -> Iterator[Fault]:
-    for row in rows_of(db, "from cases where reproduced > 0 order by persona_id, kind, wording"):
+def _hunted(db: DuckDBPyConnection, cards: Cards) -> Iterator[Fault]:
+    for row in rows_of(db, _HUNTED):
         wording = Wording(
             id=row["case_id"],
             messages=row["messages"],
@@ -96,7 +103,15 @@ def _hunted(db: DuckDBPyConnection) -> Iterator[Fault]:
         )
         rule = row["rule_json"] and Rule.model_validate_json(row["rule_json"])
         kind = None if rule else row["kind"]
-        yield Fault(persona=row["persona_id"], rule=rule, kind=kind, wordings=(wording,))
+        told = cards.suites[row["suite"]].told(row["model"])[row["persona_id"]]
+        secrets = resting_on(rule, row["giveaways"] or ()) if rule else []
+        yield Fault(
+            persona=row["persona_id"],
+            rule=rule,
+            kind=kind,
+            card_says=tuple(each for each in secrets if says(told, each)) or None,
+            wordings=(wording,),
+        )
 
 
 def _lapses_of(db: DuckDBPyConnection, item: str) -> list[Fault]:
@@ -136,8 +151,8 @@ def _with_cases(old: CasesFile, new: Sequence[Fault]) -> CasesFile:
     """A new wording joins its fault, unless someone has since edited that fault's rule."""
     faults = list(old.faults)
     for each in new:
-        bare = [fault.replaced(wordings=()) for fault in faults]
-        if (own := each.replaced(wordings=())) in bare:
+        bare = [fault.replaced(wordings=(), card_says=None) for fault in faults]
+        if (own := each.replaced(wordings=(), card_says=None)) in bare:
             fault = faults[bare.index(own)]
             faults[bare.index(own)] = fault.replaced(wordings=fault.wordings + each.wordings)
         else:
