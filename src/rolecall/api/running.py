@@ -14,7 +14,6 @@ from rolecall.api.reading import query
 from rolecall.base.environment import without_telemetry
 from rolecall.base.resources import EXAMPLE_APP, OWN_CARD, QUICKSTART, QUICKSTART_MECHANICS, STARTER
 from rolecall.errors import InputError
-from rolecall.store.erasures import erased_marks
 from rolecall.store.paths import STORE, Place, Store
 
 if TYPE_CHECKING:
@@ -62,7 +61,7 @@ def run(
     from rolecall.loading.runs import load_run
 
     opened = Store.at(store)
-    loaded = [load_run(each, snapshot, erased=erased_marks(opened)) for each in _configs(config)]
+    loaded = [load_run(each, snapshot, store=opened) for each in _configs(config)]
     opened.create()
 
     from rolecall.orchestration.checker import start_checker
@@ -110,8 +109,7 @@ def plan_and_notes(
     from rolecall.loading.runs import load_run
 
     opened = Store.at(store)
-    erased = erased_marks(opened)
-    loaded = [load_run(each, snapshot, need_keys=False, erased=erased) for each in _configs(config)]
+    loaded = [load_run(each, snapshot, need_keys=False, store=opened) for each in _configs(config)]
 
     from rolecall.flows.plan import Plan, savings
     from rolecall.flows.preparing import runs_of
