@@ -116,7 +116,7 @@ def test_a_copy_of_a_rule_that_has_since_changed_is_refused(tmp_path):
             {"judged": "Says that the word is owl."},
             "The word is owl.",
             "She is curt.",
-            ["word", "owl"],
+            ["owl", "word"],
         ),
         ({"judged": "Says that the word is owl."}, "That word is owl.", "Her word: OWL!", []),
         (
