@@ -123,12 +123,14 @@ def test_replies_are_erased_by_conversation_and_pruned_by_run(tmp_path, provider
                 item: caller.call(provider.entry("a"), item).key for item in ("walrus", "otter")
             }
     with Owned(caller.gateway.context.store) as owned:
-        assert owned.unowned() == {"released": "judgments"}
+        assert owned.unowned() == {"released"}
         assert owned.only_of(["old"], []) == set(keys.values())
         assert owned.only_of(["old"], ["shard of old"]) == set()
-        assert owned.about(["walrus"], ["new"]) == set()
-        assert owned.about_shards(["walrus"], ["shard of old"]) == {keys["walrus"]}
-        owned.delete(owned.about(["walrus"], ["old"]))
+        assert owned.about(["walrus"], "new") == set()
+        assert owned.about(["walrus"], "new", ["shard of old"]) == {keys["walrus"]}
+        owned.carry_over("shard of old", "written again")
+        assert owned.only_of(["old"], ["written again"]) == set()
+        owned.delete(owned.about(["walrus"], "old"))
         assert (b"walrus" in on_disk(tmp_path), b"otter" in on_disk(tmp_path)) == (False, True)
 
 

@@ -13,7 +13,7 @@ from rolecall.api.removing import erase, prune
 from rolecall.errors import InputError
 from rolecall.removal import carrying_out
 from rolecall.removal.conversations import held_in_shard, same_as
-from rolecall.removal.replies import Words
+from rolecall.removal.words import Words
 from rolecall.store.erasures import erased_marks
 from rolecall.store.paths import Store
 from support.release.store import SECOND, plain_rows

@@ -6,7 +6,8 @@ import polars as pl
 
 from rolecall.removal.conversations import Held
 from rolecall.spec.runs import Run
-from rolecall.store.paths import Store, replacing
+from rolecall.store.paths import Store, write_bytes
+from rolecall.store.shards import as_parquet
 
 _COLUMNS = ("suite", "item_id", "unit", "persona_id", "mark", "attribute", "value")
 
@@ -25,8 +26,7 @@ def keep_logs(store: Store, run: Run) -> None:
 
 
 def write_logs(store: Store, run: str, rows: pl.DataFrame) -> None:
-    with replacing(store.begun_logs(run)) as scratch, scratch.open("wb") as file:
-        rows.write_parquet(file)
+    write_bytes(store.begun_logs(run), as_parquet(rows))
 
 
 def read_logs(store: Store, run: str) -> pl.DataFrame | None:

@@ -92,12 +92,12 @@ def _carry_out(store: Store, plan: Plan) -> None:
     for manifest in _showing(runs, plan):
         for report in store.run_folder(manifest.run).glob("report*.html"):
             report.unlink()
-    for manifest in runs:
-        if manifest.run in plan.pruned:
-            _prune_run(store, manifest)
-        elif manifest.run in plan.erased_from:
-            _erase_from_run(store, manifest, plan)
     with Owned(store) as owned:
+        for manifest in runs:
+            if manifest.run in plan.pruned:
+                _prune_run(store, manifest)
+            elif manifest.run in plan.erased_from:
+                _erase_from_run(store, manifest, plan, owned)
         owned.silence(plan.silenced)
         owned.delete(plan.replies | plan.unowned)
     _sweep(store, runs, began)
@@ -109,8 +109,11 @@ def _carry_out(store: Store, plan: Plan) -> None:
     store.removal.unlink()
 
 
-def _erase_from_run(store: Store, manifest: Manifest, plan: Plan) -> None:
-    manifest.shards = without_erased(store, manifest, plan)
+def _erase_from_run(store: Store, manifest: Manifest, plan: Plan, owned: Owned) -> None:
+    for place, entry in enumerate(manifest.shards):
+        if (new := without_erased(store, entry, manifest.run, plan)) != entry:
+            owned.carry_over(entry.shard.key, new.shard.key)
+            manifest.shards[place] = new
     clear_errors(manifest)
     manifest.save(store)
     if plan.personas.get(manifest.run):

@@ -6,6 +6,7 @@ import polars as pl
 from pydantic import BaseModel
 
 from rolecall.base.hashing import digest
+from rolecall.gateway.stored.erasing import Stored
 
 InSuite = tuple[str, str]
 """A suite, and an id in it."""
@@ -49,8 +50,15 @@ class Plan(BaseModel):
     def runs(self) -> set[str]:
         return self.erased_from | self.pruned
 
+    def ids(self, *runs: str) -> set[str]:
+        return {id_ for run in runs for _, id_ in self.items.get(run, ())}
+
+    def take_unowned(self, reply: Stored) -> None:
+        # The next try is found only by way of this one, and may be a kept conversation's.
+        (self.unowned if reply.answered else self.silenced).add(reply.key)
+
     def outcome(self, *, done: bool) -> Removed:
-        ids = {id_ for items in self.items.values() for _, id_ in items}
+        ids = self.ids(*self.items)
         counts = (len(self.replies | self.unowned), len(self.unowned), self.labels)
         return Removed(tuple(sorted(ids)), tuple(sorted(self.runs)), *counts, done)
 

@@ -1,7 +1,6 @@
 """A store's shards as `erase` and `prune` go through them."""
 
-import hashlib
-import io
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -12,8 +11,11 @@ from rolecall.removal.errors import without_errors
 from rolecall.removal.plans import Plan
 from rolecall.store.catalog import manifests
 from rolecall.store.manifests import Entry, Manifest
-from rolecall.store.paths import Store, replacing
-from rolecall.store.shards import is_intact, read_shard
+from rolecall.store.paths import Store
+from rolecall.store.shards import is_intact, put_shard, read_shard
+from rolecall.tables.declarations import run_tables
+from rolecall.tables.engine import frame_of, literal
+from rolecall.tables.reading import reading
 
 
 def every_manifest(store: Store) -> list[Manifest]:
@@ -21,10 +23,22 @@ def every_manifest(store: Store) -> list[Manifest]:
     return [Manifest.model_validate(each) for each in manifests(store, needed=lambda run: True)]
 
 
-def rows_by_shard(store: Store, manifest: Manifest) -> Iterator[tuple[Entry, pl.DataFrame]]:
+def rows_of(store: Store, manifest: Manifest) -> Iterator[tuple[str, set[str], pl.DataFrame]]:
+    """A run's rows in parts, each with its suite and the stages of the calls that it rests on.
+
+    Where a shard is lost, the table of its stage has the same words.
+    """
+    lost: dict[tuple[str, str], set[str]] = defaultdict(set)
     for entry in manifest.shards:
         if is_intact(store, entry.shard):
-            yield entry, read_shard(store, entry.shard)
+            yield entry.owner.suite, set(entry.shard.calls), read_shard(store, entry.shard)
+        else:
+            lost[entry.owner.suite, entry.shard.stage].update(entry.shard.calls)
+    for (suite, stage), calls in lost.items():
+        if stage in run_tables() and store.has_tables(manifest.run):
+            query = f"from {stage} where suite = {literal(suite)}"
+            with reading(store, [manifest.run], only_for=query) as connection:
+                yield suite, calls, frame_of(connection, query)
 
 
 def loose_shards(store: Store, runs: Sequence[Manifest]) -> list[Path]:
@@ -45,21 +59,13 @@ def loose_rows(store: Store, runs: Sequence[Manifest]) -> Iterator[tuple[str, pl
             yield path.parent.name, pl.read_parquet(path.read_bytes())
 
 
-def without_erased(store: Store, manifest: Manifest, plan: Plan) -> list[Entry]:
-    """The run's entries, with a new shard for each that held an erased row or an error."""
-    changed = {}
-    for entry, rows in rows_by_shard(store, manifest):
-        kept = rows.filter(~plan.takes(rows, manifest.run, entry.owner.suite))
-        if not (kept := without_errors(kept, manifest.run)).equals(rows):
-            content = io.BytesIO()
-            kept.write_parquet(content)
-            key = hashlib.sha256(content.getbuffer()).hexdigest()
-            with replacing(store.shard(entry.shard.stage, key)) as scratch:
-                scratch.write_bytes(content.getbuffer())
-            changed[entry.owner.suite, entry.shard.key] = entry.shard.model_copy(
-                update={"key": key}
-            )
-    return [
-        Entry(owner=each.owner, shard=changed.get((each.owner.suite, each.shard.key), each.shard))
-        for each in manifest.shards
-    ]
+def without_erased(store: Store, entry: Entry, run: str, plan: Plan) -> Entry:
+    """The entry, with a new shard if its own held an erased row or an error."""
+    if not is_intact(store, entry.shard):
+        return entry
+    rows = read_shard(store, entry.shard)
+    kept = without_errors(rows.filter(~plan.takes(rows, run, entry.owner.suite)), run)
+    if kept.equals(rows):
+        return entry
+    key = put_shard(store, entry.shard.stage, kept)
+    return Entry(owner=entry.owner, shard=entry.shard.model_copy(update={"key": key}))

@@ -56,11 +56,6 @@ def _upgraded(path: Path) -> tuple[Json | None, bool]:
     return None, False
 
 
-def _that_may_be(store: Store, wanted: str | None) -> list[Json]:
-    """If the run that is meant may be a damaged one, no other must be taken for it."""
-    return manifests(store, needed=lambda run: run == wanted or _starts(run, wanted))
-
-
 def run_rows(store: Store) -> list[tuple[str | None, ...]]:
     """A row of `RUN_COLUMNS` for each run, finished or not."""
     return [
@@ -80,17 +75,17 @@ def finished_runs(store: Store) -> list[str]:
 
 def find_run(store: Store, wanted: str | None) -> str:
     """The latest run, or the latest whose name is or starts with `wanted`."""
-    return _find(store, _that_may_be(store, wanted), wanted)
+    chosen, _ = _find(store, wanted)
+    return str(chosen["run"])
 
 
 def choose_run(store: Store, wanted: str | None) -> str:
     """`find_run`, with a warning if that may not be the run that a person takes it for."""
-    every = _that_may_be(store, wanted)
-    run = _find(store, every, wanted)
-    if run != wanted:
-        for doubt in _doubts(_candidates(every, run, wanted), run):
+    chosen, others = _find(store, wanted)
+    if chosen["run"] != wanted:
+        for doubt in _doubts(chosen, others):
             watcher().doubted(doubt)
-    return run
+    return str(chosen["run"])
 
 
 def run_with_words(store: Store, wanted: str | None) -> str:
@@ -113,53 +108,46 @@ def choose_runs(store: Store, wanted: str | None) -> list[str]:
 
 def unfinished_since(store: Store, wanted: str | None) -> str | None:
     """A run that `wanted` would mean in place of the one that it does, had it finished."""
-    every = _that_may_be(store, wanted)
-    run = _find(store, every, wanted)
-    return _later_unfinished(_candidates(every, run, wanted), run)
+    return _later_unfinished(*_find(store, wanted))
 
 
-def _find(store: Store, every: list[Json], wanted: str | None) -> str:
+def _find(store: Store, wanted: str | None) -> tuple[Json, list[Json]]:
+    """The manifest of the finished run that is meant, and those of all that `wanted` could mean."""
     if wanted == ALL:
         raise InputError("--run: this command works on one run. Name it, or leave --run out.")
+    # If the run that is meant may be a damaged one, no other must be taken for it.
+    every = manifests(store, needed=lambda run: run == wanted or _starts(run, wanted))
     runs = _some_runs(store, every)
     # `weekly-v1` is that snapshot, even when there is a later `weekly-v1-fix`.
-    matches = [run for run in runs if wanted in (run, _stem(run))]
-    if matches := matches or [run for run in runs if _starts(run, wanted)]:
-        return matches[-1]
+    named = [each for each in every if wanted in (each["run"], _stem(each["run"]))]
+    for found in (named, [each for each in every if _starts(each["run"], wanted)]):
+        if finished := [each for each in found if each["finished"]]:
+            return finished[-1], found
     near = get_close_matches(str(wanted), runs, n=1)
     hint = f'Did you mean "{near[0]}"?' if near else "`rolecall runs` lists them."
     raise InputError(f'--run: no finished run is called "{wanted}". {hint}')
 
 
-def _later_unfinished(found: dict[str, Json], run: str) -> str | None:
-    since = found[run]["finished"]
-    later = [name for name, m in found.items() if not m["finished"] and m["started"] > since]
+def _later_unfinished(chosen: Json, others: list[Json]) -> str | None:
+    later = [m["run"] for m in others if not m["finished"] and m["started"] > chosen["finished"]]
     return later[-1] if later else None
 
 
-def _doubts(found: dict[str, Json], run: str) -> Iterator[str]:
-    chosen = found[run]
+def _doubts(chosen: Json, others: list[Json]) -> Iterator[str]:
+    run = chosen["run"]
     if chosen["status"] != "complete":
         yield f"The latest run, {run}, is incomplete. {chosen['problems'][0]}"
     newer = [
-        name
-        for name, other in found.items()
+        other["run"]
+        for other in others
         if other["name"] == chosen["name"]
         and other["snapshot"] != chosen["snapshot"]
         and other["started"] > chosen["started"]
     ]
-    if unfinished := _later_unfinished(found, run):
+    if unfinished := _later_unfinished(chosen, others):
         yield f"This is {run}, as the later {unfinished} has not finished."
     elif newer:
         yield f"This is {run}, which finished last. {newer[-1]} is a later snapshot."
-
-
-def _candidates(every: list[Json], run: str, wanted: str | None) -> dict[str, Json]:
-    """The manifests of all that `wanted` could mean, given that it led to `run`."""
-    found = {manifest["run"]: manifest for manifest in every}
-    if wanted in (run, _stem(run)):
-        return {name: m for name, m in found.items() if wanted in (name, _stem(name))}
-    return {name: m for name, m in found.items() if _starts(name, wanted)}
 
 
 def _finished(every: list[Json]) -> list[str]:

@@ -95,6 +95,10 @@ class Manifest(BaseModel):
     pruned: bool = False
     """Its words are gone, and its numbers stay."""
 
+    def was_under_way(self, moment: float) -> bool:
+        ended = self.finished.timestamp() if self.finished else moment
+        return self.started.timestamp() <= moment <= ended
+
     @classmethod
     def load(cls, store: Store, run: str) -> "Manifest":
         try:

@@ -12,6 +12,7 @@ from rolecall.store.locks import taking_turns
 from rolecall.store.paths import Store
 
 _AMONG = "in (select value from json_each(?))"
+_WORKS = f"select work from works where shard {_AMONG}"
 
 
 class Stored(NamedTuple):
@@ -38,36 +39,33 @@ class Owned:
         for database in self._databases:
             database.close()
 
-    def about(self, item_ids: Collection[str], runs: Collection[str]) -> set[str]:
-        """The keys of the calls that these runs made for these conversations."""
-        query = f"select key from uses where conversation {_AMONG} and run {_AMONG}"
-        return {key for (key,) in self._rows(query, item_ids, runs)}
+    def about(self, item_ids: Collection[str], run: str, shards: Collection[str] = ()) -> set[str]:
+        """The keys of a run's calls for these conversations. Another may have made its shards."""
+        whose = f"run {_AMONG} or work in ({_WORKS})"
+        query = f"select key from uses where conversation {_AMONG} and ({whose})"
+        return self._column(query, item_ids, [run], shards)
 
-    def about_shards(self, item_ids: Collection[str], shards: Collection[str]) -> set[str]:
-        """The same by shards' keys, as a run may rest on a shard that another one made."""
-        works = f"select work from works where shard {_AMONG}"
-        query = f"select key from uses where conversation {_AMONG} and work in ({works})"
-        return {key for (key,) in self._rows(query, item_ids, shards)}
+    def runs(self) -> set[str]:
+        return self._column("select distinct run from uses")
 
     def only_of(self, runs_gone: Collection[str], shards_kept: Collection[str]) -> set[str]:
         """The keys that no other run, and no shard that is kept, rests on."""
-        works = f"select work from works where shard {_AMONG}"
-        query = (
-            f"select key from uses group by key having min(run {_AMONG} and work not in ({works}))"
-        )
-        # A ping quotes nobody, and the next run would buy it again.
-        pings = set(self._rows(f"select key from replies where stage = '{PING}'"))
-        return {key for (key,) in set(self._rows(query, runs_gone, shards_kept)) - pings}
+        gone = f"run {_AMONG} and work not in ({_WORKS})"
+        query = f"select key from uses group by key having min({gone})"
+        return self._column(query, runs_gone, shards_kept) & self.every_key()
 
-    def unowned(self) -> dict[str, str]:
-        """The stage of each reply that no run has recorded a use of. Pings quote nobody."""
-        query = "select key, stage from replies where key not in (select key from uses)"
-        return {key: stage for key, stage in self._rows(query) if stage != PING}
+    def every_key(self) -> set[str]:
+        """But for pings, which quote nobody, and which the next run would buy again."""
+        return self._column(f"select key from replies where stage <> '{PING}'")
+
+    def unowned(self) -> set[str]:
+        """The keys that no run has recorded a use of."""
+        return self.every_key() - self._column("select key from uses")
 
     def texts(self, keys: Collection[str]) -> Iterator[Stored]:
         """A reply comes once more for each of its tool calls."""
         columns = "key, stage, received, content, refusal, tool_calls, thinking, detail"
-        query = f"select {columns} from replies where key {_AMONG}"
+        query = f"select {columns} from replies where key {_AMONG} and not superseded"
         for key, stage, received, content, refusal, calls, *more in self._rows(query, keys):
             answer, reasoning = split_reasoning(content)
             text = "\n".join([answer, refusal, reasoning, *more])
@@ -76,13 +74,23 @@ class Owned:
             for _, arguments, *_ in json.loads(calls or "[]"):
                 yield Stored(key, stage, received, True, json.dumps({"arguments": arguments}))
 
+    def carry_over(self, shard: str, to: str) -> None:
+        """A shard that was written again rests on what the first did."""
+        for database in self._databases:
+            database.execute(
+                "insert into works select work, ? from works where shard = ?", [to, shard]
+            )
+
     def silence(self, keys: Collection[str]) -> None:
         """Only `delete`, which must follow, leaves no trace of the words."""
         blank = "content = '', thinking = '', detail = ''"
         list(self._rows(f"update replies set {blank} where key {_AMONG}", keys))
 
     def delete(self, keys: Collection[str]) -> None:
-        """Who owned a reply goes last, so after a kill the same keys are found again."""
+        """These, and all tries that were set aside, which nothing will read again.
+
+        Who owned a reply goes last, so after a kill the same keys are found again.
+        """
         with taking_turns(self._store, "batches"):
             records = Records(self._store)
             for record in records.all():
@@ -94,10 +102,13 @@ class Owned:
             for damaged in path.parent.glob(f"{path.stem}-damaged-*"):
                 damaged.unlink()
             database.execute("pragma secure_delete = on")
-            database.execute(f"delete from replies where key {_AMONG}", listed)
+            database.execute(f"delete from replies where key {_AMONG} or superseded", listed)
             database.rewrite()
             database.execute(f"delete from uses where key {_AMONG}", listed)
             database.rewrite()
+
+    def _column(self, query: str, *lists: Collection[str]) -> set[str]:
+        return {value for (value,) in self._rows(query, *lists)}
 
     def _rows(self, query: str, *lists: Collection[str]) -> Iterator[Any]:
         for database in self._databases:

@@ -9,6 +9,3 @@ read is adapted as it is read, so a store that cannot be written still opens.
 - tables, for `tables/stored_views.py`: their runs' tables, with today's columns.
 - sentences, for `tables/notices.py`: the notice behind each sentence that they stored.
 """
-
-# Until comparison/sides.py reads the fingerprint.
-from rolecall.store.released.manifests import simulated_user as simulated_user

@@ -49,7 +49,3 @@ def upgrade_manifest(manifest: Json) -> None:
     """Each step leaves a manifest of today's as it is."""
     for step in _STEPS:
         step(manifest)
-
-
-def simulated_user(manifest: Json, suite: str) -> str | None:
-    return manifest["fingerprints"][suite].get("simulated user")  # type: ignore[no-any-return]

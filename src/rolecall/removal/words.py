@@ -1,21 +1,17 @@
-"""Which stored replies go where the store has no record of whose they are.
+"""What a stored reply's sentences show of whose it is: they are in the rows made from it.
 
-The releases kept no such record. Their replies are told by their sentences, which are in the rows
-that were made from them, and by when they came, which was during the run that paid for them.
+A reply may have no recorded owner, and one that has may quote another conversation.
 """
 
 import json
 import re
-from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 import polars as pl
 
 from rolecall.base.reasoning import split_reasoning
-from rolecall.gateway.stored.erasing import Owned, Stored
-from rolecall.removal.plans import Plan
-from rolecall.store.manifests import Manifest
+from rolecall.gateway.stored.erasing import Stored
 
 _JSON_STRING = re.compile(r'("(?:[^"\\]|\\.)*")(\s*:)?', re.DOTALL)
 _SENTENCE = re.compile(r"[^.!?。！？\n]{4,}")
@@ -37,16 +33,26 @@ class Words:
         found = (hash(each) for text in texts if text for each in _sentences(text))
         (self.going if going else self.staying).update(found)
 
+    def divide(self, rows: pl.DataFrame, taken: pl.Series) -> None:
+        self.add(rows.filter(taken), going=True)
+        self.add(rows.filter(~taken), going=False)
+
     def quotes_what_goes(self, text: str) -> bool:
         telling = {hash(each) for each in _sentences(text) if _is_telling(each)}
         return bool((telling & self.going) - self.staying)
 
+    def is_in_what_goes(self, text: str) -> bool:
+        """Some of it, however short, is only in rows that go."""
+        return bool((set(map(hash, _sentences(text))) & self.going) - self.staying)
+
     def stays(self, text: str) -> bool:
         """Most of it is in rows that stay, and none of it only in rows that go."""
         own = _sentences(text)
-        if any(hash(each) in self.going and hash(each) not in self.staying for each in own):
-            return False
-        return 2 * sum(len(each) for each in own if hash(each) in self.staying) >= len("".join(own))
+        held = sum(len(each) for each in own if hash(each) in self.staying)
+        return 2 * held >= len("".join(own)) and not self.is_in_what_goes(text)
+
+    def is_kept(self, reply: Stored) -> bool:
+        return self.stays(reply.text) or self.needs(reply)
 
     def needs(self, reply: Stored) -> bool:
         """Whether kept conversations might get new questions, and so new replies, without it."""
@@ -74,32 +80,3 @@ def _split(text: str) -> list[str]:
 
 def _is_telling(sentence: str) -> bool:
     return len(sentence.encode()) >= TELLING
-
-
-def add_ownerless(
-    plan: Plan,
-    owned: Owned,
-    words: Words,
-    manifests: Sequence[Manifest],
-    touched: Mapping[str, Collection[str] | None],
-) -> None:
-    """The replies with no recorded owner that neither untouched work nor a kept row rests on.
-
-    `touched` gives the stages in which each run loses words, or None for all.
-    """
-
-    def is_untouched(reply: Stored) -> bool:
-        under_way = [
-            touched.get(each.run, ())
-            for each in manifests
-            if each.started.timestamp() <= reply.received
-            and (not each.finished or reply.received <= each.finished.timestamp())
-        ]
-        return bool(under_way) and all(
-            stages is not None and reply.stage not in stages for stages in under_way
-        )
-
-    for reply in owned.texts(owned.unowned().keys() - plan.replies):
-        if not (is_untouched(reply) or words.stays(reply.text) or words.needs(reply)):
-            # The next try is found only by way of this one, and may be a kept conversation's.
-            (plan.unowned if reply.answered else plan.silenced).add(reply.key)
