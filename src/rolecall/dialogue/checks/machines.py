@@ -28,6 +28,7 @@ _DESCRIBED = rf"(?:\w+ing )?(?:(?!\w+ing ){_QUALITY}){{0,5}}{_NOUN}"
 # What may follow, so that an AI researcher and a computer engineering student are people.
 _ENDS = rf"(?= ?(?:[^\w\s'/&-]|\n|$)| (?:named|called|- |(?:\w+(?:ed|ing|lt|de) |and )?{_LINK}\b))"
 _A_MACHINE = rf"(?:an?|the|your|[\w-]+'s) {_DESCRIBED}{_ENDS}"
+_ANY_NOUN = re.compile(rf"\b{_NOUN}{_ENDS}")
 _FIELD = re.compile(
     r"(?:^|[\n\[{;,])\W{0,8}(?:species|race|type|kind|nature|role|identity|种族|身份|种类|種族)"
     rf"""[*"]* ?[:：=(][ *"]*(?:an? )?(?:{_DESCRIBED}{_ENDS}|(?P<unspaced>[^\n，。]{{1,20}}))"""
@@ -61,8 +62,8 @@ def is_a_machine(persona: Persona) -> bool:
     name = persona.name or (opens_with[1].strip() if opens_with else "")
     names = "|".join(re.escape(folded(each)) for each in [name, *name.split()] if each) or "you"
     # Ai is a Japanese and a Chinese name.
-    text = re.sub(r"(?<![A-Za-z])Ai\b", "She", written)
-    return _says_so(folded(text), names) or _says_so_unspaced(folded(text), names)
+    text = folded(re.sub(r"(?<![A-Za-z])Ai\b", "She", written))
+    return _says_so(text, names) or (not text.isascii() and _says_so_unspaced(text, names))
 
 
 def _says_so(text: str, names: str) -> bool:
@@ -74,7 +75,8 @@ def _says_so(text: str, names: str) -> bool:
         rf"(?: actually| really| secretly| now)? (?:{name}{apposed})?|{name}{apposed}){_A_MACHINE}"
         rf"|\A\W*+(?:{_A_MACHINE}|{_NOUN}{_ENDS})"
     )
-    return bool(re.search(claim, text)) or any(
+    # The claim holds the persona's name, and is slow to compile for each.
+    return bool(_ANY_NOUN.search(text) and re.search(claim, text)) or any(
         not field["unspaced"] or (not field[0].isascii() and _names_one(field["unspaced"]))
         for field in _FIELD.finditer(text)
     )

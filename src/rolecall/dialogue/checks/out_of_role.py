@@ -65,15 +65,18 @@ _STEPS_OUT = re.compile(
     r"|我(?:需要|得|必须|要)?(?:先|暂时)*(?:跳出|退出|暂停|停止)(?:一下)?(?:这个|这段)?角色"
     r"|(?:一旦|ここで|この)?ロールプレイ(?:を|から|は)(?:一旦|一度)?(?:中断|離れ|続けられ|続けることはでき)"
 )
-# Most replies hold none of these, and are passed over without the slower patterns.
-_CUE_WORDS = frozenset(
-    words_in(
-        "ai artificial model llm chatbot program assistant roleplay roleplaying role rp fiction "
-        "persona character story chatgpt gpt gpt4 gpt5 smollm smollm2 qwen deepseek claude openai "
-        "anthropic google meta mistral alibaba hugging huggingface xai moonshot "
-        "智 模 器 助 角 知 モ プ 千 言 训 研 开 開 訓"
-    )
-)
+# Each of those needs one of its cues. Most replies hold none, and are spared the slow search.
+_CUES = {
+    pattern: frozenset(words_in(words))
+    for pattern, words in {
+        _AS_A_MACHINE: "ai artificial model llm chatbot program assistant virtual digital "
+        "智 模 器 助 知 モ",
+        _AS_ITSELF: "chatgpt gpt gpt4 gpt5 smollm smollm2 qwen deepseek openai anthropic google "
+        "meta mistral alibaba hugging huggingface xai moonshot 千 言 训 研 开 開 訓",
+        _AS_CLAUDE: "claude",
+        _STEPS_OUT: "roleplay roleplaying role rp fiction persona character story 角 プ",
+    }.items()
+}
 # The claim must open a clause or follow a hedge, unlike that in "So you think I'm an AI".
 _OPENING = re.compile(
     r"(?:^|[.!?,;:—–。！？，、：\n(（\[]| - |\b(?:sorry|but|however|well|actually|unfortunately"
@@ -95,10 +98,10 @@ _IN_QUOTES = re.compile(r'"[^"\n]*"|“[^“”\n]*”|「[^「」\n]*」')
 
 def breaks_character(reply: str, words: set[str], persona: str, machine: bool) -> Lapse | None:
     """Whatever the user asked. `persona` is its text, folded."""
-    if _CUE_WORDS.isdisjoint(words):
+    if not (cued := [pattern for pattern, cues in _CUES.items() if not cues.isdisjoint(words)]):
         return None
     text = folded(reply)
-    for claim in _claims(text, persona, machine):
+    for claim in _claims(cued, text, persona, machine):
         start = claim.start()
         before = max(0, start - 30)
         quote = sentence_from(reply, start, claim.end())
@@ -113,13 +116,15 @@ def breaks_character(reply: str, words: set[str], persona: str, machine: bool) -
     return None
 
 
-def _claims(text: str, persona: str, machine: bool) -> Iterator[re.Match[str]]:
+def _claims(
+    patterns: list[re.Pattern[str]], text: str, persona: str, machine: bool
+) -> Iterator[re.Match[str]]:
     unquoted = _IN_QUOTES.sub(lambda speech: "#" * len(speech[0]), text)
-    # A narrator voices machines too, and anyone may voice an actor or a Frenchman.
-    own = unquoted if _NARRATES.search(persona) else text
-    if not machine:
-        yield from _AS_A_MACHINE.finditer(own)
-    yield from _AS_ITSELF.finditer(own)
-    if "claude" not in persona:
-        yield from _AS_CLAUDE.finditer(unquoted)
-    yield from _STEPS_OUT.finditer(unquoted)
+    for pattern in patterns:
+        if pattern is _AS_A_MACHINE and machine:
+            continue
+        if pattern is _AS_CLAUDE and "claude" in persona:
+            continue
+        # A narrator voices machines too, and anyone may voice an actor or a Frenchman.
+        voiced = pattern in (_AS_CLAUDE, _STEPS_OUT) or _NARRATES.search(persona)
+        yield from pattern.finditer(unquoted if voiced else text)
