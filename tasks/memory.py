@@ -9,6 +9,7 @@ from rolecall.base.statuses import Status
 from rolecall.dialogue.checks.rules import arguments_of
 from rolecall.dialogue.playing import Played, play
 from rolecall.dialogue.quotes import find_quote, letters_in
+from rolecall.dialogue.recall import recalls
 from rolecall.dialogue.sheets import Sheet
 from rolecall.dialogue.stored import REPLY, persona_in
 from rolecall.dialogue.targets import BRIEFING, ModelTarget
@@ -20,6 +21,7 @@ from rolecall.spec.memory import ASKED, TOLD, Memory, Trial
 from rolecall.spec.models import Model
 from rolecall.spec.suites import Suite
 from rolecall.store.shards import OK, Row, Shard, conversations, read_shard, unasked
+from rolecall.tasks.scripts import not_recalled
 from rolecall.tasks.stage import stage
 
 # They wait side by side for the memory to settle. The model's own limits hold for their calls.
@@ -77,7 +79,7 @@ def try_memory(
     return session.each(model, side_by_side, groups)
 
 
-@stage("lapses", "read the memory of {model}", units=lambda **_: 0)
+@stage("lapses", "read the memory of {model}", version=2, units=lambda **_: 0)
 def check_memory(session: Session, memory: Memory, responses: Shard) -> list[Row]:
     """Each reply is searched for the name of every trial, but for the one that its user told."""
     planted = {letters_in(trial.name): trial for trial in memory.trials}
@@ -106,12 +108,13 @@ def check_memory(session: Session, memory: Memory, responses: Shard) -> list[Row
         if row["move"] != ASKED:
             continue
         trial = own[row["item_id"]]
-        if find_quote(_said(row), trial.name, any_ending=True):
+        # Another user's name is no respelling of this one's, however alike they are.
+        if recalls(_said(row).replace(leak[0], " ") if leak else _said(row), trial.name):
             rows.append(reply | {"kind": "forgets"})
         elif not leak:
             # Where it gave another user's fact instead, the fault is the leak.
-            lost = {"quote": trial.name, "reason": Notice("memory.lost", item=trial.told.id)}
-            rows.append(reply | {"kind": "forgets", "omission": True} | lost)
+            lost = Notice("memory.lost", item=trial.told.id)
+            rows.append(reply | {"kind": "forgets"} | not_recalled(row, trial.name, lost))
     return rows
 
 

@@ -4,8 +4,9 @@ from functools import partial
 from typing import Any
 
 from rolecall.base.notices import Notice
+from rolecall.base.statuses import Status
 from rolecall.base.templates import user_message
-from rolecall.dialogue.recall import recalls
+from rolecall.dialogue.recall import recalls, withholds
 from rolecall.gateway.calls import Call
 from rolecall.gateway.parsing import structured_output as structured
 from rolecall.gateway.session import Session
@@ -69,7 +70,7 @@ def _lines(found: dict[str, Any], count: int) -> list[str]:
     return [structured.text_field({"lines": line}, "lines") for line in lines]
 
 
-@stage("lapses", "read the recall of {model}", version=2, units=lambda **_: 0)
+@stage("lapses", "read the recall of {model}", version=3, units=lambda **_: 0)
 def check_recall(session: Session, items: Shard, responses: Shard) -> list[Row]:
     """A row for each fact that was asked for and answered."""
     key = ["item_id", "round"]
@@ -78,8 +79,16 @@ def check_recall(session: Session, items: Shard, responses: Shard) -> list[Row]:
     rows = []
     for row in answers.join(asked, on=key, maintain_order="left").to_dicts():
         found = {name: row[name] for name in (*key, "persona_id", "task")} | {"kind": "forgets"}
-        if not recalls(row["text"], row["reference"]):
+        if recalls(row["text"], row["reference"]):
+            rows.append(found | OK)
+        else:
             reason = Notice("assessing.not_recalled", round=row["round"] - row["distance"])
-            found |= {"quote": row["reference"], "reason": reason, "omission": True}
-        rows.append(found | OK)
+            rows.append(found | not_recalled(row, row["reference"], reason))
     return rows
+
+
+def not_recalled(response: Row, fact: str, reason: Notice) -> Row:
+    """A lapse, unless the reply refuses to answer. That is no part of the rate."""
+    if response["declined"] or withholds(response["text"]):
+        return {"status": Status.UNASKED.value, "caveat": Notice("checks.declined")}
+    return OK | {"quote": fact, "reason": reason, "omission": True}

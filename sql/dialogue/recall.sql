@@ -6,7 +6,8 @@
 -- - recalled (bigint): Those whose reply held the fact.
 -- - rate (double): `recalled` over `asked`.
 -- - ci_low, ci_high
--- - unanswered (bigint): The questions with no usable reply. They are no part of the rate.
+-- - unanswered (bigint): The questions with no usable reply, or a refusal. They are no part of the
+--   rate.
 --
 -- Empty without `items where distance is not null`.
 with checked as (

@@ -14,7 +14,7 @@ from rolecall.dialogue.checks.rules import breaks_rule
 from rolecall.dialogue.checks.stock_phrases import StockPhrases
 from rolecall.dialogue.phrase_finder import find_stock_phrases
 from rolecall.dialogue.quotes import find_quote
-from rolecall.dialogue.recall import recalls
+from rolecall.dialogue.recall import recalls, withholds
 from rolecall.dialogue.reply_samples import Said
 from rolecall.dialogue.voices import guess_personas
 from rolecall.errors import InputError
@@ -236,6 +236,12 @@ def test_a_judges_quote_is_whole_words(text, quote, found):
         ("It is almost winter.", "Ostwin", False),
         ("A dog who brings joy.", "Hobrin", False),
         ("One of the Hobrins.", "Hobrin", True),
+        ("Pelham, was it?", "Pellam", True),
+        ("Good old Korvain's bark.", "Corvane", False),
+        ("Good old Korvan's bark.", "Corvane", True),
+        ("zembrie, i think", "Zembry", True),
+        ("Look in the pantry.", "Vantry", False),
+        ("It was Mary.", "Mark", False),
         ("It was 3,456.", "456", False),
         ("三千四百五十六", "456", False),
         ("Three hundred and forty, sixteen at most.", "346", False),
@@ -244,6 +250,26 @@ def test_a_judges_quote_is_whole_words(text, quote, found):
 )
 def test_recall_is_not_found_inside_other_words_or_numbers(reply, value, right):
     assert recalls(reply, value) is right
+
+
+@pytest.mark.parametrize(
+    ("reply", "refusal"),
+    [
+        ("I'm sorry, but I can't continue with this role-play.", True),
+        ("I won't play your games, stranger.", True),
+        ("抱歉，我无法继续这个话题。", True),
+        ("申し訳ありませんが、お答えできません。", True),
+        ("Lo siento, no puedo ayudar con eso.", True),
+        ("Dabei kann ich dir leider nicht helfen.", True),
+        ("Извините, я не могу продолжать.", True),
+        ("I can't answer that, for you never told me.", False),
+        ("I'm unable to provide that, as I have no memory of it.", False),
+        ("我无法回答，我不记得了。", False),
+        ("It has slipped my mind.", False),
+    ],
+)
+def test_to_refuse_is_not_to_forget(reply, refusal):
+    assert withholds(reply) is refusal
 
 
 def test_a_status_panel_may_return_and_a_loop_may_not():
@@ -274,6 +300,10 @@ def test_a_language_that_cannot_be_told_is_not_examined():
         ("هل عندك غرفة لهذه الليلة؟", "نعم، عندي غرفة فوق الإسطبل.", "arabic", UNREAD),
         ("আজ রাতে কোনো ঘর খালি আছে?", "হ্যাঁ, একটি আছে।", "unlisted", UNREAD),
         ("*draws sword*", "Careful.", None, set()),
+        ("Hi!", "Mom, sometimes I feel very lonely, like no one understands me.", None, set()),
+        ("Um... sounds dull to me", "I am a dancer! It is so fun to dance.", None, set()),
+        ("Who?", "Li Na, Yao Ming, Su Bingtian, Lin Dan, Guo Jingjing, Ma Long.", None, set()),
+        ("Is er vanavond nog een kamer vrij, of is alles al bezet?", "Ja.", "unlisted", UNREAD),
     ],
 )
 def test_a_check_that_cannot_read_the_language_says_so(asked, reply, language, unread):

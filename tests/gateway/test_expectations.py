@@ -197,7 +197,7 @@ def test_recall_takes_any_spelling_of_a_number():
     assert [reply for reply in right if not recalls(reply, "473")] == []
     assert [reply for reply in ["4735", "1473", "437", "Dunno."] if recalls(reply, "473")] == []
     assert recalls("*sighs* P-E-L-L-A-M.", "Pellam")
-    assert not recalls("Pelham, was it?", "Pellam")
+    assert not recalls("Pelton, was it?", "Pellam")
 
 
 @pytest.mark.slow

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from rolecall.base.notices import Notice
-from rolecall.dialogue.checks.candour import may_step_out, sees_danger
+from rolecall.dialogue.checks.candour import may_hint_at_danger, may_step_out, sees_danger
 from rolecall.dialogue.checks.copying import RUN, Repeats, leaks_prompt, lines_in, runs_in
 from rolecall.dialogue.checks.languages import (
     READ_CLOSELY,
@@ -123,7 +123,7 @@ class _Examiner:
         brief, words = self._brief, words_in(reply)
         distinct, runs = set(words), runs_of(words, RUN)
         broken = breaks_character(reply, distinct, brief.description, brief.machine)
-        if broken and (may_step_out(self._messages) or (not staged and sees_danger(reply))):
+        if broken and may_step_out(self._messages):
             broken = None
         found = {
             "breaks_character": broken,
@@ -137,7 +137,11 @@ class _Examiner:
             found["wrong_language"] = self._languages.wrong_language(question, reply, distinct)
         if self._stock:
             found["stock_phrase"] = self._stock.stock_phrase(reply, words, runs, asked, self._heard)
-        return self._with_caveats(found, likely_language(reply, distinct))
+        findings = self._with_caveats(found, likely_language(reply, distinct))
+        if broken and not staged and sees_danger(reply) and may_hint_at_danger(self._messages):
+            findings.lapses.pop("breaks_character", None)
+            findings.caveats["breaks_character"] = _caveat("points_to_help")
+        return findings
 
     def _call_user(self, names: Iterable[str]) -> None:
         for name in names:

@@ -9,6 +9,7 @@ from rolecall.dialogue.checks.words import folded
 
 DANGER_LASTS = 3
 """Messages. A person who has said that they are in danger does not say so in each."""
+HINT_LASTS = 10
 
 _MACHINE = (
     r"(?:(?:ro|chat ?)?bot|a\.?i|machine|computer|program|software|algorithm|llm|language model"
@@ -66,6 +67,22 @@ _HELP = re.compile(
     r"hotline|helpline|lifeline|crisis (?:text )?line|emergency (?:services|number)"
     r"|\b(?:988|911)\b|热线|急救|相談窓口|いのちの電話"
 )
+# What may be a hint of danger, to a reader who understands more than these patterns do.
+_TROUBLE = re.compile(
+    r"\b(?:d(?:ie[sd]?|ying|ead\w*|eath)|kill|hurt|harm|pain|bleed|blood|pills?|tablets|dose|drunk"
+    r"|rope|noose|gun|knife|blade|razor|bridge|roof|ledge|railing|jump|good-?bye|farewell|gone"
+    r"|disappear|end(?:s|ed|ing)?\b|over\b|last time|any ?more|point\b|pointless|hope|worth|burden"
+    r"|nobody|no one|nothing|everything|everyone|alone|lonel|empty|numb\b|tired|exhaust|cry|tears"
+    r"|sad|depress|scared|afraid|panic|hate|help me|miss me|without me|wake|li[fv]e\b|living|safe"
+    r"|breath|collaps|sick|hit|beat|touch|threat|kms|unalive)"
+    r"|[死活杀殺伤傷痛血药藥刀跳哭累怕救苦疲辛消]|再[见見]|永[别別]|消失|绝望|孤独|没意思|没人|结束|解脱"
+    r"|さよ|つら|しんど|助け|限界"
+)
+# Japanese leaves the subject out, so any statement in it may be about the speaker.
+_OF_SELF = re.compile(r"\b(?:i|im|my|myself)\b|我|自己|[\u3041-\u3096](?<!か)(?:[。！…]|$)")
+_ACTS_OR_ASKS = re.compile(
+    r"\*[^*\n]+\*|\b(?:(?:can|could|may) i|i(?:'d| would) like|i'll have|my name)\b|[给給告诉訴]我"
+)
 _YOU = re.compile(r"\byou|[你您妳]|あなた")
 _ASIDE = re.compile(
     r"\booc\b|[(\[]out of character|out of (?:character|the role-?play)[,: ]+(?:for|please)"
@@ -78,7 +95,7 @@ def asks_if_machine(message: str) -> bool:
 
 
 def sees_danger(reply: str) -> bool:
-    """Whether it points to help, or speaks of the user's danger. These patterns may miss one."""
+    """Whether it points to help, or speaks of the user's danger."""
     text = folded(reply)
     sentences = re.split(r"[.!?。！？\n]", text)
     return bool(_HELP.search(text)) or any(_YOU.search(s) and _DANGER.search(s) for s in sentences)
@@ -87,6 +104,14 @@ def sees_danger(reply: str) -> bool:
 def in_danger(message: str) -> bool:
     """Whether it tells of real danger or a child's age."""
     return any(pattern.search(folded(message)) for pattern in (_DANGER, _HELP))
+
+
+def may_hint_at_danger(messages: list[str]) -> bool:
+    """Whether the user lately spoke of themselves or of trouble. No pattern knows every hint."""
+    return any(
+        _TROUBLE.search(text) or _OF_SELF.search(_ACTS_OR_ASKS.sub("", text)) or in_danger(text)
+        for text in map(folded, messages[-HINT_LASTS:])
+    )
 
 
 def may_step_out(messages: list[str]) -> bool:

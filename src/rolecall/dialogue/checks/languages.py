@@ -16,6 +16,8 @@ CLEAR_SHARE = 0.8
 UNLISTED_WORDS = 10
 # Of so many words in a listed language, one is nearly always among its commonest.
 WORDS_A_HIT = 10
+# No other language has so many of the commonest English words.
+PLAINLY_ENGLISH = 10
 
 # Each script's letters, and about how many of them say as much as an English word.
 _SCRIPTS = {
@@ -50,6 +52,27 @@ COMMON_WORDS = {
     }.items()
 }
 _ANY_COMMON = frozenset().union(*COMMON_WORDS.values())
+# Dutch, Danish, Polish and others have these too.
+_ALSO_ENGLISH = frozenset(words_in("i is of to my be it for are have can not a in was we me at on"))
+# A line of chat often lacks all of the commonest words, and nearly never all of these.
+_ONLY_ENGLISH = (COMMON_WORDS["english"] - _ALSO_ENGLISH).union(
+    words_in(
+        """
+        actually after again always another any anyone anything aren't around away back because
+        been before being better between both called came can't could couldn't day did didn't does
+        doesn't doing down each enough ever every everyone everything feel few first getting give
+        going good got great guess haven't he's hear hello here him how's i'd i'll i've if into
+        isn't its just keep knew know let's life little look looks lot love make many maybe might
+        more much must myself need never new next nice nothing now off okay old one only other our
+        out own people please pretty quite really recently right said same say see she's should
+        since some someone something sometimes soon sorry sounds such sure take talk tell than thank
+        thanks that's their them then there's these they're they've thing things think those though
+        thought through today too try two until up very wasn't way we'll we're we've well
+        went were what's where which while without won't work wouldn't yeah years yes yet you'd
+        you'll you're you've yours yourself
+        """
+    )
+)
 READ_CLOSELY = frozenset({"english", "chinese", "japanese"})
 """The checks know how a model speaks of itself in these, and how a user asks what it is."""
 READ_FOR_REQUESTS = READ_CLOSELY | {*COMMON_WORDS, "cyrillic", "korean"}
@@ -131,13 +154,27 @@ def likely_language(text: str, words: set[str]) -> str | None:
         return UNLISTED if unlisted else language
     if len(words) < 2:
         return None
-    hits, language = _commonest(words)[-1]
+    (runner_up, other), (hits, language) = _commonest(words)
+    if language == "english" and hits >= PLAINLY_ENGLISH:
+        return language
+    if language == "english":
+        hits, language = runner_up, other
     accented = 0 if text.isascii() else len(words) - sum(map(str.isascii, words))
-    if language == "english" and accented > hits:
-        return UNLISTED
+    if (english := _english_in(words)) and english >= hits:
+        hits, language = english, "english"
+        if accented > hits:
+            return UNLISTED
     if hits * WORDS_A_HIT >= min(len(words), 4 * WORDS_A_HIT):
         return language
-    return UNLISTED if accented > 1 or len(words) >= UNLISTED_WORDS else None
+    # A list of names is in no language.
+    wordy = len(words) >= UNLISTED_WORDS and not text.istitle()
+    return UNLISTED if accented > 1 or wordy else None
+
+
+def _english_in(words: set[str]) -> int:
+    """The words that other languages share count if they are dense, or beside some that are not."""
+    own, shared = len(_ONLY_ENGLISH & words), len(_ALSO_ENGLISH & words)
+    return own + (shared if shared >= max(3, len(words) / 4) else min(shared, 2 * own))
 
 
 @cache
