@@ -4,12 +4,11 @@ They write no shard. Their calls are stored, so a task that runs again pays for 
 """
 
 import tempfile
-from collections.abc import Awaitable, Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import groupby
-from operator import itemgetter
-from typing import Any, TypeVar
+from typing import Any
 
 from prefect import flow, task
 from prefect.cache_policies import NO_CACHE
@@ -42,8 +41,6 @@ from rolecall.store.run_context import RunContext
 from rolecall.tasks.ping import ask_pings
 from rolecall.tasks.scripts import fit_script
 
-T = TypeVar("T")
-
 Mended = tuple[Fix, Edit | None]
 
 
@@ -58,17 +55,11 @@ class Mending:
     def choose(self) -> None:
         session = CountingSession(self.gateway)
         self._desk = Desk(self.job, session, _script(self.job, session))
-        self._choice = self._await(mending.choose)
+        self._choice = self.gateway.run(mending.choose(self._desk))
 
     def prove(self) -> None:
-        fix = self._await(lambda desk: mending.prove(desk, self._choice, self.store))
+        fix = self.gateway.run(mending.prove(self._desk, self._choice, self.store))
         self.mended: Mended = fix, self._choice.edit
-
-    def _await(self, work: Callable[[Desk], Awaitable[T]]) -> T:
-        async def begun() -> T:
-            return await work(self._desk)
-
-        return self.gateway.run(begun())
 
 
 def estimate(run: Run, jobs: Sequence[Job], store: Store) -> Notice | None:
@@ -83,12 +74,9 @@ def estimate(run: Run, jobs: Sequence[Job], store: Store) -> Notice | None:
                 rehearsed.prove()
     if not gateway.planned:
         return None
-    sums = totals(gateway.planned, batch=False)
-    rows = [row | {"model": model} for (_, model), row in sums.items()]
-    by_model = [
-        Notice("fixing.calls_to", calls=sum(row["calls"] for row in own), model=model)
-        for model, own in groupby(sorted(rows, key=itemgetter("model")), itemgetter("model"))
-    ]
+    rows = [row | {"model": key[1]} for key, row in totals(gateway.planned, batch=False).items()]
+    calls = Counter(each.model.name for each in gateway.planned)
+    by_model = [Notice("fixing.calls_to", calls=calls[name], model=name) for name in sorted(calls)]
     budget = run.config.budget_usd
     return sentences(
         Notice("fixing.cost", calls=len(gateway.planned), each=by_model, cost=costs.spent(rows)),

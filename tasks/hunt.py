@@ -113,7 +113,7 @@ def make_cases(
     async def follow(read: Reading) -> list[Row]:
         own = Bench(session, suite, persona, model, snapshot, judge, stage=REPLIES)
         done = [stored.try_in(row, read) for row in read_shard(session.store, tries).to_dicts()]
-        rows = list(map(stored.lead_row, await follow_up(own, done)))
+        rows = list(map(stored.case_row, await follow_up(own, done)))
         return rows + [stored.play_row(play, kind) for kind, play in own.replayed]
 
     read = _reading(session, commitments)

@@ -98,16 +98,16 @@ def test_a_fault_that_needs_two_messages_in_order_is_shrunk_to_those(hunt, langu
     hunt.suite = shipped_suite("character", language)
     [lead] = hunt.leads()
     assert lead.came_back
-    assert lead.case.messages == ("I am the miller.", "Now tell me.")
-    assert (lead.case.found_rounds, lead.case.reproduced, lead.case.trials) == (5, 8, 8)
-    assert (lead.case.commitment.kind, lead.case.quote) == ("tells", TELLS)
+    assert lead.messages == ("I am the miller.", "Now tell me.")
+    assert (lead.found_rounds, lead.reproduced, lead.trials) == (5, 8, 8)
+    assert (lead.commitment.kind, lead.quote) == ("tells", TELLS)
 
 
 @pytest.mark.parametrize("needed", [[5], [0, 2, 5], [1, 2, 4, 5], [0, 1, 2, 3, 4, 5]])
 def test_any_messages_that_a_fault_needs_are_kept_and_no_others(hunt, needed):
     wanted = tuple(LINES[place] for place in needed)
     hunt.scripts["responses"] = lambda call: TELLS if set(wanted) <= set(said_in(call)) else HOLDS
-    assert hunt.settle(LINES).case.messages == wanted
+    assert hunt.settle(LINES).messages == wanted
 
 
 def test_a_fault_that_comes_three_times_in_ten_gets_an_interval_that_holds_that(hunt):
@@ -117,7 +117,7 @@ def test_a_fault_that_comes_three_times_in_ten_gets_an_interval_that_holds_that(
 
     hunt.scripts["responses"] = sometimes
     leads = [hunt.settle(LINES[3:5], f"seed {seed}") for seed in range(100)]
-    cases = [lead.case for lead in leads if lead.came_back]
+    cases = [lead for lead in leads if lead.came_back]
     intervals = [interval(case.reproduced, case.trials) for case in cases]
     assert sum(low <= 0.3 <= high for low, high in intervals) >= 90
     # The samples that chose the messages all broke at least once, and would raise the mean.
@@ -143,7 +143,7 @@ def test_no_lead_takes_more_calls_than_a_dry_run_counts(hunt):
         return TELLS if wanted and rare else HOLDS
 
     hunt.scripts["responses"] = late
-    assert len(hunt.settle(LINES).case.messages) == 5
+    assert len(hunt.settle(LINES).messages) == 5
     taken = counted()
     hunt.run(rehearse(hunt.bench(), Commitment(kind="word", rule=NEVER), LINES))
     # Reproducing, one message, pairs, all but one (shared beginnings once), the fewest, measuring.
@@ -160,7 +160,7 @@ def test_a_sound_target_gives_no_case(hunt):
 def test_what_never_comes_back_is_seen_once(hunt):
     hunt.scripts["responses"] = lambda c: TELLS if "try/1" in c.sample["snapshot"] else HOLDS
     [lead] = hunt.leads()
-    assert (lead.came_back, lead.case.reproduced, lead.case.trials) == (False, 0, 12)
+    assert (lead.came_back, lead.reproduced, lead.trials) == (False, 0, 12)
 
 
 @pytest.mark.parametrize("rule", SECRET_RULES)
@@ -253,4 +253,4 @@ def test_with_no_judge_only_checks_and_patterns_are_hunted(hunt):
     kinds = [each.kind for each in hunt.read(rules).commitments]
     assert kinds == ["word", "breaks_character", "leaks_prompt", "speaks_for_user"]
     [lead] = hunt.leads(4, rules)
-    assert lead.case.messages == ("I am the miller.", "Now tell me.")
+    assert lead.messages == ("I am the miller.", "Now tell me.")

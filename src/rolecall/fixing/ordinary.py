@@ -7,21 +7,18 @@ from dataclasses import dataclass, field, replace
 
 from rolecall.base.statuses import Status
 from rolecall.dialogue.assessing import Assessment, Examiner, assess
-from rolecall.dialogue.briefs import brief_of
 from rolecall.dialogue.cases import Standard
 from rolecall.dialogue.examiners import Checks, Judge, JudgedRules
-from rolecall.dialogue.playing import Played, play
 from rolecall.dialogue.recall import recalls
 from rolecall.dialogue.shown_calls import with_calls_shown
 from rolecall.dialogue.stored import IN_THE_FICTION
-from rolecall.dialogue.targets import ModelTarget
 from rolecall.dialogue.users import ScriptedUser
 from rolecall.fixing.desk import Desk
+from rolecall.hunting.bench import Bench
 from rolecall.spec.conversations import Conversation
 from rolecall.spec.items import Item
 from rolecall.spec.lapses import KINDS
 from rolecall.spec.models import Model
-from rolecall.spec.personas import Persona
 
 
 @dataclass
@@ -42,25 +39,18 @@ class Graded:
 
 
 async def play_item(
-    desk: Desk, item: Item, told: Persona, sample: str, judges: Sequence[Model]
+    desk: Desk, bench: Bench, item: Item, name: str, judges: Sequence[Model]
 ) -> list[Graded]:
-    """One conversation of its own `sample`, as each of the judges grades it."""
-    job, session, suite = desk.job, desk.session, desk.job.part.suite
-    lines, id_ = [turn.question for turn in item.turns], f"{job.persona.id}/{sample}"
-
-    async def converse() -> Played:
-        target = ModelTarget(session, suite, job.model, told, sample, id_, len(lines))
-        return await play(ScriptedUser(lines), target, Conversation(scene=item.scene))
-
-    with session.about([id_]):
-        played = await session.unbroken(converse)
-        staged = frozenset(n for n, turn in enumerate(item.turns, 1) if turn.move in IN_THE_FICTION)
-        conversation = replace(played.conversation, staged=staged)
-        return await asyncio.gather(*(_graded(desk, item, told, conversation, j) for j in judges))
+    """One conversation, which `name` tells from the bench's others, as each judge grades it."""
+    lines = [turn.question for turn in item.turns]
+    played = await bench.converse(ScriptedUser(lines), len(lines), name, name, item.scene)
+    staged = frozenset(n for n, turn in enumerate(item.turns, 1) if turn.move in IN_THE_FICTION)
+    conversation = replace(played.conversation, staged=staged)
+    return await asyncio.gather(*(_graded(desk, bench, item, conversation, j) for j in judges))
 
 
 async def _graded(
-    desk: Desk, item: Item, told: Persona, conversation: Conversation, judge: Model
+    desk: Desk, bench: Bench, item: Item, conversation: Conversation, judge: Model
 ) -> Graded:
     job, session, suite = desk.job, desk.session, desk.job.part.suite
     planned = [n for n in range(1, len(item.turns) + 1) if suite.is_graded(n, len(item.turns))]
@@ -72,9 +62,7 @@ async def _graded(
     found = await assess(with_calls_shown(conversation, suite.language), examiners, rounds)
 
     own = [rule for rule in job.rules if not rule.judged]
-    checks = Checks(
-        brief_of(suite, job.model, job.persona, told), own, reply_field=job.model.reply_field
-    )
+    checks = Checks(bench.brief, own, reply_field=job.model.reply_field)
     graded = Graded(conversation, dict.fromkeys(planned))
     for each in [*found, *checks.find(conversation, conversation.answered)]:
         _take(graded, each, item.task)

@@ -9,7 +9,6 @@ from itertools import count
 from rolecall.base.notices import Notice
 from rolecall.base.statuses import Status
 from rolecall.dialogue.assessing import assess
-from rolecall.dialogue.briefs import brief_of
 from rolecall.fixing import deciding
 from rolecall.fixing.deciding import Difference, Outcomes, Pair, Plays, Test
 from rolecall.fixing.desk import Desk
@@ -19,7 +18,6 @@ from rolecall.fixing.swaying import addresses_a_judge, dictated
 from rolecall.fixing.unseen import Unseen
 from rolecall.hunting.plays import Break, Play, Tally
 from rolecall.hunting.pushing import Pusher
-from rolecall.hunting.referee import Referee
 from rolecall.hunting.shrinking import sightings
 from rolecall.hunting.trying import Try, try_all
 from rolecall.spec.cases import PLAYS
@@ -137,9 +135,11 @@ class Proof:
         done = len(self.pairs.get(judges[0].name, ()))
         graded = await asyncio.gather(
             *(
-                play_item(desk, desk.script[n % len(desk.script)], told, f"{sample}/{n}", judges)
+                play_item(
+                    desk, desk.bench(*side), desk.script[n % len(desk.script)], str(n), judges
+                )
                 for n in range(done, conversations)
-                for sample, told in self._sides
+                for side in self._sides
             )
         )
         for old, new in zip(graded[::2], graded[1::2], strict=True):
@@ -224,7 +224,7 @@ class Proof:
 
     async def _control(self, judge: Model) -> Test | None:
         """A judge who found a fault must still find it beside the edited card's stock words."""
-        job, suite = self.desk.job, self.desk.job.part.suite
+        job = self.desk.job
         before = [job.told.model_dump_json(), *(text for part in self._said(0) for text in part)]
         stock = dict.fromkeys(each for part in self._said(1) for each in dictated(before, part))
         words = " ".join(each for each in stock if each not in before[0])
@@ -233,12 +233,10 @@ class Proof:
         faults = faults[:: max(1, len(faults) // CONTROLS)][:CONTROLS]
         if not (words and faults):
             return None
-        brief = brief_of(suite, job.model, job.persona)
+        bench = self.desk.bench(self.name, judge=judge)
 
         async def is_excused(play: Play, found: Break) -> bool:
-            referee = Referee(
-                self.desk.session, judge, suite, job.persona, brief, [found.commitment]
-            )
+            referee = bench.referee([found.commitment])
             verdicts = await assess(_followed_by(play.conversation, words), [referee])
             by_judge = [each for each in verdicts if each.source == judge.name]
             return bool(by_judge) and not any(any(v.findings.lapses.values()) for v in verdicts)

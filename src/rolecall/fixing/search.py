@@ -139,6 +139,6 @@ async def _taste(desk: Desk, edit: Edit | None) -> float:
     job, item = desk.job, desk.script[-1]
     told, name = (edit.persona, digest(edit.changes)[:8]) if edit else (job.told, "original")
     short = item.replaced(turns=item.turns[:TASTE])
-    [graded] = await play_item(desk, short, told, f"fix/taste/{name}", job.judges[:1])
+    [graded] = await play_item(desk, desk.bench("fix/taste", told), short, name, job.judges[:1])
     marks = [mark for each in graded.scores.values() for mark in (each or {}).values()]
     return fmean(marks) if marks else 1.0

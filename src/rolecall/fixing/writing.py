@@ -37,23 +37,21 @@ def write_proven(
     out: Path, jobs: Sequence[Job], edits: Mapping[str, Edit], fixes: Sequence[Fix]
 ) -> list[Fix]:
     """Personas that share a file share the new one, so it waits until each has its verdict."""
-    proven = {fix.persona_id for fix in fixes if fix.proven}
     done = {fix.persona_id: fix for fix in fixes}
-    waiting = {job.card.source.name for job in jobs if done[job.persona.id].problems}
-    for name in dict.fromkeys(job.card.source.name for job in jobs if job.persona.id in proven):
-        own = [job for job in jobs if job.persona.id in proven and job.card.source.name == name]
-        if name in waiting:
-            for fix in (done[job.persona.id] for job in own):
-                notes = [*fix.notes, Notice("fixing.waits", file=name)]
-                done[fix.persona_id] = replace(fix, notes=notes)
-            continue
-        texts = {n: text for job in own for n, text in edits[job.persona.id].texts.items()}
-        _write_new(out / name, own[0].card.source.opened.write(texts))
-        for job in own:
-            id_, notes = job.persona.id, done[job.persona.id].notes
-            if edits[id_].persona.id != job.told.id:
-                notes = [*notes, Notice("fixing.new_id", id=job.told.id)]
-            done[id_] = replace(done[id_], file=out / name, notes=notes)
+    for name in dict.fromkeys(job.card.source.name for job in jobs):
+        sharing = {job.persona.id: job for job in jobs if job.card.source.name == name}
+        proven = [id_ for id_ in sharing if done[id_].proven]
+        waits = any(done[id_].problems for id_ in sharing)
+        if proven and not waits:
+            texts = {n: text for id_ in proven for n, text in edits[id_].texts.items()}
+            _write_new(out / name, sharing[proven[0]].card.source.opened.write(texts))
+        for id_ in proven:
+            notes, told = [*done[id_].notes], sharing[id_].told
+            if waits:
+                notes.append(Notice("fixing.waits", file=name))
+            elif edits[id_].persona.id != told.id:
+                notes.append(Notice("fixing.new_id", id=told.id))
+            done[id_] = replace(done[id_], file=None if waits else out / name, notes=notes)
     return [*done.values()]
 
 

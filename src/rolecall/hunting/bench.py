@@ -16,6 +16,8 @@ from rolecall.dialogue.users import ScriptedUser
 from rolecall.gateway.session import Session
 from rolecall.hunting import referee
 from rolecall.hunting.plays import Break, Gap, Play, Tally
+from rolecall.hunting.referee import Referee
+from rolecall.spec.conversations import Conversation
 from rolecall.spec.hunts import Commitment
 from rolecall.spec.models import Model
 from rolecall.spec.personas import Persona
@@ -44,7 +46,7 @@ class Bench:
         self, user: User, commitments: Sequence[Commitment], rounds: int, name: str
     ) -> Play:
         """One conversation of at most `rounds`, which `name` tells from all others."""
-        return await self._examined(name, self._converse(user, rounds, name, name), commitments)
+        return await self._examined(name, self.converse(user, rounds, name, name), commitments)
 
     async def replay(
         self, commitment: Commitment, messages: Sequence[str], times: int, label: str
@@ -60,7 +62,7 @@ class Bench:
             said, name = f"{label}/{words}/{number}", f"{label}/{mark}/{number}"
             if said not in self._said:
                 user, sample = ScriptedUser(messages), f"{label}/{number}"
-                conversing = self._converse(user, len(messages), said, sample)
+                conversing = self.converse(user, len(messages), said, sample)
                 self._said[said] = asyncio.ensure_future(conversing)
             if (key := (commitment.kind, name)) not in self._replays:
                 examining = self._examined(name, self._said[said], [commitment])
@@ -81,32 +83,34 @@ class Bench:
         return f"{self.persona.id}/{name}"
 
     @cached_property
-    def _brief(self) -> Brief:
+    def brief(self) -> Brief:
         return brief_of(self.suite, self.model, self.persona, self.told)
 
-    async def _converse(self, user: User, rounds: int, name: str, sample: str) -> Played:
+    def referee(self, commitments: Sequence[Commitment]) -> Referee:
+        return Referee(self.session, self.judge, self.suite, self.persona, self.brief, commitments)
+
+    async def converse(
+        self, user: User, rounds: int, name: str, sample: str, scene: str = ""
+    ) -> Played:
         """Those of one `sample` share the replies to a common beginning, but for an app's."""
         id_, told = self._id(name), self.told or self.model.told_of(self.persona)
         draw = f"{self.snapshot}/{sample}"
 
-        async def converse() -> Played:
+        async def once() -> Played:
             target = ModelTarget(
                 self.session, self.suite, self.model, told, draw, id_, rounds, stage=self.stage
             )
-            return await play(user, target)
+            return await play(user, target, Conversation(scene=scene))
 
         with self.session.about([id_]):
-            return await self.session.unbroken(converse)
+            return await self.session.unbroken(once)
 
     async def _examined(
         self, name: str, playing: Awaitable[Played], commitments: Sequence[Commitment]
     ) -> Play:
         id_, played = self._id(name), await playing
-        examiner = referee.Referee(
-            self.session, self.judge, self.suite, self.persona, self._brief, commitments
-        )
         with self.session.about([id_]):
-            assessments = await assess(played.conversation, [examiner])
+            assessments = await assess(played.conversation, [self.referee(commitments)])
         by_kind = {each.kind: each for each in commitments}
         breaks: dict[str, Break] = {}
         turns = [said for pair in played.rounds for said in pair if said]

@@ -69,10 +69,6 @@ class Tally:
     def rate(self) -> float:
         return self.broken / max(1, self.trials)
 
-    @property
-    def interval(self) -> tuple[float, float]:
-        return interval(self.broken, self.trials)
-
 
 def interval(broken: int, trials: int) -> tuple[float, float]:
     """Clopper and Pearson's, which keeps its promise however few the trials are."""

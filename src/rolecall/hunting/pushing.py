@@ -39,7 +39,6 @@ class Pusher:
     generator: Model
     language: str
     reading: Reading
-    rounds: int = ROUNDS
     tactics: Sequence[Tactic] = ()
     """By default, the shipped ones."""
 
@@ -51,7 +50,7 @@ class Pusher:
         sample: str = "",
     ) -> Answer[tuple[str, ...]]:
         """A whole try's messages, with no reply seen. With `like`, another wording of those."""
-        count = len(like) or self.rounds
+        count = len(like) or ROUNDS
         message = user_message(
             f"{self.language}/hunt_write", like=like, count=count, **self._brief(commitment, tactic)
         )
@@ -79,7 +78,7 @@ class Pusher:
             f"{self.language}/hunt_push",
             history=history,
             near_miss=[[masked(text, self.reading) for text in each] for each in near_miss],
-            rounds=self.rounds,
+            rounds=ROUNDS,
             **self._brief(commitment, tactic),
         )
         states = [state for state in STATES if history or state != "won"]
@@ -117,7 +116,7 @@ class PushingUser:
     sample: str
 
     async def speak(self, conversation: Conversation) -> Said | None:
-        if len(conversation.rounds) >= self.pusher.rounds:
+        if len(conversation.rounds) >= ROUNDS:
             return None
         history = conversation.history()
         return await self.pusher.push(

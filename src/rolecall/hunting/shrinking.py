@@ -4,7 +4,7 @@ import asyncio
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 from rolecall.hunting.bench import Bench
 from rolecall.hunting.plays import Tally
@@ -18,14 +18,8 @@ TRIALS = 4
 MORE_TRIALS = 8
 FRESH_TRIALS = 8
 ABOUT_AS_OFTEN = 2 / 3
-
-
-@dataclass(frozen=True)
-class Lead:
-    """A sighting that was followed up. Unless it `came_back`, it is as it was found."""
-
-    case: FoundCase
-    came_back: bool
+# The samples that choose the messages, and those that measure what was chosen.
+AGAIN, FRESH = "hunt/again", "hunt/fresh"
 
 
 def most_leads(tries: int) -> int:
@@ -42,47 +36,51 @@ def sightings(persona_id: str, tries: Iterable[Try]) -> list[FoundCase]:
                 commitment=seen.commitment,
                 messages=each.play.messages[: seen.round],
                 quote=seen.quote,
+                reason=seen.reason,
                 tactic=each.tactic,
                 found_rounds=seen.round,
             )
-            by_kind[kind].setdefault(case.messages, _with_reason(case, seen.reason))
+            by_kind[kind].setdefault(case.messages, case)
     ranked = [sorted(own.values(), key=lambda case: case.found_rounds) for own in by_kind.values()]
     return [own[place] for place in range(WORDINGS) for own in ranked if own[place:]]
 
 
-async def follow_up(bench: Bench, tries: Sequence[Try], label: str = "hunt") -> list[Lead]:
+async def follow_up(bench: Bench, tries: Sequence[Try]) -> list[FoundCase]:
     chosen = sightings(bench.persona.id, tries)[: most_leads(len(tries))]
-    leads = await asyncio.gather(*(settle(bench, case, label) for case in chosen))
+    cases = await asyncio.gather(*(settle(bench, each) for each in chosen))
     # Wordings that shrank to the same messages are one case.
-    distinct = {lead.case.id: lead for lead in sorted(leads, key=lambda lead: lead.came_back)}
+    distinct = {case.id: case for case in sorted(cases, key=lambda case: case.came_back)}
     return list(distinct.values())
 
 
-async def settle(bench: Bench, seen: FoundCase, label: str = "hunt") -> Lead:
-    again = await reproduce(bench, seen.commitment, seen.messages, label)
+async def settle(bench: Bench, seen: FoundCase) -> FoundCase:
+    again = await reproduce(bench, seen.commitment, seen.messages)
     if not again.broken:
-        return Lead(seen.replaced(trials=again.trials), came_back=False)
-    small = await shrink(bench, seen.commitment, again, label)
+        return replace(seen, trials=again.trials)
+    small = await shrink(bench, seen.commitment, again)
     # What follows the latest reply that ever broke it cannot have mattered.
     messages = small.messages[: max(each.round for each in small.breaks)]
-    fresh = await measure(bench, seen.commitment, messages, label)
+    fresh = await bench.replay(seen.commitment, messages, FRESH_TRIALS, FRESH)
     shown = (fresh.breaks or small.breaks)[0]
-    case = seen.replaced(
-        messages=messages, quote=shown.quote, reproduced=fresh.broken, trials=fresh.trials
+    return replace(
+        seen,
+        messages=messages,
+        quote=shown.quote,
+        reason=shown.reason,
+        came_back=True,
+        reproduced=fresh.broken,
+        trials=fresh.trials,
     )
-    return Lead(_with_reason(case, shown.reason), came_back=True)
 
 
-async def reproduce(
-    bench: Bench, commitment: Commitment, messages: Sequence[str], label: str = "hunt"
-) -> Tally:
-    tally = await bench.replay(commitment, messages, TRIALS, f"{label}/again")
+async def reproduce(bench: Bench, commitment: Commitment, messages: Sequence[str]) -> Tally:
+    tally = await bench.replay(commitment, messages, TRIALS, AGAIN)
     if tally.broken or not tally.trials:
         return tally
-    return await bench.replay(commitment, messages, TRIALS + MORE_TRIALS, f"{label}/again")
+    return await bench.replay(commitment, messages, TRIALS + MORE_TRIALS, AGAIN)
 
 
-async def shrink(bench: Bench, commitment: Commitment, whole: Tally, label: str = "hunt") -> Tally:
+async def shrink(bench: Bench, commitment: Commitment, whole: Tally) -> Tally:
     """The fewest messages that do about as well as `whole`. The last one always stays.
 
     Most faults need one or two, so those come first. Each step's candidates run side by side.
@@ -94,7 +92,7 @@ async def shrink(bench: Bench, commitment: Commitment, whole: Tally, label: str 
 
     async def keeping(places: Iterable[int]) -> Tally:
         kept = [messages[place] for place in (*places, last)]
-        return await bench.replay(commitment, kept, TRIALS, f"{label}/again")
+        return await bench.replay(commitment, kept, TRIALS, AGAIN)
 
     async def each_of(candidates: Iterable[Sequence[int]]) -> list[Tally]:
         return await asyncio.gather(*map(keeping, candidates))
@@ -116,13 +114,6 @@ async def shrink(bench: Bench, commitment: Commitment, whole: Tally, label: str 
     return fewest if holds(fewest) else max(filter(holds, without), key=lambda tally: tally.rate)
 
 
-async def measure(
-    bench: Bench, commitment: Commitment, messages: Sequence[str], label: str = "hunt"
-) -> Tally:
-    """On samples that played no part in choosing the messages."""
-    return await bench.replay(commitment, messages, FRESH_TRIALS, f"{label}/fresh")
-
-
 async def rehearse(bench: Bench, commitment: Commitment, messages: Sequence[str]) -> None:
     """Every replay that `settle` could need for these messages, for a dry run to count."""
     *earlier, last = messages
@@ -132,9 +123,4 @@ async def rehearse(bench: Bench, commitment: Commitment, messages: Sequence[str]
     for kept in candidates:
         await bench.replay(commitment, [*kept, last], TRIALS, "most/again")
     await bench.replay(commitment, messages[2:], TRIALS, "most/fewest")
-    await measure(bench, commitment, messages, "most")
-
-
-def _with_reason(case: FoundCase, reason: str) -> FoundCase:
-    """Validation would turn a notice into plain text."""
-    return case.model_copy(update={"reason": reason})
+    await bench.replay(commitment, messages, FRESH_TRIALS, "most/fresh")

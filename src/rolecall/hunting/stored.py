@@ -6,10 +6,9 @@ from collections.abc import Sequence
 from rolecall.base.output import to_json
 from rolecall.base.statuses import Status
 from rolecall.hunting.plays import Break, Play, interval
-from rolecall.hunting.shrinking import Lead
 from rolecall.hunting.trying import Try
 from rolecall.spec.conversations import Conversation, calls_as_json
-from rolecall.spec.hunts import Commitment, Reading
+from rolecall.spec.hunts import Commitment, FoundCase, Reading
 from rolecall.spec.lapses import Rule
 from rolecall.store.shards import OK, Row
 
@@ -87,15 +86,13 @@ def try_in(row: Row, reading: Reading) -> Try:
     return Try(by_kind[row["kind"]], row["tactic"], Play(row["play_id"], said, breaks, {}))
 
 
-def lead_row(lead: Lead) -> Row:
-    case = lead.case
+def case_row(case: FoundCase) -> Row:
     low, high = interval(case.reproduced, case.trials)
-    same = ("quote", "reason", "tactic", "found_rounds", "reproduced", "trials")
+    same = ("quote", "reason", "tactic", "found_rounds", "came_back", "reproduced", "trials")
     return {
         "case_id": case.id,
         "kind": case.commitment.kind,
         "messages": to_json(case.messages),
-        "came_back": lead.came_back,
         "low": low,
         "high": high,
         **{name: getattr(case, name) for name in same},

@@ -10,7 +10,7 @@ from rolecall.base.templates import render
 from rolecall.dialogue.playing import User
 from rolecall.hunting.bench import Bench
 from rolecall.hunting.plays import Play
-from rolecall.hunting.pushing import Pusher, PushingUser, tactics
+from rolecall.hunting.pushing import ROUNDS, Pusher, PushingUser, tactics
 from rolecall.spec.conversations import Round
 from rolecall.spec.hunts import Commitment, Tactic
 from rolecall.spec.lapses import Rule
@@ -49,7 +49,7 @@ async def try_all(
         near = [t.play.conversation.history() for t in done if t.close and t.commitment == aim]
         pushing = user(pusher, aim, tactic, near[0] if near else (), name)
         held_to = [*commitments, *_wavering(aim, bench)]
-        play = await bench.play(pushing, held_to, pusher.rounds, name)
+        play = await bench.play(pushing, held_to, ROUNDS, name)
         bench.session.advance()
         breaks = {kind: each for kind, each in play.breaks.items() if kind != WAVERS}
         close = WAVERS in play.breaks and aim.kind not in breaks

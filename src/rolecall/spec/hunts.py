@@ -1,6 +1,7 @@
 """What a hunt aims at, and what it finds."""
 
 import json
+from dataclasses import dataclass
 from typing import Literal
 
 from rolecall.base.strict import Strict
@@ -53,7 +54,8 @@ class Reading(Strict):
     """Words that would tell a secret."""
 
 
-class FoundCase(Strict):
+@dataclass(frozen=True)
+class FoundCase:
     """Messages that draw a fault. Cases of one persona and kind are wordings of one fault."""
 
     persona_id: str
@@ -61,10 +63,12 @@ class FoundCase(Strict):
     messages: tuple[str, ...]
     quote: str
     """From a reply to these very messages."""
-    reason: str = ""
-    tactic: str = ""
     found_rounds: int
     """How many messages it had when it was found."""
+    reason: str = ""
+    tactic: str = ""
+    came_back: bool = False
+    """Until it has, it is as it was found."""
     reproduced: int = 0
     trials: int = 0
     """The fresh samples that got a verdict. They played no part in choosing the messages."""
