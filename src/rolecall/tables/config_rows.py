@@ -33,8 +33,7 @@ def config_rows(run: Run, manifest: Manifest, attempt: str) -> Named:
             ),
         )
     for name, price in run.prices.items():
-        rates = (price.input, price.output, price.of_reads, price.of_writes)
-        yield "prices", (name, *rates, price.batch)
+        yield from (("prices", (name, *tier)) for tier in price.as_rows())
     for entry in manifest.shards:
         for stage, calls in entry.shard.calls.items():
             yield "shard_calls", (stage, entry.caller(run, stage), calls)
