@@ -3,7 +3,9 @@ import os
 import signal
 import subprocess
 import sys
+from functools import wraps
 from pathlib import Path
+from pkgutil import resolve_name
 
 import pytest
 import yaml
@@ -21,6 +23,19 @@ PERSONAS = [
     {"id": "ferry", "persona": "A ferry mechanic in Lagos who trusts no spare part."},
     {"id": "nun", "persona": "A retired nun in Quebec who bets on ice hockey."},
 ]
+# These are over half of a small run's time, so only the tests marked for them take them.
+STEPS = {
+    "data_checks": ["rolecall.tasks.data_checks.check_data.fn"],
+    "database": [
+        "rolecall.tasks.aggregate.rebuild_database",
+        "rolecall.labels.importing.rebuild_database",
+    ],
+    "report": [
+        "rolecall.tasks.report.renew_report",
+        "rolecall.labels.importing.renew_report",
+        "rolecall.flows.evaluation.publish_artifacts",
+    ],
+}
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -100,11 +115,11 @@ def reference_data():
 class Project:
     """A user's folder, driven through the command line."""
 
-    def __init__(self, folder, provider, prefect_url):
+    def __init__(self, folder, provider, prefect_url, build_all=lambda: None):
         self.folder = folder
+        self.build_all = build_all
         self.provider = provider
         self.prefect_url = prefect_url
-        self.store = folder / "results"
         self.config = {
             "name": "test",
             "models": [provider.entry("alpha")],
@@ -113,6 +128,12 @@ class Project:
             "judge_checks": 0,
             "suites": {"personagym": {"personas": PERSONAS, "questions_per_task": 1}},
         }
+
+    @property
+    def store(self):
+        """A test that looks at the files finds every table among them."""
+        self.build_all()
+        return self.folder / "results"
 
     def write(self, name, content):
         path = self.folder / name
@@ -157,6 +178,7 @@ class Project:
 
     def start(self, *args, own_server=False, **environment):
         """The command in a process of its own."""
+        self.build_all()
         server = {} if own_server else {"PREFECT_API_URL": self.prefect_url}
         return subprocess.Popen(
             [sys.executable, "-m", "rolecall", *args],
@@ -174,19 +196,26 @@ def _yaml(content):
     return yaml.safe_dump(json.loads(json.dumps(content)), allow_unicode=True, sort_keys=False)
 
 
+def leave_out(patch, *steps):
+    for step in steps:
+        for name in STEPS[step]:
+            # Prefect reads a task's signature.
+            patch.setattr(name, wraps(resolve_name(name))(lambda *_, **__: []))
+
+
 @pytest.fixture
 def project(request, tmp_path, monkeypatch, provider, prefect_url):
+    from late_tables import LateTables
     from rolecall.gateway import model_client
     from rolecall.tasks import stage
 
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(model_client, "FIRST_WAIT", 0.01)
     monkeypatch.setattr(stage._write, "retry_delay_seconds", 0)
-    # These steps are over half of a small run's time, so only the tests marked for them take them.
-    if not request.node.get_closest_marker("data_checks"):
-        monkeypatch.setattr("rolecall.tasks.data_checks.CHECKED", {})
-    if not request.node.get_closest_marker("database"):
-        monkeypatch.setattr("rolecall.tasks.aggregate.rebuild_database", lambda store: None)
-    if not request.node.get_closest_marker("report"):
-        monkeypatch.setattr("rolecall.tasks.report.renew_report", lambda store, run: None)
-    return Project(tmp_path, provider, prefect_url)
+    marks = {mark.name for mark in request.node.iter_markers()}
+    leave_out(monkeypatch, *(STEPS.keys() - marks))
+    tables = LateTables(monkeypatch)
+    if marks & {"database", "report"}:
+        tables.build_all()
+    yield Project(tmp_path, provider, prefect_url, tables.build_all)
+    tables.close()

@@ -8,7 +8,11 @@ import time
 import psutil
 import pytest
 
-import rolecall
+from rolecall.store.catalog import choose_run
+from rolecall.store.paths import Store
+from rolecall.tables.declarations import published_tables
+from rolecall.tables.engine import frame_of
+from rolecall.tables.reading import reading
 
 
 def wait_for(condition, seconds=120, every=0.02):
@@ -38,11 +42,10 @@ def assert_all_end(processes, seconds=15):
 
 def result_tables(project, store):
     """The rows of every table that does not depend on when or in how many attempts it was made."""
-    names = set(rolecall.query("show tables", store=project.folder / store)["name"])
-    return {
-        name: rolecall.query(f"from {name}", store=project.folder / store).rows()
-        for name in names - {"usage", "usage_totals", "runs", "history", "latency"}
-    }
+    opened = Store.at(project.folder / store)
+    names = published_tables().keys() - {"usage", "usage_totals", "runs", "history", "latency"}
+    with reading(opened, [choose_run(opened, None)]) as tables:
+        return {name: frame_of(tables, f"from {name}").rows() for name in names}
 
 
 def browser_path():

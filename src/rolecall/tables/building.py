@@ -118,12 +118,10 @@ def table_sources() -> dict[str, frozenset[str]]:
     return reads
 
 
+@cache
 def table_order() -> list[str]:
     """Every table that is made from others, each after those that it reads."""
-    reads = {
-        name: sorted(tables.union(filter(None, [run_tables()[name].empty_without])))
-        for name, tables in table_sources().items()
-    }
+    reads = {name: sorted(tables) for name, tables in table_sources().items()}
     return [name for name in TopologicalSorter(reads).static_order() if name in reads]
 
 

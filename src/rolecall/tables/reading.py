@@ -34,14 +34,14 @@ class Views:
         self.connection = db
         self.lost = {path.stem: path for path in lost_files(store, runs)}
         self.files: list[Path] = []
-        self._store, self._runs, self._all_runs = store, runs, all_runs
+        self.store, self.runs, self._all_runs = store, runs, all_runs
         self._added: set[str] = set()
 
     def add_for(self, query: str) -> None:
         self.add(_named_in(query) | {"notices"})
 
     def add(self, names: set[str]) -> None:
-        store, runs, spanning = self._store, self._runs, tables_in(STORE)
+        store, runs, spanning = self.store, self.runs, tables_in(STORE)
         if not (wanted := names - self._added):
             return
         own = sorted(wanted - spanning.keys() - self.lost.keys())
