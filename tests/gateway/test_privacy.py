@@ -150,3 +150,19 @@ def test_a_batch_holds_no_secret_and_does_not_bring_back_what_was_erased(
         owned.delete([erased])
         assert tend(walk.store, record, print, cancel=False)
         assert [key for key, *_ in owned.texts([erased, kept])] == [kept]
+
+
+def test_whose_a_reply_is_reaches_the_disk_before_anything_rests_on_it(caller, provider):
+    """The gateway stays open, as it would at a kill."""
+
+    def owners():
+        with closing(sqlite3.connect(caller.folder / "results/calls.sqlite")) as database:
+            query = "select conversation from uses join replies using (key) order by 1"
+            return [name for (name,) in database.execute(query)]
+
+    call = caller.call(provider.entry("a"))
+    caller.answer(call, about=["walrus"])
+    assert owners() == ["walrus"]
+    caller.answer(call, about=["heron"])
+    caller.session.wrote("a shard")
+    assert owners() == ["heron", "walrus"]

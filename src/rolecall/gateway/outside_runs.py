@@ -6,7 +6,7 @@ So connections are reused, and all of a program's threads share a model's limits
 import atexit
 import os
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,7 +29,7 @@ NOWHERE = Store(Path(os.devnull))
 class _NoDatabase(MendingDatabase):
     def __init__(self) -> None: ...
 
-    def execute(self, query: str, parameters: Sequence[Any] = ()) -> list[Any]:
+    def _mended(self, work: Callable[[], list[Any]]) -> list[Any]:
         return []
 
 
@@ -37,7 +37,7 @@ class _NoReplies(ReplyStore):
     """Keeps nothing, so a program that makes a million calls neither grows nor writes a file."""
 
     def __init__(self) -> None:
-        self._db = _NoDatabase()
+        self._db, self._unwritten, self._noting = _NoDatabase(), {}, threading.Lock()
 
     def close(self) -> None: ...
 

@@ -119,6 +119,7 @@ class GatheringSession(Session):
 
         rows = super().each(model, as_far_as_it_goes, units, about)
         if self._deferred:
+            self._gatherer.replies.write_uses()
             raise Deferred
         return rows
 

@@ -2,8 +2,11 @@
 
 import fcntl
 import json
+import sqlite3
+import threading
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import astuple
 from pathlib import Path
 from typing import Any
@@ -59,6 +62,7 @@ create table if not exists works (work text not null, shard text not null);
 create table if not exists threads (thread text primary key, last text not null) without rowid;
 """
 _NO_LIMIT = 2**62
+_MOST_UNWRITTEN = 1000
 
 
 def open_database(path: Path) -> MendingDatabase:
@@ -69,8 +73,14 @@ class ReplyStore:
     def __init__(self, path: Path) -> None:
         self._db = open_database(path)
         self._claims = path.with_suffix(".claims").open("ab")
+        self._unwritten: dict[str, list[Sequence[Any]]] = {}
+        """Rows of `uses`, by key."""
+        self._noting = threading.Lock()
 
     def close(self) -> None:
+        # No shard rests on these yet, so a full disk loses nothing here.
+        with suppress(OSError, sqlite3.Error):
+            self.write_uses()
         self._db.close()
         self._claims.close()
 
@@ -83,6 +93,7 @@ class ReplyStore:
         self.put_under(call.key, call.model.model, call.stage, reply)
 
     def put_under(self, key: str, model: str, stage: str, reply: Reply) -> None:
+        self._write_uses_of(key)
         self._db.execute(
             f"insert or ignore into replies (key, model, stage, received, {_COLUMNS}) "
             f"values (?, ?, ?, ?, {_MARKS})",
@@ -90,6 +101,7 @@ class ReplyStore:
         )
 
     def copy(self, key: str, to: str) -> None:
+        self._write_uses_of(to)
         columns = f"model, stage, received, {_COLUMNS}"
         self._db.execute(
             f"insert or ignore into replies (key, {columns}) "
@@ -98,11 +110,26 @@ class ReplyStore:
         )
 
     def note_use(self, call: Call, run: str, work: str, conversations: Sequence[str]) -> None:
+        """Uses are written in groups, but before any reply, batch or shard that rests on them."""
         use = [call.key, call.kin, call.model.max_tokens or _NO_LIMIT, run, work]
         rows = [[*use, conversation] for conversation in conversations] or [[*use, None]]
-        self._db.executemany("insert into uses values (?, ?, ?, ?, ?, ?)", rows)
+        with self._noting:
+            self._unwritten.setdefault(call.key, []).extend(rows)
+        if len(self._unwritten) >= _MOST_UNWRITTEN:
+            self.write_uses()
+
+    def write_uses(self) -> None:
+        with self._noting:
+            rows = [row for rows in self._unwritten.values() for row in rows]
+            self._db.executemany("insert into uses values (?, ?, ?, ?, ?, ?)", rows)
+            self._unwritten.clear()
+
+    def _write_uses_of(self, key: str) -> None:
+        if key in self._unwritten:
+            self.write_uses()
 
     def note_shard(self, work: str, shard: str) -> None:
+        self.write_uses()
         self._db.execute("insert into works values (?, ?)", [work, shard])
 
     def kin_of(self, call: Call) -> list[str]:
@@ -150,7 +177,7 @@ class ReplyStore:
         """Whether a message may be sent: nothing else has been, since the one before it."""
         if rows := self._db.execute("select last from threads where thread = ?", [place.thread]):
             return bool(rows[0][0] == place.after)
-        # A release kept no threads, and an agent goes on from the replies that it stored.
+        # With no record of the thread, an agent goes on from its stored replies. An app cannot.
         return not (place.after and place.salt)
 
     def hand_over(self, place: Place, mark: str) -> bool:

@@ -5,7 +5,7 @@ Checking it in advance would read every stored reply at the start of every run.
 
 import sqlite3
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -30,20 +30,18 @@ class MendingDatabase:
         self._db.close()
 
     def execute(self, query: str, parameters: Sequence[Any] = ()) -> list[Any]:
-        with self._turn:
-            if self._is_replaced():
-                self._reopen(damaged=False)
-            try:
-                return self._db.execute(query, parameters).fetchall()
-            except sqlite3.Error as error:
-                if not _is_damage(error):
-                    raise
-            self._reopen(damaged=True)
-            return self._db.execute(query, parameters).fetchall()
+        return self._mended(lambda: self._db.execute(query, parameters).fetchall())
 
-    def executemany(self, query: str, rows: Iterable[Sequence[Any]]) -> None:
-        for row in rows:
-            self.execute(query, row)
+    def executemany(self, query: str, rows: Sequence[Sequence[Any]]) -> None:
+        """In one transaction."""
+
+        def together() -> list[Any]:
+            with self._db:
+                self._db.execute("begin immediate")
+                return self._db.executemany(query, rows).fetchall()
+
+        if rows:
+            self._mended(together)
 
     def rewrite(self) -> None:
         """Leave no trace of deleted rows, in the file's free pages or in its log."""
@@ -51,6 +49,18 @@ class MendingDatabase:
         [(busy, *_)] = self.execute("pragma wal_checkpoint(truncate)")
         if busy:
             raise RunError(f"Another program is reading {self._path}. Close it, and try again.")
+
+    def _mended(self, work: Callable[[], list[Any]]) -> list[Any]:
+        with self._turn:
+            if self._is_replaced():
+                self._reopen(damaged=False)
+            try:
+                return work()
+            except sqlite3.Error as error:
+                if not _is_damage(error):
+                    raise
+            self._reopen(damaged=True)
+            return work()
 
     def _is_replaced(self) -> bool:
         """Another process has mended it, or someone has deleted it."""
