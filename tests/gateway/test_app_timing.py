@@ -30,14 +30,16 @@ def test_an_answer_is_read_while_the_gateway_is_busy(caller, monkeypatch):
         asking.join()
 
 
-def test_the_interpreters_settings_are_given_back(tmp_path):
+def test_the_interpreters_settings_are_given_back_after_each_answer(tmp_path):
     before = sys.getswitchinterval(), gc.get_threshold()
+    during = []
     with App() as app, Caller(tmp_path) as caller:
+        app.script = lambda _: during.append(sys.getswitchinterval())
         for name in "ab":
             model = caller.model(app.entry(name=name, version=name), "models")
             caller.answer(Call(model, "responses", HELLO))
-        assert sys.getswitchinterval() < before[0]
-    assert (sys.getswitchinterval(), gc.get_threshold()) == before
+            assert (sys.getswitchinterval(), gc.get_threshold()) == before
+    assert [interval < before[0] for interval in during] == [True, True]
 
 
 def test_events_leave_nothing_for_the_collector():

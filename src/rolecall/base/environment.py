@@ -102,26 +102,6 @@ def share_one_heap() -> None:
         mallopt(_M_ARENA_MAX, 1)
 
 
-@contextmanager
-def short_pauses() -> Iterator[None]:
-    """While replies are timed, the collector and busy threads must not hold up their reader."""
-    interval, thresholds = sys.getswitchinterval(), gc.get_threshold()
-    # Each read of a socket may wait this long for the interpreter. Python's own is 5 ms.
-    short = 0.0001
-    if interval < 2 * short:
-        yield
-        return
-    sys.setswitchinterval(short)
-    # The one long search, through all that was imported, is over before anything is timed.
-    gc.collect(1)
-    gc.set_threshold(2000, 10, 1000)
-    try:
-        yield
-    finally:
-        sys.setswitchinterval(interval)
-        gc.set_threshold(*thresholds)
-
-
 def release_memory() -> None:
     """Hand back what a step has finished with, or the next one's peak stands on top of it."""
     # The oldest generation is the libraries' own objects, and searching it takes most of a second.

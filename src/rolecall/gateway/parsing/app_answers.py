@@ -2,7 +2,7 @@
 
 import json
 import re
-from bisect import bisect_left
+from codecs import BOM_UTF8
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -65,17 +65,12 @@ class Received:
     charset: str
     in_pieces: bool
     body: bytearray = field(default_factory=bytearray)
-    _ends: list[int] = field(default_factory=list)
-    _times: list[float] = field(default_factory=list)
+    arrivals: list[tuple[int, float]] = field(default_factory=list)
+    """Where each piece ends, and when it came."""
 
     def add(self, piece: bytes, seconds: float) -> None:
         self.body += piece
-        self._ends.append(len(self.body))
-        self._times.append(seconds)
-
-    def time_of(self, end: int) -> float | None:
-        """When its first `end` bytes were all there."""
-        return self._times[bisect_left(self._ends, min(end, len(self.body)))] if self.body else None
+        self.arrivals.append((len(self.body), seconds))
 
     @property
     def text(self) -> str:
@@ -89,7 +84,9 @@ class Reading:
         self._http, self._received = http, received
         self._is_events = received.kind == "text/event-stream"
         self.is_stream = self._is_events or received.kind.endswith(_LINES)
-        self._read = 0
+        self._pieces = self._read = self._seen = 0
+        self._now: float | None = None
+        """When the piece came that is being read."""
         self._event = b""
         self._data: list[bytes] = []
         self._texts: list[str] = []
@@ -99,13 +96,15 @@ class Reading:
         self.done_at: float | None = None
         """When the event came that says that the stream is complete."""
 
-    def take_new(self, size: int) -> None:
-        """The last `size` bytes are new."""
-        body = self._received.body
-        if self.is_stream and (end := body.rfind(b"\n", len(body) - size) + 1):
-            for line in bytes(body[self._read : end]).splitlines(keepends=True):
-                self._read += len(line)
-                self._take_line(line.rstrip(b"\r\n"))
+    def take_new(self) -> None:
+        """Read the lines of a stream that have become whole."""
+        body, arrivals = self._received.body, self._received.arrivals
+        while self.is_stream and self._pieces < len(arrivals):
+            end, self._now = arrivals[self._pieces]
+            if whole := body.rfind(b"\n", self._seen, end) + 1:
+                self._take_lines(bytes(body[self._read : whole]))
+                self._read = whole
+            self._pieces, self._seen = self._pieces + 1, end
 
     def reply(self, seconds: float, *, needs_done: bool, has_matched: bool) -> Reply:
         """Raises `Fault` or `NoMatch`. `seconds` is when the answer ended."""
@@ -141,38 +140,39 @@ class Reading:
         elif not http.reply:
             self._texts = [text]
             if received.in_pieces and "json" not in received.kind:
-                self._first = received.time_of(len(received.body) - len(received.body.lstrip()) + 1)
+                blank = len(received.body) - len(received.body.lstrip())
+                self._first = next((time for end, time in received.arrivals if end > blank), None)
         elif b"\n" in received.body.strip() or _EVENT_FIELD.match(received.body):
             # Many apps stream under the content type of plain text or of JSON.
             self.is_stream, self._is_events = True, bool(_EVENT_FIELD.match(received.body))
-            self.take_new(len(received.body))
+            self.take_new()
 
     def _take_rest(self) -> None:
         """The last event may lack the line breaks that close it, but must be whole."""
         rest = bytes(self._received.body[self._read :])
-        self._read += len(rest)
-        if self._is_events and rest:
-            self._take_line(rest)
+        if self._is_events:
+            self._take_lines(rest)
         last = b"\n".join(self._data) if self._is_events else rest.strip()
         if self.done_at is None and (last or rest.strip()):
             if last != DONE.encode() and parsed(last) is _NOT_JSON:
                 raise _broken_off()
             self._take_event(last)
 
-    def _take_line(self, line: bytes) -> None:
+    def _take_lines(self, lines: bytes) -> None:
         if not self._is_events:
-            if line.strip():
+            for line in filter(bytes.strip, lines.splitlines()):
                 self._take_event(line)
-        elif line:
-            name, _, value = line.removeprefix(b"\xef\xbb\xbf").partition(b":")
-            if name == b"data":
-                self._data.append(value.removeprefix(b" "))
-            elif name == b"event":
-                self._event = value.strip()
-        else:
-            if self._data or self._event:
+            return
+        for line in lines.removeprefix(BOM_UTF8).splitlines():
+            if line:
+                name, _, value = line.partition(b":")
+                if name == b"data":
+                    self._data.append(value.removeprefix(b" "))
+                elif name == b"event":
+                    self._event = value.strip()
+            elif self._data or self._event:
                 self._take_event(b"\n".join(self._data))
-            self._event, self._data = b"", []
+                self._event, self._data = b"", []
 
     def _take_event(self, data: bytes) -> None:
         if self.done_at is not None:
@@ -193,9 +193,9 @@ class Reading:
         elif not (http.reply or is_last) and self._event in (b"", b"message", b"token", b"delta"):
             self._texts.append(text)
         if self._first is None and self._texts and self._texts[-1].strip():
-            self._first = self._received.time_of(self._read)
+            self._first = self._now
         if is_last:
-            self.done_at = self._received.time_of(self._read)
+            self.done_at = self._now
 
     def _take(self, text: str, value: Any, between: str = "") -> None:
         http = self._http

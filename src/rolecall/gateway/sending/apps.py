@@ -5,8 +5,9 @@ Its answers are timed as they arrive, so they are read on a loop that does nothi
 
 import asyncio
 import codecs
+import gc
 from collections.abc import AsyncIterator, Mapping
-from contextlib import ExitStack, asynccontextmanager, suppress
+from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from typing import Any
 from urllib.parse import quote
@@ -14,7 +15,6 @@ from urllib.parse import quote
 import aiohttp
 from jinja2 import TemplateError
 
-from rolecall.base.environment import short_pauses
 from rolecall.base.notices import Notice
 from rolecall.base.secrets import HIDDEN, hidden, keep_secret
 from rolecall.gateway.calls import Call, Reply
@@ -24,6 +24,7 @@ from rolecall.gateway.loops import start_on
 from rolecall.gateway.parsing.app_answers import NoMatch, Reading, Received, found_at, parsed
 from rolecall.gateway.sending.app_requests import AppRequest
 from rolecall.gateway.sending.dialect import Request
+from rolecall.gateway.sending.pauses import short_pauses
 from rolecall.gateway.sending.pools import Pool, Stopwatch
 from rolecall.gateway.sending.values import values_of
 from rolecall.spec.apps import Http
@@ -50,8 +51,8 @@ class App:
         self._ends_with_done = False
         if len(self._key) >= _SHORTEST_KEY:
             keep_secret([self._key, quote(self._key, safe="")])
-        self._while_open = ExitStack()
-        self._while_open.enter_context(short_pauses())
+        # The one long search, through all that was imported, is over before anything is timed.
+        gc.collect(1)
 
     async def __call__(self, call: Call, request: Request) -> Reply:
         """Send one message, with no retry. Raises `Fault`."""
@@ -59,13 +60,13 @@ class App:
         return await asyncio.wrap_future(start_on("apps", self._ask(call, values)))
 
     async def close(self) -> None:
-        self._while_open.close()
         for pool in self._pools.values():
             await asyncio.wrap_future(start_on("apps", pool.close()))
 
     async def _ask(self, call: Call, values: dict[str, Any]) -> Reply:
         try:
-            reply = await self._send(call, values | await self._started(call, values))
+            with short_pauses:
+                reply = await self._send(call, values | await self._started(call, values))
         except NoMatch as mismatch:
             # Once the paths have fitted, it is this answer that is wrong and not the entry.
             kind = Kind.PASSING if self._has_matched else Kind.DENIED
@@ -105,7 +106,7 @@ class App:
             while reading.done_at is None and (piece := await response.content.readany()):
                 received.add(piece, watch.seconds())
                 _check_size(received.body)
-                reading.take_new(len(piece))
+                reading.take_new()
             ended = watch.seconds()
             if not response.content.is_eof():
                 limit.reschedule(None)
