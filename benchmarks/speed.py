@@ -96,10 +96,19 @@ def small(bench: Bench) -> Iterator[Figure]:
 def cpu(bench: Bench) -> Iterator[Figure]:
     costs = {}
     tools = bench.among(DIRECT, RELEASE, LITELLM, INSPECT, PROMPTFOO, BARE)
-    for tool, runs in bench.small_runs(tools).items():
-        full = bench.run(tool, bench.args.questions)
-        costs[tool] = cpu_a_call(full, runs)
-        yield from cost_figures(tool, full, costs[tool])
+    smaller = bench.small_runs(tools)
+    turns = [
+        {tool: bench.run(tool, bench.args.questions, repeat=repeat) for tool in tools}
+        for repeat in range(bench.args.full_repeats)
+    ]
+    for tool in tools:
+        runs = sorted((turn[tool] for turn in turns), key=lambda run: run.measured.cpu)
+        each = [cpu_a_call(run, smaller[tool]) for run in runs]
+        costs[tool] = median(each)
+        yield from cost_figures(tool, runs[len(runs) // 2], costs[tool])
+        yield Figure(f"{tool}: CPU a call, each run", ", ".join(f"{c * 1000:.2f}" for c in each))
+        peak = median(run.measured.peak_bytes for run in smaller[tool])
+        yield Figure(f"{tool}: peak memory of a small run", f"{peak / 1e6:,.0f} MB")
     for ours in bench.among(*CPU_RATIOS):
         for other in bench.among(RELEASE, INSPECT, PROMPTFOO, BARE):
             name = f"CPU a call, {ours} / {other}"
@@ -161,6 +170,7 @@ def main() -> int:
     parser.add_argument("--questions", type=int, default=2000)
     parser.add_argument("--small", type=int, default=50, help="questions in a small run")
     parser.add_argument("--small-repeats", type=int, default=3, help="timings of each small run")
+    parser.add_argument("--full-repeats", type=int, default=1, help="of each full run, for CPU")
     parser.add_argument("--replies", type=int, default=4000, help="in the long conversations")
     parser.add_argument("--release", help="an earlier `rolecall` command, or its git revision")
     parser.add_argument("--without", nargs="+", choices=OPTIONAL, default=[], help="other tools")
@@ -173,8 +183,8 @@ def main() -> int:
         parser.error("--small should be less than --questions")
     if "long" in args.parts and args.replies <= ROUNDS:
         parser.error(f"--replies should be above {ROUNDS}")
-    if args.latency <= 0 or args.small_repeats < 1:
-        parser.error("--latency and --small-repeats should be above 0")
+    if args.latency <= 0 or min(args.small_repeats, args.full_repeats) < 1:
+        parser.error("--latency, --small-repeats and --full-repeats should be above 0")
     with scratch() as folder:
         bench = Bench(folder, args)
         parts = [part for name, part in (PARTS | ONLY_IF_NAMED).items() if name in args.parts]
