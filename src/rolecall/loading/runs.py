@@ -45,13 +45,12 @@ def load_run(
     *,
     need_keys: bool = True,
     store: Store | None = None,
-    erased: frozenset[str] = frozenset(),
 ) -> Run:
     """Personas keep the ids that they have in the `store`, and the logs erased from it stay out."""
     if not NAME.fullmatch(snapshot):
         raise InputError(f"--snapshot {NAME_RULE}, such as 2026-w14.")
     with opened_config(source) as (config, path):
-        past = Past(store, config.name, erased_marks(store) if store else erased)
+        past = Past(store, config.name, erased_marks(store) if store else frozenset())
         run = _resolved(config, path, snapshot, past, need_keys=need_keys)
     return run if isinstance(source, Mapping) else run.replaced(source=str(path.absolute()))
 

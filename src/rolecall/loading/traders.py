@@ -8,9 +8,10 @@ from typing import Any, get_args
 from rolecall.base.strict import suggest
 from rolecall.base.text import fold
 from rolecall.errors import InputError
+from rolecall.loading.past import is_known_by_name
 from rolecall.readers.personas import read_personas
 from rolecall.spec.actions import action_named
-from rolecall.spec.personas import Persona, persona_id
+from rolecall.spec.personas import Persona
 from rolecall.spec.trading import BASELINE
 from rolecall.spec.trading_options import MOST_PARAPHRASES, Example, Measure, Trader, TradingOptions
 
@@ -57,8 +58,7 @@ def _listed(
         if known and known.text == persona.text and not persona.attributes:
             yield persona.id, known
         else:
-            unnamed = persona.id == persona_id(persona.text)
-            name = persona.name if unnamed and persona.name else persona.id
+            name = persona.name if is_known_by_name(persona) else persona.id
             yield name, _trader(persona, f'{where}: "{name}"')
 
 

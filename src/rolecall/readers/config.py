@@ -19,16 +19,14 @@ ConfigSource = Path | Mapping[str, object]
 @contextmanager
 def opened_config(source: ConfigSource) -> Iterator[tuple[Config, Path]]:
     """The config and its place. Within this, the files that it names are read by its `encoding`."""
-    if isinstance(source, Path):
-        path = source
-        # The config may be such a file itself, so it is first read by a guess, to find the setting.
-        with decoding(None, setting=None):
-            document = _document(path)
-    else:
-        path = as_if_in("config")
-        document = {key: plain(value, path, [key]) for key, value in source.items()}
-    stated = {key: value for key, value in document.items() if key == "encoding"}
+    # The config may need the setting itself, so it is first read by a guess, to find it.
     with decoding(None, setting=None):
+        if isinstance(source, Path):
+            path, document = source, _document(source)
+        else:
+            path = as_if_in("config")
+            document = {key: plain(value, path, [key]) for key, value in source.items()}
+        stated = {key: value for key, value in document.items() if key == "encoding"}
         encoding = validate(FileOptions, stated, path).encoding
     with decoding(encoding, setting="`encoding` in the config"):
         if isinstance(source, Path):

@@ -5,8 +5,8 @@ means that a create may or may not have arrived, and the account's batches are s
 """
 
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Any
@@ -161,11 +161,9 @@ class Batches:
             ledger.end_batch(record.id, billed)
         self.records.remove(record)
 
-    @contextmanager
-    def _ledger(self, record: Record) -> Iterator[Ledger]:
+    def _ledger(self, record: Record) -> closing[Ledger]:
         """A batch is booked to the run that sent it, whichever collects it."""
-        with closing(Ledger(self._store.ledger(record.run), None, {}, self._attempt)) as ledger:
-            yield ledger
+        return closing(Ledger(self._store.ledger(record.run), None, {}, self._attempt))
 
 
 def _reply(outcome: Outcome, line: Line, model: Model, key: str) -> Reply | Fault:

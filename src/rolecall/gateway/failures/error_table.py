@@ -10,22 +10,37 @@ from collections.abc import Container
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from rolecall.base.notices import Notice
 from rolecall.gateway.failures.error_bodies import ProviderError
 
 
-class Meaning(Enum):
-    THROTTLED = auto()
-    NO_CREDIT = auto()
-    USED_UP = auto()  # an allowance for the day, the week or the plan
-    BAD_KEY = auto()
-    NO_WORKSPACE = auto()
-    PROXY_LOGIN = auto()
-    UNKNOWN_MODEL = auto()
+class Kind(Enum):
+    BUSY = auto()  # rate-limited: wait, and use fewer connections
+    PASSING = auto()  # the server said that it failed: try again
+    LOST = auto()  # no answer came, so the call may have been billed: try again
+    UNREACHABLE = auto()  # no connection: try again, then wait for the model or stop it
+    DENIED = auto()  # no call to this model can succeed: stop it
+    REJECTED = auto()  # this request was refused: change it, or give up on it
     FILTERED = auto()
     TOO_LONG = auto()
-    REFUSED = auto()  # this request, as it stands
-    BROKEN_OFF = auto()
-    SERVER_FAILED = auto()
+
+
+class Meaning(Enum):
+    """Each with its kind of fault, and the user's way out."""
+
+    THROTTLED = Kind.BUSY, ""
+    NO_CREDIT = Kind.DENIED, Notice("stops.add_credit")
+    # An allowance for the day, the week or the plan.
+    USED_UP = Kind.DENIED, Notice("stops.wait_for_reset")
+    BAD_KEY = Kind.DENIED, Notice("stops.check_key")
+    NO_WORKSPACE = Kind.DENIED, Notice("stops.name_workspace")
+    PROXY_LOGIN = Kind.DENIED, Notice("stops.check_proxy")
+    UNKNOWN_MODEL = Kind.DENIED, Notice("stops.check_model")
+    FILTERED = Kind.FILTERED, ""
+    TOO_LONG = Kind.TOO_LONG, ""
+    REFUSED = Kind.REJECTED, ""
+    BROKEN_OFF = Kind.LOST, ""
+    SERVER_FAILED = Kind.PASSING, ""
 
 
 _CLIENT = range(400, 500)

@@ -2,27 +2,15 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
-from enum import Enum, auto
 
 from rolecall.base.notices import Notice
 from rolecall.base.secrets import hidden, redact
 from rolecall.base.templates import Message
 from rolecall.base.text import storable
 from rolecall.gateway.failures.error_bodies import read_error
+from rolecall.gateway.failures.error_table import Kind as Kind
 from rolecall.gateway.failures.error_table import Meaning, meaning_of
 from rolecall.gateway.failures.waits import seconds_to_wait
-
-
-class Kind(Enum):
-    BUSY = auto()  # rate-limited: wait, and use fewer connections
-    PASSING = auto()  # the server said that it failed: try again
-    LOST = auto()  # no answer came, so the call may have been billed: try again
-    UNREACHABLE = auto()  # no connection: try again, then wait for the model or stop it
-    DENIED = auto()  # no call to this model can succeed: stop it
-    REJECTED = auto()  # this request was refused: change it, or give up on it
-    FILTERED = auto()
-    TOO_LONG = auto()
-
 
 TEMPORARY = (Kind.BUSY, Kind.PASSING, Kind.LOST, Kind.UNREACHABLE)
 FINAL = {Kind.FILTERED: "content_filter", Kind.TOO_LONG: "too_long"}
@@ -45,33 +33,18 @@ class Fault(Exception):
         """All that the provider itself said, to be searched but not shown."""
 
 
-_ACTIONS = {
-    Meaning.THROTTLED: (Kind.BUSY, ""),
-    Meaning.NO_CREDIT: (Kind.DENIED, Notice("stops.add_credit")),
-    Meaning.USED_UP: (Kind.DENIED, Notice("stops.wait_for_reset")),
-    Meaning.BAD_KEY: (Kind.DENIED, Notice("stops.check_key")),
-    Meaning.NO_WORKSPACE: (Kind.DENIED, Notice("stops.name_workspace")),
-    Meaning.PROXY_LOGIN: (Kind.DENIED, Notice("stops.check_proxy")),
-    Meaning.UNKNOWN_MODEL: (Kind.DENIED, Notice("stops.check_model")),
-    Meaning.FILTERED: (Kind.FILTERED, ""),
-    Meaning.TOO_LONG: (Kind.TOO_LONG, ""),
-    Meaning.REFUSED: (Kind.REJECTED, ""),
-    Meaning.BROKEN_OFF: (Kind.LOST, ""),
-    Meaning.SERVER_FAILED: (Kind.PASSING, ""),
-}
 # Whatever its words, a rate limit that lasts longer than this is an allowance that is used up.
 _LONGEST_THROTTLE = 3600
 
 # By name, as they come from aiohttp, from httpx and from LiteLLM.
-_NO_CONNECTION = {"ClientConnectorError", "ClientHttpProxyError", "ConnectError", "ProxyError"} | {
-    "ConnectTimeout",
-    "ConnectionTimeoutError",
+_NO_CONNECTION = {
+    *("ClientConnectorError", "ClientHttpProxyError", "ConnectError", "ProxyError"),
+    *("ConnectTimeout", "ConnectionTimeoutError"),
 }
 _TIMED_OUT = {"TimeoutError", "Timeout"}
-_DROPPED = {"ClientConnectionError", "ClientPayloadError", "ConnectionError"} | {
-    "ReadError",
-    "WriteError",
-    "RemoteProtocolError",
+_DROPPED = {
+    *("ClientConnectionError", "ClientPayloadError", "ConnectionError"),
+    *("ReadError", "WriteError", "RemoteProtocolError"),
 }
 
 
@@ -120,7 +93,7 @@ def classify(
     meaning, wait = meaning_of(status, error), seconds_to_wait(body, headers or {})
     if meaning is Meaning.THROTTLED and (wait or 0) > _LONGEST_THROTTLE:
         meaning = Meaning.USED_UP
-    kind, fix = _ACTIONS[meaning]
+    kind, fix = meaning.value
     if meaning is Meaning.USED_UP and wait is not None:
         # The minute is rounded up.
         moment = datetime.now().astimezone() + timedelta(seconds=wait + 59)

@@ -68,7 +68,6 @@ def _digest(files: list[Path]) -> str:
     content = hashlib.sha256()
     for path in files:
         with path.open("rb") as file:
-            while block := file.read(1 << 20):
-                content.update(block)
+            hashlib.file_digest(file, lambda: content)
     user_cache.remember(key, content.hexdigest())
     return content.hexdigest()

@@ -8,6 +8,7 @@ from rolecall.base.notices import Notice
 from rolecall.base.progress import watcher
 from rolecall.errors import InputError
 from rolecall.readers.cards.macros import field_text
+from rolecall.readers.formats.loose import listed, mapping
 
 MANIFEST = "manifest.json"
 # Its example dialogues mark each speaker with #.
@@ -23,8 +24,8 @@ def backyard_fields(entry: dict[str, Any]) -> dict[str, Any] | None:
     def text(*keys: str) -> str:
         return next(filter(None, (_text(character.get(key)) for key in keys)), "")
 
-    examples = [text("customDialogue"), *map(_text, _listed(character.get("exampleMessages")))]
-    items = [item for item in _listed(character.get("loreItems")) if isinstance(item, dict)]
+    examples = [text("customDialogue"), *map(_text, listed(character.get("exampleMessages")))]
+    items = map(mapping, listed(character.get("loreItems")))
     lore = [{"keys": _text(item.get("key")), "content": _text(item.get("value"))} for item in items]
     return {
         "name": text("aiName", "name", "aiDisplayName", "displayName"),
@@ -39,8 +40,8 @@ def backyard_fields(entry: dict[str, Any]) -> dict[str, Any] | None:
 
 def from_archive(read: Callable[[str], object], name: str) -> dict[str, Any]:
     """A .byaf archive's character, in its first scenario. `read` gives the JSON of a member."""
-    manifest = _mapping(read(MANIFEST))
-    characters, scenarios = (_listed(manifest.get(key)) for key in ("characters", "scenarios"))
+    manifest = mapping(read(MANIFEST))
+    characters, scenarios = (listed(manifest.get(key)) for key in ("characters", "scenarios"))
     if len(characters) != 1:
         raise InputError(
             f"{name}: its {MANIFEST} lists {len(characters)} characters. "
@@ -48,8 +49,8 @@ def from_archive(read: Callable[[str], object], name: str) -> dict[str, Any]:
         )
     if len(scenarios) > 1:
         watcher().noted(Notice("cards.first_scenario", place=name, scenarios=len(scenarios)))
-    scenario = _mapping(read(field_text(scenarios[0]))) if scenarios else {}
-    return {"loreItems": []} | scenario | _mapping(read(field_text(characters[0])))
+    scenario = mapping(read(field_text(scenarios[0]))) if scenarios else {}
+    return {"loreItems": []} | scenario | mapping(read(field_text(characters[0])))
 
 
 def _text(value: object) -> str:
@@ -57,11 +58,3 @@ def _text(value: object) -> str:
     value = value[0] if isinstance(value, list) and value else value
     written = field_text(value.get("text") if isinstance(value, dict) else value)
     return _MACRO.sub(lambda macro: "{{char}}" if macro[1] else "{{user}}", written)
-
-
-def _listed(value: object) -> list[object]:
-    return value if isinstance(value, list) else []
-
-
-def _mapping(value: object) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}

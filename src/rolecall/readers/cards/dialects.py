@@ -6,6 +6,7 @@ from typing import Any
 from rolecall.readers.cards.backyard import backyard_fields
 from rolecall.readers.cards.macros import field_text
 from rolecall.readers.formats.entries import as_lines
+from rolecall.readers.formats.loose import at, listed, mapping
 
 Fields = dict[str, Any]
 
@@ -60,7 +61,7 @@ def card_fields(entry: object, *, alone: bool) -> Fields | None:
         return renamed(_PYGMALION)
     if not has("name"):
         return None
-    if isinstance(traits := _part(fields, "persona", "attributes"), dict):
+    if isinstance(traits := at(fields, "persona", "attributes"), dict):
         # Agnai's own `description` is the creator's note.
         described = traits["text"] if list(traits) == ["text"] else as_lines(traits)
         note = {"depth_prompt": fields.get("insert")}
@@ -80,25 +81,25 @@ def card_fields(entry: object, *, alone: bool) -> Fields | None:
 
 def own_fields(entry: object) -> Fields:
     """V2 and V3 exports repeat the V1 fields beside `data`, sometimes stale or as a notice."""
-    data = _part(entry, "data")
+    data = at(entry, "data")
     if isinstance(data, dict) and (_has_spec(entry) or "name" in data):
         entry = data
-    fields = entry if isinstance(entry, dict) else {}
+    fields = mapping(entry)
     return {str(key).strip().lower().replace(" ", "_"): fields[key] for key in fields} | fields
 
 
 def _has_spec(entry: object) -> bool:
-    return field_text(_part(entry, "spec")).lower().startswith("chara_card")
+    return field_text(at(entry, "spec")).lower().startswith("chara_card")
 
 
 def _eliza(fields: Fields) -> Fields:
-    style = [_part(fields, "style", "all"), _part(fields, "style", "chat")]
+    style = [at(fields, "style", "all"), at(fields, "style", "chat")]
     # Knowledge is sentences, or mappings that name files.
-    known = [fact for fact in _list(fields.get("knowledge")) if isinstance(fact, str)]
+    known = [fact for fact in listed(fields.get("knowledge")) if isinstance(fact, str)]
     traits = {"Traits": fields.get("adjectives"), "Topics": fields.get("topics"), "Style": style}
     examples = [
-        ["<START>", *map(_said, _list(_part(chat, "examples") or chat))]
-        for chat in _list(fields.get("messageExamples"))
+        ["<START>", *map(_said, listed(at(chat, "examples") or chat))]
+        for chat in listed(fields.get("messageExamples"))
     ]
     return {
         "name": fields["name"],
@@ -110,16 +111,6 @@ def _eliza(fields: Fields) -> Fields:
 
 
 def _said(message: object) -> str:
-    speaker = field_text(_part(message, "name") or _part(message, "user"))
-    text = field_text(_part(message, "content", "text"))
+    speaker = field_text(at(message, "name") or at(message, "user"))
+    text = field_text(at(message, "content", "text"))
     return text and re.sub(r"\{\{(user\d|name1)\}\}", "{{user}}", f"{speaker}: {text}")
-
-
-def _part(value: object, *keys: str) -> object:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
-
-
-def _list(value: object) -> list[object]:
-    return value if isinstance(value, list) else []

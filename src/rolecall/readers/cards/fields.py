@@ -11,7 +11,7 @@ from typing import Any
 
 from rolecall.base.notices import Notice, as_json
 from rolecall.base.progress import watcher
-from rolecall.base.text import quoted
+from rolecall.base.text import quoted, unix_lines
 from rolecall.errors import InputError
 from rolecall.readers.cards.containers import (
     CONTAINER_SUFFIXES,
@@ -22,10 +22,11 @@ from rolecall.readers.cards.containers import (
     unpack_card,
 )
 from rolecall.readers.cards.dialects import Fields, card_fields, own_fields
-from rolecall.readers.cards.lore_settings import Settings, count, extensions_of, role
+from rolecall.readers.cards.lore_settings import Settings, count, role
 from rolecall.readers.cards.lorebooks import is_lorebook, read_lore
 from rolecall.readers.cards.macros import Filler, field_text
 from rolecall.readers.formats.documents import DOCUMENT_SUFFIXES, read_entries
+from rolecall.readers.formats.loose import at, label, mapping
 from rolecall.readers.formats.text import read_bytes
 from rolecall.spec.cards import Card
 from rolecall.spec.lore import DEPTH, Insertion
@@ -94,10 +95,10 @@ def cards_among(entries: Sequence[tuple[str, object]], *, alone: bool) -> list[t
 
 
 def to_card(fields: Fields, place: str) -> Card:
-    name = _name(fields.get("name"))
+    name = unix_lines(label(fields.get("name")))
     if not name:
         raise InputError(f'{place}: the card has no "name". Give the character one.')
-    character = _name(fields.get("nickname")) or name
+    character = unix_lines(label(fields.get("nickname"))) or name
     filler = Filler(character, place, {})
     card = _filled(name, fields, filler)
     if filler.raw:
@@ -117,7 +118,7 @@ def to_card(fields: Fields, place: str) -> Card:
 
 def _filled(name: str, fields: Fields, filler: Filler) -> Card:
     filler.count(len(name))
-    book, note = fields.get("character_book"), Settings(extensions_of(fields).get("depth_prompt"))
+    book, note = fields.get("character_book"), Settings(at(fields, "extensions", "depth_prompt"))
     # Chance is drawn in this order, and stored replies depend on what it gave.
     lore, examples = read_lore(book, filler), filler.examples(fields.get("mes_example"))
     noted, depth = filler.text(note["prompt"]), count(note["depth"], default=DEPTH)
@@ -133,7 +134,7 @@ def _filled(name: str, fields: Fields, filler: Filler) -> Card:
 
 
 def _not_played(card: Card, fields: Fields, filler: Filler, place: str) -> Iterator[Notice]:
-    extensions, ignored = extensions_of(fields), set(filler.ignored)
+    extensions, ignored = mapping(fields.get("extensions")), set(filler.ignored)
     if extensions.get("regex_scripts"):
         ignored.add("regex_scripts")
     if (linked := field_text(extensions.get("world"))) and not fields.get("character_book"):
@@ -144,10 +145,6 @@ def _not_played(card: Card, fields: Fields, filler: Filler, place: str) -> Itera
         yield Notice("unplayed.ignored", place=place, settings=sorted(ignored))
     if unfit := never_within_budget(card):
         yield Notice("unplayed.over_budget", place=place, n=len(unfit), budget=card.lore_budget)
-
-
-def _name(value: object) -> str:
-    return "" if isinstance(value, list | dict) else field_text(value)
 
 
 def _describes_character(card: Card) -> bool:

@@ -5,6 +5,7 @@ import re
 from typing import Any, get_args
 
 from rolecall.readers.cards.macros import field_text
+from rolecall.readers.formats.loose import at, mapping
 from rolecall.spec.lore import DEPTH, SCAN_DEPTH, Place, Play, Role
 
 Entry = dict[str, Any]
@@ -44,11 +45,6 @@ _NOT_PLAYED = (
 )
 
 
-def extensions_of(owner: object) -> Entry:
-    extensions = owner.get("extensions") if isinstance(owner, dict) else None
-    return extensions if isinstance(extensions, dict) else {}
-
-
 def is_set(value: object) -> bool:
     if isinstance(value, str):
         return value.strip().lower() in ("true", "yes", "1")
@@ -79,7 +75,7 @@ class Settings:
     """An entry's or a book's, as a card spells them (`scan_depth`) or a lorebook (`scanDepth`)."""
 
     def __init__(self, owner: object) -> None:
-        written = [*owner.items(), *extensions_of(owner).items()] if isinstance(owner, dict) else []
+        written = [*mapping(owner).items(), *mapping(at(owner, "extensions")).items()]
         self._values = {_bare(str(key)): value for key, value in written if value is not None}
 
     def __getitem__(self, name: str) -> object:

@@ -11,12 +11,12 @@ from rolecall.readers.cards.lore_settings import (
     Entry,
     Settings,
     decorators_in,
-    extensions_of,
     is_set,
     number,
     play_of,
 )
 from rolecall.readers.cards.macros import Filler, field_text
+from rolecall.readers.formats.loose import listed, mapping
 from rolecall.spec.lore import (
     Lore,
     SecondaryLogic,
@@ -39,7 +39,7 @@ _LOGIC = {str(number): logic for number, logic in enumerate(get_args(SecondaryLo
 
 def is_lorebook(document: object) -> bool:
     """Whether a file holds a lorebook alone. V3 and RisuAI put it under `data`."""
-    book = document.get("data", document) if isinstance(document, dict) else None
+    book = mapping(document).get("data", mapping(document))
     return any(any(_written_keys(entry)) and _content(entry) for entry in _entries(book))
 
 
@@ -61,13 +61,9 @@ def read_lore(book: object, filler: Filler) -> tuple[Lore, ...]:
 
 
 def _entries(book: object) -> list[Entry]:
-    listed = book.get("entries") if isinstance(book, dict) else book
+    written = book.get("entries") if isinstance(book, dict) else book
     # SillyTavern's own lorebooks map numbers to entries, and some exporters embed those.
-    if isinstance(listed, dict):
-        listed = list(listed.values())
-    return (
-        [entry for entry in listed if isinstance(entry, dict)] if isinstance(listed, list) else []
-    )
+    return [each for each in listed(written) or mapping(written).values() if isinstance(each, dict)]
 
 
 def _content(entry: Entry) -> object:
@@ -80,7 +76,7 @@ def _lore(entry: Entry, filler: Filler, book: Settings) -> Lore | None:
     content = DECORATOR.sub("", written).strip()
     if not content or ("dont_activate" in decorators and "activate" not in decorators):
         return None
-    extensions, settings = extensions_of(entry), Settings(entry)
+    extensions, settings = mapping(entry.get("extensions")), Settings(entry)
     case_sensitive = is_set(settings["case_sensitive"])
     # SillyTavern, known by its display_index, sets use_regex on plain words too.
     regex = is_set(entry.get("use_regex")) and "display_index" not in extensions

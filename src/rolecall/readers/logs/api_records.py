@@ -6,16 +6,8 @@ This is read where no program's marks are found, and is what most traces hold in
 from typing import Any
 
 from rolecall.errors import InputError
-from rolecall.readers.logs.messages import (
-    ROLE_KEYS,
-    decoded,
-    first,
-    has_any,
-    instructions,
-    label,
-    mapping,
-    messages_in,
-)
+from rolecall.readers.formats.loose import decoded, first, has_any, label, mapping
+from rolecall.readers.logs.messages import ROLE_KEYS, instructions, messages_in
 from rolecall.readers.logs.metadata import attributes_in
 from rolecall.readers.logs.responses import is_failure, is_response, whole_response
 from rolecall.readers.logs.transcripts import Call, Entry, Message, Transcript, omitted

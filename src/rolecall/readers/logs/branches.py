@@ -1,8 +1,22 @@
-"""Finds what a chat's branches and checkpoints have copied from it, so that it counts once."""
+"""A chat's branches: the one to read from a tree, and what each has copied from another."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
+from rolecall.errors import InputError
+from rolecall.readers.formats.loose import label, mapping
 from rolecall.readers.logs.transcripts import Transcript
+
+
+def branch_to(place: str, last: str, by_id: Mapping[str, Any], parent_key: str) -> list[Any]:
+    """The messages from the root to the one with the id `last`."""
+    branch: list[Any] = []
+    while last in by_id:
+        if len(branch) == len(by_id):
+            raise InputError(f"{place}: a message is its own ancestor. Export the chat again.")
+        branch.append(by_id[last])
+        last = label(mapping(by_id[last]).get(parent_key))
+    return branch[::-1]
 
 
 def mark_copies(transcripts: Sequence[Transcript]) -> None:

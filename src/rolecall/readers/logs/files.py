@@ -6,9 +6,10 @@ from rolecall.base.text import storable
 from rolecall.errors import InputError
 from rolecall.readers.formats.documents import is_json_lines, parse_json, parse_json_lines
 from rolecall.readers.formats.limits import too_deep
+from rolecall.readers.formats.loose import has_any, mapping
 from rolecall.readers.formats.text import read_text
 from rolecall.readers.logs.api_records import MESSAGE_LISTS, read_record
-from rolecall.readers.logs.messages import ROLE_KEYS, has_any, mapping
+from rolecall.readers.logs.messages import ROLE_KEYS
 from rolecall.readers.logs.programs import program_of
 from rolecall.readers.logs.transcripts import Entry, Read, Transcript
 

@@ -1,13 +1,12 @@
 """A message in the form of OpenAI's API and its kin: who speaks, its text, and its tool calls."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from rolecall.base.text import as_text, fold, quoted, unix_lines
 from rolecall.errors import InputError
-from rolecall.readers.formats.documents import parse_json
+from rolecall.readers.formats.loose import at, decoded, first, has_any, label, listed, mapping
 from rolecall.readers.logs.metadata import rating_in
 from rolecall.readers.logs.transcripts import Entry, Message, Side
 from rolecall.spec.conversations import ToolCall
@@ -40,7 +39,7 @@ def messages_in(entry: Entry, values: Iterable[Any]) -> list[Message]:
 def read_message(place: str, value: Any) -> Message:
     if not has_any(value, ROLE_KEYS):
         # OpenAI's Responses API lists these among the messages.
-        kind = fold(mapping(value).get("type"))
+        kind = fold(at(value, "type"))
         if kind.endswith(("reasoning", "reference", *_CALL_TYPES, *_RESULT_TYPES)):
             return spoken(place, "aside", value)
         raise InputError(
@@ -138,32 +137,3 @@ def _result(value: dict[str, Any]) -> tuple[str, str]:
 
 def _written(value: object) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-
-
-def decoded(value: Any) -> Any:
-    """Traces keep JSON inside strings, beside strings that are only text."""
-    if isinstance(value, str) and value.lstrip().startswith(("{", "[", '"')):
-        with suppress(InputError):
-            return parse_json(value, "")
-    return value
-
-
-def first(value: dict[str, Any], keys: Sequence[str]) -> Any:
-    # Tables saved as JSON give every record the keys of all forms, with null for the others.
-    return next((value[key] for key in keys if value.get(key) not in (None, "")), None)
-
-
-def has_any(value: object, keys: Sequence[str]) -> bool:
-    return isinstance(value, dict) and not value.keys().isdisjoint(keys)
-
-
-def mapping(value: object) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
-
-
-def listed(value: object) -> list[Any]:
-    return value if isinstance(value, list) else []
-
-
-def label(value: object) -> str:
-    return "" if isinstance(value, list | dict | bool) else as_text(value)

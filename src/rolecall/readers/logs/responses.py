@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rolecall.readers.logs.messages import decoded, first, has_any, label, listed, mapping
+from rolecall.readers.formats.loose import at, decoded, first, has_any, label, listed, mapping
 
 _CHOICES = ("choices", "candidates")
 _CHOICE_MARKS = ("message", "delta", "finish_reason", "content", "finishReason")
@@ -49,7 +49,7 @@ def _is_chunk(value: dict[str, Any]) -> bool:
 
 def _text_of(chunk: dict[str, Any]) -> str:
     choice = _choice(chunk)
-    parts = [mapping(each) for each in listed(mapping(choice.get("content")).get("parts"))]
-    texts = [mapping(choice.get("delta")).get("content"), mapping(chunk.get("delta")).get("text")]
+    parts = [mapping(each) for each in listed(at(choice, "content", "parts"))]
+    texts = [at(choice, "delta", "content"), at(chunk, "delta", "text")]
     texts += [part.get("text") for part in parts if not part.get("thought")]
     return "".join(text for text in texts if isinstance(text, str))

@@ -12,8 +12,8 @@ from itertools import groupby, takewhile
 
 from rolecall.base.reasoning import split_reasoning
 from rolecall.readers.formats.limits import too_many
+from rolecall.readers.formats.loose import label
 from rolecall.readers.logs.characters import USER
-from rolecall.readers.logs.messages import label
 from rolecall.readers.logs.metadata import Rating, attributes_in, rating_in
 from rolecall.readers.logs.tool_calls import calls_by_reply
 from rolecall.readers.logs.transcripts import Message, Transcript

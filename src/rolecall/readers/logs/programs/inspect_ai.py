@@ -2,14 +2,15 @@
 
 from typing import Any
 
-from rolecall.readers.logs.messages import label, listed, mapping, messages_in
+from rolecall.readers.formats.loose import at, label, listed, mapping
+from rolecall.readers.logs.messages import messages_in
 from rolecall.readers.logs.transcripts import Entry, Read, Transcript
 
 _ATTACHED = "attachment://"
 
 
 def recognises(value: Any) -> bool:
-    return "task" in mapping(mapping(value).get("eval")) and "version" in value
+    return "task" in mapping(at(value, "eval")) and "version" in value
 
 
 def read(entry: Entry) -> Read:

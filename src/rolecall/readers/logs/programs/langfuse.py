@@ -3,8 +3,9 @@
 import re
 from typing import Any
 
+from rolecall.readers.formats.loose import decoded, has_any, label, listed, mapping
 from rolecall.readers.logs.api_records import MESSAGE_LISTS, read_call
-from rolecall.readers.logs.messages import ROLE_KEYS, decoded, has_any, label, listed, mapping
+from rolecall.readers.logs.messages import ROLE_KEYS
 from rolecall.readers.logs.transcripts import Entry, Read
 from rolecall.spec.logs import Omission
 

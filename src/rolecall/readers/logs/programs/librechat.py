@@ -2,18 +2,11 @@
 
 from typing import Any
 
-from rolecall.readers.logs.messages import (
-    first,
-    has_any,
-    instructions,
-    label,
-    listed,
-    mapping,
-    spoken,
-)
+from rolecall.readers.formats.loose import first, has_any, label, listed, mapping
+from rolecall.readers.logs.branches import branch_to
+from rolecall.readers.logs.messages import instructions, spoken
 from rolecall.readers.logs.metadata import rating_in
 from rolecall.readers.logs.transcripts import Entry, Message, Read, Side, Transcript, omitted
-from rolecall.readers.logs.trees import branch_to
 from rolecall.spec.logs import Omission
 
 _LISTS = ("messagesTree", "messages")

@@ -3,8 +3,8 @@
 from typing import Any
 
 from rolecall.errors import InputError
+from rolecall.readers.formats.loose import decoded, label, mapping
 from rolecall.readers.logs.api_records import read_call
-from rolecall.readers.logs.messages import decoded, label, mapping
 from rolecall.readers.logs.transcripts import Entry, Read
 from rolecall.spec.logs import Omission
 

@@ -5,9 +5,10 @@ import re
 from typing import Any
 
 from rolecall.errors import InputError
-from rolecall.readers.logs.messages import instructions, label, mapping, read_message
+from rolecall.readers.formats.loose import at, label, mapping
+from rolecall.readers.logs.branches import branch_to
+from rolecall.readers.logs.messages import instructions, read_message
 from rolecall.readers.logs.transcripts import Entry, Message, Read, Transcript, omitted
-from rolecall.readers.logs.trees import branch_to
 from rolecall.spec.logs import Omission
 
 # It writes each tool call into the reply, as an element whose attributes hold the call.
@@ -30,7 +31,7 @@ def read(entry: Entry) -> Read:
             "branch to read. Set it to the last message's id."
         )
     branch = branch_to(entry.place, last, by_id, "parentId")
-    system = mapping(chat.get("params")).get("system") or chat.get("system")
+    system = at(chat, "params", "system") or chat.get("system")
     messages = instructions(entry.place, system)
     messages += [_message(place, value) for place, value in entry.placed(branch)]
     fields = {key: entry.value.get(key) for key in ("user_id", "meta")}
@@ -43,7 +44,7 @@ def read(entry: Entry) -> Read:
 
 def _chat(value: Any) -> dict[str, Any]:
     """In the older form, the entry is the chat itself."""
-    return mapping(mapping(value).get("chat")) or mapping(value)
+    return mapping(at(value, "chat")) or mapping(value)
 
 
 def _message(place: str, value: Any) -> Message:

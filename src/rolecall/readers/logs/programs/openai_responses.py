@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from rolecall.readers.formats.loose import at, has_any, label, mapping
 from rolecall.readers.logs.api_records import read_call, with_request
-from rolecall.readers.logs.messages import has_any, label, mapping
 from rolecall.readers.logs.transcripts import Entry, Read
 
 _MARKS = ("instructions", "previous_response_id")
@@ -14,7 +14,7 @@ def recognises(value: Any) -> bool:
     fields = with_request(value)
     if has_any(fields, ("messages", "conversations", "type")):
         return False
-    objects = (fields.get("object"), mapping(fields.get("response")).get("object"))
+    objects = (fields.get("object"), at(fields, "response", "object"))
     return "response" in objects or ("input" in fields and has_any(fields, _MARKS))
 
 
@@ -32,7 +32,7 @@ def read(entry: Entry) -> Read:
     transcript.tie(
         id=label(response.get("id") or fields["id"]),
         after=label(fields["previous_response_id"]),
-        thread=label(mapping(thread).get("id") or thread),
+        thread=label(at(thread, "id") or thread),
         time=label(fields["created_at"]),
     )
     yield transcript

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from typing import Any
 
+from rolecall.readers.formats.loose import at, decoded, first, has_any, label, listed, mapping
 from rolecall.readers.logs.api_records import MESSAGE_LISTS, read_call
-from rolecall.readers.logs.messages import decoded, first, has_any, label, listed, mapping
 from rolecall.readers.logs.transcripts import Entry, Read
 from rolecall.spec.logs import Omission
 
@@ -26,7 +26,7 @@ _LEVELS = ("message.", "message_content.", "tool_call.")
 
 
 def recognises(value: Any) -> bool:
-    has_id = has_any(value, _SPAN_IDS) or has_any(mapping(value).get("context"), _SPAN_IDS)
+    has_id = has_any(value, _SPAN_IDS) or has_any(at(value, "context"), _SPAN_IDS)
     is_span = has_id and "name" in value and not has_any(value, _NOT_IN_SPANS)
     return is_span or has_any(value, ("resourceSpans",))
 
@@ -38,8 +38,8 @@ def read(entry: Entry) -> Read:
     spans = [
         mapping(span)
         for resource in listed(entry.value["resourceSpans"])
-        for scope in listed(mapping(resource).get("scopeSpans"))
-        for span in listed(mapping(scope).get("spans"))
+        for scope in listed(at(resource, "scopeSpans"))
+        for span in listed(at(scope, "spans"))
     ]
     for number, span in enumerate(spans, 1):
         yield from _span(entry.part(number, span))
@@ -111,17 +111,15 @@ def _parts_in(value: Any) -> Any:
 def _from_otlp(value: Any) -> Any:
     """OTLP writes a mapping as a list of keys and values, and wraps each value in its type."""
     if isinstance(value, list):
-        return {
-            label(mapping(each).get("key")): _typed(mapping(each).get("value")) for each in value
-        }
+        return {label(at(each, "key")): _typed(at(each, "value")) for each in value}
     return value
 
 
 def _typed(value: Any) -> Any:
     kind, inner = next(iter(mapping(value).items()), ("", None))
     if kind == "arrayValue":
-        return [_typed(each) for each in listed(mapping(inner).get("values"))]
-    return _from_otlp(listed(mapping(inner).get("values"))) if kind == "kvlistValue" else inner
+        return [_typed(each) for each in listed(at(inner, "values"))]
+    return _from_otlp(listed(at(inner, "values"))) if kind == "kvlistValue" else inner
 
 
 def _dotted(fields: dict[str, Any], prefix: str = "") -> dict[str, Any]:

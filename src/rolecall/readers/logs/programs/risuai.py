@@ -5,7 +5,8 @@ from typing import Any
 
 from rolecall.base.text import fold
 from rolecall.errors import InputError
-from rolecall.readers.logs.messages import label, listed, mapping, spoken
+from rolecall.readers.formats.loose import at, label, listed, mapping
+from rolecall.readers.logs.messages import spoken
 from rolecall.readers.logs.transcripts import Entry, Message, Read, Side, Transcript, omitted
 from rolecall.spec.logs import Omission
 
@@ -16,7 +17,7 @@ _BRANCHED = "{{specialcomment::branchedfrom::"
 
 
 def recognises(value: Any) -> bool:
-    return mapping(value).get("type") in ("risuChat", "risuAllChats")
+    return at(value, "type") in ("risuChat", "risuAllChats")
 
 
 def read(entry: Entry) -> Read:
@@ -24,14 +25,14 @@ def read(entry: Entry) -> Read:
     data = entry.value.get("data")
     chats = [entry.part(n, chat) for n, chat in enumerate(listed(data), 1)]
     for chat in chats if isinstance(data, list) else [entry._replace(value=data)]:
-        lines = [mapping(line) for line in listed(mapping(chat.value).get("message"))]
+        lines = [mapping(line) for line in listed(at(chat.value, "message"))]
         # `saying` is the speaker's id, which only a group chat needs.
         is_group = len({label(line.get("saying")) for line in lines} - {""}) > 1
         yield Transcript(
             chat.place,
             chat.id,
             [_message(place, line, is_group) for place, line in chat.placed(lines)],
-            {"character_name": named and named[1], "title": mapping(chat.value).get("name")},
+            {"character_name": named and named[1], "title": at(chat.value, "name")},
             is_branch=any(label(line.get("data")).startswith(_BRANCHED) for line in lines),
         )
 

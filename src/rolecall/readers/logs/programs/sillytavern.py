@@ -5,7 +5,8 @@ from typing import Any
 
 from rolecall.base.text import as_text
 from rolecall.errors import InputError
-from rolecall.readers.logs.messages import has_any, label, listed, mapping, read_message, spoken
+from rolecall.readers.formats.loose import at, has_any, label, listed, mapping
+from rolecall.readers.logs.messages import read_message, spoken
 from rolecall.readers.logs.metadata import rating_in
 from rolecall.readers.logs.transcripts import Entry, Message, Read, Side, Transcript, omitted
 from rolecall.spec.logs import Omission
@@ -111,4 +112,4 @@ def _flag(fields: dict[str, Any], key: str) -> bool | None:
 
 def _kind(line: dict[str, Any]) -> str:
     """What SillyTavern calls a line of its own, such as a comment."""
-    return label(mapping(line.get("extra")).get("type"))
+    return label(at(line, "extra", "type"))
