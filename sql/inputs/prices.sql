@@ -1,6 +1,7 @@
--- One row per model whose price is known.
+-- One row per model whose price is known, and tier of that price.
 --
 -- - run
 -- - model: The model's name, whatever its role.
 -- - input, output, cached_input, cache_write (double): US dollars for a million such tokens.
 -- - batch (double): The share of the price that a batch API charges.
+-- - from_tokens (bigint): The fewest input tokens of a call that pays these prices.

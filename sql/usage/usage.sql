@@ -28,7 +28,7 @@ with priced as (
             + output_tokens * prices.output
         ) * if(ledger.batch, prices.batch, 1) / 1e6 as cost
     from ledger
-    left join prices using (model)
+    asof left join prices on ledger.model = prices.model and input_tokens >= from_tokens
     where event = 'paid'
 ),
 
@@ -55,11 +55,11 @@ lost as (
         if(count(most) = count(*), sum(most), null) as lost_cost_usd
     from (
         select
-            stage, model,
+            stage, ledger.model,
             (most_input * greatest(prices.input, prices.cache_write) + most_output * prices.output)
                 * if(ledger.batch, prices.batch, 1) / 1e6 as most
         from ledger
-        left join prices using (model)
+        asof left join prices on ledger.model = prices.model and most_input >= from_tokens
         where event = 'lost'
     )
     group by stage, model
@@ -99,6 +99,6 @@ select
     new_calls, cached_tokens, lost_calls, cache_write_tokens, batch_calls, known_cost_usd,
     lost_cost_usd
 from counted
-left join prices using (model)
+left join (from prices where from_tokens = 0) as prices using (model)
 cross join settings
 order by stage, model

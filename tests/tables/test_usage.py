@@ -15,7 +15,7 @@ def test_a_batch_that_is_given_up_is_bounded_by_its_limits(tmp_path, monkeypatch
     store = Store(tmp_path)
     store.inputs("r").mkdir(parents=True)
     store.table_list("r").write_text("{}")
-    rows = {"settings": [("r", 0.95, "a")], "prices": [("r", "m", 2.0, 10.0, 1.0, 2.5, 0.5)]}
+    rows = {"settings": [("r", 0.95, "a")], "prices": [("r", "m", 2.0, 10.0, 1.0, 2.5, 0.5, 0)]}
     for name, table in tables_in(INPUTS).items():
         frame = declared_frame(table, rows.get(name, []))
         frame.write_parquet(store.inputs("r") / f"{name}.parquet")

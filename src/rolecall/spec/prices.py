@@ -44,7 +44,11 @@ class Price(Rates):
 
     def as_rows(self) -> list[tuple[float, ...]]:
         """Each tier as the table `prices` has it."""
-        return [(self.input, self.output, self.of_reads, self.of_writes, self.batch)]
+        tiers = {0: self} | {tokens + 1: rates for tokens, rates in self.above.items()}
+        return [
+            (rates.input, rates.output, rates.of_reads, rates.of_writes, self.batch, fewest)
+            for fewest, rates in tiers.items()
+        ]
 
     def rates_for(self, input_: int) -> Rates:
         passed = [tokens for tokens in self.above if input_ > tokens]
