@@ -24,7 +24,8 @@ word_sets as (
         list_sort(list_distinct(list_transform(
             regexp_extract_all(lower(text), '\p{Han}|[^\P{L}\p{Han}]+|\p{N}+'),
             lambda word: hash(word)
-        ))) as words
+        ))) as words,
+        count(*) over (partition by suite, kind, scope) as group_size
     from texts
 ),
 
@@ -39,6 +40,7 @@ placed as (
         ) as place
     from word_sets
     cross join (values ('up'), ('down')) as directions (direction)
+    where direction = 'up' or group_size > 21
 ),
 
 reach as (
@@ -48,17 +50,17 @@ reach as (
 ),
 
 compared as (
-    select distinct
+    select
         run, suite, kind,
         least(reach.id, placed.id) as id,
         greatest(reach.id, placed.id) as other_id,
-        len(list_intersect(reach.words, placed.words))
-            / len(list_distinct(reach.words || placed.words)) as similarity
+        len(reach.words) + len(placed.words) as added,
+        len(list_intersect(reach.words, placed.words)) as shared
     from reach
     join placed using (run, suite, kind, scope, direction, place)
 )
 
-select run, suite, kind, id, other_id, similarity
+select distinct run, suite, kind, id, other_id, shared / (added - shared) as similarity
 from compared
 where similarity between 0.8 and 1
 order by suite, kind, id, other_id
