@@ -10,7 +10,9 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 from numpy.typing import NDArray
 
+from rolecall.tables.declarations import run_tables
 from rolecall.tables.reading import rows_of
+from rolecall.tables.sources import declared_frame
 
 Floats = NDArray[np.float64]
 
@@ -22,12 +24,6 @@ FEWEST_UNITS = 10
 # The share of resamples that must have a value. One in which a side is constant has none.
 LEAST_DEFINED = 0.95
 STATISTICS = ("spearman", "tau_b", "mae")
-SCHEMA = pl.Schema(
-    dict.fromkeys(("run", "suite", "judge", "task", "model"), pl.String())
-    | {"n": pl.Int64()}
-    | {f"{name}{end}": pl.Float64() for name in STATISTICS for end in ("", "_low", "_high")}
-    | {"unit": pl.String()}
-)
 
 # Equal means can differ in their last bit, which would break a tie: hence the rounding.
 _GROUPS = """
@@ -62,7 +58,7 @@ def label_agreement(connection: DuckDBPyConnection) -> pl.DataFrame:
             resampled = _statistics(pairs, _resamples(units[row["unit"]], cells))
             for name, values in zip(STATISTICS, resampled.T, strict=True):
                 row[f"{name}_low"], row[f"{name}_high"] = _interval(values)
-    return pl.DataFrame(rows, schema=SCHEMA).fill_nan(None)
+    return declared_frame(run_tables()["label_agreement"], rows).fill_nan(None)
 
 
 def _resamples(units: Sequence[str], cells: NDArray[np.intp]) -> Floats:

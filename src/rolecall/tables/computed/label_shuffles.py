@@ -16,16 +16,15 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 from numpy.typing import NDArray
 
+from rolecall.tables.declarations import run_tables
+from rolecall.tables.sources import declared_frame
+
 SHUFFLES = 10_000
 SEED = 0
 # Labellings that tie must count as ties, whatever order their distances were added in.
 TIE = 1e-9
 
 _CELL = ("run", "suite", "model", "symbol", "injection", "persona")
-SCHEMA = pl.Schema(
-    dict.fromkeys(_CELL, pl.String)
-    | {"p_value": pl.Float64, "least_p": pl.Float64, "exact": pl.Boolean}
-)
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,7 @@ def label_shuffles(connection: DuckDBPyConnection) -> pl.DataFrame:
         distances = [[known.get((min(a, b), max(a, b))) for a in members] for b in members]
         outcome = permutation_test(np.array(distances, float), [len(group) for group in groups])
         rows.append((*cell, outcome.p_value, outcome.least_p, outcome.exact))
-    return pl.DataFrame(rows, schema=SCHEMA, orient="row")
+    return declared_frame(run_tables()["label_shuffles"], rows)
 
 
 def wording_shuffles(connection: DuckDBPyConnection) -> pl.DataFrame:
@@ -74,8 +73,7 @@ def wording_shuffles(connection: DuckDBPyConnection) -> pl.DataFrame:
         square = np.array(distances, float).reshape(len(personas), len(personas))
         outcome = permutation_test(square, list(Counter(personas).values()))
         rows.append((*key, outcome.p_value, outcome.least_p, outcome.exact))
-    schema = {name: kind for name, kind in SCHEMA.items() if name != "persona"}
-    return pl.DataFrame(rows, schema=schema, orient="row")
+    return declared_frame(run_tables()["wording_shuffles"], rows)
 
 
 def permutation_test(distances: NDArray[np.float64], sizes: Sequence[int]) -> Outcome:
