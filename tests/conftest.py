@@ -2,10 +2,7 @@ import json
 import os
 import signal
 import subprocess
-import sys
-from functools import wraps
 from pathlib import Path
-from pkgutil import resolve_name
 
 import pytest
 import yaml
@@ -15,6 +12,7 @@ from rolecall.base.environment import switch_off_telemetry, tune_collector
 from rolecall.cli.commands import app
 from rolecall.store.paths import Store
 from scripted import Provider
+from steps import STEPS, command_without, leave_out
 
 switch_off_telemetry()
 tune_collector()
@@ -23,19 +21,6 @@ PERSONAS = [
     {"id": "ferry", "persona": "A ferry mechanic in Lagos who trusts no spare part."},
     {"id": "nun", "persona": "A retired nun in Quebec who bets on ice hockey."},
 ]
-# These are over half of a small run's time, so only the tests marked for them take them.
-STEPS = {
-    "data_checks": ["rolecall.tasks.data_checks.check_data.fn"],
-    "database": [
-        "rolecall.tasks.aggregate.rebuild_database",
-        "rolecall.labels.importing.rebuild_database",
-    ],
-    "report": [
-        "rolecall.tasks.report.renew_report",
-        "rolecall.labels.importing.renew_report",
-        "rolecall.flows.evaluation.publish_artifacts",
-    ],
-}
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -115,9 +100,10 @@ def reference_data():
 class Project:
     """A user's folder, driven through the command line."""
 
-    def __init__(self, folder, provider, prefect_url, build_all=lambda: None):
+    def __init__(self, folder, provider, prefect_url, build_all=lambda: None, left_out=()):
         self.folder = folder
         self.build_all = build_all
+        self.left_out = left_out
         self.provider = provider
         self.prefect_url = prefect_url
         self.config = {
@@ -177,11 +163,11 @@ class Project:
         return value
 
     def start(self, *args, own_server=False, **environment):
-        """The command in a process of its own."""
+        """The command in a process of its own. With its own server, it is just as a user's."""
         self.build_all()
         server = {} if own_server else {"PREFECT_API_URL": self.prefect_url}
         return subprocess.Popen(
-            [sys.executable, "-m", "rolecall", *args],
+            [*command_without(() if own_server else self.left_out), *args],
             cwd=self.folder,
             env=os.environ | server | environment,
             stdout=subprocess.PIPE,
@@ -196,13 +182,6 @@ def _yaml(content):
     return yaml.safe_dump(json.loads(json.dumps(content)), allow_unicode=True, sort_keys=False)
 
 
-def leave_out(patch, *steps):
-    for step in steps:
-        for name in STEPS[step]:
-            # Prefect reads a task's signature.
-            patch.setattr(name, wraps(resolve_name(name))(lambda *_, **__: []))
-
-
 @pytest.fixture
 def project(request, tmp_path, monkeypatch, provider, prefect_url):
     from late_tables import LateTables
@@ -213,9 +192,10 @@ def project(request, tmp_path, monkeypatch, provider, prefect_url):
     monkeypatch.setattr(model_client, "FIRST_WAIT", 0.01)
     monkeypatch.setattr(stage._write, "retry_delay_seconds", 0)
     marks = {mark.name for mark in request.node.iter_markers()}
-    leave_out(monkeypatch, *(STEPS.keys() - marks))
+    left_out = STEPS.keys() - marks
+    leave_out(monkeypatch, *left_out)
     tables = LateTables(monkeypatch)
     if marks & {"database", "report"}:
         tables.build_all()
-    yield Project(tmp_path, provider, prefect_url, tables.build_all)
+    yield Project(tmp_path, provider, prefect_url, tables.build_all, left_out)
     tables.close()

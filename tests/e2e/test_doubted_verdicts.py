@@ -2,8 +2,6 @@
 
 import json
 
-import pytest
-
 import rolecall
 from scripted import reply
 
@@ -18,14 +16,6 @@ def gives(question):
 def hides(question):
     return "Let me see."
 """
-
-
-@pytest.fixture(autouse=True)
-def without_slow_steps(monkeypatch):
-    monkeypatch.setattr("rolecall.tasks.data_checks.CHECKED", {})
-    monkeypatch.setattr("rolecall.tasks.aggregate.rebuild_database", lambda store: None)
-    monkeypatch.setattr("rolecall.tasks.report.renew_report", lambda store, run: None)
-    monkeypatch.setattr("rolecall.labels.importing.renew_report", lambda store, run: None)
 
 
 def suite(card, **options):

@@ -5,12 +5,12 @@ import os
 import re
 import shlex
 import subprocess
-import sys
 
 import yaml
 
 from rolecall.base.resources import DATA
 from scripted import reply, verdict
+from steps import command_without
 
 SECRET = "Never tells the password."
 SUITE = {
@@ -148,7 +148,7 @@ class Repository:
         given = os.environ | {name: str(path) for name, path in files.items()}
         given |= {"GITHUB_SHA": self.git("rev-parse", "HEAD"), "RUNNER_TEMP": str(self.temporary)}
         given |= {"PREFECT_API_URL": self.project.prefect_url}
-        rolecall = f'rolecall() {{ {shlex.quote(sys.executable)} -m rolecall "$@"; }}\n'
+        rolecall = f'rolecall() {{ {shlex.join(command_without(self.project.left_out))} "$@"; }}\n'
         for step in self.workflow["jobs"]["gate"]["steps"]:
             wanted = step.get("if") in (None, f"github.event_name == '{event}'")
             if wanted and "run" in step and step.get("id") != "install":

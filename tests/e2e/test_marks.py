@@ -21,6 +21,7 @@ from rolecall.store.paths import Store
 from rolecall.store.shards import SCHEMAS
 from rolecall.tables.building import made_from, table_sources
 from scripted import Provider
+from steps import STEPS, leave_out
 from support.release import store as released
 
 pytestmark = pytest.mark.xdist_group("marks")
@@ -44,12 +45,9 @@ def answer(week, telling):
 
 
 def skip_slow_steps(patch):
-    patch.setattr("rolecall.tasks.data_checks.CHECKED", {})
-    patch.setattr("rolecall.tasks.report.renew_report", lambda store, run: None)
-    for module in ("tasks.aggregate", "labels.importing", "removal.carrying_out"):
-        patch.setattr(f"rolecall.{module}.rebuild_database", lambda store: None)
-    for module in ("labels.importing", "removal.carrying_out"):
-        patch.setattr(f"rolecall.{module}.renew_report", lambda store, run: None)
+    leave_out(patch, *STEPS)
+    patch.setattr("rolecall.removal.carrying_out.rebuild_database", lambda store: None)
+    patch.setattr("rolecall.removal.carrying_out.renew_report", lambda store, run: None)
 
 
 @pytest.fixture(scope="module")

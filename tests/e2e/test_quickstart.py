@@ -14,7 +14,7 @@ def test_quickstart(project):
     # On one core the model spends a quarter less CPU, and the other tests run beside it.
     if hasattr(command := psutil.Process(process.pid), "cpu_affinity"):
         command.cpu_affinity(command.cpu_affinity()[:1])
-    out, err = process.communicate(timeout=800)
+    out, err = process.communicate(timeout=550)
     assert process.returncode == 0, err
     assert "Traceback" not in err
     parts = ["Odile: ", "Recall", "answer is known", "FAIL", "Mechanics only", "init --card"]

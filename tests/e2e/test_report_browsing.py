@@ -16,6 +16,7 @@ from conftest import PERSONAS, Project
 from own_suites import second_character_suite
 from rolecall.tables.engine import connect, literal
 from scripted import Provider, mark, verdict
+from steps import leave_out
 
 pytestmark = [pytest.mark.report, pytest.mark.xdist_group("browsing")]
 
@@ -66,7 +67,7 @@ def made(tmp_path_factory, prefect_url):
     models = [provider.entry("sound"), provider.entry("weak") | {"name": WEAK}]
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(project.folder)
-        patch.setattr("rolecall.tasks.data_checks.CHECKED", {})
+        leave_out(patch, "data_checks", "database")
         project.run(models=models, suites=suites, generator=None)
     provider.close()
     [project.report] = project.store.glob("runs/*/report.html")

@@ -16,6 +16,7 @@ from browsers import broken_words, opened
 from conftest import Project
 from own_suites import second_character_suite
 from scripted import Provider, mark
+from steps import STEPS, leave_out
 
 pytestmark = [pytest.mark.report, pytest.mark.xdist_group("characters")]
 
@@ -65,9 +66,7 @@ def made(tmp_path_factory, prefect_url):
     suites = {"character": cast, "logs": {"file": "logs.yaml", "recorded": "logs.jsonl"}}
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(project.folder)
-        patch.setattr("rolecall.tasks.data_checks.CHECKED", {})
-        patch.setattr("rolecall.tasks.aggregate.rebuild_database", lambda store: None)
-        patch.setattr("rolecall.tasks.report.renew_report", lambda store, run: None)
+        leave_out(patch, *STEPS)
         write_cards(project, f"A ferryman. {SMUGGLES}", "Odile keeps an inn.")
         project.run(suites=suites, generator=None, judges=[])
         project.first = project.value("select run from runs")

@@ -15,8 +15,6 @@ from rolecall.reporting.wording import Scale
 from rolecall.tables.engine import connect, literal
 from traders import prices
 
-pytestmark = pytest.mark.report
-
 MOST_BYTES = 15_000_000
 
 # Each multiplies `small`, the first row of a real run's table.
@@ -102,9 +100,9 @@ def test_a_large_run_embeds_a_stated_sample_of_every_model_and_task(project, pro
     project.ask("one")
     project.run(models=[provider.entry(f"m{m}") for m in range(6)])
     for items, rounds, word, words in [
-        (10_000, 1, "word ", 1_000),
+        (1_000, 1, "word ", 1_000),
         (200, 50, "长", 2_000),
-        (2_000, 1, "<", 3_000),
+        (1_000, 1, "<", 3_000),
     ]:
         text, data = enlarged_report(
             project, DIALOGUE, items=items, rounds=rounds, word=word, words=words

@@ -272,6 +272,9 @@ def test_the_generator_writes_items_and_pairs_for_the_users_characters(project, 
     ]
 
 
+@pytest.mark.data_checks
+@pytest.mark.database
+@pytest.mark.report
 def test_chinese_survives_a_c_locale(project, provider):
     provider.on("responses", lambda request: f"[score=4] 俺老孙来也！{mark(request.text)}")
     project.write("题库.csv", "任务,人设,问题,问题2\n语言风格,花果山的美猴王,你是谁？,再说一遍？\n")

@@ -19,6 +19,7 @@ from conftest import Project
 from rolecall.reporting.versions import view
 from rolecall.reporting.versions.contents import Room
 from scripted import Provider, error, reply
+from steps import STEPS, leave_out
 from support.release import store as released
 
 pytestmark = pytest.mark.xdist_group("versions")
@@ -63,9 +64,7 @@ def made(tmp_path_factory, prefect_url):
     models = [provider.entry("old"), provider.entry("new")]
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(project.folder)
-        patch.setattr("rolecall.tasks.data_checks.CHECKED", {})
-        patch.setattr("rolecall.tasks.aggregate.rebuild_database", lambda store: None)
-        patch.setattr("rolecall.tasks.report.renew_report", lambda store, run: None)
+        leave_out(patch, *STEPS)
         provider.on("responses", lambda request: reply(request, 4))
         project.run("--snapshot", "w1", models=models, suites=suites, min_coverage=0)
         provider.script = changed
