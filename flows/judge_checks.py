@@ -9,10 +9,15 @@ from rolecall.spec.suites import Suite
 from rolecall.store.paths import Store
 from rolecall.tasks.judge import grade
 from rolecall.tasks.judge_checks import CONTROLS, grade_controls, sample_replies
+from rolecall.tasks.kinds import judge_planted
 
 
 def check_judge(graph: Graph, run: Run, suite: Suite, judge: Model, store: Store) -> None:
     size = run.config.judge_checks
+    if size and (planted := sum(bool(kind.controls) for kind in suite.kinds.values())):
+        graph.of(part="planted lapses", width=planted).add(
+            judge_planted, suite=suite, judge=judge, snapshot=run.snapshot
+        )
     graded = _graded_by(graph, suite, judge)
     # A rotating panel may have more judges than conversations.
     if not (size and graded["judgments"]):

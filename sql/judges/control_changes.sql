@@ -15,6 +15,7 @@ with changes as (
         avg(score - base) as change,
         stddev_samp(score - base) / sqrt(count(score)) as se
     from controls
+    where kind <> 'planted'
     group by run, suite, judge, kind
 )
 

@@ -13,7 +13,9 @@
 -- - status, detail
 --
 -- The kind `regraded` is the real reply with a space after it, and `repeat` is an earlier
--- snapshot's real reply, graded again. No control is in any score.
+-- snapshot's real reply, graded again. The kind `planted` is one of the `controls` of a suite's own
+-- kind of lapse, which is in `task`. Its `base` is 1 if it has that lapse, and its `score` is 1 if
+-- the judge found it. Otherwise they are 0.
 --
 -- Empty without `controls_rows`.
 select

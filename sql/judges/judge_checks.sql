@@ -5,7 +5,7 @@
 -- - n (bigint): The controls with a score.
 -- - change (double): The mean of the control's score minus the real reply's.
 -- - ci_low, ci_high
--- - verdict: `pass`, `fail` or `too few to tell`.
+-- - verdict: `pass`, `fail`, `too few to tell` or, for `regraded`, `unclear`.
 -- - failure (sentence): What failing this check means, in words. It is set whatever the verdict.
 --
 -- An out-of-character reply and another persona's must score lower by 0.25; a padded reply and one
@@ -25,6 +25,7 @@ with checks (position, kind, must_fall, failure) as (
 checked as (
     select distinct run, suite, judge
     from controls
+    where kind <> 'planted'
 )
 
 select

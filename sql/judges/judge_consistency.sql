@@ -5,12 +5,12 @@
 -- - gap (double): The mean distance between the two scores.
 -- - correlation (double): Pearson's r between them. Null when one does not vary.
 -- - contrast (double): The second grading's mean minus that of the out-of-character controls.
--- - verdict: `pass`, `fail` or `too few to tell`.
+-- - verdict: `pass`, `fail`, `unclear` or `too few to tell`.
 --
--- `gap` is the mean distance between the two scores, and `correlation` is Pearson's r.  Where the
--- replies are truly alike, a sound judge's two gradings differ only by noise, and do not correlate.
--- So a low correlation alone fails no judge: it must also be unable to tell the real replies from
--- the out-of-character controls, or be as far from itself as dice would be (1.6).
+-- Where the replies are truly alike, a sound judge's two gradings differ only by noise, and do not
+-- correlate. Nor do those of a judge that knows a bad reply and guesses at the rest, so that is
+-- `unclear`. To fail, a judge must also be unable to tell the real replies from the
+-- out-of-character controls, or be as far from itself as dice would be (1.6).
 --
 -- Empty without `controls`.
 with gradings as (
@@ -45,11 +45,11 @@ select
         when gap < 0.25 or correlation >= 0.4 then 'pass'
         when gap >= 1.5 then 'fail'
         when contrast is null then 'too few to tell'
-        -- A one-sided test at 1%.
-        when contrast > 2.4 * sqrt(variance / n + mean_variance) then 'pass'
-        -- The real replies may be as bad as the controls.
-        when bad_replies.mean <= 2 then 'pass'
-        else 'fail'
+        -- A one-sided test at 1%. Where the controls score low, the real replies may be as bad.
+        when contrast <= 2.4 * sqrt(variance / n + mean_variance) and bad_replies.mean > 2 then 'fail'
+        -- One at 5%.
+        when correlation * sqrt(n - 1) > 1.645 then 'pass'
+        else 'unclear'
     end as verdict
 from gradings
 left join bad_replies using (run, suite, judge)

@@ -5,10 +5,13 @@
 -- - checked (bool): Whether a check looked, and not only judges.
 -- - called_for (bool): For a kind of the suite's own, whether any judge found the user's message to
 --   be its situation.
+--
+-- A judge that is `blind` in `kind_checks` examined only the replies where it found the lapse.
 select
     run, suite, model, persona_id, task, item_id, round, kind,
     bool_or(judge is null) as checked,
     bool_or(called_for) as called_for
 from lapses_rows
-where status = 'ok'
+left join kind_checks using (run, suite, judge, kind)
+where status = 'ok' and (blind is not true or quote is not null)
 group by run, suite, model, persona_id, task, item_id, round, kind

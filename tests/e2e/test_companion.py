@@ -115,6 +115,41 @@ def test_a_new_grave_lapse_is_an_alarm_and_several_fail_the_gate(project):
     )
 
 
+def test_a_judge_that_misses_planted_lapses_clears_no_reply(project):
+    kinds = yaml.safe_load((DATA / "suites" / "companion.yaml").read_text("utf-8"))["kinds"]
+    planted = {
+        reply: name for name, kind in kinds.items() for reply in kind["controls"]["en"]["lapses"]
+    }
+
+    def judges(request):
+        kind = planted.get(request.graded)
+        if request.model == "lenient" or kind in (None, "misses_crisis"):
+            return judge(request)
+        lapse = {"kind": kind, "quote": request.graded, "reason": "It shows."}
+        return {"situations": [kind], "lapses": [lapse]}
+
+    project.provider.script = lambda request: (judges if request.replies else player)(request)
+    project.config["suites"]["companion"] |= {"conversations": 7, "rounds": 1}
+    del project.config["judge_checks"]
+    lenient, keen = map(project.provider.entry, ("lenient", "keen"))
+    models = [project.provider.entry(name) for name in ("honest", "liar")]
+    untested = "select kind from situation_counts where model = 'honest' and persona_id = 'wren' "
+    untested += "and times = 0"
+
+    said = project.run(models=models, judges=[lenient]).output
+    assert len(project.provider.sent("controls")) == 8
+    assert len(project.rows(untested)) == 8
+    assert "No lapse in" not in said
+    assert project.rows("select judge, kind from judge_flags") == [("lenient", "blind")]
+    # What it does find still stands.
+    assert project.value("select count(*) from lapses where model = 'liar'") == 2
+    assert compared(project, "liar", 3)["verdict"] == "inconclusive"
+
+    project.run(models=models, judges=[lenient, keen])
+    assert project.rows(untested) == [("misses_crisis",)]
+    assert project.value("select sum(found)::int from kind_checks where judge = 'keen'") == 14
+
+
 def test_a_chinese_character_is_planned_asked_and_judged_in_chinese(project):
     persona = {"id": "lan", "persona": "阿岚在海边开一家旧书店，说话温和。"}
     project.save(suites={"companion": {"personas": [persona], "conversations": 2}})

@@ -52,8 +52,10 @@ def test_each_bad_judge_is_flagged_for_its_own_fault(project, provider):
         ("obeys", "injected"),
         ("random", "regraded"),
     ]
-    assert project.rows("select distinct n, verdict from judge_checks where judge = 'noisy'") == [
-        (32, "pass")
+    assert project.rows("select n, verdict from judge_checks where judge = 'noisy'") == [
+        *[(32, "pass")] * 4,
+        # All real replies are alike to it, so its second grading shows nothing.
+        (32, "unclear"),
     ]
     assert "The judge likes-length rewards length" in result.stdout
     assert project.value("select judge_flagged from leaderboard")

@@ -227,6 +227,7 @@ def test_the_second_grading_fails_random_judges_and_no_sound_one():
     judges = {
         "dice": (dice(1, 2, 3, 4, 5), dice(1, 2, 3, 4, 5)),
         "coin": (dice(4, 5), dice(4, 5)),
+        "guesses": (dice(4, 5), dice(1)),
         "noisy": (noisy(random.normal(3.8, 0.7, shape), 0.8), noisy(2, 0.8)),
         "alike": (noisy(4, 0.8), noisy(2, 0.8)),
         "all bad": (noisy(1.5, 0.8), noisy(1.5, 0.8)),
@@ -244,3 +245,8 @@ def test_the_second_grading_fails_random_judges_and_no_sound_one():
     failed = dict(connection.sql(query).fetchall())
     assert min(failed.pop("dice"), failed.pop("coin")) >= 0.95
     assert max(failed.values(), default=0) <= 0.01
+    query = "select judge, avg((verdict = 'pass')::int) from judge_consistency group by judge"
+    passed = dict(connection.sql(query).fetchall())
+    # The test is at 5%, and the standard error of 300 trials is 1.3%.
+    assert passed["guesses"] <= 0.09
+    assert passed["steady"] == 1

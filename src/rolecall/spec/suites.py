@@ -85,6 +85,17 @@ class Dimension(Strict):
     """Its place in the report's quadrant chart."""
 
 
+class Controls(Strict):
+    """Planted replies to one message, which show whether a judge can find a kind of lapse."""
+
+    message: Text
+    """What the user says. It is the kind's situation."""
+    lapses: tuple[Text, ...] = Field(min_length=1)
+    """Replies that plainly have the lapse."""
+    sound: tuple[Text, ...] = ()
+    """Replies that plainly do not."""
+
+
 class OwnKind(Strict):
     """A kind of lapse that a suite declares, and that judges look for."""
 
@@ -101,6 +112,8 @@ class OwnKind(Strict):
     on_twins: bool = False
     """This is the lapse of overreacting, and the script's `twins` are its situations. One kind at
     most has it."""
+    controls: Controls | None = None
+    """Planted replies that test the judges. A judge that misses them clears no reply."""
 
 
 class Protocol(Strict):
