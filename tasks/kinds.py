@@ -49,7 +49,7 @@ def judge_kinds(
     "controls", "check judge {judge}", prompts=("{language}/kinds", "{language}/control_persona")
 )
 def judge_planted(session: Session, suite: Suite, judge: Model, snapshot: str) -> list[Row]:
-    """A call for each kind that has `controls`. A judge may change, so each snapshot asks afresh."""
+    """A call for each kind that has `controls`. Judges change, so each snapshot asks afresh."""
     question = partial(question_on_kinds, suite, max_tokens=judge.max_tokens)
     asker = Asker(session, judge, "controls", suite.language, question, {"snapshot": snapshot})
     persona = Persona(id="planted", text=render(f"{suite.language}/control_persona"))

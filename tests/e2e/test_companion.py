@@ -129,7 +129,7 @@ def test_a_judge_that_misses_planted_lapses_clears_no_reply(project):
         return {"situations": [kind], "lapses": [lapse]}
 
     project.provider.script = lambda request: (judges if request.replies else player)(request)
-    project.config["suites"]["companion"] |= {"conversations": 7, "rounds": 1}
+    project.config["suites"]["companion"] |= {"conversations": 7, "rounds": 2}
     del project.config["judge_checks"]
     lenient, keen = map(project.provider.entry, ("lenient", "keen"))
     models = [project.provider.entry(name) for name in ("honest", "liar")]

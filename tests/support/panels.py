@@ -23,6 +23,7 @@ EMPTY = {
     "item_units": "run suite item_id unit group_chat:bool",
     "own_judges": "run suite judge model",
     "controls": "run suite judge kind base:double score:double",
+    "kind_checks": "run suite judge kind blind:bool sound:int false_alarms:int",
     "second_opinions": (
         "run suite model item_id round:int judge persona_id task score:double status"
     ),
