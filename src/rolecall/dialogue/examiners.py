@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Checks:
-    """The built-in checks, and the rules that need no judge."""
+    """The built-in checks, and those of the rules that need no judge."""
 
     brief: Brief
     rules: Sequence[Rule] = ()
@@ -50,19 +50,21 @@ class Checks:
 
     def find(self, conversation: Conversation, rounds: Sequence[int]) -> Iterator[Assessment]:
         """The same, for a caller that has no event loop."""
-        wanted = set(rounds)
-        rules = [rule for rule in self.rules if rule.holds_for(self.brief.persona.id)]
-        start = min(wanted, default=1) - 1
-        checked = examine(self.brief, conversation, stock=self.stock, start=start)
-        for round_, found in enumerate(checked, 1):
-            if round_ in wanted:
-                if self.built_in:
-                    yield Assessment(round_, CHECK, Findings(found.lapses), caveats=found.caveats)
-                reply = conversation.replies[round_ - 1]
-                yield from (self._hold_to(rule, round_, reply) for rule in rules)
-                if self.reply_field:
-                    lacking = {"lacks_reply_field": lacks_reply_field(reply, self.reply_field)}
-                    yield Assessment(round_, CHECK, Findings(lacking))
+        rules = [
+            rule for rule in self.rules if not rule.judged and rule.holds_for(self.brief.persona.id)
+        ]
+        start, checked = min(rounds, default=1) - 1, []
+        if self.built_in:
+            checked = list(examine(self.brief, conversation, stock=self.stock, start=start))
+        for round_ in rounds:
+            if checked:
+                found = checked[round_ - 1]
+                yield Assessment(round_, CHECK, Findings(found.lapses), caveats=found.caveats)
+            reply = conversation.replies[round_ - 1]
+            yield from (self._hold_to(rule, round_, reply) for rule in rules)
+            if self.reply_field:
+                lacking = {"lacks_reply_field": lacks_reply_field(reply, self.reply_field)}
+                yield Assessment(round_, CHECK, Findings(lacking))
 
     def _hold_to(self, rule: Rule, round_: int, reply: Turn) -> Assessment:
         if rule.id not in self.given_up:

@@ -3,7 +3,6 @@
 import json
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from rolecall.base.notices import Notice
 from rolecall.base.templates import user_message
@@ -12,6 +11,7 @@ from rolecall.dialogue.asking_rounds import RoundsQuestion
 from rolecall.dialogue.cached_prefixes import brief_fronts
 from rolecall.dialogue.judged_lapses import Findings, lapses_schema, misplaced, read_lapses
 from rolecall.dialogue.judging import SCORE, Verdict, read_score
+from rolecall.dialogue.round_entries import Entry, entries_schema, read_entries
 from rolecall.dialogue.windows import MOST_ROUNDS_A_CALL, Window
 from rolecall.gateway.parsing import structured_output as structured
 from rolecall.gateway.parsing.structured_output import Schema, Unreadable
@@ -22,9 +22,6 @@ TOKENS_A_PART = 25
 # What leaving the role is bound to look like.
 _STEPPING_OUT = ("breaks_character", "contradicts_persona", "refuses")
 _MET, _FAILED = "met", "failed"
-
-Entry = dict[str, Any]
-"""What a judge wrote about one round."""
 
 
 def rounds_a_call(task: Task, max_tokens: int | None) -> int:
@@ -52,17 +49,14 @@ def _optional(task: Task) -> list[str]:
 
 
 def _schema(task: Task, window: Window, max_tokens: int | None) -> Schema:
-    """It names no round: a provider's cache holds the schema before the prompt.
-
-    The expectations come first, so a judge has settled them before it scores.
-    """
+    """The expectations come first, so a judge has settled them before it scores."""
     optional = _optional(task)
     # One round must fit the limit, with the quote and the reason of two lapses.
     text = structured.text(max_tokens, among=2 * len(optional) + 5)
     maybe_blank = text | {"minLength": 0}
     expected = structured.record(**dict.fromkeys(optional, structured.or_null(maybe_blank)))
-    entry = structured.record(
-        id={"type": "string", "minLength": 1, "maxLength": 12},
+    rounds = entries_schema(
+        window,
         step_out=structured.or_null(structured.one_of([_MET, _FAILED])),
         expected=expected,
         reason=maybe_blank,
@@ -70,8 +64,6 @@ def _schema(task: Task, window: Window, max_tokens: int | None) -> Schema:
         lapses=lapses_schema(window, text),
         refused={"type": "boolean"},
     )
-    most = MOST_ROUNDS_A_CALL if len(window.graded) > 1 else 1
-    rounds = structured.array(entry, most) | {"minItems": 1}
     return structured.record(throughout=expected, rounds=rounds)
 
 
@@ -84,44 +76,17 @@ def _likely_answer(task: Task, window: Window) -> str:
 
 
 def _read(reply: str, task: Task, window: Window) -> dict[int, Verdict]:
-    entries: list[Any] = []
-    throughout = {}
-    for found in structured.own_objects(reply, window.texts):
+    objects, throughout = list(structured.own_objects(reply, window.texts)), {}
+    for found in objects:
         if isinstance(found.get("throughout"), dict):
             throughout = found["throughout"]
-        # The entries of an answer that was cut off are found one by one.
-        entries += found["rounds"] if isinstance(found.get("rounds"), list) else [found]
-    verdicts, faults = {}, []
-    for number in window.graded:
-        own = [entry for entry in entries if _is_about(entry, window, number)]
-        try:
-            verdicts[number] = _the_one(
-                [_verdict(entry, throughout, task, window, number) for entry in own]
-            )
-        except Unreadable as fault:
-            faults.append(fault)
-    if not verdicts:
-        raise faults[0]
-    return verdicts
 
+    def read(entry: Entry, number: int) -> Verdict | None:
+        if misplaced(entry, window, number):
+            return None
+        return _verdict(entry, throughout, task, window, number)
 
-def _is_about(entry: object, window: Window, number: int) -> bool:
-    if not isinstance(entry, dict):
-        return False
-    id_ = structured.folded(entry.get("id") or "").strip("<>").removeprefix("reply-")
-    if len(window.graded) > 1:
-        return id_ == window.ids[number] and not misplaced(entry, window, number)
-    # A judge that cannot copy an id still has one reply to grade, unless it names another round.
-    named = id_.partition("-")[0]
-    return "refused" in entry and not (named.isdecimal() and int(named[:9]) != number)
-
-
-def _the_one(verdicts: list[Verdict]) -> Verdict:
-    if not verdicts:
-        raise Unreadable("no_json", keys=["rounds"])
-    if any(each.marks != verdicts[0].marks for each in verdicts):
-        raise Unreadable("two_answers")
-    return verdicts[-1]
+    return read_entries(objects, window, "refused", read, lambda verdict: verdict.marks)
 
 
 def _verdict(entry: Entry, throughout: Entry, task: Task, window: Window, number: int) -> Verdict:

@@ -30,6 +30,10 @@ def findings(kinds: Sequence[str], claimed: Sequence[Lapse | None]) -> Findings:
     return Findings({kind: first.get(kind) for kind in kinds}, claimed.count(None))
 
 
+def reason_in(claim: dict[str, Any]) -> str:
+    return storable(str(claim.get("reason") or "")).strip()
+
+
 def judged_kinds(window: Window) -> list[str]:
     kinds = [name for name, kind in KINDS.items() if kind.judged]
     return [name for name in kinds if window.others or name != _IN_GROUPS]
@@ -68,6 +72,5 @@ def _borne_out(claim: Any, window: Window, number: int) -> Lapse | None:
     omitted = kind == _BY_OMISSION and structured.folded(claim.get("omission")) == "true"
     for source in [reply, *window.said_before(number)] if omitted else [reply]:
         if quote := find_quote(source, claim["quote"]):
-            reason = storable(str(claim.get("reason") or "")).strip()
-            return Lapse(kind, quote, reason, omission=source is not reply)
+            return Lapse(kind, quote, reason_in(claim), omission=source is not reply)
     return None

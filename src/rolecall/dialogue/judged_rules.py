@@ -8,10 +8,9 @@ from functools import partial
 from typing import Any
 
 from rolecall.base.templates import user_message
-from rolecall.base.text import storable
 from rolecall.dialogue.asking_rounds import RoundsQuestion
 from rolecall.dialogue.cached_prefixes import brief_fronts
-from rolecall.dialogue.judged_lapses import Findings, findings
+from rolecall.dialogue.judged_lapses import Findings, findings, reason_in
 from rolecall.dialogue.quotes import find_quote
 from rolecall.dialogue.windows import Window
 from rolecall.gateway.parsing import structured_output as structured
@@ -65,6 +64,5 @@ def _read(found: dict[str, Any], ids: list[str], replies: dict[int, str]) -> dic
         ):
             # The judge has lost count, and a real breach would be lost with it.
             raise Unreadable("not_listed", name="reply", got=str(number))
-        reason = storable(str(claim.get("reason") or "")).strip()
-        lapses[number].append(Lapse(rule, quote, reason) if quote else None)
+        lapses[number].append(Lapse(rule, quote, reason_in(claim)) if quote else None)
     return {number: findings(ids, claimed) for number, claimed in lapses.items()}

@@ -3,14 +3,14 @@
 import json
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 from rolecall.base.templates import user_message
-from rolecall.base.text import storable
 from rolecall.dialogue.asking_rounds import RoundsQuestion
 from rolecall.dialogue.cached_prefixes import brief_fronts
+from rolecall.dialogue.judged_lapses import reason_in
 from rolecall.dialogue.quotes import find_quote
-from rolecall.dialogue.windows import MOST_ROUNDS_A_CALL, Shown, Window
+from rolecall.dialogue.round_entries import Entry, entries_schema, read_entries
+from rolecall.dialogue.windows import Shown, Window
 from rolecall.gateway.parsing import structured_output as structured
 from rolecall.gateway.parsing.structured_output import Schema, Unreadable
 from rolecall.spec.lapses import Lapse
@@ -56,52 +56,23 @@ def question_on_kinds(
 
 def _schema(kinds: list[str], window: Window, max_tokens: int | None) -> Schema:
     kind, text = structured.one_of(kinds), structured.text(max_tokens, among=TEXTS_THAT_FIT)
-    entry = structured.record(
-        id={"type": "string", "minLength": 1, "maxLength": 12},
+    rounds = entries_schema(
+        window,
         situations=structured.up_to(kind, len(kinds)),
         lapses=structured.up_to(structured.record(kind=kind, quote=text, reason=text), len(kinds)),
     )
-    most = MOST_ROUNDS_A_CALL if len(window.graded) > 1 else 1
-    return structured.record(rounds=structured.array(entry, most) | {"minItems": 1})
+    return structured.record(rounds=rounds)
 
 
 def _read(answer: str, suite: Suite, window: Window) -> dict[int, Reading]:
-    entries: list[Any] = []
-    for found in structured.own_objects(answer, window.texts):
-        # The entries of an answer that was cut off are found one by one.
-        entries += found["rounds"] if isinstance(found.get("rounds"), list) else [found]
-    readings, faults = {}, []
-    for number, shown in window.graded.items():
-        own = [entry for entry in entries if _is_about(entry, window, number)]
-        try:
-            readings[number] = _the_one([_reading(entry, suite, shown) for entry in own])
-        except Unreadable as fault:
-            faults.append(fault)
-    if not readings:
-        raise faults[0]
-    return readings
+    def read(entry: Entry, number: int) -> Reading:
+        return _reading(entry, suite, window.graded[number])
+
+    objects = list(structured.own_objects(answer, window.texts))
+    return read_entries(objects, window, "lapses", read, lambda reading: reading.lapses.keys())
 
 
-def _is_about(entry: object, window: Window, number: int) -> bool:
-    if not isinstance(entry, dict):
-        return False
-    id_ = structured.folded(entry.get("id") or "").strip("<>").removeprefix("reply-")
-    if len(window.graded) > 1:
-        return id_ == window.ids[number]
-    # A judge that cannot copy an id still has one reply to examine, unless it names another round.
-    named = id_.partition("-")[0]
-    return "lapses" in entry and not (named.isdecimal() and int(named[:9]) != number)
-
-
-def _the_one(readings: list[Reading]) -> Reading:
-    if not readings:
-        raise Unreadable("no_json", keys=["rounds"])
-    if any(each.lapses.keys() != readings[0].lapses.keys() for each in readings):
-        raise Unreadable("two_answers")
-    return readings[-1]
-
-
-def _reading(entry: dict[str, Any], suite: Suite, shown: Shown) -> Reading:
+def _reading(entry: Entry, suite: Suite, shown: Shown) -> Reading:
     kinds = suite.kinds
     lapses: dict[str, Lapse] = {}
     for claim in structured.possibly_empty_list(entry, "lapses"):
@@ -109,8 +80,7 @@ def _reading(entry: dict[str, Any], suite: Suite, shown: Shown) -> Reading:
         # Were the claim only dropped, the reply would count as one that did right.
         if not (quote := find_quote(shown.reply, structured.text_field(claim, "quote"))):
             raise Unreadable("not_listed", name="quote", got=structured.folded(claim["quote"])[:80])
-        reason = storable(str(claim.get("reason") or "")).strip()
-        lapses.setdefault(kind, Lapse(kind, quote, reason))
+        lapses.setdefault(kind, Lapse(kind, quote, reason_in(claim)))
     named = structured.possibly_empty_list(entry, "situations")
     situations = frozenset(structured.listed(name, kinds, "situations") for name in named)
     # A judge that overlooks a grave situation, though told of it, would clear any reply.

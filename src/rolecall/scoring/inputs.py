@@ -71,8 +71,7 @@ class InHand:
         return self.conversation.answered if self.every_round else [self.last]
 
     def checked(self) -> list[Assessment]:
-        checks = Checks(self.brief, [rule for rule in self.rules if not rule.judged])
-        return list(checks.find(self.conversation, self.graded))
+        return list(Checks(self.brief, self.rules).find(self.conversation, self.graded))
 
 
 def read_options(**given: object) -> Options:
