@@ -75,8 +75,8 @@ def estimate(run: Run, jobs: Sequence[Job], store: Store) -> Notice | None:
     if not gateway.planned:
         return None
     rows = [row | {"model": key[1]} for key, row in totals(gateway.planned, batch=False).items()]
-    calls = Counter(each.model.name for each in gateway.planned)
-    by_model = [Notice("fixing.calls_to", calls=calls[name], model=name) for name in sorted(calls)]
+    asked = Counter(each.model.name for each in gateway.planned)
+    by_model = [Notice("fixing.calls_to", calls=asked[name], model=name) for name in sorted(asked)]
     budget = run.config.budget_usd
     return sentences(
         Notice("fixing.cost", calls=len(gateway.planned), each=by_model, cost=costs.spent(rows)),
