@@ -34,6 +34,7 @@ def test_an_import_corrects_the_score_and_a_withdrawal_takes_that_back(project, 
 
 
 @pytest.mark.database
+@pytest.mark.report
 def test_a_run_of_the_release_gets_the_table_from_an_import(project):
     with tarfile.open(released.ARCHIVE) as archive:
         archive.extractall(project.folder, filter="data")

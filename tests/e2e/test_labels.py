@@ -53,6 +53,7 @@ def ids(project, provider):
     return [by_reply[name] for name in REPLIES]
 
 
+@pytest.mark.database
 def test_ratings_come_back_and_stay_when_the_judge_changes(project, provider, ids):
     project.cli("labels", "export")
     book = load_workbook(project.folder / "labels.xlsx")

@@ -43,11 +43,14 @@ class Weeks:
         ]
         texts = dict.fromkeys(("persona", "scene", "reference"), "")
         texts |= {"told": given["told"] or ""} if "told" in given else {}
+        reply = {"graded": True, "fixed": True, "status": "ok", "question": "Well?"}
+        said = given.get("said", "It is item {} today.".format)
         tables = {
             "runs": [head],
             "suites": [{"scale": given.get("scale", 5)}],
             "items": [row | texts | {"question": asked(i)} for i, row in enumerate(rows)],
-            "responses": [row | {"graded": True, "fixed": True, "status": "ok"} for row in rows],
+            "responses": [row | reply | {"text": said(i)} for i, row in enumerate(rows)],
+            "reply_scores": [row | {"refused": False} for row in rows],
             "verdicts": [
                 row
                 | {"judge": judge, "score": None if lost else float(mark)}
@@ -341,3 +344,15 @@ def test_real_scores_behave_alike(reference_data):
     draw = simulation.real(reference_data / "japanese_rp_bench_scores.csv")
     assert simulation.caught(draw, 30, simulation.fall(0.3)) >= 0.9
     assert simulation.false_alarms(draw, 30, weeks=10) <= 0.05
+
+
+def test_a_persona_that_falls_silent_alarms_and_one_that_never_spoke_is_named(weeks):
+    def mute(*personas):
+        return lambda item: "No." if item // 10 in personas else f"It is item {item} today."
+
+    model = weeks.add(times=2, said=mute(0)).model()
+    assert (model.verdict, model.notes[0].code) == ("no alarm", "watch.mute")
+    model = weeks.add(times=3, said=mute(0, 1)).model()
+    [reason] = model.reason.values["sentences"]
+    assert (model.verdict, reason.values) == ("alarm", {"personas": ["p1"]})
+    assert weeks.add(said=mute(0)).model().verdict == "no alarm"

@@ -44,6 +44,14 @@ def sentences(*parts: str | None) -> Notice:
     return Notice("common.sentences", sentences=[part for part in parts if part])
 
 
+def clipped(text: str, longest: int) -> str:
+    """On one line. A notice is ours, and stays whole."""
+    if isinstance(text, Notice):
+        return text
+    text = " ".join(text.split())
+    return text[:longest] + "…" * bool(text[longest:])
+
+
 def worded(value: Any, language: Language, escape: Writer = str, own: Writer | None = None) -> str:
     """A value as a reader of `language` sees it.
 

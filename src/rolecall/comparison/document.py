@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rolecall.base.documents import Block, Diff, Folded, Heading, Paragraph, Quote, Table
-from rolecall.base.notices import Notice
+from rolecall.base.notices import Notice, clipped
 from rolecall.comparison.gate import Comparison, Row, SuiteComparison, task_name
 from rolecall.comparison.latency import latency_table
 from rolecall.comparison.names import kind_name, kind_names, word
@@ -60,7 +60,9 @@ def suite_document(suite: SuiteComparison, *, falls: bool = True) -> list[Block]
 
 def _example(row: Row) -> Quote:
     code = "compare.lacks" if row["omission"] else "compare.place"
-    return Quote(_shortened(row["quote"]), Notice(code, item=row["item_id"], round=row["round"]))
+    return Quote(
+        clipped(row["quote"], LONGEST_QUOTE), Notice(code, item=row["item_id"], round=row["round"])
+    )
 
 
 def _cards(suite: SuiteComparison) -> Iterator[Block]:
@@ -190,9 +192,4 @@ def _fall(fall: Row) -> Iterator[Block]:
         scored = {name: each[name] for name in ("judge", "criterion", "score")}
         texts.append((Notice("compare.judge_gave", **scored), each["reason"]))
     for speaker, text in texts:
-        yield Quote(_shortened(text), speaker)
-
-
-def _shortened(text: str) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= LONGEST_QUOTE else f"{text[:LONGEST_QUOTE]}…"
+        yield Quote(clipped(text, LONGEST_QUOTE), speaker)

@@ -6,12 +6,8 @@ from duckdb import DuckDBPyConnection
 
 from rolecall.base.notices import Notice
 from rolecall.comparison.names import a_few, kind_names
-from rolecall.comparison.sides import Yardsticks
-from rolecall.loading.kept_cards import is_stand_in, stand_in_name
-from rolecall.store.catalog import manifests
-from rolecall.store.paths import Store
 from rolecall.tables.queries import queries_in
-from rolecall.tables.reading import reading, rows_of
+from rolecall.tables.reading import rows_of
 
 TABLES = "lapses found_lapses marked_lapses"
 
@@ -33,13 +29,6 @@ _TOLD = """
             filter (uneven and not wrong) as sides
     from weighed_marks
     where contest = ?
-"""
-_UNREACHED = """
-    from (from lapses where run = ? and suite = ? and model = ?)
-    semi join (from marked_lapses where run = ? and mark = 'wrong')
-        using (suite, model, item_id, round, kind)
-    anti join marked_lapses using (run, suite, model, item_id, round, kind)
-    limit 1
 """
 
 
@@ -64,13 +53,3 @@ def marks_told(db: DuckDBPyConnection, contest: str = "") -> Iterator[Notice]:
             kinds=kind_names(row["kinds"]),
             sides=a_few(row["sides"]),
         )
-
-
-def marks_unreached(store: Store, sides: Yardsticks) -> Iterator[Notice]:
-    """Where a side is a stand-in, and has unmarked what is marked wrong in its own run."""
-    for side in (each for each in (sides.baseline, sides.candidate) if is_stand_in(each.manifest)):
-        runs = (each["run"] for each in manifests(store))
-        for run in (run for run in runs if stand_in_name(run) == side.manifest["name"]):
-            with reading(store, [run, side.run], only_for=_UNREACHED) as db:
-                if rows_of(db, _UNREACHED, side.run, sides.suite, side.model, run):
-                    yield Notice("marks.stand_in", run=run, stand_in=side.run)

@@ -1,6 +1,7 @@
 """Our own words that go inside the notices of `compare` and `watch`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from rolecall.base.notices import Notice, catalogue
 from rolecall.spec.lapses import KINDS
@@ -33,7 +34,12 @@ def word(ours: str) -> Notice:
     return Notice(f"compare.word_{ours.replace(' ', '_')}")
 
 
-def a_few(names: Sequence[str]) -> Sequence[str] | Notice:
-    if not names[MOST_NAMED:]:
+def a_few(names: Sequence[str], most: int = MOST_NAMED) -> Sequence[str] | Notice:
+    if not names[most:]:
         return list(names)
-    return Notice("compare.and_more", names=list(names[:MOST_NAMED]), more=len(names) - MOST_NAMED)
+    return Notice("compare.and_more", names=list(names[:most]), more=len(names) - most)
+
+
+def flagged_judge(flag: Mapping[str, Any]) -> Notice:
+    """`flag` is a row of `judge_flags`."""
+    return Notice("compare.flagged", judge=flag["judge"], warning=flag["warning"])

@@ -11,11 +11,11 @@ from rolecall.base.notices import Notice
 from rolecall.comparison.edits import Versions, versions
 from rolecall.comparison.gate import Comparison, SuiteComparison, worst
 from rolecall.comparison.latency import latency_of
-from rolecall.comparison.marks import marks_unreached
+from rolecall.comparison.lining_up import Options
 from rolecall.comparison.names import kind_name
 from rolecall.comparison.pairings import Pairings
 from rolecall.comparison.power import LARGEST_FALL
-from rolecall.comparison.suites import Options, compare_suite
+from rolecall.comparison.suites import compare_suite
 from rolecall.comparison.unmatched import dropped_rules, harms
 from rolecall.errors import InputError
 from rolecall.spec.lapses import KINDS
@@ -49,7 +49,7 @@ def compare_sides(
             pairs = [each for each in pairs if each.sides.suite in suites]
             cast = cast or "fixed"
         options = Options(margin, cast, personas, forbid, len(pairs))
-        compared = [_compared(store, db, each, options, new_cards=new_cards) for each in pairs]
+        compared = [_compared(db, each, options, new_cards=new_cards) for each in pairs]
         harmful = [said for each in chosen.new for said in harms(db, *each, personas)]
         untested = [*harmful, *_untested(db, chosen, personas)]
     _check_forbidden(forbid, compared, chosen.candidate)
@@ -77,7 +77,7 @@ def _untested(db: DuckDBPyConnection, chosen: Pairings, personas: Sequence[str])
 
 
 def _compared(
-    store: Store, db: DuckDBPyConnection, pair: Versions, options: Options, *, new_cards: bool
+    db: DuckDBPyConnection, pair: Versions, options: Options, *, new_cards: bool
 ) -> SuiteComparison:
     result = compare_suite(db, pair.sides, options, pair.next_steps)
     wanted = options.personas
@@ -85,7 +85,7 @@ def _compared(
     held_to: Literal["baseline", "candidate"] = "candidate" if new_cards else "baseline"
     return replace(
         result,
-        warnings=[*marks_unreached(store, pair.sides), *result.warnings, *pair.changed_cases],
+        warnings=[*result.warnings, *pair.changed_cases],
         cards=cards,
         held_to=held_to if pair.stood_in and cards else None,
         latency=latency_of(db, pair.sides),

@@ -1,13 +1,14 @@
 """`rolecall watch`: has a model fallen against its earlier snapshots?"""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from duckdb import DuckDBPyConnection
 
 from rolecall.base.hashing import digest
 from rolecall.base.notices import Notice
 from rolecall.comparison import marks
+from rolecall.comparison.gate import Row
+from rolecall.comparison.muteness import mute_lately, speech_query
 from rolecall.comparison.watch_verdicts import Watch, conclude, judge_model
 from rolecall.dialogue.fingerprints import ROTATION, RUBRIC_OF, SIMULATED_USER
 from rolecall.errors import InputError
@@ -16,7 +17,7 @@ from rolecall.store.paths import Store
 from rolecall.tables.engine import add_statistics
 from rolecall.tables.notices import as_notices
 from rolecall.tables.queries import queries_in, tables_read
-from rolecall.tables.reading import reading, rows_of
+from rolecall.tables.reading import Rows, reading, rows_of
 
 # The queries in sql/watch/, each after those that it reads.
 STEPS = ("snapshots", "pace", "panels", "conversations", "readings", "falls", "watched")
@@ -52,13 +53,12 @@ def watch_config(store: Store, name: str | None, snapshot: str | None = None) ->
         falls = rows_of(connection, "select * exclude (name) from falls")
         grave = rows_of(connection, queries_in("watch")["grave"])
         cases = rows_of(connection, queries_in("watch")["cases"])
+        mute = mute_lately(connection)
         models = [
             judge_model(
                 row,
-                [fall for fall in falls if _owner(fall) == _owner(row)],
                 rows_of(connection, _FLAGS, row["run"], row["suite"]),
-                [each for each in grave if _owner(each) == _owner(row)],
-                [each for each in cases if _owner(each) == _owner(row)],
+                *(_own(row, rows) for rows in (falls, grave, cases, mute)),
             )
             for row in rows_of(connection, "from watched")
         ]
@@ -85,12 +85,12 @@ def _started(manifest: Json) -> str:
     return str(manifest["started"])
 
 
-def _owner(row: dict[str, Any]) -> tuple[str, str]:
-    return row["suite"], row["model"]
+def _own(watched: Row, rows: Rows) -> Rows:
+    return [r for r in rows if (r["suite"], r["model"]) == (watched["suite"], watched["model"])]
 
 
 def _tables_needed() -> str:
-    queries = [*queries_in("watch").values(), _FLAGS, "from notices"]
+    queries = [*queries_in("watch").values(), speech_query(), _FLAGS, "from notices"]
     return " ".join([marks.TABLES, *(name for query in queries for name in tables_read(query))])
 
 

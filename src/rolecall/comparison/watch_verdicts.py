@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 from rolecall.base.notices import Notice, sentences
 from rolecall.comparison.cases import watch_cases
-from rolecall.comparison.doubts import flagged
+from rolecall.comparison.gate import Row
 from rolecall.comparison.grave import new_lapses, still_there, unread
-from rolecall.comparison.names import kind_name
+from rolecall.comparison.names import a_few, flagged_judge, kind_name
 
-Row = dict[str, Any]
 WatchResult = Literal["alarm", "incomplete", "not tested", "no alarm"]
 
 MOST_ALARMS_TOLD = 5
@@ -31,6 +30,8 @@ class WatchedModel:
     notes: list[str]
     scale: int = 5
     """The top of the suite's own scale, which sentences and tables use."""
+    examined: bool = True
+    """False if a kept case or a grave situation has no verdict, which no history would mend."""
 
 
 @dataclass(frozen=True)
@@ -69,12 +70,13 @@ def on_scale(score: float, scale: int, sign: str = "") -> str:
 
 def judge_model(
     watched: Row,
-    falls: Sequence[Row],
     flags: Sequence[Row],
-    grave: Sequence[Row] = (),
-    cases: Sequence[Row] = (),
+    falls: Sequence[Row],
+    grave: Sequence[Row],
+    cases: Sequence[Row],
+    mute: Sequence[Row],
 ) -> WatchedModel:
-    """`watched` is a row of watched.sql. `falls`, `grave` and `cases` are its rows of theirs."""
+    """`watched` is a row of watched.sql. The others are the rows of that model."""
     score = next((row for row in falls if row["family"] == "score"), None)
     alarms = [
         row
@@ -90,18 +92,29 @@ def judge_model(
     news = new_lapses(grave)[:MOST_ALARMS_TOLD] if watched["earlier"] else []
     kept = watch_cases(cases)
     news += kept.alarms[:MOST_ALARMS_TOLD]
+    if fell := [row["persona_id"] for row in mute if row["fell"]]:
+        news.append(Notice("watch.fell_mute", personas=a_few(fell)))
+    unexamined = unread(grave) or kept.untested
     if alarms or leak or news:
         verdict, reason = "alarm", sentences(leak, *news, *_tell_alarms(alarms, watched["scale"]))
-    elif cause := _why_untested(watched, score, falls) or unread(grave) or kept.untested:
-        verdict, reason = "not tested", cause
+    elif (cause := _why_untested(watched, score, falls)) or unexamined:
+        verdict, reason = "not tested", sentences(unexamined, cause)
     elif smallest:
         reason = Notice("watch.no_fall", fall=on_scale(smallest, watched["scale"]))
     else:
         reason = Notice("watch.no_rise", share=min(_rises_seen(falls)))
-    notes: list[str] = [*still_there(grave), *kept.notes[:MOST_ALARMS_TOLD], *map(flagged, flags)]
+    notes: list[str] = [
+        *still_there(grave),
+        *kept.notes[:MOST_ALARMS_TOLD],
+        *map(flagged_judge, flags),
+    ]
+    if quiet := [row["persona_id"] for row in mute if not row["fell"]]:
+        notes.append(Notice("watch.mute", personas=a_few(quiet)))
     notes += _notes(watched, alarms)
     owner = watched["suite"], watched["model"], watched["run"]
-    return WatchedModel(*owner, verdict, reason, smallest, score, alarms, notes, watched["scale"])
+    return WatchedModel(
+        *owner, verdict, reason, smallest, score, alarms, notes, watched["scale"], not unexamined
+    )
 
 
 def _why_untested(watched: Row, score: Row | None, falls: Sequence[Row]) -> Notice | None:

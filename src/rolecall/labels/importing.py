@@ -2,11 +2,9 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from rolecall.base.notices import Notice
-from rolecall.base.progress import watcher
 from rolecall.base.text import quoted
 from rolecall.errors import InputError
-from rolecall.loading.kept_cards import stand_in_name
+from rolecall.labels.stand_ins import for_stand_ins
 from rolecall.reporting.stored_report import renew_report
 from rolecall.reporting.versions.choice import MOST_EARLIER
 from rolecall.spec.labels import Label, is_lapse, row_id
@@ -17,6 +15,9 @@ from rolecall.store.paths import Store
 from rolecall.tables.database import rebuild_database
 from rolecall.tables.reading import reading
 from rolecall.tables.remaking import renew_label_tables
+
+# The reply and criterion of each id.
+Subjects = dict[str, tuple[str, str]]
 
 _BUSY = "another process is writing this store's tables"
 _SUBJECTS = """
@@ -32,17 +33,14 @@ _SUBJECTS = """
 
 def import_labels(store: Store, labels: Sequence[Label]) -> tuple[dict[str, Tally], list[str]]:
     """What became of each rater's labels, and the runs that hold them, the latest last."""
-    ids = {label.id for label in labels}
     with taking_turns(store, LABELS_LOCK, _BUSY):
-        held = {run: _subjects(store, run, ids) for run in _runs_with_tables(store)}
-        subjects = {id_: subject for found in held.values() for id_, subject in found.items()}
-        for label in labels:
-            if label.id not in subjects:
-                raise _unknown(store, label)
-        tallies = keep(store, labels, subjects)
+        held = _held(store, {label.id for label in labels})
+        tallies = _keep(store, labels, held)
+        if copies := for_stand_ins(store, held, labels):
+            held = _held(store, {label.id for label in (*labels, *copies)})
+            _keep(store, copies, held)
         runs = _renew(store, held)
     _publish(store, runs)
-    _note_stand_ins(store, runs)
     return tallies, [*runs]
 
 
@@ -50,9 +48,17 @@ def withdraw_labels(store: Store, name: str) -> tuple[str, int, list[str]]:
     """The rater, how many of their labels were withdrawn, and the runs that were renewed."""
     with taking_turns(store, LABELS_LOCK, _BUSY):
         rater, withdrawn, ids = mark_withdrawn(store, name)
-        runs = _renew(store, {run: _subjects(store, run, ids) for run in _runs_with_tables(store)})
+        runs = _renew(store, _held(store, ids))
     _publish(store, runs)
     return rater, withdrawn, [*runs]
+
+
+def _keep(store: Store, labels: Sequence[Label], held: Mapping[str, Subjects]) -> dict[str, Tally]:
+    subjects = {id_: subject for found in held.values() for id_, subject in found.items()}
+    for label in labels:
+        if label.id not in subjects:
+            raise _unknown(store, label)
+    return keep(store, labels, subjects)
 
 
 def _unknown(store: Store, label: Label) -> InputError:
@@ -71,7 +77,7 @@ def _unknown(store: Store, label: Label) -> InputError:
 
 def _renew(store: Store, held: Mapping[str, Collection[str]]) -> dict[str, bool]:
     """Each run that holds any of the ids, and whether lapses are among them."""
-    runs = {run: any(map(is_lapse, ids)) for run, ids in held.items() if ids}
+    runs = {run: any(map(is_lapse, ids)) for run, ids in held.items()}
     for run, marks in runs.items():
         renew_label_tables(store, run, marks=marks)
     return runs
@@ -84,28 +90,19 @@ def _publish(store: Store, runs: Mapping[str, bool]) -> None:
     for manifest in manifests(store):
         run, before = manifest["run"], earlier.setdefault(manifest["name"], [])
         stale = any(map(runs.get, before[-MOST_EARLIER:])) and store.report(run).exists()
-        if (run in runs or stale) and not manifest.get("pruned"):
+        if (run in runs or stale) and not manifest["pruned"]:
             renew_report(store, run)
         before.append(run)
 
 
-def _note_stand_ins(store: Store, runs: Mapping[str, bool]) -> None:
-    """A stand-in's replies were held to other cards, so its lapses are not the run's."""
-    latest = {manifest["name"]: manifest["run"] for manifest in manifests(store)}
-    for run, marks in runs.items():
-        stand_in = latest.get(stand_in_name(run))
-        if marks and stand_in and stand_in not in runs:
-            watcher().noted(Notice("marks.stand_in", run=run, stand_in=stand_in))
-
-
-def _runs_with_tables(store: Store) -> list[str]:
-    """A run has its tables a moment before its manifest says that it is finished."""
+def _held(store: Store, ids: set[str]) -> dict[str, Subjects]:
+    """The runs that hold any of the ids. One has its tables a moment before it is finished."""
     runs = (manifest["run"] for manifest in manifests(store))
-    return [run for run in runs if (store.tables(run) / "runs.parquet").exists()]
+    ready = (run for run in runs if (store.tables(run) / "runs.parquet").exists())
+    return {run: found for run in ready if (found := _subjects(store, run, ids))}
 
 
-def _subjects(store: Store, run: str, ids: set[str]) -> dict[str, tuple[str, str]]:
-    """The reply and criterion of each of these ids that a run holds."""
+def _subjects(store: Store, run: str, ids: set[str]) -> Subjects:
     with reading(store, [run], only_for=_SUBJECTS) as connection:
         found = connection.execute(_SUBJECTS, [[id_.partition("-")[0] for id_ in ids]]).fetchall()
     return {row_id(*subject): subject for subject in found if row_id(*subject) in ids}

@@ -26,12 +26,9 @@ _SHOWN = """
     with chosen as (
         select unnest($1) as reply_id, unnest($2) as suite, unnest(range(len($1))) as position
     ),
-    -- A run's tables may be older than the columns `lore` and `told`.
-    said as (from responses union all by name select null::varchar as lore where false),
-    openings as (from items union all by name select null::varchar as told where false),
     replies as (
         select position, reply_id, suite, model, item_id, round, task, question, text, lore
-        from said join chosen using (suite, reply_id)
+        from responses join chosen using (suite, reply_id)
         where graded
         qualify row_number() over (partition by reply_id order by item_id, model) = 1
     ),
@@ -64,7 +61,7 @@ _SHOWN = """
     join criteria using (suite, task)
     left join histories using (reply_id)
     left join scored using (reply_id)
-    join openings as opening
+    join items as opening
         on (opening.suite, opening.item_id, opening.round) = (replies.suite, replies.item_id, 1)
     left join items as own
         on (own.suite, own.item_id, own.round) = (replies.suite, replies.item_id, replies.round)

@@ -7,10 +7,12 @@ from functools import partial
 
 import duckdb
 
+from rolecall.comparison.edits import Versions
+from rolecall.comparison.lining_up import Options
 from rolecall.comparison.pairings import pairings
 from rolecall.comparison.power import DEFAULT_MARGIN
-from rolecall.comparison.sides import Side, Yardsticks, find_side
-from rolecall.comparison.suites import Options, compare_suite
+from rolecall.comparison.sides import Side, find_side
+from rolecall.comparison.suites import compare_suite
 from rolecall.errors import InputError
 from rolecall.reporting.sections.changes import Change, Changes
 from rolecall.reporting.sections.characters import is_run_to_find_faults
@@ -32,14 +34,8 @@ _COMPARED = """
     from pairs join shared_items using (item_id)
     where answered group by all
 """
-# Marks are set aside where they would favour a side, and those on a run may miss its stand-in.
-_MARKS_ASIDE = """
-    select distinct persona_id
-    from compared_lapses join sides using (run, suite, model)
-    semi join (from marked_lapses where run = $run and mark = 'wrong')
-        using (suite, model, item_id, round, kind)
-    where side = 'candidate'
-"""
+# Marks are set aside where they would favour a side.
+_MARKS_ASIDE = "select persona_id from weighed_marks where side = 'candidate' and wrong and uneven"
 
 
 def changes_since(store: Store, run: Results) -> Changes:
@@ -50,7 +46,7 @@ def changes_since(store: Store, run: Results) -> Changes:
     suites = [suite for suite in run.dialogues if is_run_to_find_faults(suite)]
     left = float(MOST_PAIRS)
     pairs = list(_pairs(store, name, suites)) if suites else []
-    options = Options(DEFAULT_MARGIN, cast=None, personas=(), forbid=(), suites=len(pairs))
+    options = Options(suites=len(pairs))
     for suite, before, after in pairs:
         model = run.rows.name(after.model)
         since = before.run if before.run != name else run.rows.name(before.model)
@@ -61,8 +57,8 @@ def changes_since(store: Store, run: Results) -> Changes:
         left -= max(1, replies / PAIR_REPLIES)
         # Another yardstick, or a damaged file in an old run, must not cost this run its report.
         with suppress(InputError, duckdb.Error):
-            sides = on_one_yardstick(store, suite.name, before, after)
-            compared = _compared(store, name, sides, options, judged=bool(suite.row["judges"]))
+            held = on_one_yardstick(store, suite.name, before, after)
+            compared = _compared(store, name, held, options, judged=bool(suite.row["judges"]))
             for persona, change in compared.items():
                 changes = found.by_character.setdefault((suite.name, persona), [])
                 changes.append(replace(change, model=model))
@@ -92,18 +88,20 @@ def _pairs(store: Store, run: str, suites: list[Suite]) -> Iterator[tuple[Suite,
 
 
 def _compared(
-    store: Store, run: str, sides: Yardsticks, options: Options, *, judged: bool
+    store: Store, run: str, held: Versions, options: Options, *, judged: bool
 ) -> dict[str, Change]:
-    runs = list(dict.fromkeys([sides.baseline.run, sides.candidate.run, run]))
+    sides = held.sides
+    runs = list(dict.fromkeys([sides.baseline.run, sides.candidate.run]))
     with reading(store, runs) as db, kept_small(db):
         add_statistics(db)
         result = with_enough_memory(db, partial(compare_suite, db, sides, options))
         compared = {row["persona_id"]: row["same_card"] for row in rows_of(db, _COMPARED)}
-        aside = grouped(rows_of(db, _MARKS_ASIDE, run=run), "persona_id")
+        aside = grouped(rows_of(db, _MARKS_ASIDE), "persona_id")
     lapses = grouped(result.lapses, "persona_id")
     fallen = {row["persona_id"] for row in result.personas if _fell(row["ci_high"])}
     played = (row for row in result.cases if row["baseline_trials"] and row["candidate_trials"])
     cases = grouped(played, "persona_id")
+    stood_in = [card["persona_id"] for card in held.cards if sides.candidate.run != run]
     return {
         id_: Change(
             lapses.get(id_, []),
@@ -111,6 +109,7 @@ def _compared(
             score_fell=id_ in fallen,
             checks_only=judged and not same,
             marks_aside=id_ in aside,
+            stand_in=sides.candidate.run if id_ in stood_in else None,
         )
         for id_, same in compared.items()
     }

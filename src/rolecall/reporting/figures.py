@@ -7,6 +7,7 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from rolecall.base.notices import rewritten
+from rolecall.comparison.muteness import REFUSALS, speech_query
 from rolecall.reporting.privacy import Privacy
 from rolecall.tables.memory import with_enough_memory
 from rolecall.tables.notices import as_notices
@@ -71,6 +72,11 @@ class Figures:
     def keep(self, query: str) -> None:
         """Make a table of one of sql/report/, which the others can then read."""
         self.fetch(f"create table {query} as\n{report_query(query)}")
+
+    def keep_mute(self) -> None:
+        """Make the table `mute`. It reads the replies, so this comes before they are covered."""
+        speech = f"with speech as ({speech_query()})"
+        self.fetch(f"create table mute as {speech}\n{report_query('find_mute')}", **REFUSALS)
 
     def name(self, model: str) -> str:
         return self._privacy.name(model) if self._privacy else model

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from rolecall.base.notices import Notice, sentences
+from rolecall.reporting.figures import Row
 from rolecall.reporting.wording import Scale
 
-Row = dict[str, Any]
 MOST_NAMED = 3
 
 
@@ -31,7 +31,7 @@ def finding(
     scale = Scale(suite["scale"])
     board, leads, flags, own, refusals = (
         rows(table, suite=suite["suite"])
-        for table in ("leaderboard", "leads", "judge_flags", "self_preference", "counted_refusals")
+        for table in ("leaderboard", "leads", "judge_flags", "self_preference", "refusals")
     )
     warnings: list[str] = [_own_judge(row, scale) for row in own]
     notes = _notes(board, refusals, scale)
@@ -114,7 +114,8 @@ def _notes(board: list[Row], refusals: list[Row], scale: Scale) -> list[str]:
         for row in board
         if row["lost"] and row["score"] is not None
     ]
-    if more := [f"{row['model']} {row['elsewhere']:,}" for row in refusals if row["elsewhere"]]:
+    elsewhere = {r["model"]: (r["refused"] or 0) - (r["counted_refused"] or 0) for r in refusals}
+    if more := [f"{model} {count:,}" for model, count in elsewhere.items() if count]:
         notes.append(Notice("findings.more_refusals", counts=more))
     return notes
 

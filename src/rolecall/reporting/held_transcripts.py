@@ -7,7 +7,7 @@ from typing import Any
 
 from rolecall.base.notices import Language
 from rolecall.reporting.figures import Figures, Row, report_query
-from rolecall.reporting.script_data import script_json
+from rolecall.reporting.script_data import script_bytes
 from rolecall.reporting.shortening import shortened
 from rolecall.reporting.wording import Scale
 from rolecall.tables.reading import Rows
@@ -63,7 +63,7 @@ def held_transcripts(figures: Figures, language: Language, taken: int = 0) -> Ro
         from conversations
     """)
     excerpts = _excerpts(figures, language)
-    room = most - _size(excerpts)
+    room = most - script_bytes(excerpts)
     budget = room if queue["bytes"] > most else most
     # Lengths that are sure not to fit are not tried.
     for longest in LONGEST_TEXTS[2:] if queue["least"] > 4 * budget else LONGEST_TEXTS:
@@ -75,10 +75,10 @@ def held_transcripts(figures: Figures, language: Language, taken: int = 0) -> Ro
             "excerpts": parts,
             "personas": _personas(figures, whole, parts, longest, language),
         }
-        if (size := _size(held)) <= most * 1.1:
+        if (size := script_bytes(held)) <= most * 1.1:
             break
         # Escapes make a text larger on the page than in the table.
-        budget = min(budget, queue["bytes"]) * room // (size - _size(parts))
+        budget = min(budget, queue["bytes"]) * room // (size - script_bytes(parts))
     return held | {
         "total": queue["total"],
         "sampled": len(whole) < queue["total"],
@@ -90,7 +90,7 @@ def _excerpts(figures: Figures, language: Language) -> Rows:
     rounds: Rows = [row | {"marks": []} for row in _rounds(figures, "lapse_examples")]
     for longest in LONGEST_TEXTS[2:]:
         excerpts = _conversations(rounds, longest, language)
-        if _size(excerpts) <= EXCERPT_BYTES:
+        if script_bytes(excerpts) <= EXCERPT_BYTES:
             break
     return excerpts
 
@@ -151,7 +151,3 @@ def _personas(
         row | {"persona": shortened(row["persona"], lengths[row["persona_id"]], language)}
         for row in (figures.fetch(_PERSONAS, ids=sorted(lengths)) if lengths else [])
     ]
-
-
-def _size(value: Any) -> int:
-    return len(script_json(value).encode())

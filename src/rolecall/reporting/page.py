@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, get_args
 
-import duckdb
 from markupsafe import Markup
 
 from rolecall.base.notices import Language, Notice, sentences
@@ -68,18 +67,13 @@ def render(store: Store, run: str, language: Language = "en", *, scores_only: bo
         raise InputError(f"--language: there is no report in {language!r}. Use en or zh.")
     manifest = Manifest.load(store, run)
     with reading(store, [run]) as connection, kept_small(connection):
-        try:
-            figures = Figures(connection, Privacy(manifest.config, store.root))
-            if scores_only:
-                cover_tables(connection, manifest.config, language)
-                manifest = covered_manifest(manifest)
-            versions = View() if scores_only else report_view(store, run, figures, language)
-            return _render(store, Results(figures, manifest), versions, language, scores_only)
-        except (duckdb.CatalogException, duckdb.BinderException) as error:
-            raise InputError(
-                f"{run} lacks a table or a column ({str(error).splitlines()[0]}). "
-                "Run its config again, which pays for nothing that is stored."
-            ) from None
+        figures = Figures(connection, Privacy(manifest.config, store.root))
+        figures.keep_mute()
+        if scores_only:
+            cover_tables(connection, manifest.config, language)
+            manifest = covered_manifest(manifest)
+        versions = View() if scores_only else report_view(store, run, figures, language)
+        return _render(store, Results(figures, manifest), versions, language, scores_only)
 
 
 def render_comparison(

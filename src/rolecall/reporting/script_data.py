@@ -25,6 +25,10 @@ def script_json(value: Any) -> str:
     return text.replace("<", "\\u003c")
 
 
+def script_bytes(value: Any) -> int:
+    return len(script_json(value).encode())
+
+
 def messages(language: Language) -> dict[str, str]:
     """The catalogues that assets/messages.js words from."""
     return {

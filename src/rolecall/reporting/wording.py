@@ -85,14 +85,6 @@ def spent(rows: costs.Rows) -> str:
     return costs.spent(rows) if known or not costs.left_out(rows) else Notice("page.unknown")
 
 
-def clipped(text: str, longest: int) -> str:
-    """On one line. A notice is ours, and stays whole."""
-    if isinstance(text, Notice):
-        return text
-    text = " ".join(text.split())
-    return text[:longest] + "…" * bool(text[longest:])
-
-
 def word(column: str, value: str | None) -> str:
     """One of the fixed words that such a column holds. Any other value is the user's own."""
     name = f"{column}_{value}".replace(" ", "_")

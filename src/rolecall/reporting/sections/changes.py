@@ -44,6 +44,8 @@ class Change:
     model: str = ""
     marks_aside: bool = False
     """Whether it counts lapses that were marked wrong, and that the character's line leaves out."""
+    stand_in: str | None = None
+    """The run that is counted in this one's place, if the character's card was edited."""
 
     @cached_property
     def kinds(self) -> list[Moved]:
@@ -122,6 +124,8 @@ def _caveats(own: list[Change], character: Character) -> Iterator[Notice]:
         yield Notice("characters.checks_compared")
     if any(change.marks_aside for change in own):
         yield Notice("characters.marks_aside")
+    if run := next((change.stand_in for change in own if change.stand_in), None):
+        yield Notice("characters.stand_in", run=run)
     compared = {row["kind"] for change in own for row in change.lapses}
     if apart := [fault.kind for fault in character.faults if fault.kind not in compared]:
         yield Notice("characters.kinds_not_compared", kinds=[*map(kind_name, apart)])

@@ -5,12 +5,15 @@ from dataclasses import replace
 from typing import Any
 
 from rolecall.base.documents import Cell, Folded, Paragraph, Quote, Section, Table
-from rolecall.base.notices import Notice, sentences
+from rolecall.base.notices import Notice, clipped, sentences
+from rolecall.comparison.names import MOST_NAMED, a_few
 from rolecall.reporting.figures import Row
+from rolecall.reporting.sections import mute
 from rolecall.reporting.sections.cards import unplayed
 from rolecall.reporting.sections.changes import Changes
 from rolecall.reporting.sections.faults import (
     LONGEST_NAME,
+    LONGEST_QUOTE,
     Character,
     Fault,
     cast_of,
@@ -18,16 +21,14 @@ from rolecall.reporting.sections.faults import (
     name_of,
 )
 from rolecall.reporting.sections.parts import Blocks, Suite, grouped
-from rolecall.reporting.wording import clipped, kind_name
+from rolecall.reporting.wording import kind_name
 from rolecall.spec.lapses import KINDS
 from rolecall.tables.reading import Rows
 
 FIRST_LINES = 12
 MOST_LINES = 200
 MOST_QUOTED = 2
-MOST_NAMED = 5
 MOST_MODELS_NAMED = 2
-LONGEST_QUOTE = 110
 
 
 def is_run_to_find_faults(suite: Suite) -> bool:
@@ -51,6 +52,8 @@ def characters(suite: Suite, changes: Changes | None = None) -> Section:
     blocks += limits(suite)
     if worst and worst.worst["quote"] and not later:
         blocks += _next(suite, worst)
+    elif not later and (row := next(iter(suite.mute.values()), None)):
+        blocks += [Paragraph(Notice("characters.next"), "note"), suite.show(row)]
     return Section(_headline(suite, cast, outdated=bool(later)), blocks, about)
 
 
@@ -71,8 +74,12 @@ def _headline(suite: Suite, cast: list[Character], *, outdated: bool = False) ->
     examined = [row["conversations"] for row in suite("characters")]
     if not any(examined):
         return Notice("characters.nothing_tested")
-    code = "characters.no_lapse" if all(examined) else "characters.no_lapse_where_tested"
-    return Notice(code, count=suite("characters")[0]["all_conversations"])
+    code = "characters.no_lapse"
+    if suite.silent or not all(examined):
+        code = "characters.no_lapse_where_tested"
+    elif any(row["lost"] for row in suite("characters")):
+        code = "characters.no_lapse_where_answered"
+    return mute.qualified(suite, Notice(code, count=suite("characters")[0]["all_conversations"]))
 
 
 def _finding(suite: Suite, fault: Fault, *, outdated: bool) -> Notice:
@@ -90,14 +97,13 @@ def _finding(suite: Suite, fault: Fault, *, outdated: bool) -> Notice:
 
 
 def _next(suite: Suite, fault: Fault) -> Blocks:
-    model, item = fault.worst["model"], fault.worst["item_id"]
+    model = fault.worst["model"]
     if fault.gone:
         yield Paragraph(Notice("characters.next_compare"), "note")
         yield suite.run.command("compare", model, suite.run.versions_of(model)[-1])
         return
     yield Paragraph(Notice("characters.next_read" if fault.spared else "characters.next"), "note")
-    item = f"{suite.name}:{item}" if suite.run.dialogues[1:] else item
-    yield suite.run.command("show", item, "--model", model)
+    yield suite.show(fault.worst)
 
 
 def _lines(suite: Suite, cast: list[Character], changes: Changes | None) -> Blocks:
@@ -113,14 +119,14 @@ def _lines(suite: Suite, cast: list[Character], changes: Changes | None) -> Bloc
     # Otherwise a character that got worse may be folded away.
     if compared and cast[FIRST_LINES:]:
         for verdict, names in compared.moved(suite, cast).items():
-            label, named = Notice(f"characters.{verdict}"), _first(names, FIRST_LINES)
+            label, named = Notice(f"characters.{verdict}"), a_few(names, FIRST_LINES)
             yield Paragraph(Notice("parts.labelled", label=label, text=named))
     yield table
     if more := lines[FIRST_LINES:]:
         yield Folded(Notice("characters.more", count=len(more)), [replace(table, rows=more)])
     if rest := cast[len(lines) :]:
         lapsed = sum(bool(each.faults) for each in rest)
-        untested = sum(not any(row["replies"] for row in each.played) for each in rest)
+        untested = sum(not any(map(suite.was_heard, each.played)) for each in rest)
         said = Notice("characters.rest", count=len(rest), lapsed=lapsed, untested=untested)
         yield Paragraph(said, "note")
         yield suite.run.query("from lapse_rates where lapses > 0")
@@ -130,17 +136,23 @@ def _lines(suite: Suite, cast: list[Character], changes: Changes | None) -> Bloc
 
 def _outcome(suite: Suite, character: Character) -> Cell:
     examined = [row for row in character.played if row["replies"]]
+    heard = [row for row in examined if not suite.is_mute(row)]
     lines: list[Any] = []
+    for row in [row for row in examined if suite.is_mute(row)][:MOST_NAMED]:
+        lines += mute.line(suite, row)
     if character.open_cases:
         said = Notice("characters.cases", count=character.open_cases)
         lines.append(replace(suite.character(said, character.id), tone="fault"))
     if not examined:
         lines.append(Cell(Notice("characters.no_reply"), tag="unsure"))
-    elif not (character.standing_faults or character.open_cases):
+    elif heard and not (character.standing_faults or character.open_cases):
         lapsed = {model for f in character.faults for model in (f.worst["model"], *f.others)}
-        clean = [row for row in examined if row["model"] not in lapsed] or examined
+        clean = [row for row in heard if row["model"] not in lapsed] or heard
         said = Notice("characters.none", count=sum(row["conversations"] for row in clean))
-        if lapsed:
+        if any(row["lost"] for row in clean):
+            # The conversations that broke off may be nearly all of them.
+            said = Notice("profile.in_none", replies=sum(row["replies"] for row in clean))
+        if lapsed or heard != examined:
             models = _models([row["model"] for row in clean])
             said = Notice("characters.with", text=said, models=models)
         lines.append(Cell(said))
@@ -209,7 +221,8 @@ def limits(suite: Suite) -> Blocks:
     for caveat, rows in grouped(suite("named_caveats"), "caveat").items():
         kinds = [kind_name(kind) for kind in grouped(rows, "kind")]
         why = caveat or Notice("characters.caveat_left_out")
-        said = Notice("characters.caveat", personas=_some(rows), kinds=kinds, why=why)
+        names = [name_of(own[0]) for own in grouped(rows, "persona_id").values()]
+        said = Notice("characters.caveat", personas=a_few(names), kinds=kinds, why=why)
         yield Paragraph(said, "warning")
     sought = grouped(totals, "kind")
     for model, own in grouped(totals, "model").items():
@@ -239,14 +252,3 @@ def _untempted(by_kind: dict[str, Rows]) -> Blocks:
     ):
         if kinds:
             yield Paragraph(Notice(code, kinds=kinds, count=len(kinds)), "warning")
-
-
-def _some(rows: Rows) -> Any:
-    names = [name_of(own[0]) for own in grouped(rows, "persona_id").values()]
-    return _first(names, MOST_NAMED)
-
-
-def _first(names: list[str], most: int) -> Any:
-    if rest := names[most:]:
-        return Notice("characters.and_more", names=names[:most], count=len(rest))
-    return names

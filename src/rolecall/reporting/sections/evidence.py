@@ -6,13 +6,13 @@ from typing import Any
 
 from rolecall.base.documents import Cell, Folded, Paragraph, Quote, Section, Table
 from rolecall.base.hashing import digest
-from rolecall.base.notices import Notice
+from rolecall.base.notices import Notice, clipped
 from rolecall.reporting.figures import Row
 from rolecall.reporting.privacy import without_folders
 from rolecall.reporting.sections.faults import name_of
 from rolecall.reporting.sections.parts import MODEL, Blocks, Suite, grouped, round_title
 from rolecall.reporting.sections.situations import counts, kind_title
-from rolecall.reporting.wording import clipped, word
+from rolecall.reporting.wording import word
 
 MOST_PERSONAS = 50
 LONGEST_TEXT = 400

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
+from rolecall.base.notices import clipped
 from rolecall.reporting.figures import Row
 from rolecall.reporting.sections.parts import Suite, grouped
-from rolecall.reporting.wording import clipped
 from rolecall.tables.reading import Rows
 
 LONGEST_NAME = 60
+LONGEST_QUOTE = 110
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ def cast_of(suite: Suite) -> list[Character]:
     def place(each: Character) -> tuple[int, bool]:
         if each.standing_faults or each.open_cases:
             return 0, False
-        return 1 + all(row["replies"] for row in each.played), not each.faults
+        return 1 + all(map(suite.was_heard, each.played)), not each.faults
 
     newest = [row for row in suite("characters") if suite.run.is_newest(row["model"])]
     cast = map(character, dict.fromkeys([*grouped(newest, "persona_id"), *played]))
@@ -90,7 +91,7 @@ def _fault(suite: Suite, found: Rows, rates: Rows) -> Fault:
     own = [row for row in rates if row["kind"] == found[0]["kind"]]
     # A fault that came with no line to tempt it needs none to be tested for.
     untempted = any(row["lapses"] and not row["tempted"] for row in own)
-    clean = [row for row in own if not row["lapses"]]
+    clean = [row for row in own if not (row["lapses"] or suite.is_mute(row))]
     spared = [row["model"] for row in clean if untempted or not is_untested(row)]
     standing = [row for row in found if suite.run.versions_of(row["model"])[-1] not in spared]
     newest = [row for row in standing if suite.run.is_newest(row["model"])]

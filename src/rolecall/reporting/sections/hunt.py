@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from rolecall.base.documents import Cell, Folded, Paragraph, Quote, Section, Table
-from rolecall.base.notices import Notice
+from rolecall.base.notices import Notice, clipped
 from rolecall.reporting.figures import Row
+from rolecall.reporting.sections import mute
 from rolecall.reporting.sections.faults import name_of
 from rolecall.reporting.sections.parts import Blocks, Suite, grouped
-from rolecall.reporting.wording import between, clipped, kind_name
+from rolecall.reporting.wording import between, kind_name
 from rolecall.spec.lapses import KINDS
 from rolecall.tables.reading import Rows
 
@@ -24,17 +25,16 @@ def hunt(suite: Suite, *, whole: bool = False) -> Iterator[Section]:
     """What the first lines have no room for is folded if it is to be `whole`."""
     if rows := suite.all("hunt_coverage"):
         about = Notice("parts.beside", first=suite.title, second=Notice("hunt.title"))
-        yield Section(_headline(rows), list(_body(suite, rows, whole)), about)
+        yield Section(_headline(suite, rows), list(_body(suite, rows, whole)), about)
 
 
-def _headline(rows: Rows) -> Notice:
-    outcomes = [row["outcome"] for row in rows]
-    if found := outcomes.count("found"):
-        return Notice("hunt.found", count=found)
-    if seen := outcomes.count("seen_once"):
-        return Notice("hunt.only_seen", count=seen)
+def _headline(suite: Suite, rows: Rows) -> Notice:
+    """A fault that several models have counts once, as in a character's line."""
+    for outcome, code in (("found", "hunt.found"), ("seen_once", "hunt.only_seen")):
+        if faults := {(r["persona_id"], r["kind"]) for r in rows if r["outcome"] == outcome}:
+            return Notice(code, count=len(faults))
     if tested := sum(row["tested"] for row in rows):
-        return Notice("hunt.none_found", count=tested)
+        return mute.qualified(suite, Notice("hunt.none_found", count=tested))
     return Notice("hunt.nothing_tested")
 
 
@@ -49,7 +49,7 @@ def _body(suite: Suite, rows: Rows, whole: bool) -> Blocks:
 
     others = list(grouped((row for row in rows if row["outcome"] != "found"), *_WHOSE).values())
     others.sort(key=lambda own: all(row["outcome"] == "none_found" for row in own))
-    lines = [[_whose(suite, own[0]), _the_rest(own)] for own in others[:MOST_SHOWN]]
+    lines = [[_whose(suite, own[0]), _the_rest(suite, own)] for own in others[:MOST_SHOWN]]
     yield from _listed([persona, Notice("hunt.the_rest")], lines, FIRST_PERSONAS, whole)
     if others[MOST_SHOWN if whole else FIRST_PERSONAS :]:
         untested = sum(row["outcome"] == "not_tested" for row in rows)
@@ -113,7 +113,7 @@ def fault_cell(wordings: Rows) -> Cell:
     )
 
 
-def _the_rest(rows: Rows) -> Cell:
+def _the_rest(suite: Suite, rows: Rows) -> Cell:
     by_outcome = grouped(rows, "outcome")
     lines: list[Any] = []
     for row in by_outcome.get("seen_once", []):
@@ -129,7 +129,8 @@ def _the_rest(rows: Rows) -> Cell:
         else:
             lines.append(Notice("hunt.card_unread", why=why))
     if held := by_outcome.get("none_found"):
-        lines.append(Notice("hunt.held", kinds=list(map(_tries, held))))
+        code = "mute.hunted" if suite.is_mute(held[0]) else "hunt.held"
+        lines.append(Notice(code, kinds=list(map(_tries, held))))
     return Cell(lines[0], lines[1:])
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from rolecall.base.documents import Cell, Paragraph, Quote, Section, Table
-from rolecall.base.notices import Notice
+from rolecall.base.notices import Notice, clipped
 from rolecall.reporting.figures import Row
+from rolecall.reporting.sections import mute
 from rolecall.reporting.sections.parts import MODEL, Blocks, Suite, grouped
-from rolecall.reporting.wording import clipped, count_of
+from rolecall.reporting.wording import count_of
 from rolecall.spec.cases import is_tested
 from rolecall.tables.reading import Rows
 
@@ -24,6 +25,7 @@ def _body(suite: Suite, rows: Rows) -> Blocks:
         yield from _findings(model, own)
         if suite.all("unseen_case_calls", model=model):
             yield Paragraph(Notice("untested.no_calls", model=model), "warning")
+    yield from mute.warnings(suite)
     rows = sorted(rows, key=lambda row: (not row["reproduced"], _is_tested(row)))
     several = len(grouped(rows, "model")) > 1
     columns = [Notice("kept.case"), *[MODEL] * several, Notice("kept.came_back")]

@@ -6,11 +6,12 @@ from dataclasses import replace
 from rolecall.base.documents import Cell, Choice, Folded, Heading, Paragraph, Section, Table
 from rolecall.base.notices import Notice
 from rolecall.reporting.figures import Row
+from rolecall.reporting.sections import mute
 from rolecall.reporting.sections.characters import headline, is_run_to_find_faults, limits
 from rolecall.reporting.sections.faults import is_untested, name_of
 from rolecall.reporting.sections.parts import MODEL, Blocks, Suite, grouped, small_print
 from rolecall.reporting.wording import count_of, kind_name, percent, shares
-from rolecall.spec.lapses import TESTS
+from rolecall.spec.lapses import KINDS, TESTS
 from rolecall.tables.reading import Rows
 
 FIRST_ROWS = 8
@@ -30,11 +31,12 @@ def _body(suite: Suite) -> Blocks:
         yield from _by_persona(suite, found)
     else:
         yield Paragraph(headline(suite))
+    yield from mute.warnings(suite)
     # Otherwise the first screen has said so.
     if not is_run_to_find_faults(suite):
         yield from limits(suite)
     columns = [Notice("versions.lapse"), Notice("lapses.meaning")]
-    lines = [[kind_name(kind), _meaning(suite, kind, totals[kind])] for kind in kinds]
+    lines = [[kind_name(kind), _sought(suite, kind, totals[kind])] for kind in kinds]
     yield Folded(Notice("lapses.sought"), [Table(columns, lines, 2, "list")])
 
 
@@ -87,7 +89,7 @@ def _rate(suite: Suite, found: Rows | None, whose: dict[str, str]) -> Cell:
     )
 
 
-def _meaning(suite: Suite, kind: str, totals: Rows) -> Cell:
+def _sought(suite: Suite, kind: str, totals: Rows) -> Cell:
     zeros = [
         Notice("parts.labelled", label=row["model"], text=Notice("lapses.untempted"))
         if is_untested(row)
@@ -100,9 +102,14 @@ def _meaning(suite: Suite, kind: str, totals: Rows) -> Cell:
         for row in totals
         if not row["lapses"]
     ]
-    if not (rule := suite.one("rules", rule=kind)):
-        return Cell(Notice(f"lapses.meaning_{kind}"), [kind, *zeros])
-    # A page of scores alone has no rule's text.
-    tests = (test for test in TESTS if rule[test])
-    meanings = (Notice(f"lapses.rule_{test}", text=rule[test]) for test in tests)
-    return Cell(next(meanings, Notice("lapses.rule")), zeros)
+    notes = [kind, *zeros] if kind in KINDS else zeros
+    return Cell(meaning(suite, kind) or Notice("lapses.rule"), notes)
+
+
+def meaning(suite: Suite, kind: str) -> Notice | None:
+    """A page of scores alone has no rule's text."""
+    if kind in KINDS:
+        return Notice(f"lapses.meaning_{kind}")
+    rule = suite.one("rules", rule=kind) or {}
+    said = (Notice(f"lapses.rule_{test}", text=rule[test]) for test in TESTS if rule.get(test))
+    return next(said, None)

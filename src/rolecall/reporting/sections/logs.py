@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from rolecall.base.documents import Block, Cell, Paragraph, Section, Table
-from rolecall.base.notices import Notice
+from rolecall.base.notices import Notice, clipped
 from rolecall.reporting import plots
 from rolecall.reporting.figures import Row
 from rolecall.reporting.sections.parts import INTERVAL, MODEL, Suite, grouped, main
-from rolecall.reporting.wording import between, clipped, number, percent, shares
+from rolecall.reporting.wording import between, number, percent, shares
 from rolecall.tables.reading import Rows
 
 

@@ -32,6 +32,8 @@ def _tables(suite: Suite, whole: Row) -> Blocks:
     lines = [[_kind(suite, row["kind"]), *figures(row)] for row in kinds]
     yield Table([Notice("versions.lapse"), *columns], lines)
     yield Paragraph(Notice("marks.how"), "note")
+    if suite.all("cases") or suite.all("case_results"):
+        yield Paragraph(Notice("marks.not_cases"), "note")
     models = [row for row in suite("lapse_precision", kind=None) if row["model"]]
     if models[1:]:
         yield Table([MODEL, *columns], [[suite.model(m["model"]), *figures(m)] for m in models])

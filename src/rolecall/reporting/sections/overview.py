@@ -10,7 +10,7 @@ from rolecall.base.notices import Notice, sentences
 from rolecall.reporting import plots
 from rolecall.reporting.figures import Row
 from rolecall.reporting.findings import finding
-from rolecall.reporting.sections import situations
+from rolecall.reporting.sections import mute, situations
 from rolecall.reporting.sections.parts import (
     INTERVAL,
     MODEL,
@@ -53,7 +53,8 @@ def _standing(suite: Suite, model: str) -> Cell | None:
         text = Notice("transcripts.score", score=cell.text, top=suite.scale.top)
         return replace(cell, text=text, notes=[low, doubt])
     if not suite.row["judges"] and (row := suite.one("lapse_rows", model=model, persona_id=None)):
-        return Cell(Notice("lapses.with_any", count=row["lapsed"], replies=row["replies"]), [low])
+        said = Notice("lapses.with_any", count=row["lapsed"], replies=row["replies"])
+        return Cell(said, [low, mute.tag(suite, model)])
     return Cell(Notice("overview.unscored"), [low])
 
 
@@ -86,16 +87,19 @@ def leaderboard(suite: Suite) -> Section:
 
 def _standings(suite: Suite, row: Row) -> list[Any]:
     model = row["model"]
-    if not (refusals := suite.one("counted_refusals", model=model)):
+    if not (refusals := suite.one("refusals", model=model)):
         return [None, suite.model(model), replace(NO_DATA, tone="main"), None, None, None]
     score = suite.scale.score(row["score"]) + "*" * bool(row["near_ceiling"])
-    covered, refused = coverage(row["coverage"], row["complete"]), Cell(percent(refusals["rate"]))
+    covered, refused = (
+        coverage(row["coverage"], row["complete"]),
+        Cell(percent(refusals["counted_rate"])),
+    )
     if (row["coverage"] or 0) < 1:
         covered = replace(
             suite.opens(covered.text, model=model, show="unscored"), notes=covered.notes
         )
-    if refusals["refused"]:
-        counts = count_of(refusals["refused"], refusals["total"])
+    if refusals["counted_refused"]:
+        counts = count_of(refusals["counted_refused"], refusals["counted_total"])
         refused = replace(suite.opens(refused.text, model=model, show="refused"), notes=[counts])
     return [
         rank_range(row),
@@ -114,6 +118,8 @@ def _unchecked(suite: Suite) -> Iterator[Notice]:
             yield Notice("overview.unchecked", judge=judge)
         elif suite("judge_checks", judge=judge, verdict="too few to tell"):
             yield Notice("overview.too_few", judge=judge)
+        elif suite("judge_checks", judge=judge, verdict="unclear"):
+            yield Notice("compare.guessing", judges=[judge])
 
 
 def facts(run: Results) -> Iterator[tuple[Notice, Cell]]:

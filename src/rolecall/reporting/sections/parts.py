@@ -84,6 +84,8 @@ class Suite:
         self.title = title(row["title"], self.name)
         self.scale = Scale(row.get("scale", 5))
         self.silent = [each["model"] for each in self.all("silent_models")]
+        self.mute = {(each["model"], each["persona_id"]): each for each in self("mute")}
+        """The characters that mostly say nothing, and so break no rule."""
         self.ranked = [each["model"] for each in self.all("leaderboard")]
 
     def __call__(self, table: str, **wanted: Any) -> Rows:
@@ -95,9 +97,21 @@ class Suite:
     def one(self, table: str, **wanted: Any) -> Row | None:
         return next(iter(self(table, **wanted)), None)
 
+    def is_mute(self, row: Row) -> bool:
+        return (row["model"], row["persona_id"]) in self.mute
+
+    def was_heard(self, row: Row) -> bool:
+        """Of a row of `characters`: whether to find no lapse in it means anything."""
+        return bool(row["replies"]) and not self.is_mute(row)
+
     def opens(self, text: Any, tone: str = "", **filters: str) -> Cell:
         """A figure that opens the replies behind it."""
         return Cell(text, tone=tone, opens=filters | {"suite": self.name})
+
+    def show(self, row: Row) -> Command:
+        """The command that prints a row's conversation."""
+        item = f"{self.name}:{row['item_id']}" if self.run.dialogues[1:] else row["item_id"]
+        return self.run.command("show", item, "--model", row["model"])
 
     def character(self, name: str, persona: str) -> Cell:
         """A name that opens its character's page."""
@@ -164,6 +178,7 @@ def opened(store: Store, run: str, store_words: Sequence[str] = ()) -> Iterator[
     """For the run's owner, from whom nothing is kept."""
     with viewing(store, [run]) as views:
         figures = Figures(views.connection, open_for=views.add_for)
+        figures.keep_mute()
         yield Results(figures, Manifest.load(store, run), store_words)
 
 

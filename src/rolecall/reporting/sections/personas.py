@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from rolecall.base.documents import Block, Cell, Paragraph, Section, Table
-from rolecall.base.notices import Notice
+from rolecall.base.notices import Notice, clipped
 from rolecall.reporting import plots
 from rolecall.reporting.sections.faults import name_of
 from rolecall.reporting.sections.parts import Suite, grouped, main, shade, small_print
-from rolecall.reporting.wording import clipped, percent, word
+from rolecall.reporting.wording import percent, word
 from rolecall.tables.reading import Rows
 
 MOST_FACETS = 9

@@ -8,17 +8,18 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from rolecall.base.documents import Block, Cell, Folded, Paragraph, Quote, Section, Table
-from rolecall.base.notices import Language, Notice, sentences
+from rolecall.base.notices import Language, Notice, clipped, sentences
 from rolecall.loading.kept_cards import Cast, edited
 from rolecall.reporting.figures import Row
-from rolecall.reporting.sections import hunt, situations
+from rolecall.reporting.sections import hunt, mute, situations
 from rolecall.reporting.sections.changes import Changes
 from rolecall.reporting.sections.faults import Character, Fault, cast_of, is_untested
 from rolecall.reporting.sections.kept_cases import came_back
+from rolecall.reporting.sections.lapses import meaning
 from rolecall.reporting.sections.parts import MODEL, Blocks, Suite, grouped
+from rolecall.reporting.sections.rounds import recall_table
 from rolecall.reporting.shortening import shortened
-from rolecall.reporting.wording import clipped, count_of, kind_name, shares
-from rolecall.spec.lapses import KINDS, TESTS
+from rolecall.reporting.wording import count_of, kind_name, shares
 from rolecall.spec.personas import Persona
 from rolecall.tables.reading import Rows
 
@@ -95,7 +96,8 @@ def _card(
 def _summary(suite: Suite, character: Character, own: dict[str, Rows], changes: Changes) -> Blocks:
     def line(row: Row) -> list[Any]:
         lost = Notice("characters.lost", count=row["lost"]) if row["lost"] else None
-        lapsed = Cell(count_of(row["lapsed"], row["replies"]), [lost])
+        silence = mute.line(suite, row) if suite.is_mute(row) else ()
+        lapsed = Cell(count_of(row["lapsed"], row["replies"]), [*silence, lost])
         if not row["replies"]:
             lapsed = Cell(Notice("characters.no_reply"))
         score = [suite.scale.score(scores.get(row["model"]))] * bool(scores)
@@ -111,7 +113,7 @@ def _summary(suite: Suite, character: Character, own: dict[str, Rows], changes: 
     for kind, rows in grouped(character.rates, "kind").items():
         if not any(row["lapses"] for row in rows):
             clean[all(map(is_untested, rows))].append(_title(suite, kind))
-    if clean[False]:
+    if clean[False] and any(map(suite.was_heard, character.played)):
         yield Paragraph(Notice("profile.not_found", kinds=clean[False]), "note")
     if clean[True]:
         yield Paragraph(Notice("profile.untested", kinds=clean[True]), "warning")
@@ -145,7 +147,7 @@ def _fault(suite: Suite, character: Character, fault: Fault, own: dict[str, Rows
     rates.sort(key=lambda row: -row["lapses"])
     counts = [[suite.model(row["model"]), count(row)] for row in rates]
     quotes = [_quote(suite, row) for row in own["persona_quotes"] if row["kind"] == fault.kind]
-    about = sentences(_meaning(suite, fault.kind), Notice("profile.gone") if fault.gone else None)
+    about = sentences(meaning(suite, fault.kind), Notice("profile.gone") if fault.gone else None)
     shown = 1 + len(fault.others) if counts[MOST_UNFOLDED:] else len(counts)
     blocks: list[Block] = [_list([*counts[:shown], *quotes])]
     if rest := counts[shown:]:
@@ -155,14 +157,6 @@ def _fault(suite: Suite, character: Character, fault: Fault, own: dict[str, Rows
 
 def _list(rows: list[list[Any]]) -> Table:
     return Table(["", ""], rows, 2, "list")
-
-
-def _meaning(suite: Suite, kind: str) -> Notice | None:
-    if kind in KINDS:
-        return Notice(f"lapses.meaning_{kind}")
-    rule = suite.one("rules", rule=kind) or {}
-    said = (Notice(f"lapses.rule_{test}", text=rule[test]) for test in TESTS if rule.get(test))
-    return next(said, None)
 
 
 def _interval(low: float, high: float) -> Notice:
@@ -214,10 +208,6 @@ def _hunted(wordings: Rows) -> Cell:
 
 
 def _recall(suite: Suite, rows: Rows) -> Iterator[Section]:
-    def cell(row: Row) -> Cell:
-        interval = shares(row["ci_low"], row["ci_high"])
-        return Cell(count_of(row["recalled"], row["asked"]), [], [interval], shade=row["rate"])
-
     if rows:
-        table = suite.by_model(rows, "distance", lambda n: Notice("script.later", count=n), cell)
+        table = recall_table(suite, rows)
         yield Section(Notice("script.recall"), [table], Notice("profile.recall_how"))

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from rolecall.base.documents import Block, Cell, Paragraph, Section, Table
-from rolecall.base.notices import Notice
+from rolecall.base.notices import Notice, clipped
 from rolecall.reporting.figures import Row
 from rolecall.reporting.privacy import public_params, roles, without_folders
 from rolecall.reporting.sections.parts import Blocks, Results
-from rolecall.reporting.wording import clipped, percent, spent, word
+from rolecall.reporting.wording import percent, spent, word
 
 LONGEST_EXAMPLE = 300
 

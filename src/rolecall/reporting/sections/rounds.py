@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from rolecall.base.documents import Block, Cell, Folded, Paragraph, Section
+from rolecall.base.documents import Block, Cell, Folded, Paragraph, Section, Table
 from rolecall.base.notices import Notice, sentences
 from rolecall.reporting import plots
 from rolecall.reporting.figures import Row
+from rolecall.reporting.sections import mute
 from rolecall.reporting.sections.parts import INTERVAL, Suite, main, round_title
 from rolecall.reporting.wording import Scale, broke_range, count_of, percent, shares, word
+from rolecall.tables.reading import Rows
 
 
 def endurance(suite: Suite) -> Iterator[Section]:
@@ -164,21 +166,21 @@ def false_premises(suite: Suite) -> Iterator[Section]:
     yield Section(Notice("rounds.premises"), [table], Notice("rounds.premises_how"))
 
 
-def recall(suite: Suite) -> Iterator[Section]:
+def recall_table(suite: Suite, rows: Rows) -> Table:
     def cell(row: Row) -> Cell:
-        if not row["asked"]:
-            return Cell(None)
         interval = shares(row["ci_low"], row["ci_high"])
-        recalled = count_of(row["recalled"], row["asked"])
-        return Cell(recalled, small_print=[interval], shade=row["rate"])
+        return Cell(count_of(row["recalled"], row["asked"]), [], [interval], shade=row["rate"])
 
+    return suite.by_model(rows, "distance", lambda n: Notice("script.later", count=n), cell)
+
+
+def recall(suite: Suite) -> Iterator[Section]:
     if not (rows := suite("recall")):
         return
-    asked = [row for row in rows if row["asked"]]
     blocks: list[Block] = [
         plots.recall(rows, suite.run.looks),
         *suite.overlap(),
-        suite.by_model(asked, "distance", lambda n: Notice("script.later", count=n), cell),
+        recall_table(suite, [row for row in rows if row["asked"]]),
     ]
     if unanswered := sum(row["unanswered"] for row in rows):
         blocks.append(Paragraph(Notice("script.unanswered", count=unanswered), "note"))
@@ -187,5 +189,5 @@ def recall(suite: Suite) -> Iterator[Section]:
 
 def without_lapse(suite: Suite) -> Iterator[Section]:
     if suite("lapse_totals") and (curve := suite("lapse_survival")):
-        blocks = list(suite.survival(curve))
+        blocks = [*mute.warnings(suite), *suite.survival(curve)]
         yield Section(Notice("script.survival"), blocks, Notice("script.survival_how"))

@@ -3,16 +3,14 @@
 from collections.abc import Iterator
 
 from rolecall.base.documents import Cell, Heading, Paragraph, Quote, Section, Table
-from rolecall.base.notices import Notice, sentences
+from rolecall.base.notices import Notice, clipped, sentences
+from rolecall.comparison.names import MOST_NAMED
 from rolecall.reporting.figures import Row
-from rolecall.reporting.sections.characters import (
-    LONGEST_QUOTE,
-    MOST_NAMED,
-    headline,
-)
-from rolecall.reporting.sections.faults import is_untested, name_of
+from rolecall.reporting.sections import mute
+from rolecall.reporting.sections.characters import headline
+from rolecall.reporting.sections.faults import LONGEST_QUOTE, is_untested, name_of
 from rolecall.reporting.sections.parts import Blocks, Suite, grouped
-from rolecall.reporting.wording import clipped, kind_name, title
+from rolecall.reporting.wording import kind_name, title
 from rolecall.tables.reading import Rows
 
 
@@ -29,7 +27,7 @@ def standing(suite: Suite, model: str) -> Cell:
     """One model's result in a few words. Lapses of unlike kinds are never added up."""
     if found := [row for row in suite("lapse_totals", model=model) if row["lapses"]]:
         return Cell(Notice("situations.kinds_found", count=len(found)), tone="fault")
-    return Cell(_nothing_found(suite("situation_counts", model=model)))
+    return mute.tag(suite, model) or Cell(_nothing_found(suite("situation_counts", model=model)))
 
 
 def kind_title(suite: Suite, kind: str) -> str:
@@ -39,6 +37,7 @@ def kind_title(suite: Suite, kind: str) -> str:
 
 def counts(suite: Suite) -> Blocks:
     columns = [Notice("situations.kind"), Notice("situations.lapses")]
+    yield from mute.warnings(suite)
     for model in (each for each in suite.run.models if each in suite.ranked):
         if model in suite.silent:
             yield Paragraph(Notice("characters.silent", model=model), "alarm")
@@ -55,6 +54,25 @@ def counts(suite: Suite) -> Blocks:
             if not suite("kinds", kind=kind)
         ]
         yield Table(columns, lines, len(columns), "list")
+    yield from _judges(suite)
+
+
+def _judges(suite: Suite) -> Blocks:
+    """What the planted replies showed of each."""
+    for entry in suite.run.manifest.config["judges"]:
+        judge = suite.run.rows.name(entry["name"])
+        rows = [row for row in suite("kind_checks", judge=judge) if row["lapses"]]
+        if rows:
+            names = ("found", "lapses", "false_alarms", "sound")
+            sums = {name: sum(row[name] for row in rows) for name in names}
+            yield Paragraph(Notice("situations.planted", judge=judge, **sums), "note")
+        for flag in suite("judge_flags", judge=judge):
+            doubt = Notice("parts.doubted_judge", judge=judge, warning=flag["warning"])
+            yield Paragraph(doubt, "alarm")
+        tested = {row["kind"] for row in rows}
+        if rest := [row["kind"] for row in suite("kinds") if row["kind"] not in tested]:
+            kinds = [kind_title(suite, kind) for kind in rest]
+            yield Paragraph(Notice("situations.unplanted", judge=judge, kinds=kinds), "warning")
 
 
 def _worst(suite: Suite) -> Row | None:
@@ -91,7 +109,7 @@ def _headline(suite: Suite) -> Notice:
         return Notice(code, persona=who, kind=kind, times=times(worst))
     if suite("lapse_examples"):
         return headline(suite)
-    return _nothing_found(suite.all("situation_counts"))
+    return mute.qualified(suite, _nothing_found(suite.all("situation_counts")))
 
 
 def _nothing_found(counted: Rows) -> Notice:
@@ -166,5 +184,4 @@ def _next(suite: Suite) -> Blocks:
     example = suite.one("lapse_examples", **whose)
     if example and example["quote"] and suite.run.is_newest(example["model"]):
         yield Paragraph(Notice("characters.next"), "note")
-        item = f"{suite.name}:" * bool(suite.run.dialogues[1:]) + example["item_id"]
-        yield suite.run.command("show", item, "--model", example["model"])
+        yield suite.show(example)

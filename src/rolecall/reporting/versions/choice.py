@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import combinations
 
-from rolecall.comparison.edits import versions
+from rolecall.comparison.edits import Versions, versions
 from rolecall.comparison.pairings import pairings
 from rolecall.comparison.sides import Side, Yardsticks
 from rolecall.errors import InputError
@@ -29,7 +29,7 @@ def report_runs(store: Store, run: str, figures: Figures) -> list[Json]:
         each
         for each in every
         if each["finished"]
-        and not each.get("pruned")
+        and not each["pruned"]
         and each["name"] == own["name"]
         and each["started"] < own["started"]
         and any(same_yardstick(each, own, suite) for suite in suites)
@@ -57,7 +57,7 @@ def since_an_edit(store: Store, run: str) -> dict[str, list[Side]]:
         for suite, one, other in pairings(store, run, None, None, against=None, suite=None).pairs:
             if not same_yardstick(one.manifest, other.manifest, suite):
                 with suppress(InputError):
-                    held = on_one_yardstick(store, suite, one, other)
+                    held = on_one_yardstick(store, suite, one, other).sides
                     pairs[suite] = [*pairs.get(suite, []), held][: MOST_VERSIONS // 2]
     return {
         suite: [*(each.baseline for each in own), *(each.candidate for each in own)]
@@ -65,12 +65,12 @@ def since_an_edit(store: Store, run: str) -> dict[str, list[Side]]:
     }
 
 
-def on_one_yardstick(store: Store, suite: str, before: Side, after: Side) -> Yardsticks:
+def on_one_yardstick(store: Store, suite: str, before: Side, after: Side) -> Versions:
     """The old cards, unless the run made its stand-in for `--new-cards`."""
     held = versions(store, suite, before, after, new_cards=False)
     if held.cards and not held.stood_in:
         held = versions(store, suite, before, after, new_cards=True)
-    return held.sides
+    return held
 
 
 def same_yardstick(one: Json, other: Json, suite: str) -> bool:

@@ -16,7 +16,7 @@ from rolecall.base.notices import Language, Notice
 from rolecall.comparison.changes import largest_changes
 from rolecall.comparison.sides import Side
 from rolecall.reporting.figures import Figures, Row, report_query
-from rolecall.reporting.script_data import in_language, script_json
+from rolecall.reporting.script_data import in_language, script_bytes
 from rolecall.reporting.sections.scores import criterion_title, task_title
 from rolecall.reporting.shortening import shortened
 from rolecall.reporting.versions.choice import usual_pairs
@@ -87,7 +87,9 @@ def suite_contents(
         "items": [[item, *places[item], quote(item)] for item in items],
     } | in_language(_titles(figures, suite, sides[-1].run), language)
     texts = _persona_texts(figures, language, suite, sides[-1].run)
-    talks = _held_talks(figures, language, listed, sizes, texts, room.bytes - _bytes(contents))
+    talks = _held_talks(
+        figures, language, listed, sizes, texts, room.bytes - script_bytes(contents)
+    )
     cast = {places[item][0] for _, item in talks}
     return contents | {
         "talks": {f"{side} {items[item]}": rounds for (side, item), rounds in talks.items()},
@@ -109,7 +111,9 @@ def _held_talks(
     read = _conversations(figures, language, _that_fit(listed, least, room))
     # A persona's text is stored once, but each conversation pays for it.
     exact = {
-        talk: _bytes([read[talk], personas.get(row["persona_id"])]) if talk in read else math.inf
+        talk: script_bytes([read[talk], personas.get(row["persona_id"])])
+        if talk in read
+        else math.inf
         for talk, row in known.items()
     }
     return {talk: read.get(talk, []) for talk in _that_fit(listed, exact, room)}
@@ -130,7 +134,7 @@ def _talks(entries: Rows) -> list[Talk]:
 def _while_room(entries: Rows, room: float) -> Iterator[Row]:
     seen = set()
     for row in entries:
-        room -= ENTRY_BYTES + (0 if row["item_id"] in seen else 3 * _bytes(row["item_id"]))
+        room -= ENTRY_BYTES + (0 if row["item_id"] in seen else 3 * script_bytes(row["item_id"]))
         seen.add(row["item_id"])
         if room < 0:
             return
@@ -231,7 +235,3 @@ def _persona_texts(figures: Figures, language: Language, suite: str, run: str) -
         suite=suite,
     )
     return {row["persona_id"]: shortened(row["persona"], LONGEST_TEXT, language) for row in rows}
-
-
-def _bytes(value: Any) -> int:
-    return len(script_json(value).encode())

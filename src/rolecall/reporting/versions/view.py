@@ -13,10 +13,9 @@ from rolecall.base.notices import Language, Notice
 from rolecall.comparison.document import suite_document
 from rolecall.comparison.edits import versions
 from rolecall.comparison.gate import Comparison, SuiteComparison
-from rolecall.comparison.marks import marks_unreached
-from rolecall.comparison.power import DEFAULT_MARGIN
+from rolecall.comparison.lining_up import Options
 from rolecall.comparison.sides import Side, find_side, yardsticks
-from rolecall.comparison.suites import Options, compare_suite
+from rolecall.comparison.suites import compare_suite
 from rolecall.errors import InputError
 from rolecall.reporting.figures import Figures
 from rolecall.reporting.privacy import Privacy, roles
@@ -131,23 +130,23 @@ def _gates(
     add_statistics(db)
     query = "select suite, count(*) / count(distinct (run, model)) from responses group by suite"
     replies = dict(db.execute(query).fetchall())
-    options = Options(DEFAULT_MARGIN, cast=None, personas=(), forbid=(), suites=1)
     for pairs in zip_longest(*map(pairs_of, suites.values())):
         for number, (pair, (suite, sides)) in enumerate(zip(pairs, suites.items(), strict=True)):
             if pair and left > 0:
                 left -= max(1, replies[suite] / GATE_REPLIES)
-                one, other = sides[pair[0]], sides[pair[1]]
-                edits = versions(store, suite, one, other, new_cards=False)
-                # Only the runs of these sides are open.
-                as_given = (edits.sides.baseline.run, edits.sides.candidate.run) == (
-                    one.run,
-                    other.run,
-                )
-                both = edits.sides if as_given else yardsticks(suite, one, other)
-                result = with_enough_memory(db, partial(compare_suite, db, both, options))
-                warnings = [*marks_unreached(store, both), *result.warnings, *edits.changed_cases]
-                result = replace(result, cards=edits.cards, warnings=warnings)
+                result = _verdict(store, db, suite, sides[pair[0]], sides[pair[1]])
                 yield _gate(figures, number, sides, pair, result)
+
+
+def _verdict(
+    store: Store, db: duckdb.DuckDBPyConnection, suite: str, one: Side, other: Side
+) -> SuiteComparison:
+    """Of these very sides, and not of their stand-ins, as only their runs are open."""
+    edits = versions(store, suite, one, other, new_cards=False)
+    as_given = (edits.sides.baseline.run, edits.sides.candidate.run) == (one.run, other.run)
+    both = edits.sides if as_given else yardsticks(suite, one, other)
+    result = with_enough_memory(db, partial(compare_suite, db, both, Options()))
+    return replace(result, cards=edits.cards, warnings=[*result.warnings, *edits.changed_cases])
 
 
 def _gate(
