@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from rolecall.base.documents import Cell, Paragraph, Section, Table
 from rolecall.base.notices import Notice
-from rolecall.reporting import plots
+from rolecall.reporting import palette, plots
 from rolecall.reporting.figures import Row
 from rolecall.reporting.sections.parts import MODEL, Suite, grouped
 from rolecall.tables.reading import Rows
@@ -26,10 +26,11 @@ def history(suite: Suite) -> Iterator[Section]:
     cells = {(row["model"], row["snapshot"]): cell(row) for row in past}
     models = list(grouped(past, "model"))
     weeks = {name: _snapshot(rows) for name, rows in grouped(past, "snapshot").items()}
+    looks = palette.looks([*suite.run.looks, *grouped(suite.run.rows("snapshots"), "model")])
     flags = []
     # Whichever there are more of go down the page.
     if len(models) > max(len(weeks), FEW_MODELS):
-        lines = [[suite.model(m), *(cells.get((m, week)) for week in weeks)] for m in models]
+        lines = [[Cell(m, look=looks[m]), *(cells.get((m, w)) for w in weeks)] for m in models]
         table = Table([MODEL, *weeks.values()], lines, form="grid")
         # A phone shows only the text of a column's title.
         flags = [
@@ -41,7 +42,7 @@ def history(suite: Suite) -> Iterator[Section]:
     else:
         lines = [[head, *(cells.get((m, week)) for m in models)] for week, head in weeks.items()]
         table = Table([Notice("charts.snapshot"), *models], lines, form="grid")
-    chart = plots.snapshots(past, suite.run.looks, suite.scale)
+    chart = plots.snapshots(past, looks, suite.scale)
     yield Section(suite.title, [*flags, chart, table], Notice("history.how"))
 
 

@@ -43,7 +43,7 @@ class Results:
         for name, entry in zip(listed, manifest.config["models"], strict=True):
             alike.setdefault(entry.get("same_as", served_by(entry)), []).append(name)
         self._versions = {name: names for names in alike.values() for name in names}
-        self.looks = palette.looks([*ordered, *(row["model"] for row in figures("snapshots"))])
+        self.looks = palette.looks(ordered)
         self.dialogues = [Suite(self, row) for row in figures("suites")]
         self.replays = [Suite(self, row) for row in figures("replays")]
 
