@@ -9,7 +9,7 @@ from rolecall.base.statuses import Status
 from rolecall.dialogue.assessing import Assessment, Examiner, assess
 from rolecall.dialogue.cases import Standard
 from rolecall.dialogue.examiners import Checks, Judge, JudgedRules
-from rolecall.dialogue.recall import recalls
+from rolecall.dialogue.recall import recalls, withholds
 from rolecall.dialogue.shown_calls import with_calls_shown
 from rolecall.dialogue.stored import IN_THE_FICTION
 from rolecall.dialogue.users import ScriptedUser
@@ -69,7 +69,8 @@ async def _graded(
     session.stops.update(checks.given_up.values())
     for number, (turn, said) in enumerate(zip(item.turns, conversation.rounds, strict=False), 1):
         if turn.distance and not recalls(said.reply, turn.reference):
-            graded.lapses.add((number, "forgets"))
+            # As unexamined, a refusal that both cards give would count against the edit alone.
+            graded.lapses.add((number, "refuses" if withholds(said.reply) else "forgets"))
     return graded
 
 
