@@ -93,18 +93,3 @@ def test_the_whole_file_decides():
 
 def test_a_stray_nul_is_replaced():
     assert to_text(b"A nurse\n" * 50 + b"\0", "p.txt") == "A nurse\n" * 50 + "\ufffd"
-
-
-@pytest.mark.parametrize("text", ["name,persona\n医师,小说", "职业\n石头", "医师"])
-def test_chinese_that_is_also_valid_utf8_is_read_as_chinese(text):
-    data = text.encode("gb18030")
-    assert data.decode("utf-8") != text
-    with pytest.warns(UserWarning, match="GB18030"):
-        assert to_text(data, "p.csv") == text
-    with decoding("utf-8", "the setting"):
-        assert to_text(data, "p.csv") == data.decode("utf-8")
-
-
-@pytest.mark.parametrize("text", ["Zoë, вода", "người", "ươ", "µΩ", "°é", "αβγ", "ção", "½×¾"])
-def test_utf8_that_is_also_valid_chinese_is_left_alone(text):
-    assert to_text(text.encode(), "p.csv") == text

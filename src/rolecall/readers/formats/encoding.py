@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 import chardet
-import regex
 
 from rolecall.base.notices import Notice
 from rolecall.base.progress import watcher
@@ -13,14 +12,6 @@ from rolecall.errors import InputError
 
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "ascii")
 _GUESSES = {"cp1252": "Windows-1252", "gb18030": "GB18030"}
-# GB18030's 医师 is also UTF-8 for ҽʦ, and chardet takes any valid UTF-8 for UTF-8. But no word
-# starts with an accent, or changes its alphabet between two letters outside ASCII.
-_READS_BOTH_WAYS = regex.compile(rb"(?:[\x00-\x7f]++|[\xc2-\xdf][\xa1-\xbf])++")
-_CHANGES = (
-    rf"(?!\p{{ASCII}})\p{{{alphabet}}}[^\p{{{alphabet}}}\p{{ASCII}}\p{{Common}}\p{{Inherited}}]"
-    for alphabet in ("Latin", "Greek", "Cyrillic", "Armenian", "Hebrew")
-)
-_NO_WORD = regex.compile("|".join([r"(?<![\p{L}\p{M}])\p{M}", r"\p{Unassigned}", *_CHANGES]))
 
 # The user's encoding, what its setting is called, and the guesses that the user was told of.
 _reading: ContextVar[tuple[str | None, str | None, set[str]]] = ContextVar("reading")
@@ -43,8 +34,6 @@ def decode(data: bytes, place: str) -> str:
     )
     # chardet names none for a text that starts like an image, such as "BMW dealer".
     encoding = found["encoding"] or "utf-8"
-    if encoding == "utf-8" and _READS_BOTH_WAYS.fullmatch(data) and _NO_WORD.search(data.decode()):
-        encoding = "gb18030"
     if guess := _GUESSES.get(encoding):
         encoding = chosen or encoding
         if setting and not chosen and guess not in told:
