@@ -54,7 +54,7 @@ class Unfinished:
 
     def add(self, names):
         # The run may have been pruned since.
-        if self.left and self.store.has_tables(self.run):
+        if not set(names).isdisjoint(self.left) and self.store.has_tables(self.run):
             for name in self._build(names):
                 shutil.copy(self.folder / f"{name}.parquet", self.store.tables(self.run))
 
@@ -87,13 +87,19 @@ class LateTables:
         self._held = ExitStack()
         self._turn = threading.RLock()
         self._is_late = True
-        open_views = reading.Views.add
+        open_views, lost_files = reading.Views.add, reading.lost_files
 
         def add(views, names):
             self._build_for(views, names)
             open_views(views, names)
 
+        def really_lost(store, runs):
+            due = {name: run.left for (at, name), run in self._runs.items() if at == store}
+            gone = lost_files(store, runs)
+            return [path for path in gone if path.stem not in due.get(path.parts[-3], ())]
+
         patch.setattr(reading.Views, "add", add)
+        patch.setattr(reading, "lost_files", really_lost)
         patch.setattr("rolecall.tasks.aggregate.building", self._building)
 
     def build_all(self):
@@ -128,5 +134,3 @@ class LateTables:
             for run in self._runs.values():
                 if run.store == views.store:
                     run.add(of_all | (names if run.run in views.runs else set()))
-        if names & views.lost.keys():
-            views.lost = {path.stem: path for path in reading.lost_files(views.store, views.runs)}
