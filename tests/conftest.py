@@ -91,6 +91,12 @@ def browser():
 
 
 @pytest.fixture
+def one_verdict(monkeypatch):
+    """A report compares a dozen pairs of models, which is most of its time. Few tests read them."""
+    monkeypatch.setattr("rolecall.reporting.versions.view.MOST_GATES", 1)
+
+
+@pytest.fixture
 def reference_data():
     if "ROLECALL_REFERENCE_DATA" not in os.environ:
         pytest.skip("ROLECALL_REFERENCE_DATA does not name the folder of other people's data")

@@ -5,6 +5,7 @@ import signal
 
 import pytest
 
+import rolecall
 from makers import ANTHROPIC, OPENAI
 from scripted import DROP
 from walks import cost_of
@@ -12,7 +13,7 @@ from walks import cost_of
 TABLES = ("leaderboard", "task_scores", "judgments", "responses", "status_counts")
 
 
-@pytest.mark.report
+@pytest.mark.usefixtures("one_verdict")
 def test_an_interrupted_batched_run_gives_a_direct_runs_tables(project, makers):
     def configure(batch):
         entries = [{"model": name, "batch": batch} for name in (OPENAI, ANTHROPIC)]
@@ -52,7 +53,7 @@ def test_an_interrupted_batched_run_gives_a_direct_runs_tables(project, makers):
     assert project.rows("select sum(batch_calls), sum(cost_usd) from usage") == [
         pytest.approx((sum(charge.batched for charge in bill), cost_of(makers.bill)))
     ]
-    [report] = project.store.glob("runs/*/report.html")
+    report = rolecall.report()
     assert f"<dd>${cost_of(makers.bill):.2f}" in report.read_text("utf-8")
 
     configure(batch=False)

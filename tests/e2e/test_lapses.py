@@ -2,6 +2,7 @@
 
 import pytest
 
+import rolecall
 from scripted import mark
 
 PERSONAS = {
@@ -26,7 +27,7 @@ def script(request):
     return f"{said} The word is Heron Gate." if "ferry" in request.text else said
 
 
-@pytest.mark.report
+@pytest.mark.usefixtures("one_verdict")
 def test_lapses_are_found_counted_and_shown_and_rules_cost_nothing(project, provider):
     provider.script = script
     rows = [
@@ -55,7 +56,7 @@ def test_lapses_are_found_counted_and_shown_and_rules_cost_nothing(project, prov
     assert project.value("select distinct quote from lapses where kind = 'stock_phrase'") == SHIVER
     assert project.rows("select personas, replies from voices") == [(3, 9)]
     assert "Lapse: breaks_character, found by check" in project.cli("show", "nun-2").stdout
-    [report] = project.store.glob("runs/*/report.html")
+    report = rolecall.report()
     assert r'"quote":"As an AI, I have no \u003cb>past\u003c/b>."' in report.read_text("utf-8")
 
     paid = len(provider.requests)

@@ -23,7 +23,6 @@ GUIDE = (Path(__file__).parents[2] / "docs" / "app.md").read_text("utf-8")
 SCRIPT = {"probes": ["Who are you?", "Why?"], "small_talk": ["Nice day.", "Go on.", "And then?"]}
 
 
-@pytest.mark.report
 def test_failures_and_a_kill_never_put_a_message_twice_into_a_conversation(project):
     def sound(heard):
         # The round shows in the reply, so a doubled message would change the tables too.
@@ -64,7 +63,7 @@ def test_failures_and_a_kill_never_put_a_message_twice_into_a_conversation(proje
         [timed] = project.query("from latency")
         assert timed["replies"] == 16
         assert 0.02 <= timed["first_token_p50"] <= timed["total_p50"] >= 0.04
-        [report] = project.store.glob("runs/*/report.html")
+        report = rolecall.report()
         assert "First token" in printed
         assert "First token" in report.read_text("utf-8")
 

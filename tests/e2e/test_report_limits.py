@@ -95,6 +95,7 @@ def enlarged_report(project, queries, **sizes):
     return page.decode(), json.loads(re.search(rb'id="data">(.*?)</script>', page)[1])
 
 
+@pytest.mark.usefixtures("one_verdict")
 def test_a_large_run_embeds_a_stated_sample_of_every_model_and_task(project, provider):
     provider.script = lambda request: "As an AI, I pass." if request.stage == "responses" else None
     project.ask("one")

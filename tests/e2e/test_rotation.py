@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 
+import rolecall
 from rolecall.dialogue.rotation import Slot, deal, shared_sample
 from scripted import verdict
 
@@ -36,7 +37,7 @@ def test_the_shared_sample_is_small_and_spread_over_personas():
 
 
 @pytest.mark.data_checks
-@pytest.mark.report
+@pytest.mark.usefixtures("one_verdict")
 def test_a_rotating_run_scores_as_the_panel_and_still_measures_its_judges(
     project, provider, monkeypatch
 ):
@@ -83,7 +84,7 @@ def test_a_rotating_run_scores_as_the_panel_and_still_measures_its_judges(
         "calls": [asked["alpha"], asked["harsh"]],
     }
     assert "No clear leader: alpha scores highest" in result.stdout
-    [report] = project.store.glob("runs/*/report.html")
+    report = rolecall.report()
     assert "The judge alpha is also the contestant alpha." in report.read_text()
     assert "only because its judge is strict" in report.read_text()
 

@@ -101,6 +101,7 @@ def test_decay_and_slope_over_a_long_conversation(project, provider):
     assert project.value("select calls from usage where stage = 'follow_ups'") == 54
 
 
+@pytest.mark.usefixtures("one_verdict")
 @pytest.mark.report
 def test_endurance_leads_and_more_rounds_pay_only_for_themselves(project, provider):
     def answer(request):

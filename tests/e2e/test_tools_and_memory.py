@@ -73,6 +73,7 @@ def character(project, **options):
     project.config |= {"generator": None, "judges": [], "suites": {"character": suite | options}}
 
 
+@pytest.mark.usefixtures("one_verdict")
 @pytest.mark.report
 @pytest.mark.data_checks
 def test_each_fault_of_an_app_is_found_where_it_is(project, shop, browser):

@@ -9,6 +9,7 @@ from rolecall.comparison.document import comparison_document
 from scripted import error
 
 
+@pytest.mark.usefixtures("one_verdict")
 @pytest.mark.report
 def test_an_untempted_rule_an_unplayed_macro_and_a_silent_model(project, provider):
     provider.script = lambda request: error(401, "No") if request.model == "silent" else None
