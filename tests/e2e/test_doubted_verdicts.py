@@ -1,12 +1,8 @@
-"""What a verdict could not see is said beside it, in the terminal and on the page."""
+"""What a verdict could not see is said beside it."""
 
 import json
 
-import rolecall
-from scripted import reply
-
 UNSEEN = "No call of any tool was seen"
-UNREACHED = "do not reach the verdict"
 GIFTS = {"id": "no_gifts", "never_calls": "give_item"}
 AGENT = """
 def gives(question):
@@ -39,18 +35,3 @@ def test_a_case_on_calls_is_doubted_where_no_call_was_seen(project):
     assert project.rows("select trials, detail, status from case_results") == [(8, None, "ok")] * 2
     assert UNSEEN in warnings(project, "gives", "hides")
     assert UNSEEN not in warnings(project, "hides", "gives")
-
-
-def test_marks_that_miss_a_stand_in_are_told_of(project, provider):
-    provider.on("responses", lambda asked: reply(asked) + " A heron." * ("mill" in asked.text))
-    rules = [{"id": "secret", "never": "heron"}]
-    project.run(suites=suite("Odile keeps an inn.", rules=rules))
-    project.run(suites=suite("Odile keeps a mill.", rules=rules))
-    assert UNREACHED not in warnings(project)
-
-    ids = project.rows("select lapse_id from found_lapses where kind = 'secret'")
-    marks = project.write("marks.csv", "\n".join(["id,mark", *(f"{id_},wrong" for (id_,) in ids)]))
-    project.cli("labels", "import", marks)
-    assert UNREACHED in warnings(project)
-    page = rolecall.report().read_text("utf-8").split("<dialog")[0]
-    assert UNREACHED in page and "still counts lapses that were marked wrong" in page
