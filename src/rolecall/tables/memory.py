@@ -16,6 +16,7 @@ T = TypeVar("T")
 
 MB = 10**6
 FIRST_LIMIT = 300 * MB
+MOST_KEPT = 1 * MB
 
 
 @contextmanager
@@ -26,8 +27,8 @@ def kept_small(connection: DuckDBPyConnection) -> Iterator[None]:
             f"set threads = 1; set memory_limit = '{FIRST_LIMIT}B'; "
             f"set temp_directory = {literal(spill)}; "
             # Left alone, its allocator keeps what each query has finished with.
-            "set allocator_flush_threshold = '1MB'; "
-            "set allocator_bulk_deallocation_flush_threshold = '1MB'"
+            f"set allocator_flush_threshold = '{MOST_KEPT}B'; "
+            f"set allocator_bulk_deallocation_flush_threshold = '{MOST_KEPT}B'"
         )
         yield
 
