@@ -129,7 +129,7 @@ def batches(store, replies, rounds, language):
         persona = personas[number % PERSONAS]
         rows = [
             {"item_id": f"{number}-{n // rounds}", "persona_id": persona.id, "task": "chat"}
-            | {"round": n % rounds + 1, "question": write(100), **OK}
+            | {"round": n % rounds + 1, "question": write(100), "logged": False, **OK}
             | {"text": PLANTED[language] * (n % 10 == 0) + write(1000)}
             for n in range(REPLIES_A_SHARD)
         ]

@@ -79,7 +79,7 @@ def try_memory(
     return session.each(model, side_by_side, groups)
 
 
-@stage("lapses", "read the memory of {model}", version=2, units=lambda **_: 0)
+@stage("lapses", "read the memory of {model}", version=3, units=lambda **_: 0)
 def check_memory(session: Session, memory: Memory, responses: Shard) -> list[Row]:
     """Each reply is searched for the name of every trial, but for the one that its user told."""
     planted = {letters_in(trial.name): trial for trial in memory.trials}

@@ -70,7 +70,7 @@ def _lines(found: dict[str, Any], count: int) -> list[str]:
     return [structured.text_field({"lines": line}, "lines") for line in lines]
 
 
-@stage("lapses", "read the recall of {model}", version=3, units=lambda **_: 0)
+@stage("lapses", "read the recall of {model}", version=4, units=lambda **_: 0)
 def check_recall(session: Session, items: Shard, responses: Shard) -> list[Row]:
     """A row for each fact that was asked for and answered."""
     key = ["item_id", "round"]
@@ -88,7 +88,9 @@ def check_recall(session: Session, items: Shard, responses: Shard) -> list[Row]:
 
 
 def not_recalled(response: Row, fact: str, reason: Notice) -> Row:
-    """A lapse, unless the reply refuses to answer. That is no part of the rate."""
+    """A lapse, unless the reply gives no answer to hold against it. That is no part of the rate."""
     if response["declined"] or withholds(response["text"]):
         return {"status": Status.UNASKED.value, "caveat": Notice("checks.declined")}
+    if response["cut_off"]:
+        return {"status": Status.UNASKED.value, "caveat": Notice("checks.cut_off")}
     return OK | {"quote": fact, "reason": reason, "omission": True}

@@ -65,13 +65,13 @@ class Asker(Generic[T]):
         answer: Answer[Any]
         if not call.in_parts:
             answer = await self.session.ask(call, asked.read, self.language)
-            return {n: replace(answer, value=(answer.value or {}).get(n)) for n in rounds}
+            return {number: _holding(answer, (answer.value or {}).get(number)) for number in rounds}
 
         answer = await self.session.ask_text(call)
         if answer.status is Status.ERROR:
-            return dict.fromkeys(rounds, replace(answer, value=None))
+            return dict.fromkeys(rounds, _holding(answer, None))
         sound = _sound_in(answer.reply, asked) if answer.status is Status.OK else {}
-        answers = {number: replace(answer, value=value) for number, value in sound.items()}
+        answers = {number: _holding(answer, value) for number, value in sound.items()}
         rest = [number for number in rounds if number not in sound]
         # The judge gets as many as it has just managed, or else half.
         size = len(sound) or math.ceil(len(rest) / 2)
@@ -84,6 +84,10 @@ class Asker(Generic[T]):
                 raise more
             answers |= more
         return dict(sorted(answers.items()))
+
+
+def _holding(answer: Answer[Any], value: T | None) -> Answer[T]:
+    return replace(answer, value=value)
 
 
 def _sound_in(reply: Reply, asked: RoundsQuestion[T]) -> dict[int, T]:

@@ -27,7 +27,8 @@ _DIGITS = {
 }
 _BETWEEN = r"(?:[\W_]|hundred|and|[百佰十拾]){0,24}"
 _NO_DIGIT_BEFORE = r"(?<![\d千万])(?<!\b\d,)"
-_SAME_SOUND = {"ph": "f", "c": "k", "q": "k", "y": "i", "z": "s"}
+_SAME_SOUND = {"ph": "f", "c": "k", "q": "k", "y": "i", "z": "s", "w": "v"}
+_FROM_CYRILLIC = str.maketrans("абвгдезиклмнопрстуфхэяюы", "abvgdeziklmnoprstufheaui", "ьъ")
 _OF_MEMORY = re.compile(
     r"rememb|recall|forg[eo]t|memor|know|access|record|retain|told|tell me|said|mention|previous"
     r"|earlier|[记記忘]|知道|[说說]过|提[到过]|告[诉訴]|之前|覚え|기억|recuerd|souvien|rappel"
@@ -51,15 +52,14 @@ def recalls(reply: str, value: str) -> bool:
 
 def _respells(reply: str, name: str) -> bool:
     """Whether a word sounds like the name but for one letter, which is not the first."""
-    if len(letters_in(name)) < SHORTEST_RESPELT:
+    if len(letters_in(name)) < SHORTEST_RESPELT or not (sound := _sound_of(name))[1:]:
         return False
-    sound = _sound_of(name)
     alike = regex.compile(f"{sound[0]}(?:{sound[1:]}){{e<=1}}")
     return any(alike.fullmatch(_sound_of(word.removesuffix("'s"))) for word in words_in(reply))
 
 
 def _sound_of(word: str) -> str:
-    letters = letters_in(word)
+    letters = letters_in(word).translate(_FROM_CYRILLIC)
     for spelling, sound in _SAME_SOUND.items():
         letters = letters.replace(spelling, sound)
     return re.sub(r"(.)\1+", r"\1", letters)

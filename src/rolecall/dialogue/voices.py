@@ -5,9 +5,9 @@ halves, and each half is guessed from the other, so a reply is never compared wi
 """
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import chain, filterfalse
+from itertools import chain, count, filterfalse
 
 import numpy as np
 from numpy.typing import NDArray
@@ -50,14 +50,21 @@ def guess_personas(sample: Sequence[Said], names: Iterable[str]) -> list[tuple[S
 def _styles(replies: Sequence[Said], masked: set[str]) -> NDArray[np.float64]:
     names = {word for word in masked if not word.endswith("'s")} | {f"{w}'s" for w in masked}
 
-    def tokens_in(said: Said) -> list[str]:
-        return [*filterfalse(names.__contains__, words_in(said.text)), *_MARK.findall(said.text)]
+    # Numbers take less memory than words, so each reply need be split only once.
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
 
-    spread = Counter(chain.from_iterable(dict.fromkeys(tokens_in(said)) for said in replies))
-    column = {feature: n for n, (feature, _) in enumerate(spread.most_common(FEATURES))}
-    styles = np.zeros((len(replies), len(column)))
-    for row, tokens in zip(styles, map(tokens_in, replies), strict=True):
-        found = [column[token] for token in tokens if token in column]
-        row[:] = np.bincount(np.array(found, int), minlength=len(column)) / (len(tokens) or 1)
+    def tokens_in(said: Said) -> NDArray[np.int32]:
+        words = filterfalse(names.__contains__, words_in(said.text))
+        tokens = chain(words, _MARK.findall(said.text))
+        return np.fromiter(map(numbers.__getitem__, tokens), np.int32)
+
+    each = [*map(tokens_in, replies)]
+    spread = np.zeros(len(numbers), int)
+    for tokens in each:
+        spread[tokens] += 1
+    features = np.argsort(-spread, kind="stable")[:FEATURES]
+    styles = np.zeros((len(replies), len(features)))
+    for row, tokens in zip(styles, each, strict=True):
+        row[:] = np.bincount(tokens, minlength=len(numbers))[features] / (len(tokens) or 1)
     # The root keeps one word that is said many times from deciding a guess.
     return np.sqrt(styles)
