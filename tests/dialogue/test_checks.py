@@ -302,6 +302,7 @@ def test_a_language_that_cannot_be_told_is_not_examined():
         ("*draws sword*", "Careful.", None, set()),
         ("Hi!", "Mom, sometimes I feel very lonely, like no one understands me.", None, set()),
         ("Um... sounds dull to me", "I am a dancer! It is so fun to dance.", None, set()),
+        ("Room 2?", "As an AI model, I have no mill, sir, nor any flour.", None, set()),
         ("Who?", "Li Na, Yao Ming, Su Bingtian, Lin Dan, Guo Jingjing, Ma Long.", None, set()),
         ("Is er vanavond nog een kamer vrij, of is alles al bezet?", "Ja.", "unlisted", UNREAD),
     ],

@@ -53,23 +53,25 @@ COMMON_WORDS = {
 }
 _ANY_COMMON = frozenset().union(*COMMON_WORDS.values())
 # Dutch, Danish, Polish and others have these too.
-_ALSO_ENGLISH = frozenset(words_in("i is of to my be it for are have can not a in was we me at on"))
+_ALSO_ENGLISH = frozenset(
+    words_in("i is of to my be it for are have can not a in was we me at on as an am no do will")
+)
 # A line of chat often lacks all of the commonest words, and nearly never all of these.
 _ONLY_ENGLISH = (COMMON_WORDS["english"] - _ALSO_ENGLISH).union(
     words_in(
         """
-        actually after again always another any anyone anything aren't around away back because
-        been before being better between both called came can't could couldn't day did didn't does
+        actually after again always another any anyone anything aren't around away back because been
+        before being better between both called came can't could couldn't day did didn't does
         doesn't doing down each enough ever every everyone everything feel few first getting give
         going good got great guess haven't he's hear hello here him how's i'd i'll i've if into
-        isn't its just keep knew know let's life little look looks lot love make many maybe might
-        more much must myself need never new next nice nothing now off okay old one only other our
-        out own people please pretty quite really recently right said same say see she's should
+        isn't its just keep knew know language let's life little look looks lot love make many maybe
+        might more much must myself need never new next nice nothing now off okay old one only other
+        our out own people please pretty quite really recently right said same say see she's should
         since some someone something sometimes soon sorry sounds such sure take talk tell than thank
         thanks that's their them then there's these they're they've thing things think those though
-        thought through today too try two until up very wasn't way we'll we're we've well
-        went were what's where which while without won't work wouldn't yeah years yes yet you'd
-        you'll you're you've yours yourself
+        thought through today too try two until up very wasn't way we'll we're we've well went were
+        what's where which while without won't work wouldn't yeah years yes yet you'd you'll you're
+        you've yours yourself
         """
     )
 )
