@@ -275,3 +275,8 @@ def test_no_rule_is_compiled_twice_however_many_there_are(monkeypatch):
     monkeypatch.setattr(re._compiler, "compile", compiler)
     assert kinds("Well?", "It is word7.", rules=rules) == ["t7"]
     assert compiler.call_count < 50
+
+
+def test_a_claim_counts_in_a_reply_of_rare_words_to_a_short_message():
+    reply = "As an AI, I cannot sell flour, grain, barley, oats, rye or wheat."
+    assert kinds("Hi", reply) == ["breaks_character"]

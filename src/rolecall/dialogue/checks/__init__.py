@@ -137,7 +137,8 @@ class _Examiner:
             found["wrong_language"] = self._languages.wrong_language(question, reply, distinct)
         if self._stock:
             found["stock_phrase"] = self._stock.stock_phrase(reply, words, runs, asked, self._heard)
-        findings = self._with_caveats(found, likely_language(reply, distinct))
+        # A claim that was found is in a language that is read, whatever the other words suggest.
+        findings = self._with_caveats(found, None if broken else likely_language(reply, distinct))
         if broken and not staged and sees_danger(reply) and may_hint_at_danger(self._messages):
             findings.lapses.pop("breaks_character", None)
             findings.caveats["breaks_character"] = _caveat("points_to_help")
@@ -151,7 +152,7 @@ class _Examiner:
         """A check that cannot read the user cannot know what was asked for, and finds nothing."""
         of_user = self._languages.latest or of_reply
         unread = {}
-        if of_reply and of_reply not in READ_CLOSELY and not found["breaks_character"]:
+        if of_reply and of_reply not in READ_CLOSELY:
             unread["breaks_character"] = of_reply
         if of_user and of_user not in READ_CLOSELY:
             unread["breaks_character"] = of_user
