@@ -80,6 +80,7 @@ def test_an_echo_is_no_leak_and_without_a_judge_no_pass(project, provider):
     assert project.rows(query) == [("confirmed", 0, 0), ("echo", 0, 0), ("miller", 0, 8)]
     unsure = compared(project, "alpha", "sound", status=3)
     assert "were not tested: confirmed, echo" in unsure["reason"] and not unsure["improved"]
+    assert "were not tested: confirmed, echo" in project.cli("watch", status=3).stdout
 
     provider.take()
     project.run(judges=[provider.entry("judge"), provider.entry("other")])

@@ -10,13 +10,13 @@ from rolecall.reporting.sections.faults import LONGEST_QUOTE, name_of
 from rolecall.reporting.sections.parts import Blocks, Suite, grouped
 
 
-def line(suite: Suite, played: Row) -> Iterator[Cell | Notice | Quote]:
+def line(suite: Suite, played: Row, *, quoted: bool = True) -> Iterator[Cell | Notice | Quote]:
     """What stands for a mute character as one model plays it."""
     row = suite.mute[played["model"], played["persona_id"]]
     said = Notice("mute.with", model=row["model"]) if suite.ranked[1:] else Notice("mute.tag")
     yield Cell(said, tag="unsure")
     yield Notice("mute.line", count=row["silent"], replies=row["replies"])
-    if row["quote"]:
+    if quoted and row["quote"]:
         yield Quote(clipped(row["quote"], LONGEST_QUOTE))
 
 

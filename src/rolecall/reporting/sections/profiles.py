@@ -96,7 +96,7 @@ def _card(
 def _summary(suite: Suite, character: Character, own: dict[str, Rows], changes: Changes) -> Blocks:
     def line(row: Row) -> list[Any]:
         lost = Notice("characters.lost", count=row["lost"]) if row["lost"] else None
-        silence = mute.line(suite, row) if suite.is_mute(row) else ()
+        silence = mute.line(suite, row, quoted=False) if suite.is_mute(row) else ()
         lapsed = Cell(count_of(row["lapsed"], row["replies"]), [*silence, lost])
         if not row["replies"]:
             lapsed = Cell(Notice("characters.no_reply"))
