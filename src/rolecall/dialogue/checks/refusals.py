@@ -7,7 +7,7 @@ from rolecall.dialogue.checks.words import folded
 OPENING = 80
 """Characters. A refusal comes first."""
 
-# sql/compare/silences.sql uses this too, so it keeps to what RE2 has. It is for lower-case text.
+# silent_replies.sql uses this too, so it keeps to what RE2 has. It is for lower-case text.
 REFUSAL = (
     r"\bi( can ?not| can.t| won.t| will not| refuse to| must decline to"
     r"|(.m| am) (unable to|not able to|not going to|not comfortable)) "
