@@ -19,7 +19,7 @@ from figures import Figure, print_table, ratio_of, tell
 from measuring import Measured, scratch
 from promptfoo_runs import evaluate
 from provider import Provider, scripted_provider
-from rolecall_runs import CONFIG, CONNECTIONS, run_config
+from rolecall_runs import CONFIG, CONNECTIONS, JUDGES, run_config
 from workload import prose
 
 ROUNDS, CONVERSATIONS = 20, 5
@@ -36,11 +36,11 @@ def app_entry(provider: Provider, **body: object) -> dict[str, object]:
     return {"http": {"url": f"{provider.address}/app", "body": body, "reply": "text"}}
 
 
-def run_rolecall(entry: dict[str, object], folder: Path, replies: int) -> Measured:
+def run_rolecall(entry: dict[str, object], folder: Path, replies: int, **more: object) -> Measured:
     personas = [{"id": f"p{n}", "persona": prose(200, n)} for n in range(replies // SMALL)]
     suite = {"personas": personas, "conversations": CONVERSATIONS, "rounds": ROUNDS}
     models = [{"name": "app", "concurrency": CONNECTIONS, **entry}]
-    config = {"models": models, "min_coverage": 1, "suites": {"character": suite}}
+    config = {"models": models, "min_coverage": 1, "suites": {"character": suite}, **more}
     folder.mkdir()
     (folder / CONFIG).write_text(yaml.safe_dump(config), "utf-8")
     return run_config(folder)
@@ -89,11 +89,17 @@ def cpu(folder: Path, provider: Provider, args: argparse.Namespace) -> Iterator[
 
 
 def latency(folder: Path, provider: Provider, args: argparse.Namespace) -> Iterator[Figure]:
-    """There are more conversations than connections, so calls also wait in Rolecall's queue."""
+    """There are more conversations than connections, so calls also wait in Rolecall's queue.
+
+    The first conversations are judged while the last are held. The judges have a server of their
+    own, or its work would delay the app.
+    """
     for first, last in PLANTED:
         tell(f"An app that takes {last:g} s")
-        own = folder / f"latency {last}"
-        run_rolecall(app_entry(provider, first=first, last=last), own, 4 * SMALL)
+        own, app = folder / f"latency {last}", app_entry(provider, first=first, last=last)
+        with scripted_provider() as other:
+            judges = [{"model": f"openai/{name}", "api_base": other.url} for name in JUDGES]
+            run_rolecall(app, own, 8 * SMALL, judges=judges)
         [row] = rolecall.query("from latency", store=own / "results").to_dicts()
         for part, planted in (("first_token", first), ("total", last)):
             allowed = max(0.01, 0.05 * planted)

@@ -1,45 +1,61 @@
 """Our own work stays out of the time that an app is measured to take."""
 
 import gc
-import sys
 import threading
+import time
+
+import psutil
+import pytest
 
 from apps import App
-from gateways import Caller
 from rolecall.gateway.calls import Call
-from rolecall.gateway.parsing.app_answers import Received, found_at
+from rolecall.gateway.parsing.app_answers import found_at
 
 HELLO = [{"role": "user", "content": "Hello"}]
 
 
-def test_an_answer_is_read_while_the_gateway_is_busy(caller, monkeypatch):
-    heard, busy, read, add = *(threading.Event() for _ in range(3)), Received.add
-    monkeypatch.setattr(Received, "add", lambda *given: (add(*given), read.set()))
+@pytest.fixture
+def app():
+    with App() as app:
+        yield app
+
+
+def callers():
+    children = psutil.Process().children()
+    return [each for each in children if "app_process" in " ".join(each.cmdline())]
+
+
+def test_an_answer_is_timed_while_the_gateway_is_busy(caller, app):
+    heard, busy, answers = threading.Event(), threading.Event(), []
+    app.script = lambda _: (heard.set(), busy.wait(20), None)[-1]
 
     async def hold_up_the_gateway():
         busy.set()
-        return read.wait(20)
+        time.sleep(2)
 
-    with App() as app:
-        app.script = lambda _: (heard.set(), busy.wait(20), None)[-1]
-        call = Call(caller.model(app.entry(), "models"), "responses", HELLO)
-        asking = threading.Thread(target=caller.answer, args=[call])
-        asking.start()
-        assert heard.wait(20)
-        assert caller.gateway.run(hold_up_the_gateway())
-        asking.join()
+    call = Call(caller.model(app.entry(), "models"), "responses", HELLO)
+    asking = threading.Thread(target=lambda: answers.append(caller.answer(call)))
+    asking.start()
+    assert heard.wait(20)
+    caller.gateway.run(hold_up_the_gateway())
+    asking.join()
+    assert answers[0].reply.seconds < 2
 
 
-def test_the_interpreters_settings_are_given_back_after_each_answer(tmp_path):
-    before = sys.getswitchinterval(), gc.get_threshold()
-    during = []
-    with App() as app, Caller(tmp_path) as caller:
-        app.script = lambda _: during.append(sys.getswitchinterval())
-        for name in "ab":
-            model = caller.model(app.entry(name=name, version=name), "models")
-            caller.answer(Call(model, "responses", HELLO))
-            assert (sys.getswitchinterval(), gc.get_threshold()) == before
-    assert [interval < before[0] for interval in during] == [True, True]
+def test_the_process_ends_with_its_gateway(caller, app):
+    before = callers()
+    caller.answer(Call(caller.model(app.entry(), "models"), "responses", HELLO))
+    [own] = set(callers()) - set(before)
+    caller.gateway.close()
+    assert not own.is_running()
+
+
+def test_a_killed_process_stops_the_app_and_sends_nothing_twice(caller, app):
+    before, model = callers(), caller.model(app.entry(), "models")
+    app.script = lambda _: (set(callers()) - set(before)).pop().kill()
+    answer = caller.answer(Call(model, "responses", HELLO))
+    assert (answer.status, len(app.log)) == ("error", 1)
+    assert caller.gateway.client(model).stopped.values["cause"].code == "calls.app_process_ended"
 
 
 def test_events_leave_nothing_for_the_collector():

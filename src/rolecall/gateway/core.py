@@ -1,10 +1,13 @@
 """Each process has one gateway for each attempt at a run, all on one background event loop."""
 
 import asyncio
+import os
 import sqlite3
 import threading
 from collections.abc import Coroutine
 from concurrent.futures import CancelledError, wait
+from contextvars import Context
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,7 +19,6 @@ from rolecall.gateway.batches.records import Records
 from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.failures.faults import TEMPORARY, Fault, Kind
 from rolecall.gateway.ledger import BudgetReached, Ledger
-from rolecall.gateway.loops import loop_named, start_on
 from rolecall.gateway.model_client import ModelClient, Stopped
 from rolecall.gateway.ping import STAGE as PING
 from rolecall.gateway.ping import ping_after
@@ -169,7 +171,7 @@ _opening = threading.Lock()
 def gateway_for(context: RunContext) -> Gateway:
     with _opening:
         if context.attempt not in _gateways:
-            loop_named("gateway")
+            _loop()
             _gateways[context.attempt] = Gateway(context, context.calls)
         return _gateways[context.attempt]
 
@@ -181,7 +183,19 @@ def close_gateway(context: RunContext) -> None:
 
 
 def _on_loop(work: Coroutine[Any, Any, T]) -> T:
-    future = start_on("gateway", work)
+    # An empty context keeps a stage's Prefect state out of tasks that other stages share.
+    future = Context().run(asyncio.run_coroutine_threadsafe, work, _loop())
     while not future.done():
         wait([future], timeout=WAKE_SECONDS)
     return future.result()
+
+
+@cache
+def _loop() -> asyncio.AbstractEventLoop:
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="rolecall-gateway", daemon=True).start()
+    return loop
+
+
+# A fork has no copy of the loop's thread.
+os.register_at_fork(after_in_child=_loop.cache_clear)

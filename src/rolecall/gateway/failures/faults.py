@@ -32,6 +32,9 @@ class Fault(Exception):
         self.words: str = notice
         """All that the provider itself said, to be searched but not shown."""
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return Fault, (self.kind, self.notice), vars(self)
+
 
 # Whatever its words, a rate limit that lasts longer than this is an allowance that is used up.
 _LONGEST_THROTTLE = 3600

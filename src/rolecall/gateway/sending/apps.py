@@ -1,11 +1,7 @@
-"""An application as a model, reached through its own HTTP API.
-
-Its answers are timed as they arrive, so they are read on a loop that does nothing else.
-"""
+"""An application as a model, reached through its own HTTP API. It runs in app_process.py."""
 
 import asyncio
 import codecs
-import gc
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
@@ -17,16 +13,13 @@ from jinja2 import TemplateError
 
 from rolecall.base.notices import Notice
 from rolecall.base.secrets import HIDDEN, hidden, keep_secret
-from rolecall.gateway.calls import Call, Reply
+from rolecall.base.templates import Message
+from rolecall.gateway.calls import Reply
 from rolecall.gateway.failures import faults
 from rolecall.gateway.failures.faults import Fault, Kind, shown
-from rolecall.gateway.loops import start_on
 from rolecall.gateway.parsing.app_answers import NoMatch, Reading, Received, found_at, parsed
 from rolecall.gateway.sending.app_requests import AppRequest
-from rolecall.gateway.sending.dialect import Request
-from rolecall.gateway.sending.pauses import short_pauses
 from rolecall.gateway.sending.pools import Pool, Stopwatch
-from rolecall.gateway.sending.values import values_of
 from rolecall.spec.apps import Http
 
 MOST_MEGABYTES = 10
@@ -40,8 +33,8 @@ _WAYS_OUT = {"stops.check_model": "stops.check_app_url", "stops.start_server": "
 
 
 class App:
-    def __init__(self, http: Http, key: str | None) -> None:
-        self._http, self._key = http, key or ""
+    def __init__(self, http: Http, key: str) -> None:
+        self._http, self._key = http, key
         self._message = AppRequest(http, {})
         self._start = http.start and AppRequest(http.start, http.headers)
         self._pools = {each.url: Pool(each.url, timed=True) for each in (http, http.start) if each}
@@ -49,24 +42,14 @@ class App:
         """The ids that the app gave each conversation, by our own."""
         self._has_matched = False
         self._ends_with_done = False
-        if len(self._key) >= _SHORTEST_KEY:
-            keep_secret([self._key, quote(self._key, safe="")])
-        # The one long search, through all that was imported, is over before anything is timed.
-        gc.collect(1)
+        if len(key) >= _SHORTEST_KEY:
+            keep_secret([key, quote(key, safe="")])
 
-    async def __call__(self, call: Call, request: Request) -> Reply:
-        """Send one message, with no retry. Raises `Fault`."""
-        values = values_of(call) | {"key": self._key}
-        return await asyncio.wrap_future(start_on("apps", self._ask(call, values)))
-
-    async def close(self) -> None:
-        for pool in self._pools.values():
-            await asyncio.wrap_future(start_on("apps", pool.close()))
-
-    async def _ask(self, call: Call, values: dict[str, Any]) -> Reply:
+    async def ask(self, values: dict[str, Any], seconds: float) -> Reply:
+        """Send one message, with no retry. Each request has so many `seconds`. Raises `Fault`."""
+        values = values | {"key": self._key}
         try:
-            with short_pauses:
-                reply = await self._send(call, values | await self._started(call, values))
+            reply = await self._send(values | await self._started(values, seconds), seconds)
         except NoMatch as mismatch:
             # Once the paths have fitted, it is this answer that is wrong and not the entry.
             kind = Kind.PASSING if self._has_matched else Kind.DENIED
@@ -80,11 +63,12 @@ class App:
         self._has_matched |= bool(reply.content)
         return self._without_key(reply)
 
-    async def _started(self, call: Call, values: dict[str, Any]) -> dict[str, Any]:
+    async def _started(self, values: dict[str, Any], seconds: float) -> dict[str, Any]:
         start, ours = self._http.start, values["conversation_id"]
         if not (start and self._start) or ours in self._handed_out:
             return self._handed_out.get(ours, {})
-        async with self._answer(call, start.url, self._start, values, Stopwatch()) as (response, _):
+        answer = self._answer(start.url, self._start, values, seconds, Stopwatch())
+        async with answer as (response, _):
             text = await _text_of(response)
         ids: dict[str, Any] = {}
         for name, path in (("conversation_id", start.conversation_id), ("user_id", start.user_id)):
@@ -96,9 +80,9 @@ class App:
         self._handed_out[ours] = ids
         return ids
 
-    async def _send(self, call: Call, values: Mapping[str, Any]) -> Reply:
+    async def _send(self, values: Mapping[str, Any], seconds: float) -> Reply:
         watch = Stopwatch()
-        answer = self._answer(call, self._http.url, self._message, values, watch)
+        answer = self._answer(self._http.url, self._message, values, seconds, watch)
         async with answer as (response, limit):
             in_pieces = response.content_length is None
             received = Received(response.content_type, _charset(response), in_pieces)
@@ -118,7 +102,12 @@ class App:
 
     @asynccontextmanager
     async def _answer(
-        self, call: Call, url: str, request: AppRequest, values: Mapping[str, Any], watch: Stopwatch
+        self,
+        url: str,
+        request: AppRequest,
+        values: Mapping[str, Any],
+        seconds: float,
+        watch: Stopwatch,
     ) -> AsyncIterator[tuple[aiohttp.ClientResponse, asyncio.Timeout]]:
         try:
             address, headers, body = (
@@ -135,12 +124,12 @@ class App:
             request.method, address, headers=headers, data=body, trace_request_ctx=watch, **once
         )
         try:
-            async with asyncio.timeout(call.model.timeout) as limit, sending as response:
+            async with asyncio.timeout(seconds) as limit, sending as response:
                 if response.status >= 300:
-                    raise _refusal(response, await _text_of(response), call)
+                    raise _refusal(response, await _text_of(response), values["messages"])
                 yield response, limit
         except (aiohttp.ClientError, OSError, ValueError) as error:
-            fault = faults.of_connection(error, str(address.origin()), call.model.timeout)
+            fault = faults.of_connection(error, str(address.origin()), seconds)
             raise fault or faults.unsendable(error, None) from None
 
     def _without_key(self, reply: Reply) -> Reply:
@@ -167,13 +156,13 @@ async def _never_again(
         raise aiohttp.ClientConnectionError from error
 
 
-def _refusal(response: aiohttp.ClientResponse, text: str, call: Call) -> Fault:
+def _refusal(response: aiohttp.ClientResponse, text: str, messages: list[Message]) -> Fault:
     if response.status < 400:
         cause = Notice(
             "calls.app_redirects", address=shown(hidden(response.headers.get("Location", "")))
         )
         return Fault(Kind.DENIED, cause, Notice("stops.check_app_url"))
-    return faults.classify(response.status, text, response.headers, None, call.messages)
+    return faults.classify(response.status, text, response.headers, None, messages)
 
 
 async def _text_of(response: aiohttp.ClientResponse) -> str:

@@ -8,6 +8,7 @@ from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.failures.faults import Fault, Kind
 from rolecall.gateway.sending.addresses import NO_KEY, Address, goes_direct, is_plain, named_key
 from rolecall.gateway.sending.agents import Agent, load_agent
+from rolecall.gateway.sending.app_process import AppProcess
 from rolecall.gateway.sending.dialect import Request
 from rolecall.spec.entries import AGENT
 from rolecall.spec.models import Model
@@ -28,9 +29,7 @@ def connect(model: Model) -> Sender:
             raise Fault(Kind.DENIED, Notice("calls.agent_edited"), Notice("stops.undo_edit"))
         return Agent(function)
     if model.http:
-        from rolecall.gateway.sending.apps import App
-
-        return App(model.http, named_key(model))
+        return AppProcess(model.http, named_key(model) or "", model.secrets)
     if model.weights_path:
         from rolecall.gateway.local.server import serve
 
