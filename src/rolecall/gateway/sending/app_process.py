@@ -48,10 +48,10 @@ class AppProcess:
         if self._listening.done():
             raise _ended()
         number = next(self._numbers)
-        answered = self._waiting[number] = asyncio.get_running_loop().create_future()
+        self._waiting[number] = asyncio.get_running_loop().create_future()
         writer.write(_framed((number, values_of(call), call.model.timeout)))
         # Shielded, so that an answer to a call that was cancelled still has somewhere to go.
-        if isinstance(outcome := await asyncio.shield(answered), Exception):
+        if isinstance(outcome := await asyncio.shield(self._waiting[number]), Exception):
             raise outcome
         return outcome
 
