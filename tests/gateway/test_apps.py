@@ -76,6 +76,10 @@ def test_a_form(caller, app):
         (Stream(['{"t": "Aye,"}\n{"t"', ': " 好 😀"}'], LINES), "t", True),
         (Stream(['{"t": "Aye,"}\n', '{"t": " 好 😀"}\n'], "application/json"), "t", True),
         (Stream([event(t="Aye,"), event(t=" 好 😀")], "text/plain"), "t", True),
+        (Stream(["\ufeff", event(t="Aye,"), event(t=" 好 😀")], "text/plain"), "t", True),
+        (Stream(['\ufeff{"t": "Aye,"}\n', '{"t": " 好 😀"}\n'], LINES), "t", True),
+        (Stream(["data: Aye,\r\r", "data:  好 😀\r\r"]), None, True),
+        (Stream(['data: {"t":\r', 0.05, '\ndata: "Aye, 好 😀"}\r\n\r\n']), "t", True),
     ],
 )
 def test_every_form_of_answer_gives_the_same_reply(caller, app, answer, reply, streamed):

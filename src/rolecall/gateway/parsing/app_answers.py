@@ -23,7 +23,7 @@ from rolecall.spec.json_replies import values_in
 DONE = "[DONE]"
 """The last event of OpenAI's streams, and of many apps'."""
 _NOT_JSON = object()
-_EVENT_FIELD = re.compile(rb"\s*(data|event|id|retry)?:")
+_EVENT_FIELD = re.compile(r"\s*(data|event|id|retry)?:")
 _LINES = ("ndjson", "jsonl", "json-lines", "stream+json")
 _compiled = cache(jmespath.compile)
 # `search` makes one each time, and leaves it to the collector: a hundred for a streamed reply.
@@ -101,9 +101,9 @@ class Reading:
         body, arrivals = self._received.body, self._received.arrivals
         while self.is_stream and self._pieces < len(arrivals):
             end, self._now = arrivals[self._pieces]
-            if whole := body.rfind(b"\n", self._seen, end) + 1:
-                self._take_lines(bytes(body[self._read : whole]))
-                self._read = whole
+            last_break = max(body.rfind(b"\n", self._seen, end), body.rfind(b"\r", self._seen, end))
+            if last_break >= 0:
+                self._take_lines(self._unread(last_break + 1))
             self._pieces, self._seen = self._pieces + 1, end
 
     def reply(self, seconds: float, *, needs_done: bool, has_matched: bool) -> Reply:
@@ -131,6 +131,13 @@ class Reading:
             seconds=self.done_at or seconds,
         )
 
+    def _unread(self, end: int) -> bytes:
+        body, start, self._read = self._received.body, self._read, end
+        # A piece may end in the middle of a CRLF, which is still one line break.
+        if start and body.startswith(b"\r\n", start - 1):
+            start += 1
+        return bytes(body[start:end]).removeprefix(BOM_UTF8)
+
     def _take_whole(self) -> None:
         received, http = self._received, self._http
         text = received.text
@@ -142,14 +149,14 @@ class Reading:
             if received.in_pieces and "json" not in received.kind:
                 blank = len(received.body) - len(received.body.lstrip())
                 self._first = next((time for end, time in received.arrivals if end > blank), None)
-        elif b"\n" in received.body.strip() or _EVENT_FIELD.match(received.body):
+        elif "\n" in text.strip() or _EVENT_FIELD.match(text):
             # Many apps stream under the content type of plain text or of JSON.
-            self.is_stream, self._is_events = True, bool(_EVENT_FIELD.match(received.body))
+            self.is_stream, self._is_events = True, bool(_EVENT_FIELD.match(text))
             self.take_new()
 
     def _take_rest(self) -> None:
         """The last event may lack the line breaks that close it, but must be whole."""
-        rest = bytes(self._received.body[self._read :])
+        rest = self._unread(len(self._received.body))
         if self._is_events:
             self._take_lines(rest)
         last = b"\n".join(self._data) if self._is_events else rest.strip()
@@ -163,7 +170,7 @@ class Reading:
             for line in filter(bytes.strip, lines.splitlines()):
                 self._take_event(line)
             return
-        for line in lines.removeprefix(BOM_UTF8).splitlines():
+        for line in lines.splitlines():
             if line:
                 name, _, value = line.partition(b":")
                 if name == b"data":
