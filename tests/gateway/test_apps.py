@@ -205,6 +205,14 @@ def test_the_key_is_sent_and_never_stored(caller, app, monkeypatch):
     assert caller.model(entry, "models").identity == model.identity
 
 
+@pytest.mark.parametrize("echo", [r"open\/sesame+1", r"open/sesame\u002B1"])
+def test_a_key_is_hidden_where_json_escapes_it(caller, app, monkeypatch, echo):
+    monkeypatch.setenv("GAME_LOGIN", "open/sesame+1")
+    entry = app.entry({"headers": {"X-Token": "{{ key }}"}}, api_key_env="GAME_LOGIN", retries=0)
+    app.script = lambda heard: Stream([f'data: {{"error": "Who is {echo}?"}}\n\n'])
+    assert "Who is [key]?" in ask(caller, entry).detail
+
+
 @pytest.mark.parametrize(
     ("http", "settings", "message"),
     [

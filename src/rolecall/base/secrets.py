@@ -66,7 +66,16 @@ def redact(text: str, *keys: str | None) -> str:
     secrets = {*filter(None, keys), *_known, *(value for value in named if len(value) >= 8)}
     for secret in sorted(secrets, key=len, reverse=True):
         text = text.replace(secret, HIDDEN)
+        if "\\" in text:
+            text = re.sub("".join(map(_as_in_json, secret)), HIDDEN, text)
     return _KEY_SHAPED.sub(HIDDEN, text)
+
+
+def _as_in_json(letter: str) -> str:
+    """A pattern for it, escaped or not. PHP escapes a key's `/`, and .NET its `+`."""
+    if letter.isalnum():
+        return letter
+    return rf"(?:\\?{re.escape(letter)}|\\u(?i:{ord(letter):04x}))"
 
 
 class _Replacing:
