@@ -275,3 +275,9 @@ def test_erase_and_prune_on_a_released_store_buy_no_kept_reply_again(project):
         project.rows(kept.format(item) + " order by all", "--run", run) for item, run in erased
     ]
     assert after == before
+
+
+@pytest.mark.parametrize("option", ["--item", "--attribute"])
+def test_a_repeated_option_is_refused_and_not_half_obeyed(project, option):
+    refused = project.cli("erase", option, "user=1", option, "user=2", "--yes", status=2)
+    assert f"{option} takes one value" in refused.output

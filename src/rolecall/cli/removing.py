@@ -22,9 +22,12 @@ YesOption = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
 
 
 def erase(
-    item: Annotated[str | None, typer.Option(metavar="ID", help="A conversation's id.")] = None,
+    item: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="A conversation's id.")
+    ] = None,
     attribute: Annotated[
-        str | None, typer.Option(metavar="NAME=VALUE", help="Every logged conversation with this.")
+        list[str] | None,
+        typer.Option(metavar="NAME=VALUE", help="Every logged conversation with this."),
     ] = None,
     store: StoreOption = RESULTS,
     run: Annotated[
@@ -34,7 +37,8 @@ def erase(
     yes: YesOption = False,
 ) -> None:
     """Take conversations out of every file of the store, for good."""
-    _confirmed(partial(removing.erase, item, attribute=attribute, store=store, run=run), yes)
+    id_, pair = _only("--item", item), _only("--attribute", attribute)
+    _confirmed(partial(removing.erase, id_, attribute=pair, store=store, run=run), yes)
     print(Notice("erasing.erased"))
 
 
@@ -46,6 +50,13 @@ def prune(
     """Take the words out of earlier snapshots, for good. Their numbers stay."""
     removed = _confirmed(partial(removing.prune, keep, store=store), yes)
     print(Notice("erasing.pruned") if removed.runs else Notice("erasing.nothing", keep=keep))
+
+
+def _only(option: str, values: list[str] | None) -> str | None:
+    """Left to itself, a repeated option keeps its last value, and the others would stay."""
+    if values and len(values) > 1:
+        raise InputError(f"{option} takes one value, so nothing was taken out. Erase each in turn.")
+    return values[0] if values else None
 
 
 def _confirmed(remove: Callable[..., "Removed"], yes: bool) -> "Removed":
