@@ -1,6 +1,7 @@
 """What users already have: character cards, edited cards, and their own questions."""
 
 import csv
+import json
 
 import polars as pl
 import pytest
@@ -62,6 +63,10 @@ def test_a_png_card_yields_scores(project, provider, suite):
 
     [table] = project.store.rglob("tables/responses.parquet")
     pl.read_parquet(table.read_bytes()).drop("lore").write_parquet(table)
+    listed = table.parent.with_name("tables.json")
+    columns = json.loads(listed.read_bytes())
+    columns["responses"].remove("lore")
+    listed.write_text(json.dumps(columns))
     assert exported("older.csv") == dict.fromkeys(questions, persona)
 
 

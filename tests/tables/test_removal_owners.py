@@ -7,10 +7,12 @@ import tarfile
 from contextlib import closing
 from datetime import UTC, datetime
 
+import polars as pl
 import pytest
 
 from rolecall.gateway.stored.erasing import Owned
 from rolecall.gateway.stored.reply_store import open_database
+from rolecall.removal.begun_logs import write_logs
 from rolecall.removal.erasing import plan_erasure
 from rolecall.removal.pruning import plan_pruning
 from rolecall.store.manifests import Manifest
@@ -110,6 +112,18 @@ def test_erase_reaches_the_replies_of_a_run_whose_folder_was_deleted(store):
         use = "insert into uses (key, kin, max_tokens, run, work, conversation) values "
         execute(store, use + "(?, 0, 0, 'deleted', '', ?)", item, item)
     assert taken(erasure(store)) & {"logs/storm", "logs/another"} == {"logs/storm"}
+
+
+def test_erase_reaches_a_killed_run_of_the_same_config_that_has_no_shard(store):
+    item, columns = "darcy/fidelity/1", "suite item_id unit persona_id mark attribute value"
+    for run, config in {"cast-w3-1": "cast", "other-w3-1": "other"}.items():
+        new_run(store, run, name=config, started=LATER, finished=None, shards=[])
+        write_logs(store, run, pl.DataFrame(schema=dict.fromkeys(columns.split(), pl.String)))
+        plant(store, run, LATER, stage="responses")
+        use = "insert into uses (key, kin, max_tokens, run, work, conversation) values "
+        execute(store, use + "(?, 0, 0, ?, '', ?)", run, run, item)
+    plan = plan_erasure(store, item, None, None)
+    assert taken(plan) & {"cast-w3-1", "other-w3-1"} == {"cast-w3-1"}
 
 
 def test_erase_takes_a_try_that_prune_spared(store):

@@ -54,8 +54,9 @@ def _recorded(
     own, others = set[str](), set[str]()
     for manifest in runs:
         run, shards = manifest.run, [entry.shard.key for entry in manifest.shards]
-        gone = _ids_in(store, manifest, plan)
         kept = {each.id for each in staying if each.run in (run, UNFINISHED)}
+        same_config = plan.ids(*(each.run for each in runs if each.name == manifest.name))
+        gone = _ids_in(store, manifest, plan, same_config - kept)
         own |= owned.about(gone | plan.reply_ids, run, shards)
         others |= owned.about(kept - gone, run, shards)
     # A run whose folder was deleted has left its replies, and nothing that says whose id is which.
@@ -64,14 +65,17 @@ def _recorded(
     return own, others
 
 
-def _ids_in(store: Store, manifest: Manifest, plan: Plan) -> set[str]:
-    """The ids that the erased conversations have in this run."""
+def _ids_in(store: Store, manifest: Manifest, plan: Plan, elsewhere: set[str]) -> set[str]:
+    """The ids that the erased conversations have in this run.
+
+    A killed one may have replies and no shard, under the ids that its config has `elsewhere`.
+    """
     if manifest.finished:
         return plan.ids(manifest.run)
     if (logs := read_logs(store, manifest.run)) is None:
         # Nothing says which of the conversation's ids is this run's own.
         return plan.ids(*plan.items)
-    return plan.ids(manifest.run) | (plan.ids(UNFINISHED) - set(logs["item_id"]))
+    return plan.ids(manifest.run) | ((plan.ids(UNFINISHED) | elsewhere) - set(logs["item_id"]))
 
 
 def _may_be_theirs(reply: Stored, plan: Plan, runs: Sequence[Manifest], stages: set[str]) -> bool:
