@@ -6,7 +6,6 @@ In every chart, worse is to the left or down.
 """
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 import altair as alt
@@ -33,9 +32,8 @@ CONFIG = {
 }
 
 
-@cache
 def spec(kind: str) -> dict[str, Any]:
-    # Validation costs more than all the rest of a small report. The tests do it.
+    # Validation is slow, so the tests do it.
     chart = KINDS[kind]().properties(data=alt.NamedData("rows"))
     return {**chart.to_dict(validate=False), "config": CONFIG}
 

@@ -10,8 +10,8 @@ from markupsafe import Markup, escape
 
 from rolecall.base.documents import Cell, Chart, Table
 from rolecall.base.notices import Language, Notice, worded
-from rolecall.reporting.charts import spec
 from rolecall.reporting.script_data import in_language, script_json
+from rolecall.reporting.vega import vega
 
 _CODE = re.compile(r"`([^`]+)`")
 
@@ -51,7 +51,7 @@ class Drawing:
         return Markup(worded(value, self._language, escape, lambda own: coded(str(escape(own)))))
 
     def _drawn(self, chart: Chart) -> Markup:
-        self.specs[chart.kind] = spec(chart.kind)
+        self.specs[chart.kind] = vega().specs[chart.kind]
         self.charts.append(in_language(chart.content, self._language))
         element = Markup('<div class="chart {0}" data-kind="{0}" data-chart="{1}"></div>')
         return element.format(chart.kind, len(self.charts) - 1)

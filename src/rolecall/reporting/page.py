@@ -25,7 +25,7 @@ from rolecall.reporting.sections.changes import Changes
 from rolecall.reporting.sections.logs import slice_of
 from rolecall.reporting.sections.parts import Results
 from rolecall.reporting.sections.scores import criterion_title, dimension_title, task_title
-from rolecall.reporting.vega import vega_script
+from rolecall.reporting.vega import vega
 from rolecall.reporting.versions.view import View, comparison_view, report_view
 from rolecall.store.manifests import Manifest
 from rolecall.store.paths import Store, write_text
@@ -114,7 +114,7 @@ def _render(
         "charts": drawing.charts,
     }
     return drawing.templates.get_template("page.html").render(
-        _frame(language, vega_script(), _joined(SCRIPTS)),
+        _frame(language, vega().script, _joined(SCRIPTS)),
         scores_only=scores_only,
         has_replies=bool(run.dialogues) and not scores_only,
         run=own,

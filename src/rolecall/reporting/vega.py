@@ -1,35 +1,53 @@
-"""The script that draws Altair's charts in a browser, from the makers' own package."""
+"""What a browser needs to draw the charts: Vega's script, from its makers' package, and the specs.
 
-import subprocess
-import sys
-from importlib.metadata import version
-
-import altair as alt
-
-from rolecall.base import user_cache
-from rolecall.errors import RunError
-
-_BUNDLE = """
-import sys, vl_convert
-sys.stdout.buffer.write(vl_convert.javascript_bundle(vl_version=sys.argv[1]).encode())
+Making them takes seconds, and over 130 MB that are never given back. So another process does it,
+and the user's cache keeps them.
 """
 
+import json
+import subprocess
+import sys
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, NamedTuple
 
-def vega_script() -> str:
-    vega_lite = alt.SCHEMA_VERSION.rpartition(".")[0]
-    key = f"vl-convert {version('vl-convert-python')}, Vega-Lite {vega_lite}"
-    if script := user_cache.recall(key):
-        return script
-    # Bundling takes 3 s and 130 MB that are never given back, so another process does it, once.
-    made = subprocess.run(
-        [sys.executable, "-P", "-c", _BUNDLE, vega_lite], capture_output=True, check=False
-    )
+from rolecall.base import user_cache
+from rolecall.base.hashing import digest, file_digest
+from rolecall.errors import RunError
+
+
+class Vega(NamedTuple):
+    script: str
+    specs: dict[str, Any]
+    """By the kind of chart."""
+
+
+@cache
+def vega() -> Vega:
+    sources = [file_digest(Path(__file__).with_name(name)) for name in ("charts.py", "palette.py")]
+    key = digest(version("altair"), version("vl-convert-python"), sources)
+    if not (made := user_cache.recall(key)):
+        user_cache.remember(key, made := _made_elsewhere())
+    return Vega(*json.loads(made))
+
+
+def _made_elsewhere() -> str:
+    made = subprocess.run([sys.executable, "-P", "-m", __name__], capture_output=True, check=False)
     if made.returncode:
         cause = made.stderr.decode(errors="replace").strip().rpartition("\n")[2]
         raise RunError(
             f"The charts' script could not be made ({cause or 'its process was stopped'}). "
             "Reinstall vl-convert-python, then run `rolecall report`."
         )
-    script = made.stdout.decode()
-    user_cache.remember(key, script)
-    return script
+    return made.stdout.decode()
+
+
+if __name__ == "__main__":
+    import altair as alt
+    import vl_convert
+
+    from rolecall.reporting.charts import KINDS, spec
+
+    bundle = vl_convert.javascript_bundle(vl_version=alt.SCHEMA_VERSION.rpartition(".")[0])
+    json.dump(Vega(bundle, {kind: spec(kind) for kind in KINDS}), sys.stdout)
