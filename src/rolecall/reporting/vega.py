@@ -49,5 +49,7 @@ if __name__ == "__main__":
 
     from rolecall.reporting.charts import KINDS, spec
 
-    bundle = vl_convert.javascript_bundle(vl_version=alt.SCHEMA_VERSION.rpartition(".")[0])
+    vega_lite = alt.SCHEMA_VERSION.rpartition(".")[0]
+    # Its stub asks for a snippet, which has a default.
+    bundle = vl_convert.javascript_bundle(vl_version=vega_lite)  # type: ignore[call-arg]
     json.dump(Vega(bundle, {kind: spec(kind) for kind in KINDS}), sys.stdout)
