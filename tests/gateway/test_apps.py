@@ -17,7 +17,8 @@ from rolecall.spec.models import Model
 from scripted import DROP, Http
 
 AWKWARD = 'a/../b?c=1&d#e "}, "admin": true \\ {{ key }} 100%\r\nX-More: 你好'
-LINES = "application/x-ndjson"
+EVENTS, LINES = "text/event-stream", "application/x-ndjson"
+END = "event: end\ndata: {}\n\n"
 
 
 @pytest.fixture
@@ -80,12 +81,54 @@ def test_a_form(caller, app):
         (Stream(['\ufeff{"t": "Aye,"}\n', '{"t": " 好 😀"}\n'], LINES), "t", True),
         (Stream(["data: Aye,\r\r", "data:  好 😀\r\r"]), None, True),
         (Stream(['data: {"t":\r', 0.05, '\ndata: "Aye, 好 😀"}\r\n\r\n']), "t", True),
+        (Stream(['{"t": "Aye,"}\r{"t": " 好 😀"}\r'], "text/plain"), "t", True),
+        (
+            Stream(["data: Aye, 好 😀\n\n".encode("gb18030")], f"{EVENTS}; charset=gb18030"),
+            None,
+            True,
+        ),
+        (Stream([event(t="Aye,"), event(t=" 好 😀"), event(t="Aye, 好 😀")]), "t", True),
+        (Stream([event(t="Aye, 好 😀"), "event: done\n" + event(t="Aye, 好 😀")]), "t", True),
+        (Stream([event(t=t) for t in ("Aye", "Aye, 好", "Aye, 好 😀", "Aye, 好 😀")]), "t", True),
+        (Stream([event(t="Aye,"), END, 0.05, event(t=" 好 😀"), END]), "t", True),
+        (Stream([event(t="Aye, 好 😀"), END, event(usage=3), DROP]), "t", True),
+        ({"t": "Aye, 好 😀", "error": {"code": 0, "message": "fine"}}, "t", False),
+        ({"t": "Aye, 好 😀", "error": "none"}, "t", False),
     ],
 )
 def test_every_form_of_answer_gives_the_same_reply(caller, app, answer, reply, streamed):
     app.script = lambda heard: answer
     got = ask(caller, app.entry({"reply": reply}))
     assert (got.text, got.first_token is not None) == ("Aye, 好 😀", streamed)
+
+
+@pytest.mark.parametrize("pieces", [["ha", "ha"], ["ha"] * 9, ["ha"] * 8 + ["hah"]])
+def test_words_that_a_character_repeats_are_all_kept(caller, app, pieces):
+    app.script = lambda heard: Stream([event(text=each) for each in pieces])
+    assert ask(caller, app.entry()).text == "".join(pieces)
+
+
+def test_an_event_named_end_gives_way_to_the_entrys_own_sign(caller, app):
+    pieces = [event(text="Aye."), END, event(calls="wave"), event(over=True), event(text="No.")]
+    app.script = lambda heard: Stream(pieces[: int(heard.text)])
+    entry = app.entry({"done": "over", "tool_calls": "calls"}, retries=0, concurrency=1)
+    whole, half = ask(caller, entry, "5", "2")
+    assert (whole.text, whole.tool_calls) == ("Aye.", (ToolCall("wave", "{}"),))
+    assert half.detail.code == "calls.app_broken_off"
+
+
+def test_a_stream_that_stays_open_after_its_end_is_waited_for_once(caller, app):
+    late = {"a": [5.0], "b": [0.3, event(text=" Never read.")]}
+    app.script = lambda heard: Stream([event(text="Aye."), END, *late[heard.text]])
+    replies = ask(caller, app.entry(timeout=2, retries=0, concurrency=1), "a", "b")
+    assert [(reply.text, reply.seconds < 2) for reply in replies] == [("Aye.", True)] * 2
+
+
+def test_the_end_of_a_step_is_not_the_end_of_a_reply(caller, app):
+    rest = {"whole": [event(text=" Sit."), END], "stalled": [5.0]}
+    app.script = lambda heard: Stream([event(text="Aye."), END, *rest[heard.text]])
+    whole, stalled = ask(caller, app.entry(timeout=2, retries=0, concurrency=1), *rest)
+    assert (whole.text, stalled.detail.code) == ("Aye. Sit.", "calls.timed_out")
 
 
 def test_a_reply_is_timed_from_its_request_to_its_first_words(caller, app):
@@ -109,6 +152,7 @@ def _piece(**function):
         {"calls": {"type": "give", "item": "sword"}},
         {"text": None, "who": "Old Tom", "calls": {"type": "give", "item": "sword"}},
         Stream([_piece(name="give"), _piece(arguments='{"item": '), _piece(arguments='"sword"}')]),
+        Stream([_piece(name="give", arguments=each) for each in ("", '{"item": "sw', 'ord"}', "")]),
     ],
 )
 def test_a_reply_may_be_only_a_tool_call(caller, app, answer):
@@ -117,6 +161,12 @@ def test_a_reply_may_be_only_a_tool_call(caller, app, answer):
         reply = ask(caller, app.entry({"tool_calls": "calls"}))
         assert (reply.status, reply.tool_calls) == ("ok", (ToolCall("give", '{"item": "sword"}'),))
     assert len(app.log) == 1
+
+
+def test_whole_calls_with_one_index_stay_apart(caller, app):
+    app.script = lambda heard: Stream([_piece(name="give", arguments=n) for n in ("[1]", "[2]")])
+    reply = ask(caller, app.entry({"tool_calls": "calls"}))
+    assert reply.tool_calls == (ToolCall("give", "[1]"), ToolCall("give", "[2]"))
 
 
 @pytest.mark.parametrize(
@@ -149,6 +199,10 @@ def test_a_wrong_entry_stops_at_the_first_call_and_shows_what_came(
         (Stream([event(text="Half"), 'data: {"te']), "calls.app_broken_off"),
         (Stream([event(text="Half"), event(error="The model fell over")]), "calls.app_error"),
         (Stream(['data: {"text": "Ha\n\n', event(text="lf")]), "calls.app_bad_event"),
+        (Stream([event(text="Half"), END, event(error="It fell over")]), "calls.app_error"),
+        (Stream([event(text="Half"), END, event(text=" and"), DROP]), "calls.dropped"),
+        ({"text": "Sorry, try again.", "error": "upstream timeout"}, "calls.app_error"),
+        ({"text": "Sorry.", "error": {"code": None, "message": "Down"}}, "calls.app_error"),
         (Http(400, "Not that"), "calls.http"),
         (Http(403, "Not here"), "calls.http"),
         (Http(404, "No such chat"), "calls.http"),
@@ -205,12 +259,20 @@ def test_the_key_is_sent_and_never_stored(caller, app, monkeypatch):
     assert caller.model(entry, "models").identity == model.identity
 
 
-@pytest.mark.parametrize("echo", [r"open\/sesame+1", r"open/sesame\u002B1"])
-def test_a_key_is_hidden_where_json_escapes_it(caller, app, monkeypatch, echo):
+def test_a_key_is_hidden_however_it_is_echoed(caller, app, monkeypatch):
     monkeypatch.setenv("GAME_LOGIN", "open/sesame+1")
-    entry = app.entry({"headers": {"X-Token": "{{ key }}"}}, api_key_env="GAME_LOGIN", retries=0)
-    app.script = lambda heard: Stream([f'data: {{"error": "Who is {echo}?"}}\n\n'])
-    assert "Who is [key]?" in ask(caller, entry).detail
+    headers = {"X-Token": "{{ key }}", "X-Api-Key": "Lit9f8e7d6c5b4a", "X-Secret": "heron-gate"}
+    http = {"url": f"{app.url}/Zx81kQp0Lm3Nv7Rt55", "headers": headers, "tool_calls": "calls"}
+    entry = app.entry(http, api_key_env="GAME_LOGIN", retries=0, concurrency=1)
+    echoes = [r"open\/sesame+1", r"open/sesame\u002B1", "open/sesame%2B1", "open%2fsesame&#x2B;1"]
+    said = " ".join([*echoes, "Lit9f8e7d6c5b4a", "Zx81kQp0Lm3Nv7Rt55", "heron-gate"])
+    answer = {"text": said, "calls": [{"name": "say", "arguments": said, "result": said}]}
+    app.script = lambda heard: answer if heard.text == "a" else Stream([event(error=said)])
+    reply, failed = ask(caller, entry, "a", "b")
+    # A character's own secret is what a rule looks for, so it stays in a reply.
+    kept = "[key] " * 6 + "heron-gate"
+    assert (reply.text, reply.tool_calls) == (kept, (ToolCall("say", kept, kept),))
+    assert failed.detail.count("[key]") == 7
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ header may also choose which model answers.
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from typing import Any
 
 HIDDEN = "[key]"
@@ -24,6 +25,7 @@ _WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
 _QUERY_PART = re.compile(r"(?<=[?&])([^=&#]+)=([^&#]+)")
 _PATH = re.compile(r"(://[^/?#\s]*)([^?#]*)")
 _LONG_SEGMENT = re.compile(r"[\w.:~%+=-]{10,}")
+_TOKEN = re.compile(r"[\w.:~%+=/-]{10,}", re.ASCII)
 # Such as chatMessages, conversation_id and Llama-3.1-8B. Anything else that long may be a token.
 _WORD = re.compile(r"[A-Z]?[a-z]{1,15}([A-Z][a-z]{2,})*\d?|v\d(alpha|beta)\d?|\w{,4}")
 _LOGIN = re.compile(r"(?<=://)[^\s/:@]+:[^\s@]+(?=@)")
@@ -64,18 +66,35 @@ def keep_secret(secrets: Iterable[str]) -> None:
 def redact(text: str, *keys: str | None) -> str:
     named = (value.strip() for name, value in os.environ.items() if _SECRET_VARIABLE.search(name))
     secrets = {*filter(None, keys), *_known, *(value for value in named if len(value) >= 8)}
+    return _KEY_SHAPED.sub(HIDDEN, without(secrets, text))
+
+
+def without(secrets: Iterable[str], text: str) -> str:
+    """Takes each out, also where it is escaped for JSON, for an address or for HTML."""
     for secret in sorted(secrets, key=len, reverse=True):
-        text = text.replace(secret, HIDDEN)
-        if "\\" in text:
-            text = re.sub("".join(map(_as_in_json, secret)), HIDDEN, text)
-    return _KEY_SHAPED.sub(HIDDEN, text)
+        text = _spellings(secret).sub(HIDDEN, text)
+    return text
 
 
-def _as_in_json(letter: str) -> str:
-    """A pattern for it, escaped or not. PHP escapes a key's `/`, and .NET its `+`."""
-    if letter.isalnum():
-        return letter
-    return rf"(?:\\?{re.escape(letter)}|\\u(?i:{ord(letter):04x}))"
+def looks_like_token(text: str) -> bool:
+    """Whether it is no run of words, such as a name or a password that a character keeps."""
+    return bool(_TOKEN.fullmatch(text)) and not _is_words(text)
+
+
+def _is_words(text: str) -> bool:
+    return all(map(_WORD.fullmatch, re.split(r"[_.:/-]", text)))
+
+
+@cache
+def _spellings(secret: str) -> re.Pattern[str]:
+    """PHP escapes a key's `/`, and .NET its `+`. JSON within JSON escapes the escapes."""
+
+    def spelt(letter: str) -> str:
+        code = ord(letter)
+        escaped = rf"\\{{1,2}}u{code:04x}|%(?:25)?{code:02x}|&#x{code:x};|&#{code};"
+        return letter if letter.isalnum() else rf"(?:\\{{0,3}}{re.escape(letter)}|(?i:{escaped}))"
+
+    return re.compile("".join(map(spelt, secret)))
 
 
 class _Replacing:
@@ -110,8 +129,7 @@ class _Replacing:
             return f"{part[1]}={self._replace(part[2])}" if secret else part[0]
 
         def in_path(segment: re.Match[str]) -> str:
-            words = re.split(r"[_.:-]", segment[0])
-            return segment[0] if all(map(_WORD.fullmatch, words)) else self._replace(segment[0])
+            return segment[0] if _is_words(segment[0]) else self._replace(segment[0])
 
         address = _LOGIN.sub(lambda login: self._replace(login[0]), address)
         if self._doubtful:

@@ -1,9 +1,7 @@
 """Reading what an app sends back: JSON or text, whole or as a stream of events."""
 
 import json
-import re
-from codecs import BOM_UTF8
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
@@ -16,6 +14,7 @@ from rolecall.base.notices import Notice
 from rolecall.base.text import storable
 from rolecall.gateway.calls import Reply
 from rolecall.gateway.failures.faults import Fault, Kind, shown
+from rolecall.gateway.parsing.app_bodies import Body
 from rolecall.gateway.parsing.tool_calls import joined, read_tool_calls
 from rolecall.spec.apps import Http
 from rolecall.spec.json_replies import values_in
@@ -23,8 +22,8 @@ from rolecall.spec.json_replies import values_in
 DONE = "[DONE]"
 """The last event of OpenAI's streams, and of many apps'."""
 _NOT_JSON = object()
-_EVENT_FIELD = re.compile(r"\s*(data|event|id|retry)?:")
-_LINES = ("ndjson", "jsonl", "json-lines", "stream+json")
+# Some apps fill in `error` in every answer.
+_NO_ERROR = ("0", "200", "ok", "success", "none", "null", "false")
 _compiled = cache(jmespath.compile)
 # `search` makes one each time, and leaves it to the collector: a hundred for a streamed reply.
 _INTERPRETER = TreeInterpreter()
@@ -44,7 +43,7 @@ def found_at(path: str, value: Any) -> Any:
         raise NoMatch(Notice("calls.app_bad_path", words=shown(str(error)))) from None
 
 
-def parsed(text: str | bytes) -> Any:
+def parsed(text: str) -> Any:
     try:
         return from_json(text)
     except ValueError:
@@ -57,152 +56,118 @@ def parsed(text: str | bytes) -> Any:
 
 
 @dataclass
-class Received:
-    """An answer's bytes, and when they came."""
+class Habits:
+    """What an app's earlier answers have shown."""
 
-    kind: str
-    """Its content type."""
-    charset: str
-    in_pieces: bool
-    body: bytearray = field(default_factory=bytearray)
-    arrivals: list[tuple[int, float]] = field(default_factory=list)
-    """Where each piece ends, and when it came."""
-
-    def add(self, piece: bytes, seconds: float) -> None:
-        self.body += piece
-        self.arrivals.append((len(self.body), seconds))
-
-    @property
-    def text(self) -> str:
-        return self.body.decode(self.charset, errors="replace").removeprefix("\ufeff")
+    has_matched: bool = False
+    """Words have been found in one."""
+    says_when_done: bool = False
+    ends_steps: bool = False
+    """More has come after an event named `end`."""
+    stays_open: bool = False
+    """Nothing came after such an event until the time ran out."""
 
 
 class Reading:
     """Takes in one answer as it arrives."""
 
-    def __init__(self, http: Http, received: Received) -> None:
-        self._http, self._received = http, received
-        self._is_events = received.kind == "text/event-stream"
-        self.is_stream = self._is_events or received.kind.endswith(_LINES)
-        self._pieces = self._read = self._seen = 0
-        self._now: float | None = None
-        """When the piece came that is being read."""
-        self._event = b""
-        self._data: list[bytes] = []
+    def __init__(self, http: Http, body: Body, habits: Habits) -> None:
+        self._http, self._body, self._habits = http, body, habits
         self._texts: list[str] = []
         self._calls: list[Any] = []
-        self._has_other_words = False
+        self._has_other_words = self._ends_on_words = False
         self._first: float | None = None
-        self.done_at: float | None = None
+        self._done_at: float | None = None
         """When the event came that says that the stream is complete."""
+        self.is_over = False
+        """Whether that event leaves no doubt. One that is only named `end` may end a step."""
 
     def take_new(self) -> None:
-        """Read the lines of a stream that have become whole."""
-        body, arrivals = self._received.body, self._received.arrivals
-        while self.is_stream and self._pieces < len(arrivals):
-            end, self._now = arrivals[self._pieces]
-            last_break = max(body.rfind(b"\n", self._seen, end), body.rfind(b"\r", self._seen, end))
-            if last_break >= 0:
-                self._take_lines(self._unread(last_break + 1))
-            self._pieces, self._seen = self._pieces + 1, end
+        for event in self._body.new_events():
+            self._take_event(*event)
 
-    def reply(self, seconds: float, *, needs_done: bool, has_matched: bool) -> Reply:
+    def is_whole_despite(self, fault: Fault) -> bool:
+        """Whether the stream was complete when its connection failed, or its time ran out."""
+        if self.is_over or self._done_at is None or self._habits.ends_steps:
+            return self.is_over
+        self._habits.stays_open |= fault.notice.code == "calls.timed_out"
+        return True
+
+    def reply(self, seconds: float) -> Reply:
         """Raises `Fault` or `NoMatch`. `seconds` is when the answer ended."""
-        if not self.is_stream:
+        http, body, habits = self._http, self._body, self._habits
+        if not body.is_stream:
             self._take_whole()
-        if self.is_stream:
-            self._take_rest()
+        if body.is_stream and not self.is_over and (last := body.unclosed_event()):
+            # It may lack the line breaks that close it, but must be whole.
+            if last[1] == DONE or parsed(last[1]) is not _NOT_JSON:
+                self._take_event(*last)
+            elif self._done_at is None or last[1]:
+                raise _broken_off()
         # With a wrong path, an app that acts whenever it speaks would seem never to speak.
-        found = self._texts or (self._calls and (has_matched or not self._has_other_words))
-        if not found and self._http.reply and self._received.body:
-            facts = {"path": self._http.reply, "words": shown(self._received.text[:2000])}
+        found = self._texts or (self._calls and (habits.has_matched or not self._has_other_words))
+        if not found and http.reply and body.received:
+            facts = {"path": http.reply, "words": shown(body.text[:2000])}
             raise NoMatch(Notice("calls.app_no_match", key="http.reply", **facts))
-        if self.is_stream and self.done_at is None and (needs_done or self._http.done):
+        if body.is_stream and self._done_at is None and (habits.says_when_done or http.done):
             raise _broken_off()
         try:
             calls = read_tool_calls(joined(self._calls))
         except (TypeError, ValueError):
             words = shown(json.dumps(self._calls, ensure_ascii=False))
             raise NoMatch(Notice("calls.app_bad_calls", words=words)) from None
-        return Reply(
-            content=storable("".join(self._texts)),
-            tool_calls=calls,
-            first_token=self._first,
-            seconds=self.done_at or seconds,
-        )
-
-    def _unread(self, end: int) -> bytes:
-        body, start, self._read = self._received.body, self._read, end
-        # A piece may end in the middle of a CRLF, which is still one line break.
-        if start and body.startswith(b"\r\n", start - 1):
-            start += 1
-        return bytes(body[start:end]).removeprefix(BOM_UTF8)
+        content = storable(_said_once([*filter(None, self._texts)], self._ends_on_words))
+        habits.has_matched |= bool(content)
+        habits.says_when_done |= self._done_at is not None
+        ended = self._done_at or seconds
+        return Reply(content=content, tool_calls=calls, first_token=self._first, seconds=ended)
 
     def _take_whole(self) -> None:
-        received, http = self._received, self._http
-        text = received.text
+        http, text = self._http, self._body.text
         value = parsed(text) if http.reply or http.tool_calls else _NOT_JSON
         if value is not _NOT_JSON:
             self._take(text, value, between="\n")
+            # The words beside an error are an apology of the app's, and not the character's.
+            if http.reply and self._texts and _is_error(value):
+                raise _reported(text)
         elif not http.reply:
-            self._texts = [text]
-            if received.in_pieces and "json" not in received.kind:
-                blank = len(received.body) - len(received.body.lstrip())
-                self._first = next((time for end, time in received.arrivals if end > blank), None)
-        elif "\n" in text.strip() or _EVENT_FIELD.match(text):
-            # Many apps stream under the content type of plain text or of JSON.
-            self.is_stream, self._is_events = True, bool(_EVENT_FIELD.match(text))
+            self._texts, self._first = [text], self._body.first_words_at
+        else:
+            self._body.take_for_stream()
             self.take_new()
 
-    def _take_rest(self) -> None:
-        """The last event may lack the line breaks that close it, but must be whole."""
-        rest = self._unread(len(self._received.body))
-        if self._is_events:
-            self._take_lines(rest)
-        last = b"\n".join(self._data) if self._is_events else rest.strip()
-        if self.done_at is None and (last or rest.strip()):
-            if last != DONE.encode() and parsed(last) is _NOT_JSON:
-                raise _broken_off()
-            self._take_event(last)
-
-    def _take_lines(self, lines: bytes) -> None:
-        if not self._is_events:
-            for line in filter(bytes.strip, lines.splitlines()):
-                self._take_event(line)
+    def _take_event(self, name: bytes, text: str, seconds: float) -> None:
+        if self.is_over:
             return
-        for line in lines.splitlines():
-            if line:
-                name, _, value = line.partition(b":")
-                if name == b"data":
-                    self._data.append(value.removeprefix(b" "))
-                elif name == b"event":
-                    self._event = value.strip()
-            elif self._data or self._event:
-                self._take_event(b"\n".join(self._data))
-                self._event, self._data = b"", []
-
-    def _take_event(self, data: bytes) -> None:
-        if self.done_at is not None:
-            return
-        http, text = self._http, data.decode(errors="replace")
+        http, texts, calls = self._http, len(self._texts), len(self._calls)
+        # Whatever this event turns out to be, the stream is not complete until it has been read.
+        done_at, self._done_at = self._done_at, None
         value = parsed(text) if http.reply or text.startswith("{") else _NOT_JSON
-        if self._event == b"error" or (isinstance(value, dict) and _is_error(value)):
-            raise Fault(Kind.LOST, Notice("calls.app_error", words=shown(text)))
-        if isinstance(value, dict) and not http.reply:
+        if name == b"error" or _is_error(value):
+            raise _reported(text)
+        if not http.reply and isinstance(value, dict):
             raise NoMatch(Notice("calls.app_needs_reply", words=shown(text)))
-        is_last = text == DONE or self._event in (b"done", b"end")
         if value is not _NOT_JSON:
             self._take(text, value)
-            is_last = is_last or bool(http.done and found_at(http.done, value))
+            self.is_over = bool(http.done and found_at(http.done, value))
+        elif text == DONE:
+            self.is_over = True
         elif http.reply and text.startswith('{"'):
             # Passing over it would leave a hole in the reply, or lose a call.
             raise Fault(Kind.LOST, Notice("calls.app_bad_event", words=shown(text)))
-        elif not (http.reply or is_last) and self._event in (b"", b"message", b"token", b"delta"):
+        elif not http.reply and name in (b"", b"message", b"token", b"delta"):
             self._texts.append(text)
-        if self._first is None and self._texts and self._texts[-1].strip():
-            self._first = self._now
-        if is_last:
-            self.done_at = self._now
+        has_words = len(self._texts) > texts and bool(self._texts[-1])
+        if has_words and self._first is None and self._texts[-1].strip():
+            self._first = seconds
+        if self.is_over or (name in (b"done", b"end") and not http.done):
+            self.is_over |= self._habits.stays_open
+            self._ends_on_words |= has_words
+            self._done_at = seconds
+        elif not has_words and len(self._calls) == calls:
+            self._done_at = done_at
+        elif done_at is not None:
+            self._habits.ends_steps, self._habits.stays_open = True, False
 
     def _take(self, text: str, value: Any, between: str = "") -> None:
         http = self._http
@@ -230,8 +195,27 @@ def _has_words_elsewhere(value: Any, path: str, calls: Any) -> bool:
     return any(" " in text or not text.isascii() for text in texts)
 
 
-def _is_error(event: dict[str, Any]) -> bool:
-    return bool(event.get("error")) or "error" in (event.get("type"), event.get("event"))
+def _said_once(texts: list[str], ends_on_words: bool) -> str:
+    """Some streams give all the text so far in every event, and some repeat it in the last."""
+    if len(set(texts)) > len(texts) / 2 and all(map(str.startswith, texts[1:], texts)):
+        return texts[-1]
+    if (ends_on_words or texts[2:]) and texts[-1].strip() == "".join(texts[:-1]).strip():
+        return texts[-1]
+    return "".join(texts)
+
+
+def _is_error(event: Any) -> bool:
+    if not isinstance(event, dict):
+        return False
+    if error := event.get("error"):
+        says = error.get("code") if isinstance(error, dict) else error
+        if str(says).lower() not in _NO_ERROR or (says is None and any(error.values())):
+            return True
+    return event.get("type") == "error" or event.get("event") == "error"
+
+
+def _reported(text: str) -> Fault:
+    return Fault(Kind.LOST, Notice("calls.app_error", words=shown(text)))
 
 
 def _broken_off() -> Fault:

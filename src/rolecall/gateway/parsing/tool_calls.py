@@ -27,17 +27,36 @@ def read_tool_calls(found: Any) -> tuple[ToolCall, ...]:
 
 def joined(pieces: list[Any]) -> list[Any]:
     """OpenAI streams a call's name, and then its arguments a few characters at a time."""
-    calls, by_index = [], {}
+    calls: list[Any] = []
+    by_index: dict[int, dict[str, Any]] = {}
     for piece in pieces:
         function = piece.get("function") if isinstance(piece, dict) else None
         if not (isinstance(function, dict) and isinstance(index := piece.get("index"), int)):
             calls.append(piece)
-        elif function.get("name") or index not in by_index:
-            by_index[index] = function | {"arguments": function.get("arguments") or ""}
-            calls.append(piece | {"function": by_index[index]})
+        elif index in by_index and _goes_on(by_index[index], piece):
+            by_index[index]["function"]["arguments"] += function.get("arguments") or ""
         else:
-            by_index[index]["arguments"] += function.get("arguments") or ""
+            begun = function | {"arguments": function.get("arguments") or ""}
+            by_index[index] = piece | {"function": begun}
+            calls.append(by_index[index])
     return calls
+
+
+def _goes_on(call: dict[str, Any], piece: dict[str, Any]) -> bool:
+    """Some apps repeat a call's name in every piece, and some give all calls one index."""
+    name, so_far = piece["function"].get("name"), call["function"]["arguments"]
+    if not name:
+        return True
+    if name != call["function"].get("name") or not isinstance(so_far, str):
+        return False
+    if so_far:
+        try:
+            json.loads(so_far)
+        except ValueError:
+            return True
+    return piece.get("id") in (None, "", call.get("id")) and not (
+        so_far and piece["function"].get("arguments")
+    )
 
 
 def _call(call: Any) -> ToolCall:

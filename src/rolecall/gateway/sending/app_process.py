@@ -17,7 +17,7 @@ from itertools import count
 from typing import Any
 
 from rolecall.base.notices import Notice
-from rolecall.base.secrets import keep_secret, redact
+from rolecall.base.secrets import redact
 from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.failures.faults import Fault, Kind
 from rolecall.gateway.sending.values import values_of
@@ -111,9 +111,7 @@ async def _serve() -> None:
 
     reader, writer = await asyncio.open_connection(sock=socket.socket(fileno=sys.stdin.fileno()))
     messages = _received(reader)
-    http, key, secrets = await anext(messages)
-    keep_secret(secrets)
-    app = App(http, key)
+    app = App(*await anext(messages))
     # Or a search through all that was imported would be timed as the app's.
     gc.freeze()
     async with asyncio.TaskGroup() as answering:

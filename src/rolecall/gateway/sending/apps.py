@@ -3,24 +3,25 @@
 import asyncio
 import codecs
 from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager, suppress
-from dataclasses import replace
+from contextlib import asynccontextmanager
+from dataclasses import astuple, replace
 from typing import Any
-from urllib.parse import quote
 
 import aiohttp
 from jinja2 import TemplateError
 
 from rolecall.base.notices import Notice
-from rolecall.base.secrets import HIDDEN, hidden, keep_secret
+from rolecall.base.secrets import hidden, keep_secret, looks_like_token, without
 from rolecall.base.templates import Message
 from rolecall.gateway.calls import Reply
 from rolecall.gateway.failures import faults
 from rolecall.gateway.failures.faults import Fault, Kind, shown
-from rolecall.gateway.parsing.app_answers import NoMatch, Reading, Received, found_at, parsed
+from rolecall.gateway.parsing.app_answers import Habits, NoMatch, Reading, found_at, parsed
+from rolecall.gateway.parsing.app_bodies import Body
 from rolecall.gateway.sending.app_requests import AppRequest
 from rolecall.gateway.sending.pools import Pool, Stopwatch
 from rolecall.spec.apps import Http
+from rolecall.spec.conversations import ToolCall
 
 MOST_MEGABYTES = 10
 # An app may save a turn after its last event, and give that up if the client hangs up first.
@@ -33,17 +34,17 @@ _WAYS_OUT = {"stops.check_model": "stops.check_app_url", "stops.start_server": "
 
 
 class App:
-    def __init__(self, http: Http, key: str) -> None:
+    def __init__(self, http: Http, key: str, secrets: set[str]) -> None:
         self._http, self._key = http, key
         self._message = AppRequest(http, {})
         self._start = http.start and AppRequest(http.start, http.headers)
         self._pools = {each.url: Pool(each.url, timed=True) for each in (http, http.start) if each}
         self._handed_out: dict[str, dict[str, Any]] = {}
         """The ids that the app gave each conversation, by our own."""
-        self._has_matched = False
-        self._ends_with_done = False
-        if len(key) >= _SHORTEST_KEY:
-            keep_secret([key, quote(key, safe="")])
+        self._habits = Habits()
+        keys = {key} if len(key) >= _SHORTEST_KEY else set()
+        keep_secret(secrets | keys)
+        self._keys = keys | set(filter(looks_like_token, secrets))
 
     async def ask(self, values: dict[str, Any], seconds: float) -> Reply:
         """Send one message, with no retry. Each request has so many `seconds`. Raises `Fault`."""
@@ -52,16 +53,15 @@ class App:
             reply = await self._send(values | await self._started(values, seconds), seconds)
         except NoMatch as mismatch:
             # Once the paths have fitted, it is this answer that is wrong and not the entry.
-            kind = Kind.PASSING if self._has_matched else Kind.DENIED
+            kind = Kind.PASSING if self._habits.has_matched else Kind.DENIED
             raise Fault(kind, mismatch.notice, Notice("stops.check_app_paths")) from None
         except Fault as fault:
-            if self._has_matched and fault.kind is Kind.DENIED:
+            if self._habits.has_matched and fault.kind is Kind.DENIED:
                 fault.kind = _ONCE_PROVEN.get(fault.status or 0, fault.kind)
             if isinstance(fault.fix, Notice) and fault.fix.code in _WAYS_OUT:
                 fault.fix = Notice(_WAYS_OUT[fault.fix.code])
             raise
-        self._has_matched |= bool(reply.content)
-        return self._without_key(reply)
+        return self._without_keys(reply) if self._keys else reply
 
     async def _started(self, values: dict[str, Any], seconds: float) -> dict[str, Any]:
         start, ours = self._http.start, values["conversation_id"]
@@ -83,22 +83,23 @@ class App:
     async def _send(self, values: Mapping[str, Any], seconds: float) -> Reply:
         watch = Stopwatch()
         answer = self._answer(self._http.url, self._message, values, seconds, watch)
-        async with answer as (response, limit):
-            in_pieces = response.content_length is None
-            received = Received(response.content_type, _charset(response), in_pieces)
-            reading = Reading(self._http, received)
-            while reading.done_at is None and (piece := await response.content.readany()):
-                received.add(piece, watch.seconds())
-                _check_size(received.body)
-                reading.take_new()
-            ended = watch.seconds()
-            if not response.content.is_eof():
-                limit.reschedule(None)
-                with suppress(TimeoutError, aiohttp.ClientError):
-                    await asyncio.wait_for(response.content.wait_eof(), _SECONDS_AFTER_DONE)
-        reply = reading.reply(ended, needs_done=self._ends_with_done, has_matched=self._has_matched)
-        self._ends_with_done |= reading.done_at is not None
-        return reply
+        reading = None
+        try:
+            async with answer as (response, limit):
+                in_pieces, content = response.content_length is None, response.content
+                body = Body(response.content_type, _charset(response), in_pieces)
+                reading = Reading(self._http, body, self._habits)
+                while not reading.is_over and (piece := await content.readany()):
+                    body.add(piece, watch.seconds())
+                    _check_size(body.received)
+                    reading.take_new()
+                if not content.is_eof():
+                    limit.reschedule(asyncio.get_running_loop().time() + _SECONDS_AFTER_DONE)
+                    await content.wait_eof()
+        except Fault as fault:
+            if not (reading and reading.is_whole_despite(fault)):
+                raise
+        return reading.reply(watch.seconds())
 
     @asynccontextmanager
     async def _answer(
@@ -132,18 +133,12 @@ class App:
             fault = faults.of_connection(error, str(address.origin()), seconds)
             raise fault or faults.unsendable(error, None) from None
 
-    def _without_key(self, reply: Reply) -> Reply:
-        if len(key := self._key) < _SHORTEST_KEY or not (key in reply.content or reply.tool_calls):
-            return reply
+    def _without_keys(self, reply: Reply) -> Reply:
         calls = (
-            replace(
-                call,
-                arguments=call.arguments.replace(key, HIDDEN),
-                result=call.result and call.result.replace(key, HIDDEN),
-            )
+            ToolCall(*(part and without(self._keys, part) for part in astuple(call)))
             for call in reply.tool_calls
         )
-        return replace(reply, content=reply.content.replace(key, HIDDEN), tool_calls=tuple(calls))
+        return replace(reply, content=without(self._keys, reply.content), tool_calls=tuple(calls))
 
 
 async def _never_again(
