@@ -1,4 +1,4 @@
--- One row per task, judged rule, hunt or market in which a model's coverage is under $1.
+-- One row per task, judged rule, memory, hunt or market in which a model's coverage is under $1.
 select
     suite, model, 'problems.gap' as code, task as name, null as judge,
     scored + not_applicable as had, planned
@@ -13,6 +13,11 @@ from lapses_rows
 where judge is not null and kind is not null
 group by suite, model, kind, judge
 having had < $1 * count(*)
+union all
+-- Trials of memory are not graded, so they are no part of a task's coverage.
+select suite, model, 'problems.gap_of_memory', null, null, whole_trials, trials
+from memory
+where whole_trials / trials < $1
 union all
 -- A generator that declines, or an echo with no judge, is no gap that another run could close.
 select
