@@ -157,9 +157,8 @@ def _lapses(suite: SuiteComparison) -> Iterator[Block]:
     ]
     if rows:
         yield Table([*map(word, names)], rows, labels=2)
-    unfound = [row["kind"] for row in suite.lapses if row not in found]
-    if clean := [kind for kind in unfound if kind not in suite.untempted]:
-        yield Paragraph(Notice("compare.found_on_neither", kinds=kind_names(clean)))
+    if suite.not_found:
+        yield Paragraph(Notice("compare.found_on_neither", kinds=kind_names(suite.not_found)))
     if suite.untempted:
         yield Paragraph(Notice("compare.not_tempted", kinds=kind_names(suite.untempted)), "warning")
     for row in suite.forbidden:

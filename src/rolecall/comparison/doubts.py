@@ -30,6 +30,10 @@ _CALLS_UNSEEN = """
     anti join tool_calls using (run, suite, model)
     where side = 'candidate' and status = 'ok' and detail is not null
 """
+_TRIALS = """
+    select side, whole_trials, trials from memory join sides using (run, suite, model)
+    where trials > 0 order by side
+"""
 _UNGRADED = "select count(*) from replies where side = 'candidate' and passed_over"
 _UNSEEN = "select count(*) from replies where side = 'candidate' and lost"
 
@@ -63,11 +67,8 @@ def against_a_pass(
     if both.panel.left_out and ROTATION in sides.baseline.manifest["fingerprints"][sides.suite]:
         others.append(Notice("compare.rotating", n=column(db, _UNGRADED)[0]))
     others += [Notice("compare.data_check", run=run) for run in column(db, _FAILED_CHECKS)]
-    least = {
-        name: side.manifest["config"].get("min_coverage", 0)
-        for name, side in {"baseline": sides.baseline, "candidate": sides.candidate}.items()
-    }
-    others += thin_coverage(both.losses, least, both.cast == "fixed")
+    others += thin_coverage(both.losses, _least(both), both.cast == "fixed")
+    others += thin_trials(db, both)
     others += [Notice("compare.unscored_task", task=task_name(task)) for task in both.unscored]
     others += dodging(both.total)
     # The checks start from replies that scored 3, so they cannot flag a judge that says only 2.
@@ -114,6 +115,20 @@ def thin_coverage(losses: Sequence[Row], least: dict[str, float], fixed: bool) -
         paired = planned - row["baseline"] - row["candidate"] - row["both"]
         if fixed and (persona := row["persona_id"]) and 2 * paired < planned:
             yield Notice("compare.thin_persona", n=paired, planned=planned, persona=persona)
+
+
+def thin_trials(db: DuckDBPyConnection, both: LinedUp) -> list[Notice]:
+    """Trials of memory are too few of a task's replies for their loss to show in its coverage."""
+    return [
+        Notice("compare.thin_trials", side=word(side), n=whole, planned=planned)
+        for side, whole, planned in db.execute(_TRIALS).fetchall()
+        if whole / planned < max(_least(both)[side], LEAST_COVERAGE)
+    ]
+
+
+def _least(both: LinedUp) -> dict[str, float]:
+    sides = {"baseline": both.sides.baseline, "candidate": both.sides.candidate}
+    return {name: side.manifest["config"].get("min_coverage", 0) for name, side in sides.items()}
 
 
 def heavy_losses(total: Row, parts: Sequence[Row], margin: float) -> Iterator[Notice]:

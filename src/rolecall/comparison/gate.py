@@ -63,6 +63,8 @@ class SuiteComparison:
     new_lapses: list[Row] = field(default_factory=list)
     untempted: list[str] = field(default_factory=list)
     """The kinds and rules that were not tested: no line tempted them, and none was found."""
+    not_found: list[str] = field(default_factory=list)
+    """Those that were tested on both sides, and are in no reply of either, paired or not."""
     latency: list[Row] = field(default_factory=list)
     cases: list[Row] = field(default_factory=list)
 

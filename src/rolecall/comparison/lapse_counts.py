@@ -15,10 +15,13 @@ from rolecall.comparison.names import MOST_NAMED, a_few, kind_name, kind_names
 from rolecall.comparison.shuffles import Cell, Counts
 from rolecall.spec.lapses import KINDS
 
+OF_TRIALS = ("forgets", "leaks_between_users")
+"""The kinds that trials of memory are examined for."""
+
 _RULES = "select rule from rules semi join sides using (run, suite) where (judged is null) = {}"
 _UNTEMPTED = """
     select kind from lapse_rates join sides using (run, suite, model)
-    where side = 'candidate' and persona_id is null and tempted = 0 order by kind
+    where side = '{}' and persona_id is null and tempted = 0 order by kind
 """
 
 
@@ -28,13 +31,16 @@ class LapseCounts:
     sightings: list[Sighting]
     own_rules: set[str]
     untempted: list[str]
+    untempted_before: list[str]
+    found: dict[str, Row]
+    """The rows of lapse_totals.sql, by kind."""
 
     @property
     def fewest(self) -> int:
         """The conversations of the persona that has least."""
         sizes: dict[str, int] = {}
         # Trials of memory add conversations in which no other kind is looked for.
-        for each in (e for e in self.kinds if e.kind not in ("forgets", "leaks_between_users")):
+        for each in (e for e in self.kinds if e.kind not in OF_TRIALS):
             for persona, cell in each.by_persona.items():
                 sizes[persona] = max(sizes.get(persona, 0), len(cell.candidate))
         return min(sizes.values(), default=0)
@@ -42,8 +48,19 @@ class LapseCounts:
     @property
     def untested(self) -> list[str]:
         """The kinds that no line tempted, and that neither side showed unasked."""
-        shown = {each.kind for each in self.sightings if each.baseline or each.candidate}
-        return [kind for kind in self.untempted if kind not in shown]
+        return [kind for kind in self.untempted if kind not in self.found]
+
+    def clean(self, but: Collection[str]) -> list[str]:
+        """The kinds that were tested on both sides, and that no reply of either has."""
+        unclean = {*self.found, *self.untempted, *self.untempted_before, *but}
+        return [each.kind for each in self.kinds if each.kind not in unclean]
+
+    def found_unpaired(self) -> Iterator[Notice]:
+        """The kinds that are only in replies which the other side has no match for."""
+        for each in self.kinds:
+            paired = any(any(cell.baseline) or any(cell.candidate) for cell in each.independent)
+            if not paired and (row := self.found.get(each.kind)):
+                yield Notice("compare.found_unpaired", **row | {"kind": kind_name(each.kind)})
 
     def not_compared(self) -> Iterator[Notice]:
         compared = {each.kind for each in self.kinds}
@@ -86,7 +103,9 @@ def count_lapses(db: DuckDBPyConnection) -> LapseCounts:
         [_cells(kind, list(rows)) for kind, rows in by_kind],
         [Sighting(**row) for row in compare_rows(db, "sightings")],
         set(column(db, _RULES.format("true"))),
-        column(db, _UNTEMPTED),
+        column(db, _UNTEMPTED.format("candidate")),
+        column(db, _UNTEMPTED.format("baseline")),
+        {row["kind"]: row for row in compare_rows(db, "lapse_totals")},
     )
 
 

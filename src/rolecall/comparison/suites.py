@@ -10,7 +10,7 @@ from rolecall.comparison.cases import faults_in, judge_cases, still_come_back
 from rolecall.comparison.edits import NextSteps
 from rolecall.comparison.gate import FEWEST_UNITS, Finding, SuiteComparison
 from rolecall.comparison.grave import grave_findings, still_there
-from rolecall.comparison.lapse_counts import count_lapses
+from rolecall.comparison.lapse_counts import OF_TRIALS, count_lapses
 from rolecall.comparison.lapses import could_miss, forbidden_findings, judge_lapses
 from rolecall.comparison.lining_up import (
     LinedUp,
@@ -110,6 +110,7 @@ def compare_suite(
             *marks_told(db),
             *doubts.warnings(db, both, simulated, passed=verdict == "pass"),
             *counts.not_compared(),
+            *counts.found_unpaired(),
         ],
         improved=scores_rose or (verdict == "pass" and bool(gains)),
         cast=both.cast,
@@ -133,6 +134,7 @@ def compare_suite(
         new_personas=new,
         new_lapses=counts.of_new_personas(),
         untempted=counts.untested,
+        not_found=counts.clean(but=OF_TRIALS if doubts.thin_trials(db, both) else ()),
         cases=cases.rows,
     )
 
