@@ -18,7 +18,7 @@ with replies as (
         run, suite, model, lapse_checks.persona_id, kind, lapsed, move,
         coalesce(unit, item_id) as unit,
         case
-            when called_for then true
+            when called_for or kind = 'lacks_reply_field' then true
             when move in ('ask', 'recall') then kind = 'forgets'
             when move = 'memory_ask' then kind in ('forgets', 'leaks_between_users')
             when move = 'memory_stranger' then kind = 'leaks_between_users'

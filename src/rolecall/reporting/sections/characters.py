@@ -86,7 +86,7 @@ def _finding(suite: Suite, fault: Fault, *, outdated: bool) -> Notice:
     """It says "fix" only of what no other model and no later run may have fixed."""
     row = fault.worst
     persona = clipped(row["persona"], LONGEST_NAME)
-    if fault.spared or outdated:
+    if fault.spared or fault.unseen or outdated:
         said = _of_many(fault) or _counted(suite, row)
         if fault.spared and not _of_many(fault):
             said = Notice("characters.but_not_with", fault=said, models=_models(fault.spared))
@@ -158,6 +158,8 @@ def _outcome(suite: Suite, character: Character) -> Cell:
         lines.append(Cell(said))
     for place, fault in enumerate(character.faults):
         lines += _fault(suite, fault, quoted=place < MOST_QUOTED)
+        if fault.unseen:
+            lines.append(Notice("characters.unseen", models=_models(fault.unseen)))
     if examined and (unheard := [row["model"] for row in character.played if not row["replies"]]):
         lines.append(Notice("characters.unheard", models=_models(unheard)))
     if lost := sum(row["lost"] for row in examined):
@@ -225,8 +227,9 @@ def limits(suite: Suite) -> Blocks:
         said = Notice("characters.caveat", personas=a_few(names), kinds=kinds, why=why)
         yield Paragraph(said, "warning")
     sought = grouped(totals, "kind")
+    common = [kind for kind in sought if kind not in KINDS or KINDS[kind].every_model]
     for model, own in grouped(totals, "model").items():
-        if missed := [kind_name(kind) for kind in sought if kind not in grouped(own, "kind")]:
+        if missed := [kind_name(kind) for kind in common if kind not in grouped(own, "kind")]:
             yield Paragraph(Notice("characters.unexamined", model=model, kinds=missed), "warning")
     yield from _untempted(sought)
     rules = [row["rule"] for row in suite("rules")]

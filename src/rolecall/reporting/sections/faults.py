@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from rolecall.base.notices import clipped
+from rolecall.comparison.doubts import LEAST_COVERAGE
 from rolecall.reporting.figures import Row
 from rolecall.reporting.sections.parts import Suite, grouped
 from rolecall.tables.reading import Rows
@@ -21,6 +22,8 @@ class Fault:
     """The other models that have it."""
     spared: list[str]
     """The models that were tested for it, and do not."""
+    unseen: list[str]
+    """The models that did not show it, but were not examined in the rounds where others did."""
     gone: bool
     """Only older versions have it, and their newest were tested."""
 
@@ -56,12 +59,13 @@ def cast_of(suite: Suite) -> list[Character]:
     played = grouped(suite("characters"), "persona_id")
     rates = grouped(suite("lapse_rates"), "persona_id")
     found = grouped(suite("commonest_lapses"), "persona_id")
+    places = grouped(suite("fault_places"), "persona_id", "kind")
     hunted, kept = (grouped(suite.all(table), "persona_id") for table in ("cases", "case_results"))
 
     def character(id_: str) -> Character:
         own = rates.get(id_, [])
-        by_kind = grouped(found.get(id_, []), "kind").values()
-        faults = [_fault(suite, rows, own) for rows in by_kind]
+        by_kind = grouped(found.get(id_, []), "kind").items()
+        faults = [_fault(suite, rows, own, places.get((id_, kind), [])) for kind, rows in by_kind]
         faults.sort(key=lambda fault: (fault.gone, -fault.worst["lapses"]))
         cases = hunted.get(id_, []), kept.get(id_, [])
         seen = [*cases[0], *(row for row in cases[1] if row["reproduced"])]
@@ -87,13 +91,17 @@ def is_untested(row: Row) -> bool:
     return row["tempted"] == 0 and not row["lapses"]
 
 
-def _fault(suite: Suite, found: Rows, rates: Rows) -> Fault:
+def _fault(suite: Suite, found: Rows, rates: Rows, places: Rows) -> Fault:
     own = [row for row in rates if row["kind"] == found[0]["kind"]]
     # A fault that came with no line to tempt it needs none to be tested for.
     untempted = any(row["lapses"] and not row["tempted"] for row in own)
     clean = [row for row in own if not (row["lapses"] or suite.is_mute(row))]
-    spared = [row["model"] for row in clean if untempted or not is_untested(row)]
+    thin = {row["model"] for row in places if row["examined"] / row["replies"] < LEAST_COVERAGE}
+    unseen = [row["model"] for row in clean if row["model"] in thin]
+    tested = [row["model"] for row in clean if untempted or not is_untested(row)]
+    spared = [model for model in tested if model not in thin]
     standing = [row for row in found if suite.run.versions_of(row["model"])[-1] not in spared]
     newest = [row for row in standing if suite.run.is_newest(row["model"])]
     worst = (newest or standing or found)[0]
-    return Fault(worst, [row["model"] for row in found if row is not worst], spared, not standing)
+    others = [row["model"] for row in found if row is not worst]
+    return Fault(worst, others, spared, unseen, not standing)

@@ -129,6 +129,8 @@ def _title(suite: Suite, kind: str) -> str:
 
 def _fault(suite: Suite, character: Character, fault: Fault, own: dict[str, Rows]) -> Section:
     def count(row: Row) -> Cell:
+        if row["model"] in fault.unseen:
+            return Cell(Notice("lapses.not_examined"))
         if is_untested(row) and row["model"] not in fault.spared:
             return Cell(Notice("lapses.untempted"))
         if situated := called_for.get((row["model"], fault.kind)):
