@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from rolecall.base.notices import Notice
-from rolecall.base.statuses import Status
+from rolecall.base.statuses import UNUSABLE, Status
 from rolecall.base.templates import Message
 from rolecall.dialogue.cached_prefixes import conversation_fronts
 from rolecall.dialogue.messages import messages_for
@@ -77,7 +77,7 @@ class ModelTarget:
                 # Calls that were made stay made, even if the model then has nothing to add.
                 if steps and answer.status is not Status.ERROR:
                     break
-                return Said(None, answer.status, answer.detail, answer.reply)
+                return Said(None, answer.status, self._why(answer.detail), answer.reply)
             if read := answer.reply.input_tokens:
                 counted = Counted(call.messages, call.likely_input_tokens, read)
                 self._counted[:] = [*self._counted[-2:], counted]
@@ -93,6 +93,12 @@ class ModelTarget:
     def _is_shown_calls(self) -> bool:
         """An app or an agent runs its own tools."""
         return bool(self.model.tools) and not self.model.keeps_state
+
+    def _why(self, detail: str | None) -> str | None:
+        """An app or an agent has no stop sequences or chat template for its owner to check."""
+        if self.model.keeps_state and detail == UNUSABLE[Status.EMPTY]:
+            return Notice("turns.blank_of_app" if self.model.http else "turns.blank_of_agent")
+        return detail
 
     def _with_results(self, reply: Reply) -> Reply:
         if not reply.tool_calls:
