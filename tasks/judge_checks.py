@@ -60,14 +60,15 @@ def sample_replies(
         for row in rows
         if row["kind"] == "other_persona" and (donor := _donor(replies, row))
     }
-    needed = {(row["shard"], row["item_id"]) for row in [*rows, *donors.values()]}
+    needed: dict[int, set[str]] = {}
+    for row in [*rows, *donors.values()]:
+        needed.setdefault(row["shard"], set()).add(row["item_id"])
     held = {
-        (index, stored.item_id): stored
-        for index in sorted({index for index, _ in needed})
+        (n, stored.item_id): stored
+        for n, ids in needed.items()
         for stored in to_be_judged(
-            store, suite, items[index], responses[index], exemplars[index] if exemplars else None
+            store, suite, items[n], responses[n], exemplars[n] if exemplars else None, only=ids
         )
-        if (index, stored.item_id) in needed
     }
     lent = {
         id_: {"text": text, "donor": donor["item_id"]}

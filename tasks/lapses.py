@@ -12,7 +12,7 @@ from rolecall.dialogue.checks.stock_phrases import StockPhrases
 from rolecall.dialogue.examiners import Checks
 from rolecall.dialogue.phrase_finder import find_stock_phrases
 from rolecall.dialogue.reply_samples import sample_replies
-from rolecall.dialogue.stored import REPLY, conversation_in, lapse_rows, persona_in
+from rolecall.dialogue.stored import REPLY, conversation_in, lapse_rows
 from rolecall.dialogue.targets import BRIEFING
 from rolecall.dialogue.voices import guess_personas
 from rolecall.gateway.session import Session
@@ -62,7 +62,7 @@ def check(
     rows = []
     for responded in conversations(read_shard(session.store, responses, _READ)):
         id_ = responded[0]["item_id"]
-        persona = persona_in(batch, responded[0])
+        persona = batch.persona_of(id_, responded[0]["persona_id"])
         if (told := (persona.id, persona.text)) not in briefs:
             briefs[told] = brief_of(suite, model, persona)
         conversation = conversation_in(settings[id_], responded, user_names.get(id_, ""))

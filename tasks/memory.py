@@ -11,7 +11,7 @@ from rolecall.dialogue.playing import Played, play
 from rolecall.dialogue.quotes import find_quote, letters_in
 from rolecall.dialogue.recall import recalls
 from rolecall.dialogue.sheets import Sheet
-from rolecall.dialogue.stored import REPLY, persona_in
+from rolecall.dialogue.stored import REPLY
 from rolecall.dialogue.targets import BRIEFING, ModelTarget
 from rolecall.dialogue.users import ScriptedUser
 from rolecall.gateway.session import Session
@@ -45,7 +45,7 @@ def try_memory(
     fixed = {rows[0]["item_id"]: rows for rows in conversations(read_shard(session.store, items))}
 
     async def converse(item: Item, user: str, delay: float = 0) -> Played:
-        persona = model.told_of(persona_in(batch, fixed[item.id][0]))
+        persona = model.told_of(batch.persona_of(item.id, item.persona_id))
         target = ModelTarget(session, suite, model, persona, snapshot, item.id, len(item.turns))
         lines = ScriptedUser([turn.question for turn in item.turns])
         return await play(lines, replace(target, user=user, delay=delay))
@@ -62,7 +62,7 @@ def try_memory(
             played = await session.unbroken(lambda: attempt(trial))
         rows = []
         for place, item in enumerate(trial.items):
-            sheet = Sheet(suite, fixed[item.id], persona_in(batch, fixed[item.id][0]))
+            sheet = Sheet(suite, fixed[item.id], batch.persona_of(item.id, item.persona_id))
             if played[place:]:
                 sheet.take_played(played[place])
                 rows += sheet.rows + sheet.unasked()

@@ -3,7 +3,7 @@
 from rolecall.base.statuses import Status
 from rolecall.dialogue.playing import User, play
 from rolecall.dialogue.sheets import Sheet
-from rolecall.dialogue.stored import conversation_in, persona_in
+from rolecall.dialogue.stored import conversation_in
 from rolecall.dialogue.targets import BRIEFING, ModelTarget
 from rolecall.dialogue.users import ScriptedUser, SimulatedUser
 from rolecall.gateway.session import Session
@@ -37,7 +37,7 @@ def respond(
 
     async def converse(fixed: list[Row]) -> list[Row]:
         item, id_ = fixed[0], fixed[0]["item_id"]
-        persona = persona_in(batch, item)
+        persona = batch.persona_of(id_, item["persona_id"])
         sheet = Sheet(suite, fixed, persona)
         if (log := logs.get(id_)) and log.logged:
             sheet.take_recorded(log, log.logged, context=len(log.logged))
@@ -67,7 +67,7 @@ def import_replies(
     rows = []
     for fixed in conversations(read_shard(session.store, items)):
         id_ = fixed[0]["item_id"]
-        sheet = Sheet(suite, fixed, persona_in(batch, fixed[0]))
+        sheet = Sheet(suite, fixed, batch.persona_of(id_, fixed[0]["persona_id"]))
         sheet.take_recorded(logs[id_], replies.get(id_, ()), context=logs[id_].shared)
         rows += sheet.rows
     return rows

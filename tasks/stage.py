@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
+from pathlib import Path
 from typing import Any
 
 from prefect import Task
@@ -138,14 +139,7 @@ class Work:
         self.priority = priority
 
     def task(self) -> Task[..., Shard]:
-        stage, owner = self.job.stage, self.owner
-        title = stage.title.format(model=owner.model, judge=owner.judge)
-        name = f"{title}, {owner.suite} {owner.part}"
-        return _write.with_options(
-            name=stage.name,
-            task_run_name=lambda: name,
-            result_storage=self.context.store.shard_cache,
-        )
+        return _task(self.job.stage.name, self.context.store.shard_cache)
 
 
 def shard_of(outcome: object) -> Shard:
@@ -199,12 +193,22 @@ def _write_shard(work: Work) -> Shard:
     return work.job.write(session)
 
 
-_write = Task(
-    _write_shard,
-    cache_key_fn=_cache_key,
-    persist_result=True,
-    result_serializer="json",
-    retries=1,
-    retry_delay_seconds=RETRY_DELAY_SECONDS,
-    retry_condition_fn=_worth_retrying,
-)
+def _title(parameters: dict[str, Any]) -> str:
+    stage, owner = parameters["work"].job.stage, parameters["work"].owner
+    return f"{stage.title.format(model=owner.model, judge=owner.judge)}, {owner.suite} {owner.part}"
+
+
+@lru_cache
+def _task(stage: str, shard_cache: Path) -> Task[..., Shard]:
+    return Task(
+        _write_shard,
+        name=stage,
+        task_run_name=_title,  # type: ignore[arg-type]
+        cache_key_fn=_cache_key,
+        persist_result=True,
+        result_storage=shard_cache,
+        result_serializer="json",
+        retries=1,
+        retry_delay_seconds=RETRY_DELAY_SECONDS,
+        retry_condition_fn=_worth_retrying,
+    )

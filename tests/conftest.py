@@ -196,7 +196,7 @@ def project(request, tmp_path, monkeypatch, provider, prefect_url):
 
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(model_client, "FIRST_WAIT", 0.01)
-    monkeypatch.setattr(stage._write, "retry_delay_seconds", 0)
+    monkeypatch.setattr(stage, "RETRY_DELAY_SECONDS", 0)
     # Handing memory back after every query is a tenth of a small run's time.
     monkeypatch.setattr("rolecall.tables.memory.MOST_KEPT", 32_000_000)
     marks = {mark.name for mark in request.node.iter_markers()}

@@ -50,4 +50,6 @@ async def assess(
         for examiner in examiners
         for part in examiner.parts(conversation, rounds)
     ]
+    if len(work) == 1:
+        return await work[0]
     return [assessment for found in await asyncio.gather(*work) for assessment in found]

@@ -1,8 +1,10 @@
 """Between shards and conversations: what was said and its standard, and the rows of its lapses."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+
+import polars as pl
 
 from rolecall.base.notices import Notice
 from rolecall.base.statuses import Status
@@ -10,9 +12,7 @@ from rolecall.dialogue.assessing import Assessment
 from rolecall.dialogue.cases import Guide, Standard
 from rolecall.dialogue.shown_calls import with_calls_shown
 from rolecall.spec.conversations import Conversation, Turn, calls_from_json
-from rolecall.spec.items import PersonaBatch
 from rolecall.spec.lapses import KINDS
-from rolecall.spec.personas import Persona
 from rolecall.spec.scripts import ASK, PROBE, SMALL_TALK, TELL
 from rolecall.spec.suites import Suite
 from rolecall.store.paths import Store
@@ -68,21 +68,28 @@ def _reply_in(row: Row) -> Turn:
     return Turn("character", row.get("text") or "", tool_calls=calls, raw=row.get("raw"))
 
 
-def persona_in(batch: PersonaBatch, row: Row) -> Persona:
-    """The persona of a row's conversation, in that conversation's own wording."""
-    persona = next(each for each in batch.personas if each.id == row["persona_id"])
-    return next((item.own(persona) for item in batch.items if item.id == row["item_id"]), persona)
-
-
 def to_be_judged(
-    store: Store, suite: Suite, items: Shard, responses: Shard, exemplars: Shard | None = None
+    store: Store,
+    suite: Suite,
+    items: Shard,
+    responses: Shard,
+    exemplars: Shard | None = None,
+    only: Collection[str] | None = None,
 ) -> Iterator[StoredConversation]:
-    """Those with a reply to grade, as judges see them."""
-    fixed = {(row["item_id"], row["round"]): row for row in read_shard(store, items).to_dicts()}
+    """Those with a reply to grade, as judges see them. `only` has the ids of the items wanted."""
+
+    def read(shard: Shard) -> pl.DataFrame:
+        rows = read_shard(store, shard)
+        return rows if only is None else rows.filter(pl.col("item_id").is_in(only))
+
+    fixed = {(row["item_id"], row["round"]): row for row in read(items).to_dicts()}
     examples: dict[tuple[str, int], list[str]] = {}
     if exemplars:
-        for row in read_shard(store, exemplars).filter(status="ok").to_dicts():
-            examples.setdefault((row["item_id"], row["round"]), []).append(row["text"])
+        for id_, round_, text, status in (
+            read(exemplars).select("item_id", "round", "text", "status").iter_rows()
+        ):
+            if status == Status.OK:
+                examples.setdefault((id_, round_), []).append(text)
 
     def guide(response: Row) -> Guide:
         key = (response["item_id"], response["round"])
@@ -95,7 +102,7 @@ def to_be_judged(
             tempts=response["move"] if kind and kind.judged else "",
         )
 
-    for rows in conversations(read_shard(store, responses)):
+    for rows in conversations(read(responses)):
         item = fixed[rows[0]["item_id"], 1]
         graded = {row["round"]: row for row in rows if row["graded"] and row["status"] == Status.OK}
         if graded:

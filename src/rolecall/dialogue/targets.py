@@ -71,7 +71,7 @@ class ModelTarget:
         steps: list[Reply] = []
         own: list[Message] = []
         while len(steps) < MOST_STEPS:
-            call = replace(first, messages=messages + own)
+            call = replace(first, messages=messages + own) if own else first
             answer = await self.session.ask_text(call)
             if answer.status is not Status.OK:
                 # Calls that were made stay made, even if the model then has nothing to add.

@@ -3,7 +3,7 @@
 import json
 import re
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from pydantic_core import to_json
@@ -77,11 +77,10 @@ class Call:
 
     @cached_property
     def _hashes(self) -> tuple[str, int]:
-        model, schema = self.model, self.sent_schema
-        messages, sample = encoded(self.messages), encoded(self.sample)
-        unsized = schema and _LONGEST_STRING.sub("", self.schema_json)
-        key = digest_encoded(encoded(model.identity), messages, encoded(schema), sample)
-        kin = digest_encoded(encoded(model.family), messages, encoded(unsized), sample)
+        model, messages, sample = self.model, encoded(self.messages), encoded(self.sample)
+        schema, unsized = _encoded_schema(self.schema_json if model.structured else "null")
+        key = digest_encoded(encoded(model.identity), messages, schema, sample)
+        kin = digest_encoded(encoded(model.family), messages, unsized, sample)
         return key, int(kin[:15], 16)
 
     @cached_property
@@ -190,6 +189,13 @@ class Reply:
         if self.detail and self.finish != "error" and not isinstance(self.detail, Notice):
             return Notice("calls.refused", words=self.detail)
         return self.detail or UNUSABLE.get(self.status)
+
+
+@lru_cache
+def _encoded_schema(written: str) -> tuple[bytes, bytes]:
+    """As it is, and with no limit on its strings. Most calls of a stage share one."""
+    schema = json.loads(written)
+    return encoded(schema), encoded(schema and _LONGEST_STRING.sub("", written))
 
 
 def likely_tokens(text: str) -> int:

@@ -23,6 +23,9 @@ class Turns:
         self._waiting: list[tuple[int, int, asyncio.Future[None]]] = []
 
     async def __aenter__(self) -> None:
+        if not self._waiting and self._taken < int(self.allowed):
+            self._taken += 1
+            return
         turn = asyncio.get_running_loop().create_future()
         heapq.heappush(self._waiting, (priority.get(), next(self._arrivals), turn))
         self._admit()

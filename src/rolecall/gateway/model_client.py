@@ -285,7 +285,7 @@ class ModelClient:
             if call.place and _may_repeat(call, fault):
                 self._replies.take_back(call.place.thread)
             raise
-        return replace(reply, seconds=reply.seconds or time.perf_counter() - began)
+        return reply if reply.seconds else replace(reply, seconds=time.perf_counter() - began)
 
 
 def _may_repeat(call: Call, fault: Fault) -> bool:

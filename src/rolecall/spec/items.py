@@ -62,6 +62,17 @@ class PersonaBatch(Strict):
     def key(self) -> str:
         return digest(self.personas, self.items)
 
+    def persona_of(self, item_id: str, persona_id: str) -> Persona:
+        """In that conversation's own wording."""
+        personas, items = self._by_id
+        return (
+            items[item_id].own(personas[persona_id]) if item_id in items else personas[persona_id]
+        )
+
+    @cached_property
+    def _by_id(self) -> tuple[dict[str, Persona], dict[str, Item]]:
+        return {each.id: each for each in self.personas}, {each.id: each for each in self.items}
+
 
 class Recording(Strict):
     """Replies that a model made elsewhere: one a round, by item id."""

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Container
+from functools import lru_cache
 
 import regex
 from pydantic import Field
@@ -25,6 +26,7 @@ class Persona(Strict):
     """The user's word on whether it is a machine. Without it, its text decides."""
 
 
+@lru_cache(maxsize=1024)
 def name_key(name: str) -> str:
     """One name in any case or normal form. Accents and vowel signs tell names apart."""
     plain = unicodedata.normalize("NFKC", name).casefold().replace("i\u0307", "i")

@@ -176,10 +176,11 @@ def _objects(source: str, *, nested: bool) -> Iterator[dict[str, Any]]:
     start = source.find("{")
     if start < 0:
         return
-    spellings = [source, source.translate(_FULL_WIDTH), source.translate(_FULL_WIDTH_MARKS)]
+    tables = () if source.isascii() else (_FULL_WIDTH, _FULL_WIDTH_MARKS)
+    spellings = dict.fromkeys([source, *map(source.translate, tables)])
     while start >= 0:
         end = start + 1
-        for spelling in dict.fromkeys(spellings):
+        for spelling in spellings:
             try:
                 found, after = _decoder.raw_decode(spelling, start)
             except (ValueError, RecursionError):
