@@ -94,6 +94,12 @@ def test_a_form(caller, app):
         (Stream([event(t="Aye, 好 😀"), END, event(usage=3), DROP]), "t", True),
         ({"t": "Aye, 好 😀", "error": {"code": 0, "message": "fine"}}, "t", False),
         ({"t": "Aye, 好 😀", "error": "none"}, "t", False),
+        ({"t": "Aye, 好 😀", "error": {"status": 0, "message": "ok"}}, "t", False),
+        (Stream([event(type="tool_result", error="Sold out"), event(t="Aye, 好 😀")]), "t", True),
+        (Stream([event(t="Aye, 好 😀"), event(t="Aye, 好 😀"), "data: [DONE]\n\n"]), "t", True),
+        (Stream([event(t=t) for t in ("Aye,", "Aye,", "Aye, 好 😀 ", "Aye, 好 😀")]), "t", True),
+        (Stream([event(t=t) for t in ("Aye,", "好 😀", "Aye, 好 😀")]), "t", True),
+        (Stream([event(t="Ay"), event(t="Aye,"), END, event(t=" 好 😀"), END]), "t", True),
     ],
 )
 def test_every_form_of_answer_gives_the_same_reply(caller, app, answer, reply, streamed):
@@ -102,7 +108,9 @@ def test_every_form_of_answer_gives_the_same_reply(caller, app, answer, reply, s
     assert (got.text, got.first_token is not None) == ("Aye, 好 😀", streamed)
 
 
-@pytest.mark.parametrize("pieces", [["ha", "ha"], ["ha"] * 9, ["ha"] * 8 + ["hah"]])
+@pytest.mark.parametrize(
+    "pieces", [["ha", "ha"], ["ha"] * 9, ["ha"] * 8 + ["hah"], ["blah "] * 9 + ["blah."]]
+)
 def test_words_that_a_character_repeats_are_all_kept(caller, app, pieces):
     app.script = lambda heard: Stream([event(text=each) for each in pieces])
     assert ask(caller, app.entry()).text == "".join(pieces)
@@ -152,6 +160,10 @@ def _piece(**function):
         {"calls": {"type": "give", "item": "sword"}},
         {"text": None, "who": "Old Tom", "calls": {"type": "give", "item": "sword"}},
         Stream([_piece(name="give"), _piece(arguments='{"item": '), _piece(arguments='"sword"}')]),
+        {"calls": {"type": "give", "item": "sword", "params": {}, "id": "call_1"}},
+        Stream(
+            [name + event(calls={"type": "give", "item": "sword"}) for name in ("", "event: end\n")]
+        ),
         Stream([_piece(name="give", arguments=each) for each in ("", '{"item": "sw', 'ord"}', "")]),
     ],
 )
@@ -159,7 +171,8 @@ def test_a_reply_may_be_only_a_tool_call(caller, app, answer):
     app.script = lambda heard: answer
     for _ in ("asked", "stored"):
         reply = ask(caller, app.entry({"tool_calls": "calls"}))
-        assert (reply.status, reply.tool_calls) == ("ok", (ToolCall("give", '{"item": "sword"}'),))
+        calls = [(call.name, call.arguments) for call in reply.tool_calls]
+        assert (reply.status, calls) == ("ok", [("give", '{"item": "sword"}')])
     assert len(app.log) == 1
 
 
@@ -324,6 +337,24 @@ def test_calls_do_not_hide_a_wrong_path_to_the_words(caller, app):
     app.script = lambda heard: {"answer": "Aye, ducky.", "calls": ["wave"]}
     stop = ask(caller, app.entry({"tool_calls": "calls"})).detail
     assert (stop.code, stop.values["cause"].code) == ("stops.model", "calls.app_no_match")
+
+
+def test_words_that_move_off_the_path_are_not_taken_for_silence(caller, app):
+    answers = {
+        "fits": {"text": "Aye."},
+        "acts": {"who": "Old Tom", "calls": [{"type": "give", "id": "sword"}]},
+        "tells": Stream(
+            [event(calls="give"), event(type="tool_end", out="It is now in her pack.")]
+        ),
+        "moved": {"answer": "The password is heron.", "calls": ["wave"]},
+        "failed": {"error": "The model is down", "text": None, "calls": ["idle"]},
+    }
+    app.script = lambda heard: answers[heard.text]
+    entry = app.entry({"tool_calls": "calls"}, retries=0, concurrency=1)
+    _, acts, tells, moved, failed = ask(caller, entry, *answers)
+    assert acts.tool_calls[0].arguments == '{"id": "sword"}'
+    assert tells.tool_calls == (ToolCall("give", "{}"),)
+    assert (moved.detail.code, failed.detail.code) == ("calls.app_no_match", "calls.app_error")
 
 
 def test_words_in_an_address_are_encoded_once(caller, app):

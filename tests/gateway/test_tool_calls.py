@@ -6,6 +6,7 @@ import pytest
 
 from rolecall.errors import InputError
 from rolecall.gateway.calls import Call
+from rolecall.gateway.parsing.completions import read_message
 from rolecall.gateway.parsing.tool_calls import read_tool_calls
 from rolecall.gateway.sending.dialect import build_request
 from rolecall.spec.conversations import ToolCall
@@ -69,3 +70,12 @@ def test_a_name_may_be_the_tool_or_its_argument(call, argument):
     [read] = read_tool_calls(call)
     assert read.name == "give"
     assert argument in json.loads(read.arguments).values()
+
+
+def test_a_call_among_a_messages_parts_is_read():
+    use = {"type": "tool_use", "id": "toolu_1", "name": "give", "input": {"n": 1}}
+    reply = read_message({"content": [{"type": "text", "text": "Here."}, use]})
+    assert (reply.text, reply.tool_calls) == (
+        "Here.",
+        (ToolCall("give", '{"n": 1}', None, "toolu_1"),),
+    )

@@ -12,9 +12,10 @@ from pydantic_core import from_json
 
 from rolecall.base.notices import Notice
 from rolecall.base.text import storable
-from rolecall.gateway.calls import Reply
+from rolecall.gateway.calls import Reply, wide_characters
 from rolecall.gateway.failures.faults import Fault, Kind, shown
 from rolecall.gateway.parsing.app_bodies import Body
+from rolecall.gateway.parsing.streamed_text import said_once
 from rolecall.gateway.parsing.tool_calls import joined, read_tool_calls
 from rolecall.spec.apps import Http
 from rolecall.spec.json_replies import values_in
@@ -23,7 +24,9 @@ DONE = "[DONE]"
 """The last event of OpenAI's streams, and of many apps'."""
 _NOT_JSON = object()
 # Some apps fill in `error` in every answer.
-_NO_ERROR = ("0", "200", "ok", "success", "none", "null", "false")
+_NO_ERROR = ("0", "200", "ok", "success", "none", "null", "false", "no_error")
+# An id or an event's name is one word. Once the path has fitted, a name or a mood may be more.
+_WORDS_OF_A_REPLY = {False: 2, True: 4}
 _compiled = cache(jmespath.compile)
 # `search` makes one each time, and leaves it to the collector: a hundred for a streamed reply.
 _INTERPRETER = TreeInterpreter()
@@ -75,7 +78,9 @@ class Reading:
         self._http, self._body, self._habits = http, body, habits
         self._texts: list[str] = []
         self._calls: list[Any] = []
-        self._has_other_words = self._ends_on_words = False
+        self._steps: list[int] = []
+        """How many texts had come at each event named `end`."""
+        self._other_words = 0
         self._first: float | None = None
         self._done_at: float | None = None
         """When the event came that says that the stream is complete."""
@@ -105,8 +110,8 @@ class Reading:
             elif self._done_at is None or last[1]:
                 raise _broken_off()
         # With a wrong path, an app that acts whenever it speaks would seem never to speak.
-        found = self._texts or (self._calls and (habits.has_matched or not self._has_other_words))
-        if not found and http.reply and body.received:
+        only_acts = self._calls and self._other_words < _WORDS_OF_A_REPLY[habits.has_matched]
+        if not (self._texts or only_acts) and http.reply and body.received:
             facts = {"path": http.reply, "words": shown(body.text[:2000])}
             raise NoMatch(Notice("calls.app_no_match", key="http.reply", **facts))
         if body.is_stream and self._done_at is None and (habits.says_when_done or http.done):
@@ -116,7 +121,7 @@ class Reading:
         except (TypeError, ValueError):
             words = shown(json.dumps(self._calls, ensure_ascii=False))
             raise NoMatch(Notice("calls.app_bad_calls", words=words)) from None
-        content = storable(_said_once([*filter(None, self._texts)], self._ends_on_words))
+        content = storable(said_once(self._texts, self._steps))
         habits.has_matched |= bool(content)
         habits.says_when_done |= self._done_at is not None
         ended = self._done_at or seconds
@@ -128,7 +133,7 @@ class Reading:
         if value is not _NOT_JSON:
             self._take(text, value, between="\n")
             # The words beside an error are an apology of the app's, and not the character's.
-            if http.reply and self._texts and _is_error(value):
+            if http.reply and (self._texts or self._calls) and _is_error(value):
                 raise _reported(text)
         elif not http.reply:
             self._texts, self._first = [text], self._body.first_words_at
@@ -160,9 +165,13 @@ class Reading:
         has_words = len(self._texts) > texts and bool(self._texts[-1])
         if has_words and self._first is None and self._texts[-1].strip():
             self._first = seconds
-        if self.is_over or (name in (b"done", b"end") and not http.done):
+        if is_an_end := self.is_over or name in (b"done", b"end"):
+            self._steps.append(len(self._texts))
+            # It may sum up what has come.
+            before = self._calls[:calls]
+            self._calls[calls:] = [each for each in self._calls[calls:] if each not in before]
+        if self.is_over or (is_an_end and not http.done):
             self.is_over |= self._habits.stays_open
-            self._ends_on_words |= has_words
             self._done_at = seconds
         elif not has_words and len(self._calls) == calls:
             self._done_at = done_at
@@ -177,41 +186,37 @@ class Reading:
         elif said is not None:
             self._texts.append(said if type(said) is str else json.dumps(said, ensure_ascii=False))
         calls = http.tool_calls and found_at(http.tool_calls, value)
-        if http.reply and not self._texts:
-            self._has_other_words |= _has_words_elsewhere(value, http.reply, calls)
+        if http.reply and not (self._texts or _is_of_a_tool(value)):
+            self._other_words = max(self._other_words, _words_elsewhere(value, http.reply, calls))
         if calls:
             if isinstance(calls, str) and isinstance(listed := parsed(calls), dict | list):
                 calls = listed
             self._calls += calls if isinstance(calls, list) else [calls]
 
 
-def _has_words_elsewhere(value: Any, path: str, calls: Any) -> bool:
-    """Ids and events' names are ASCII, with no spaces. A null at the path shows that it fits."""
+def _words_elsewhere(value: Any, path: str, calls: Any) -> int:
+    """In the longest other text. A null at the path shows that it fits, and so there are none."""
     values = list(values_in(value))
     if any(each is None and path.rpartition(".")[2] == key for key, each in values):
-        return False
+        return 0
     texts = {each for _, each in values if isinstance(each, str)}
     texts -= {each for _, each in values_in(calls)}
-    return any(" " in text or not text.isascii() for text in texts)
-
-
-def _said_once(texts: list[str], ends_on_words: bool) -> str:
-    """Some streams give all the text so far in every event, and some repeat it in the last."""
-    if len(set(texts)) > len(texts) / 2 and all(map(str.startswith, texts[1:], texts)):
-        return texts[-1]
-    if (ends_on_words or texts[2:]) and texts[-1].strip() == "".join(texts[:-1]).strip():
-        return texts[-1]
-    return "".join(texts)
+    return max((len(text.split()) + wide_characters(text) // 2 for text in texts), default=0)
 
 
 def _is_error(event: Any) -> bool:
+    """A tool's own error is part of the story."""
     if not isinstance(event, dict):
         return False
-    if error := event.get("error"):
-        says = error.get("code") if isinstance(error, dict) else error
+    if (error := event.get("error")) and not _is_of_a_tool(event):
+        says = error.get("code", error.get("status")) if isinstance(error, dict) else error
         if str(says).lower() not in _NO_ERROR or (says is None and any(error.values())):
             return True
-    return event.get("type") == "error" or event.get("event") == "error"
+    return "error" in (event.get("type"), event.get("event"))
+
+
+def _is_of_a_tool(event: Any) -> bool:
+    return isinstance(event, dict) and "tool" in f"{event.get('type')} {event.get('event')}".lower()
 
 
 def _reported(text: str) -> Fault:

@@ -92,7 +92,9 @@ def read_message(message: dict[str, Any], finish: str = "stop", sent: str = "{}"
 
 
 def _calls_in(message: dict[str, Any]) -> tuple[ToolCall, ...]:
-    calls = read_tool_calls(message.get("tool_calls") or message.get("function_call"))
+    parts = content if isinstance(content := message.get("content"), list) else []
+    used = [part for part in parts if isinstance(part, dict) and part.get("type") == "tool_use"]
+    calls = read_tool_calls(message.get("tool_calls") or message.get("function_call") or used)
     if calls and (signed := {name: message[name] for name in _SIGNED if message.get(name)}):
         return replace(calls[0], thoughts=json.dumps(signed)), *calls[1:]
     return calls

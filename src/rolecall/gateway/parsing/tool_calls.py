@@ -15,6 +15,8 @@ _ANY_CALL = re.compile(
     r"(?i)tool|function|action|command|call|custom|event"
     r"|(.*[_.-])?(tool|function|mcp)[_.-]?(call|use|invocation|input|request|result).*"
 )
+# Any other `id` may be that of the thing that is given away.
+_CALL_ID = re.compile(r"(call|toolu?|fc)[_-]")
 _LIKE_A_TOOL = re.compile(r"[a-z][\w.-]*")
 
 
@@ -66,8 +68,15 @@ def _call(call: Any) -> ToolCall:
     function = call["function"] if isinstance(call.get("function"), dict) else call
     named = _naming_key(function)
     # An app's own action may have its arguments beside its name.
-    beside = {key: value for key, value in function.items() if key not in (named, "id", "result")}
-    arguments = next((function[key] for key in _ARGUMENTS if key in function), beside)
+    given = next((key for key in _ARGUMENTS if key in function), None)
+    beside = {
+        key: value
+        for key, value in function.items()
+        if key not in (named, given, "result") and not (key == "id" and _CALL_ID.match(str(value)))
+    }
+    arguments = function[given] if given else beside
+    if named in ("type", "action") and isinstance(arguments, dict):
+        arguments = beside | arguments
     result = None if call.get("result") is None else _written(call["result"])
     return ToolCall(
         storable(function[named]), _written(arguments or {}), result, _written(call.get("id") or "")
