@@ -1,12 +1,26 @@
 -- One row: how much of the run was scored or read.
 -- With no judges, a reply that was received stands for one that was scored.
-with replies as (
+with parts as (
     select
-        sum(if(judges > 0, coverage.not_applicable, 0))::bigint as not_applicable,
-        sum(planned - if(judges > 0, coverage.not_applicable, 0))::bigint as replies,
-        sum(if(judges > 0, coverage.scored, coverage.not_applicable))::bigint as scored
+        if(judges > 0, coverage.not_applicable, 0) as idle,
+        planned - idle as wanted,
+        if(judges > 0, coverage.scored, coverage.not_applicable) as had
     from coverage
     join suites using (run, suite)
+    union all
+    -- Trials of memory are no part of a task's coverage.
+    select 0, 1, (status = 'ok')::int
+    from responses
+    join suites using (run, suite)
+    where judges = 0 and move in ('memory_tell', 'memory_ask', 'memory_stranger')
+),
+
+replies as (
+    select
+        sum(idle)::bigint as not_applicable,
+        sum(wanted)::bigint as replies,
+        sum(had)::bigint as scored
+    from parts
 ),
 
 days as (

@@ -106,7 +106,12 @@ def test_a_stranger_whose_second_question_failed_is_not_clean(project, inn):
         section = characters(suite)
         suite.run.rows("runs")
         problems = [each.values for each in problems_of(results.rows.connection)]
+        [totals] = results.rows("totals")
+        examined = {row["model"] for row in suite("lapse_rates", kind=LEAK)}
         [blank] = suite("status_counts", model="blank", status="empty")
+    # Each of 6 apps has 100 replies to the script and 8 in the trials. Three apps lost 2.
+    assert (totals["replies"], totals["scored"]) == (648, 642)
+    assert examined == {"json", "leaky", "sound", "unasked"}
     gaps = {
         each["model"]: [(gap.code, gap.values["had"]) for gap in each["gaps"]] for each in problems
     }
@@ -119,7 +124,9 @@ def test_a_stranger_whose_second_question_failed_is_not_clean(project, inn):
     limits = said(section.blocks)
     unexamined = [values for code, values in limits if code == "characters.unexamined"]
     assert [(each["model"], [kind.code for kind in each["kinds"]]) for each in unexamined] == [
-        ("unasked", ["lapses.kind_forgets"])
+        ("blank", [f"lapses.kind_{LEAK}"]),
+        ("broken", [f"lapses.kind_{LEAK}"]),
+        ("unasked", ["lapses.kind_forgets"]),
     ]
     untempted = dict(limits)["characters.untempted_kinds"]["kinds"]
     assert "lapses.kind_lacks_reply_field" not in [kind.code for kind in untempted]

@@ -57,10 +57,14 @@ class LapseCounts:
 
     def found_unpaired(self) -> Iterator[Notice]:
         """The kinds that are only in replies which the other side has no match for."""
-        for each in self.kinds:
-            paired = any(any(cell.baseline) or any(cell.candidate) for cell in each.independent)
-            if not paired and (row := self.found.get(each.kind)):
-                yield Notice("compare.found_unpaired", **row | {"kind": kind_name(each.kind)})
+        paired = {
+            each.kind
+            for each in self.kinds
+            if any(any(cell.baseline) or any(cell.candidate) for cell in each.independent)
+        }
+        for kind, row in self.found.items():
+            if kind not in paired:
+                yield Notice("compare.found_unpaired", **row | {"kind": kind_name(kind)})
 
     def not_compared(self) -> Iterator[Notice]:
         compared = {each.kind for each in self.kinds}

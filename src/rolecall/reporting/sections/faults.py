@@ -6,6 +6,7 @@ from rolecall.base.notices import clipped
 from rolecall.comparison.doubts import LEAST_COVERAGE
 from rolecall.reporting.figures import Row
 from rolecall.reporting.sections.parts import Suite, grouped
+from rolecall.spec.lapses import KINDS
 from rolecall.tables.reading import Rows
 
 LONGEST_NAME = 60
@@ -97,7 +98,9 @@ def _fault(suite: Suite, found: Rows, rates: Rows, places: Rows) -> Fault:
     untempted = any(row["lapses"] and not row["tempted"] for row in own)
     clean = [row for row in own if not (row["lapses"] or suite.is_mute(row))]
     thin = {row["model"] for row in places if row["examined"] / row["replies"] < LEAST_COVERAGE}
-    unseen = [row["model"] for row in clean if row["model"] in thin]
+    kind, showing = KINDS.get(found[0]["kind"]), {row["model"] for row in found}
+    asked = clean if kind and not kind.every_model else places
+    unseen = sorted(({row["model"] for row in asked if not suite.is_mute(row)} & thin) - showing)
     tested = [row["model"] for row in clean if untempted or not is_untested(row)]
     spared = [model for model in tested if model not in thin]
     standing = [row for row in found if suite.run.versions_of(row["model"])[-1] not in spared]
