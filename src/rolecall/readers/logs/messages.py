@@ -1,6 +1,7 @@
 """A message in the form of OpenAI's API and its kin: who speaks, its text, and its tool calls."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -25,11 +26,18 @@ _TEXT_KEYS = ("content", "value", "text", "parts", "message")
 _TEXT_PARTS = ("", "message", "text", "input text", "output text")
 # Gemini's and Bedrock's parts have no type, and are known by their one key.
 _OTHER_PARTS = ("function", "tool", "inline", "file", "image", "document", "video", "reasoning")
-_CALL_KEYS = ("functionCall", "function_call", "toolUse", "tool_call")
+_CALL_KEYS = ("functionCall", "function_call", "toolUse", "tool_call", "toolInvocation")
+# Where a message lists its calls beside its content.
+_CALL_LISTS = ("tool_calls", "toolCalls", "toolInvocations", "function_call", "functionCall")
 _RESULT_KEYS = ("functionResponse", "function_response", "toolResult")
 _CALL_TYPES = (" call", "tool use")
 _RESULT_TYPES = (" call output", "tool result", "tool call response")
-_CALL_IDS = ("tool_call_id", "call_id", "tool_use_id", "toolUseId", "id")
+# Beside a key that can only name the tool, `name` is one of its arguments.
+_NAME_KEYS = ("toolName", "tool_name", "tool", "function", "action", "name", "type")
+_ARGUMENT_KEYS = ("arguments", "args", "input", "parameters", "params")
+_CALL_IDS = ("tool_call_id", "toolCallId", "call_id", "tool_use_id", "toolUseId", "id")
+# Types that say that something is a call, and not of what.
+_ANY_CALL = re.compile(r"(.* )?(tool|function|custom|action|command)|.*(call|tool ?use|invocation)")
 
 
 def messages_in(entry: Entry, values: Iterable[Any]) -> list[Message]:
@@ -55,8 +63,11 @@ def read_message(place: str, value: Any) -> Message:
     content = first(value, _TEXT_KEYS)
     if side == "aside":
         return _from_tool(value, role.lower(), content)
-    calls = [*listed(value.get("tool_calls")), *filter(None, [value.get("function_call")])]
-    parts = [content, *(mapping(call) | {"type": "tool_call"} for call in calls)]
+    calls = [call for key in _CALL_LISTS for call in _listed_calls(place, value.get(key) or [])]
+    parts = [content, *({"tool_call": call} for call in calls)]
+    if content is not value.get("parts"):
+        # Vercel's messages repeat their text in `parts`, which alone may have the calls.
+        parts += [part for part in listed(value.get("parts")) if _is_call(mapping(part))]
     # A refusal is what the user got in reply. Left out, it would hide a break of character.
     parts.append(None if content else label(value.get("refusal")))
     return spoken(place, side, parts, name=label(value.get("name")), rating=rating_in(value))
@@ -68,9 +79,12 @@ def spoken(place: str, side: Side, content: object, **rest: Any) -> Message:
     for part in _parts(place, content):
         if isinstance(part, str):
             texts.append(part)
-        elif (kind := fold(part.get("type"))).endswith(_CALL_TYPES) or has_any(part, _CALL_KEYS):
-            calls.append(_call(mapping(first(part, _CALL_KEYS)) or part))
-        elif kind.endswith(_RESULT_TYPES) or has_any(part, _RESULT_KEYS):
+        elif _is_call(part):
+            id_, _ = call = _call(mapping(first(part, _CALL_KEYS)) or part)
+            # A message may list a call both in its content and beside it.
+            if not (id_ and call in calls):
+                calls.append(call)
+        elif fold(part.get("type")).endswith(_RESULT_TYPES) or has_any(part, _RESULT_KEYS):
             results.append(_result(mapping(first(part, _RESULT_KEYS)) or part))
         else:
             left_out.append(Omission.NOT_TEXT)
@@ -121,10 +135,50 @@ def _from_tool(value: dict[str, Any], role: str, content: object) -> Message:
     return Message("aside", tool_results=tuple(map(_result, parts or [value])))
 
 
+def _listed_calls(place: str, value: object) -> Iterator[dict[str, Any]]:
+    """One call or a list of them, where each may be JSON in a string, or only a name."""
+    value = decoded(value)
+    if isinstance(value, list):
+        for each in value:
+            yield from _listed_calls(place, each)
+    elif isinstance(value, dict):
+        yield value
+    elif isinstance(value, str) and value.lstrip().startswith(("{", "[")):
+        raise InputError(
+            f"{place}: its tool calls are a string that is not JSON. Write them as a list, such as "
+            '[{"name": "give_item", "arguments": {}}].'
+        )
+    elif isinstance(value, str) and fold(value) not in ("", "null", "none"):
+        yield {"name": value}
+
+
+def _is_call(part: dict[str, Any]) -> bool:
+    kind = fold(part.get("type"))
+    vercels = bool(part.get("toolCallId")) and kind not in ("tool result", "tool error")
+    return kind.endswith(_CALL_TYPES) or has_any(part, _CALL_KEYS) or vercels
+
+
+def _naming_key(call: dict[str, Any]) -> str:
+    keys = [key for key in _NAME_KEYS if label(call.get(key))]
+    if "name" in keys and first(call, _ARGUMENT_KEYS) is not None:
+        return "name"
+    # An action such as {"type": "give_item", "name": "sword"}.
+    if keys == ["name", "type"] and not _ANY_CALL.fullmatch(fold(call["type"])):
+        return "type"
+    return next(iter(keys), "type")
+
+
 def _call(value: dict[str, Any]) -> tuple[str, ToolCall]:
     function = mapping(first(value, ("function", "custom"))) or value
-    name = label(first(function, ("name", "function", "type")))
-    arguments = first(function, ("arguments", "args", "input", "parameters"))
+    named = _naming_key(function)
+    name = label(function.get(named)) or "tool_call"
+    if named == "type" and "toolCallId" in function:
+        name = name.removeprefix("tool-")
+    arguments = first(function, _ARGUMENT_KEYS)
+    # An action has its arguments beside its name, where a provider's own tool has what it found.
+    if arguments is None and not fold(function.get("type")).endswith(_CALL_TYPES):
+        own = (named, "type", *_CALL_IDS, *_ARGUMENT_KEYS, "output", "result", "state", "status")
+        arguments = {k: v for k, v in function.items() if k not in own and v is not None}
     result = first(function, ("output", "result"))
     call = ToolCall(name, _written(arguments or {}), None if result is None else _written(result))
     return label(first(value, _CALL_IDS)), call
