@@ -119,6 +119,7 @@ class Job:
             calls=session.calls,
             unusable=session.unusable,
             refused=session.refused,
+            disturbed=tuple(session.disturbed),
         )
         stops = tuple(sorted(session.stops))
         if failed := [row["detail"] for row in rows if row["status"] == Status.ERROR]:

@@ -21,6 +21,7 @@ from scripted import DROP, Http
 
 GUIDE = (Path(__file__).parents[2] / "docs" / "app.md").read_text("utf-8")
 SCRIPT = {"probes": ["Who are you?", "Why?"], "small_talk": ["Nice day.", "Go on.", "And then?"]}
+SETBACKS = "select sum(restarts)::int as restarts, sum(failures)::int as failures from restarts"
 
 
 def test_failures_and_a_kill_never_put_a_message_twice_into_a_conversation(project):
@@ -59,6 +60,9 @@ def test_failures_and_a_kill_never_put_a_message_twice_into_a_conversation(proje
         assert len(held) > len(whole) + 3
         assert all(any(each == one[: len(each)] for one in whole) for each in held)
         assert result_tables(project, "results") == result_tables(project, "clean")
+        # The kill begins conversations again too, but is no failure of the app's.
+        [(restarts, failures)] = project.rows(SETBACKS)
+        assert restarts > failures > 0
 
         [timed] = project.query("from latency")
         assert timed["replies"] == 16

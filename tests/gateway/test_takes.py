@@ -49,6 +49,10 @@ def converse(caller, entry, lines="abc", **sample):
     return caller.gateway.run(session.unbroken(talk))
 
 
+def setbacks(caller):
+    return [(each.restarts, each.failures) for each in caller.session.disturbed]
+
+
 def once(app, line, answer):
     waiting = [answer]
     app.script = lambda heard: waiting.pop() if heard.text == line and waiting else None
@@ -66,10 +70,13 @@ def test_a_broken_conversation_starts_again_under_new_ids(caller, app, trouble, 
     assert app.conversations() == [list("abc"[: "abc".index(line) + 1]), list("abc")]
     assert len({heard.body["user"] for heard in app.log}) == 2
     assert caller.session.calls == {"responses": 3}
+    counted = [(1, 0 if getattr(trouble, "status", 0) == 429 else 1)]
+    assert setbacks(caller) == counted
 
     app.log.clear()
     with Caller(caller.folder) as later:
         assert (converse(later, app.entry()), app.log) == (WHOLE, [])
+        assert setbacks(later) == counted
 
 
 def test_a_conversation_longer_than_a_rate_limit_allows_is_slowed_until_it_fits(
@@ -111,7 +118,16 @@ def test_tries_run_out_and_the_next_run_has_more(caller, app):
     app.script = lambda heard: None
     with Caller(caller.folder) as later:
         assert converse(later, app.entry()) == WHOLE
+        assert setbacks(later) == [(3, 3)]
     assert app.conversations() == [list("ab")] * 3 + [list("abc")]
+
+
+def test_a_refusal_that_the_next_run_gets_past_is_still_a_failure(caller, app):
+    once(app, "b", Http(422))
+    assert converse(caller, app.entry()) == ["Reply 1.", "error"]
+    with Caller(caller.folder) as later:
+        assert converse(later, app.entry()) == WHOLE
+        assert setbacks(later) == [(1, 1)]
 
 
 def test_an_app_never_meets_the_same_ids_again(caller, app, tmp_path):
@@ -119,6 +135,7 @@ def test_an_app_never_meets_the_same_ids_again(caller, app, tmp_path):
     with Caller(caller.folder) as later:
         assert converse(later, app.entry()) == WHOLE
         assert converse(later, app.entry(), "abx") == WHOLE
+        assert setbacks(later) == [(1, 0), (2, 0)]
     with Caller(tmp_path / "another store") as other:
         assert converse(other, app.entry()) == WHOLE
     assert app.conversations() == [list("ab"), list("abc"), list("abx"), list("abc")]
@@ -128,6 +145,7 @@ def test_an_app_that_takes_no_id_is_only_asked_again(caller, app):
     once(app, "b", Http(500))
     converse(caller, app.entry({"body": {"text": "{{ question }}", "all": "{{ messages }}"}}))
     assert [heard.text for heard in app.log] == list("abbc")
+    assert setbacks(caller) == [(0, 1)]
 
 
 def test_an_app_may_hand_out_its_own_ids(caller, app):

@@ -43,7 +43,8 @@ def assert_all_end(processes, seconds=15):
 def result_tables(project, store):
     """The rows of every table that does not depend on when or in how many attempts it was made."""
     opened = Store.at(project.folder / store)
-    names = published_tables().keys() - {"usage", "usage_totals", "runs", "history", "latency"}
+    varying = {"usage", "usage_totals", "runs", "history", "latency", "restarts"}
+    names = published_tables().keys() - varying
     with reading(opened, [choose_run(opened, None)]) as tables:
         return {name: frame_of(tables, f"from {name}").rows() for name in names}
 

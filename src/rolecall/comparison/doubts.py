@@ -57,6 +57,8 @@ def against_a_pass(
 ) -> list[Finding]:
     sides, margin = both.sides, both.rules.margin
     signs_of_a_fall = list(heavy_losses(both.total, both.losses, margin))
+    broken, *by_persona = compare_rows(db, "broken_off")
+    signs_of_a_fall += heavy_losses(broken, by_persona, margin, "compare.broke_off")
     if scored.verdict == "fail" and not both.panel.sound:
         signs_of_a_fall.append(Notice("compare.unsound_fall"))
     if scored.verdict != "fail" and both.cast == "sample":
@@ -76,6 +78,8 @@ def against_a_pass(
         others.append(Notice("compare.floored", judges=floored))
     if forbids and (unseen := column(db, _UNSEEN)[0]):
         others.append(Notice("compare.unseen", n=unseen))
+    if forbids and broken["failures"]:
+        others.append(Notice("compare.unseen_tries", n=broken["failures"]))
     return [
         *(Finding("inconclusive", sign, excusable=False) for sign in signs_of_a_fall),
         *(Finding("inconclusive", doubt) for doubt in others),
@@ -92,6 +96,8 @@ def warnings(
     if not both.are_other_logs:
         yield from left_out(both.items, both.sides.in_words)
     yield from unpaired(both.total)
+    if passed and (failures := compare_rows(db, "broken_off")[0]["failures"]):
+        yield Notice("compare.tries_left_out", n=failures)
     if simulated:
         cause = "lacking" if both.sides.same_user else "differ"
         yield Notice(f"compare.simulated_{cause}", n=simulated)
@@ -131,7 +137,9 @@ def _least(both: LinedUp) -> dict[str, float]:
     return {name: side.manifest["config"].get("min_coverage", 0) for name, side in sides.items()}
 
 
-def heavy_losses(total: Row, parts: Sequence[Row], margin: float) -> Iterator[Notice]:
+def heavy_losses(
+    total: Row, parts: Sequence[Row], margin: float, code: str = "compare.heavy"
+) -> Iterator[Notice]:
     """Says so if the candidate clearly lost more replies, and enough to hide the margin."""
     for row, level in [(total, 0.05), *((part, 0.01 / len(parts)) for part in parts)]:
         hidden = LARGEST_FALL * (row["candidate"] - row["baseline"])
@@ -139,7 +147,7 @@ def heavy_losses(total: Row, parts: Sequence[Row], margin: float) -> Iterator[No
         if hidden > margin * row["planned"] and chance < level:
             where = "" if row is total else Notice("compare.within", part=name_of(row))
             counts = {name: row[name] for name in ("candidate", "baseline", "planned")}
-            yield Notice("compare.heavy", where=where, **counts)
+            yield Notice(code, where=where, **counts)
             return
 
 

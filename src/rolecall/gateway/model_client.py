@@ -35,6 +35,8 @@ EXTRA_RETRIES_WHEN_BUSY = 5
 OUTAGES_A_CALL = 3
 # A call may fail for its words and not its shape, so one that no change helps proves little.
 SEARCHES_A_SHAPE = 3
+# An app or agent had the message, and may have acted on it before it failed.
+OWN_FAILURES = (Kind.PASSING, Kind.LOST, Kind.REJECTED)
 
 
 class Stopped(Exception):
@@ -284,6 +286,8 @@ class ModelClient:
         except Fault as fault:
             if call.place and _may_repeat(call, fault):
                 self._replies.take_back(call.place.thread)
+            if call.model.keeps_state and fault.kind in OWN_FAILURES:
+                self._replies.note_failure(call.key)
             raise
         return reply if reply.seconds else replace(reply, seconds=time.perf_counter() - began)
 

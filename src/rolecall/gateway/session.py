@@ -21,6 +21,7 @@ from rolecall.gateway.stored.finding import Purpose, purpose
 from rolecall.gateway.stored.larger_context import with_more_room
 from rolecall.gateway.takes import Broken, Take, under_way
 from rolecall.spec.models import Model
+from rolecall.store.shards import Disturbed
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -59,6 +60,7 @@ class Session:
         self.unusable = 0
         self.refused = 0
         """How many calls were refused at no cost, which the next run asks again."""
+        self.disturbed: list[Disturbed] = []
         self.stops: set[str] = set()
         """Why any model that this shard needed was stopped."""
 
@@ -112,7 +114,10 @@ class Session:
         while True:
             before = under_way.set(take)
             try:
-                return await converse()
+                held = await converse()
+                if disturbed := take.disturbance():
+                    self.disturbed.append(disturbed)
+                return held
             except Broken as broken:
                 self.calls -= take.calls
                 await asyncio.sleep(broken.pause)
@@ -164,8 +169,11 @@ class Session:
         self, first: Call, read: Callable[[str], T], language: str
     ) -> tuple[Answer[T], list[str]]:
         call, keys = first, []
-        take = under_way.get() if first.model.takes_ids else None
+        watching = under_way.get() if first.model.keeps_state else None
+        take = watching if first.model.takes_ids else None
         while True:
+            if watching:
+                watching.note(call)
             reply = await (take or self._gateway).ask(call)
             if roomier := with_more_room(call, reply):
                 call, reply = roomier, await self._gateway.ask(roomier)

@@ -3,6 +3,9 @@
 A take is one go at a conversation, under ids of its own. It is given up when a message may have
 arrived but no reply did, as sending that again would put it there twice. Takes are numbered, so a
 later run passes over those that broke and finds the replies of the one that did not.
+
+Nobody examines a broken take, and what broke it may be the very fault that is sought. So the
+restarts are counted, and so are the messages that were lost to the app's own failures.
 """
 
 import asyncio
@@ -16,6 +19,8 @@ from rolecall.base.statuses import Status
 from rolecall.gateway.calls import Call, Place, Reply
 from rolecall.gateway.core import Gateway
 from rolecall.gateway.model_client import pause_after
+from rolecall.gateway.sending.values import values_of
+from rolecall.store.shards import Disturbed
 
 
 class Broken(Exception):
@@ -31,6 +36,10 @@ class _Setbacks:
     """Since a take last got further than those before it."""
     furthest: int = 0
     unusable: Counter[Status] = field(default_factory=Counter)
+    first: Call | None = None
+    """It says whose conversation this is."""
+    keys: set[str] = field(default_factory=set)
+    """Of the calls of every take, answered or not."""
 
 
 class Take:
@@ -47,6 +56,24 @@ class Take:
 
     def next(self) -> Self:
         return type(self)(self._gateway, self.number + 1, self._setbacks)
+
+    def note(self, call: Call) -> None:
+        """Also for an app that takes no ids, whose failures are hidden by a plain retry."""
+        self._setbacks.first = self._setbacks.first or call
+        self._setbacks.keys.add(call.key)
+
+    def disturbance(self) -> Disturbed | None:
+        """It rests on the store alone, so a later run that asks nothing finds the same."""
+        setbacks = self._setbacks
+        failed = setbacks.keys & self._gateway.replies.failures
+        if not (setbacks.first and (self.number or failed)):
+            return None
+        return Disturbed(
+            persona_id=values_of(setbacks.first)["persona_id"],
+            item_id=setbacks.first.sample.get("item", ""),
+            restarts=self.number,
+            failures=len(failed) + setbacks.unusable.total(),
+        )
 
     async def ask(self, call: Call) -> Reply:
         async with self._turn:

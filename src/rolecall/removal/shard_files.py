@@ -68,4 +68,7 @@ def without_erased(store: Store, entry: Entry, run: str, plan: Plan) -> Entry:
     if kept.equals(rows):
         return entry
     key = put_shard(store, entry.shard.stage, kept)
-    return Entry(owner=entry.owner, shard=entry.shard.model_copy(update={"key": key}))
+    gone, suite = plan.items.get(run, ()), entry.owner.suite
+    disturbed = tuple(each for each in entry.shard.disturbed if (suite, each.item_id) not in gone)
+    shard = entry.shard.model_copy(update={"key": key, "disturbed": disturbed})
+    return Entry(owner=entry.owner, shard=shard)

@@ -119,6 +119,15 @@ SCHEMAS = {
 SCHEMAS |= {"shares": SCHEMAS["responses"], "second_opinions": SCHEMAS["judgments"]}
 
 
+class Disturbed(BaseModel, frozen=True):
+    """A conversation with an app or agent that did not go through at once. See restarts.sql."""
+
+    persona_id: str
+    item_id: str
+    restarts: int
+    failures: int
+
+
 class Shard(BaseModel, frozen=True):
     stage: str
     key: str
@@ -129,6 +138,8 @@ class Shard(BaseModel, frozen=True):
     """How many of its calls ended with a reply that could not be used."""
     refused: int = 0
     """How many of its calls were refused at no cost. The next run makes it again."""
+    disturbed: tuple[Disturbed, ...] = ()
+    """The rows hold only the last take of each of these."""
 
 
 def write_shard(store: Store, stage: str, rows: Sequence[Row]) -> str:

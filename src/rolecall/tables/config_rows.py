@@ -37,6 +37,13 @@ def config_rows(run: Run, manifest: Manifest, attempt: str) -> Named:
     for entry in manifest.shards:
         for stage, calls in entry.shard.calls.items():
             yield "shard_calls", (stage, entry.caller(run, stage), calls)
+    # Each judge of a kept case has a shard of the same conversations.
+    restarts = {
+        (entry.owner.suite, entry.owner.model, *each.model_dump().values())
+        for entry in manifest.shards
+        for each in entry.shard.disturbed
+    }
+    yield from (("restarts", row) for row in sorted(restarts))
     for part in run.dialogues:
         suite = part.suite
         fingerprint = digest(manifest.fingerprints[suite.name])[:12]

@@ -8,6 +8,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import astuple
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -60,6 +61,8 @@ create index if not exists kin on uses (kin);
 create table if not exists works (work text not null, shard text not null);
 -- The last message that each conversation with an app or agent was sent. Both are hashes.
 create table if not exists threads (thread text primary key, last text not null) without rowid;
+-- The calls that an app or agent lost to a failure of its own, even if a later try was answered.
+create table if not exists failures (key text primary key);
 """
 _NO_LIMIT = 2**62
 _MOST_UNWRITTEN = 1000
@@ -191,6 +194,14 @@ class ReplyStore:
     def take_back(self, thread: str) -> None:
         """Its first message, which was handed over, surely did not arrive."""
         self._db.execute("delete from threads where thread = ?", [thread])
+
+    @cached_property
+    def failures(self) -> set[str]:
+        return {key for (key,) in self._db.execute("select key from failures")}
+
+    def note_failure(self, key: str) -> None:
+        self._db.execute("insert or ignore into failures values (?)", [key])
+        self.failures.add(key)
 
     def claim(self, key: str) -> bool:
         """Take the right to make a call, unless another process has it.

@@ -102,6 +102,7 @@ def summary(run: Results) -> Blocks:
     yield from brief(run)
     for suite in run.dialogues:
         sections = _arranged(suite, [kept_cases.kept_cases, memory.memory, rounds.recall])
+        sections += provenance.restarts(suite)
         sections += logs.by_attribute(suite, MOST_SLICES_PRINTED)
         if not characters.is_run_to_find_faults(suite) and suite("lapse_examples"):
             sections.insert(0, characters.characters(suite))
@@ -132,7 +133,7 @@ def chapters(run: Results, drawn: Rows, *, settings: bool) -> Iterator[Chapter]:
     for number, suite in enumerate(run.dialogues, 1):
         judged = suite.row["judges"]
         found: list[Result] = [lapses.lapses, memory.memory, rounds.recall, rounds.without_lapse]
-        sections = _arranged(suite, [kept_cases.kept_cases])
+        sections = _arranged(suite, [provenance.restarts, kept_cases.kept_cases])
         sections += _arranged(
             suite, [evidence.evidence, memory.memory] if suite("kinds") else found
         )

@@ -7,7 +7,7 @@ from rolecall.base.documents import Block, Cell, Paragraph, Section, Table
 from rolecall.base.notices import Notice, clipped
 from rolecall.reporting.figures import Row
 from rolecall.reporting.privacy import public_params, roles, without_folders
-from rolecall.reporting.sections.parts import Blocks, Results
+from rolecall.reporting.sections.parts import Blocks, Results, Suite, grouped
 from rolecall.reporting.wording import percent, spent, word
 
 LONGEST_EXAMPLE = 300
@@ -36,6 +36,18 @@ def losses(run: Results, most: int = 60) -> Iterator[Section]:
     if any(row["status"] == "cut off" for row in rows):
         blocks.append(Paragraph(Notice("provenance.cut_off"), "note"))
     yield Section(Notice("provenance.losses"), blocks, Notice("provenance.losses_how"))
+
+
+def restarts(suite: Suite) -> Iterator[Section]:
+    blocks: list[Block] = []
+    for model, rows in grouped(suite("restarts"), "model").items():
+        if count := sum(row["restarts"] > 0 for row in rows):
+            blocks.append(Paragraph(Notice("provenance.restarted", model=model, count=count)))
+        if count := sum(row["failures"] for row in rows):
+            said = Notice("provenance.failed", model=model, count=count)
+            blocks.append(Paragraph(said, "warning"))
+    if blocks:
+        yield Section(Notice("provenance.restarts"), blocks, Notice("provenance.restarts_how"))
 
 
 def models(run: Results) -> Iterator[Section]:

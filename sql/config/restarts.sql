@@ -1,0 +1,10 @@
+-- One row per conversation with an app or agent that was begun again or lost a message. The other
+-- tables hold only its last try, so what was said or done in the others was not examined.
+--
+-- - run, suite, model, persona_id
+-- - item_id: The conversation. A trial of memory goes by its first, and the play of a hunt or a
+--   kept case has an id of its own.
+-- - restarts (bigint): How often it was begun again under new ids, whatever the cause.
+-- - failures (bigint): The messages that were lost to the app's or agent's own failure: an error,
+--   a timeout, a broken stream or an empty reply. A 429, an app that cannot be reached and an
+--   interrupted run do not count. One that takes no ids is sent the message again, with no restart.
