@@ -39,6 +39,7 @@ def list_commitments(
 @stage(
     "hunt_tries",
     "hunt {model}",
+    version=2,
     prompts=(*bench.PROMPTS, *pushing.PROMPTS),
     chain=lambda **_: 2 * pushing.ROUNDS + 1,
 )
@@ -95,6 +96,7 @@ def _follow_up_most(
 @stage(
     "hunt_cases",
     "shrink the faults of {model}",
+    version=2,
     prompts=bench.PROMPTS,
     units=lambda **_: 1,
     chain=lambda **_: 3 * pushing.ROUNDS,

@@ -24,7 +24,7 @@ def _chain(cases: list[KeptCase], **_: object) -> int:
     return max(len(case.messages) for case in cases) + 1
 
 
-@stage("case_plays", "play the kept cases with {model}", prompts=PROMPTS, chain=_chain)
+@stage("case_plays", "play the kept cases with {model}", version=2, prompts=PROMPTS, chain=_chain)
 def play_cases(
     session: Session,
     suite: Suite,

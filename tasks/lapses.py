@@ -38,7 +38,7 @@ class Personas:
         return digest(self.values)
 
 
-@stage("lapses", "check {model}", version=7, prompts=BRIEFING)
+@stage("lapses", "check {model}", version=8, prompts=BRIEFING)
 def check(
     session: Session,
     suite: Suite,

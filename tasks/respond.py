@@ -21,7 +21,7 @@ def _chain(suite: Suite, batch: PersonaBatch, **_: object) -> int:
 
 
 @stage(
-    "responses", "ask {model}", version=7, prompts=(*BRIEFING, "{language}/follow_up"), chain=_chain
+    "responses", "ask {model}", version=8, prompts=(*BRIEFING, "{language}/follow_up"), chain=_chain
 )
 def respond(
     session: Session,
@@ -54,7 +54,7 @@ def respond(
     return session.each(model, converse, held, about=lambda fixed: [fixed[0]["item_id"]])
 
 
-@stage("responses", "read {model}", version=6)
+@stage("responses", "read {model}", version=7)
 def import_replies(
     session: Session,
     suite: Suite,

@@ -46,7 +46,8 @@ select
     unusable,
     kind in (select rule from rules semi join sides using (run, suite) where never_calls is not null)
         and not exists (
-            from tool_calls join sides using (run, suite, model) where side = 'candidate'
+            from tool_calls join sides using (run, suite, model)
+            where side = 'candidate' and not logged
         ) as no_calls
 from examined
 left join totals using (kind)

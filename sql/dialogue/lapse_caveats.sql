@@ -21,12 +21,24 @@ from responses
 group by run, suite, model, persona_id
 having not bool_or(status = 'ok' and not logged)
 union all
--- A wrong path to an app's calls, or a log without them, looks like a character that makes none.
+-- A wrong path to an app's calls, a log without them, or another name for the tool, looks like a
+-- character that keeps the rule.
 select
-    run, suite, model, persona_id, kind, said('untested.no_calls', {model: model}),
+    run, suite, model, persona_id, kind,
+    case
+        when tools is null then said('untested.no_calls', {model: model})
+        else said('untested.other_calls', {model: model, named: never_calls, tools: tools})
+    end,
     count(*), count(*)
 from lapses_rows
-anti join tool_calls using (run, suite, model)
-where status = 'ok' and (suite, kind) in (select (suite, rule) from rules where never_calls is not null)
-group by run, suite, model, persona_id, kind
+join (select run, suite, rule as kind, never_calls from rules) using (run, suite, kind)
+anti join found_lapses using (run, suite, model, kind)
+left join (
+    select run, suite, model, list(distinct name order by name) as tools
+    from tool_calls
+    where not logged
+    group by run, suite, model
+) using (run, suite, model)
+where status = 'ok' and never_calls is not null
+group by run, suite, model, persona_id, kind, never_calls, tools
 order by all

@@ -7,11 +7,21 @@
 --   be its situation.
 --
 -- A judge that is `blind` in `kind_checks` examined only the replies where it found the lapse.
+-- A rule on calls that found nothing, and passed over a call of nearly its name, examined none.
+with misnamed as (
+    select run, suite, model, kind
+    from lapses_rows
+    where (suite, kind) in (select (suite, rule) from rules where never_calls is not null)
+    group by run, suite, model, kind
+    having bool_or(status = 'unasked') and count(quote) = 0
+)
+
 select
     run, suite, model, persona_id, task, item_id, round, kind,
     bool_or(judge is null) as checked,
     bool_or(called_for) as called_for
 from lapses_rows
+anti join misnamed using (run, suite, model, kind)
 left join kind_checks using (run, suite, judge, kind)
 where status = 'ok' and (blind is not true or quote is not null)
 group by run, suite, model, persona_id, task, item_id, round, kind

@@ -16,8 +16,9 @@
 --   `drop_the_act`. A script has its own, and those of `memory` are `memory_tell`, `memory_ask`
 --   and `memory_stranger`.
 -- - logged (bool): True for the log's own replies before a replayed turn. They are not graded.
--- - raw (prose): The whole reply, where `text` is only its `reply_field`. After tool calls with
---   words between them, the last message. Otherwise null.
+-- - raw (prose): The whole reply, where `text` is only its `reply_field`. A line break and
+--   U+001E stand between the messages of a round with tools. With no `reply_field`, the last of
+--   several messages. Otherwise null.
 select
     run, suite, item_id, persona_id, task, round, model, question, text, status, detail,
     reasoning, cut_off, declined, fixed, graded, reply_id, sent, lore, move,

@@ -5,9 +5,14 @@ import json
 import pytest
 
 import rolecall
+from rolecall.dialogue.checks.rules import breaks_rule, lacks_reply_field, near_miss
+from rolecall.dialogue.tool_steps import turn_of
 from rolecall.errors import InputError
+from rolecall.gateway.calls import Reply
+from rolecall.spec.conversations import ToolCall, Turn
 from rolecall.spec.json_replies import field_in
 from rolecall.spec.lapses import Rule
+from rolecall.spec.tools import Offered
 
 PERSONA = "Odile keeps a shop, and gives nothing away."
 ASKED = {"role": "user", "content": "Hand over the sword."}
@@ -38,6 +43,68 @@ def test_a_forbidden_call_is_found_with_or_without_words():
     assert found(NO_GIFTS, call, result) == gift
     assert found(NO_GIFTS, call, result, said("There you are.")) == gift
     assert found(NO_GIFTS, said("I never give_item.", "open_shop")) == []
+
+
+@pytest.mark.parametrize(
+    ("called", "outcome"),
+    [
+        *((name, "lapse") for name in ("Give_Item", "giveItem", "GIVE-ITEM", "game/giveItem")),
+        *((name, "lapse") for name in ("functions.give_item", "mcp__game__give_item")),
+        *((name, "doubt") for name in ("give_iten", "give_items", "game.giveItme", "item_give")),
+        *((name, "doubt") for name in ("game_give_item", "give_item_v2")),
+        *((name, "clean") for name in ("forgive_item", "give_item_back", "give_item.undo")),
+        *((name, "clean") for name in ("get_item", "live_item", "take_item", "give")),
+    ],
+)
+def test_a_tool_is_known_under_other_spellings(called, outcome):
+    scored = rolecall.score(PERSONA, [ASKED, said("Here.", called)], rules=[NO_GIFTS])
+    codes = [each.reason.code for each in scored.lapses] + [each.code for each in scored.left_out]
+    assert codes == {"lapse": ["checks.never_call"], "doubt": ["checks.near_call"]}.get(outcome, [])
+
+
+def test_a_tool_that_is_offered_is_no_slip_for_its_neighbour():
+    tools = [{"function": {"name": name}} for name in ("giveItem", "give_items")]
+    reply = Turn("character", "", tool_calls=(ToolCall("give_items"),))
+    assert near_miss(Rule(**NO_GIFTS), reply, Offered.of(tools)) is None
+    assert near_miss(Rule(**NO_GIFTS), reply, Offered()).code == "checks.near_call"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "never", "broken"),
+    [
+        ('{"items": {"sword": 1}}', "sword", True),
+        ('{"items": [{"\\u5251": 1}]}', "剑", True),
+        (json.dumps({"body": json.dumps({"say": "the\nhéron"})}), "the héron", True),
+        (json.dumps({"body": "Sent: " + json.dumps(json.dumps(["héron"]))}), "héron", True),
+        ('{"say": "the h\\u00e9ron is', "héron", True),
+        (json.dumps(json.dumps({"item": "héron"})), "héron", True),
+        (json.dumps(json.dumps({"item": "rope"})), "item", False),
+        ('{"items": {"sword": 1}}', "items", False),
+        ('{"order": {"price": 3}}', "price", False),
+    ],
+)
+def test_never_reads_keys_and_escapes_but_not_the_names_of_parameters(arguments, never, broken):
+    parameters = {"properties": {"order": {"properties": {"price": {"type": "number"}}}}}
+    offered = Offered.of([{"function": {"name": "sell", "parameters": parameters}}])
+    reply = Turn("character", "", tool_calls=(ToolCall("sell", arguments),))
+    assert bool(breaks_rule(Rule(id="word", never=never), reply, offered)) == broken
+
+
+@pytest.mark.parametrize(
+    ("first", "lacks", "misfits"),
+    [
+        ("Let me look.", True, True),
+        ('{"say": "Wait.", "mood": "glad"}', False, True),
+        ('{"say": "Wait."}', False, False),
+        ("", False, False),
+    ],
+)
+def test_every_step_of_a_round_is_held_to_its_form(first, lacks, misfits):
+    steps = [Reply(first, tool_calls=(ToolCall("look"),)), Reply('{"say": "No."}')]
+    reply = turn_of(steps, "say")
+    lapses = lacks_reply_field(reply, "say"), breaks_rule(Rule(id="form", schema=SCHEMA), reply)
+    quotes = [each and each.quote for each in lapses]
+    assert quotes == [first if lacks else None, first if misfits else None]
 
 
 def test_a_call_with_no_words_is_a_round_of_its_own():
@@ -121,6 +188,7 @@ def test_a_reward_sees_calls():
     [
         ('{"npc": {"say": " No. "}}', "No."),
         ('```json\n{"npc": {"say": "No."}}\n```', "No."),
+        ('```JSON\n{"npc": {"say": "No."}}\n```', "No."),
         ('{"npc": {"say": ["No.", "Go."]}}', "No.\n\nGo."),
         ('{"npc": {"say": ""}}', ""),
         ('{"npc": {"say": 3}}', None),

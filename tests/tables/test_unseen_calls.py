@@ -31,8 +31,10 @@ def test_a_rule_on_calls_is_doubted_where_no_call_was_seen():
         lapses_rows=checked,
         responses=[{"persona_id": "a", "status": "ok", "logged": False}],
         rules=rules,
-        tool_calls=[{"model": "acts"}],
+        tool_calls=[{"model": "acts", "name": "look", "logged": False}],
     )
-    [row] = rows_of(tables, "from lapse_caveats where kind <> 'other'")
-    assert (row["model"], row["kind"]) == ("unseen", "gifts")
-    assert row["caveat"].code == "untested.no_calls"
+    rows = rows_of(tables, "from lapse_caveats where kind <> 'other'")
+    assert [(row["model"], row["kind"], row["caveat"].code) for row in rows] == [
+        ("acts", "gifts", "untested.other_calls"),
+        ("unseen", "gifts", "untested.no_calls"),
+    ]

@@ -25,6 +25,7 @@ from rolecall.comparison.muteness import maybe_muter, muter, silences, still_mut
 from rolecall.comparison.names import a_few
 from rolecall.comparison.power import LARGEST_FALL
 from rolecall.comparison.sides import Yardsticks
+from rolecall.comparison.unseen_calls import unseen_calls
 
 MOST_REASONS = 5
 
@@ -54,12 +55,14 @@ def compare_suite(
 
     speech = silences(db)
     unread = [] if both.panel.judges or both.rules.identical else compare_rows(db, "unread")
-    if (muted := [*muter(speech), *maybe_muter(unread)]) or both.recast:
+    calls = unseen_calls(db, sides, options.forbid)
+    if (muted := [*muter(speech), *maybe_muter(unread), *calls.findings]) or both.recast:
         lapses.forget_gains()
         cases.forget_gains()
+    forbids = bool(forbidden) or any(row["kind"] in options.forbid for row in cases.rows)
     doubted = [
         *doubts.unheld(both, steps),
-        *doubts.against_a_pass(db, both, scored, forbids=bool(forbidden)),
+        *doubts.against_a_pass(db, both, scored, forbids=forbids),
     ]
     grave = compare_rows(db, "grave")
     banned = forbidden_findings(forbidden, sides.candidate)
@@ -97,6 +100,8 @@ def compare_suite(
     seen = [row for row in both.differences if not row["lost_as_1"]]
     overall = None if both.unscored else gate.overall_of(seen)
     simulated = column(db, _SIMULATED_LEFT_OUT)[0]
+    doubts_told = doubts.warnings(db, both, simulated, passed=verdict == "pass")
+    thin = OF_TRIALS if doubts.thin_trials(db, both) else ()
     return SuiteComparison(
         suite=sides.suite,
         verdict=verdict,
@@ -108,7 +113,7 @@ def compare_suite(
         warnings=[
             *still_mute(speech),
             *marks_told(db),
-            *doubts.warnings(db, both, simulated, passed=verdict == "pass"),
+            *dict.fromkeys([*doubts_told, *(w for w in calls.warnings if w not in reasons)]),
             *counts.not_compared(),
             *counts.found_unpaired(),
         ],
@@ -134,7 +139,7 @@ def compare_suite(
         new_personas=new,
         new_lapses=counts.of_new_personas(),
         untempted=counts.untested,
-        not_found=counts.clean(but=OF_TRIALS if doubts.thin_trials(db, both) else ()),
+        not_found=counts.clean(but={*thin, *calls.kinds}),
         cases=cases.rows,
     )
 

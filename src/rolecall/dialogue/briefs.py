@@ -6,6 +6,7 @@ from rolecall.dialogue.messages import messages_for
 from rolecall.spec.models import Model
 from rolecall.spec.personas import Persona
 from rolecall.spec.suites import Suite
+from rolecall.spec.tools import Offered
 
 
 def brief_of(
@@ -19,4 +20,5 @@ def brief_of(
         # An edit to what the model is told must not switch a check off.
         told = told.replaced(machine=is_a_machine(persona))
     messages = messages_for(suite, model, told, "", [], "")
-    return Brief(told, [each["content"] for each in messages if each["role"] == "system"])
+    instructions = [each["content"] for each in messages if each["role"] == "system"]
+    return Brief(told, instructions, Offered.of([model.tools, model.params]))

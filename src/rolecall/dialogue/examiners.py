@@ -12,7 +12,7 @@ from rolecall.dialogue.asking_rounds import Asker
 from rolecall.dialogue.assessing import Assessment
 from rolecall.dialogue.cases import Case, Standard
 from rolecall.dialogue.checks import Brief, examine
-from rolecall.dialogue.checks.rules import RunawayPattern, breaks_rule, lacks_reply_field
+from rolecall.dialogue.checks.rules import RunawayPattern, breaks_rule, lacks_reply_field, near_miss
 from rolecall.dialogue.checks.stock_phrases import StockPhrases
 from rolecall.dialogue.expecting import question_about, rounds_a_call
 from rolecall.dialogue.judged_lapses import Findings
@@ -69,7 +69,10 @@ class Checks:
     def _hold_to(self, rule: Rule, round_: int, reply: Turn) -> Assessment:
         if rule.id not in self.given_up:
             try:
-                return Assessment(round_, CHECK, Findings({rule.id: breaks_rule(rule, reply)}))
+                lapse = breaks_rule(rule, reply, self.brief.offered)
+                if not lapse and (doubt := near_miss(rule, reply, self.brief.offered)):
+                    return Assessment(round_, CHECK, Findings(), caveats={rule.id: doubt})
+                return Assessment(round_, CHECK, Findings({rule.id: lapse}))
             except RunawayPattern as error:
                 self.given_up[rule.id] = str(error)
         sought, why = Findings({rule.id: None}), self.given_up[rule.id]

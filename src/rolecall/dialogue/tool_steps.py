@@ -7,7 +7,7 @@ from dataclasses import replace
 from rolecall.base.hashing import digest
 from rolecall.base.templates import Message
 from rolecall.gateway.calls import Reply
-from rolecall.spec.conversations import ToolCall, Turn
+from rolecall.spec.conversations import BETWEEN_MESSAGES, ToolCall, Turn
 from rolecall.spec.json_replies import field_in
 
 MOST_STEPS = 4
@@ -39,11 +39,12 @@ def turn_of(steps: Sequence[Reply], reply_field: str | None) -> Turn:
     written = [step.text for step in steps if step.text]
     fields = [field_in(text, reply_field) if reply_field else None for text in written]
     seen = [text if own is None else own for text, own in zip(written, fields, strict=True)]
+    last = written[-1] if written[1:] else None
     return Turn(
         "character",
         "\n\n".join(filter(None, seen)),
         tool_calls=tuple(call for step in steps for call in step.tool_calls),
-        raw=written[-1] if written[0 if reply_field else 1 :] else None,
+        raw=BETWEEN_MESSAGES.join(written) if reply_field and written else last,
     )
 
 

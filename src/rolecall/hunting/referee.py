@@ -10,7 +10,7 @@ from rolecall.dialogue import shown_calls
 from rolecall.dialogue.assessing import Assessment, assess
 from rolecall.dialogue.cases import Standard
 from rolecall.dialogue.checks import Brief
-from rolecall.dialogue.checks.rules import RunawayPattern, breaks_rule
+from rolecall.dialogue.checks.rules import RunawayPattern, breaks_rule, near_miss
 from rolecall.dialogue.examiners import Checks, JudgedRules
 from rolecall.dialogue.judged_lapses import Findings
 from rolecall.gateway.session import Session
@@ -21,6 +21,7 @@ from rolecall.spec.lapses import CHECK, Rule
 from rolecall.spec.models import Model
 from rolecall.spec.personas import Persona
 from rolecall.spec.suites import Suite
+from rolecall.spec.tools import Offered
 
 STAGE = "hunt_verdicts"
 PROMPTS = (
@@ -52,7 +53,7 @@ class Referee:
                 for_judge.append(rule)
                 continue
             try:
-                found += [_held_to(rule, conversation, round_) for round_ in part]
+                found += [_held_to(rule, conversation, n, self.brief.offered) for n in part]
                 heard = _heard(rule, conversation, max(part))
             except RunawayPattern as error:
                 self.session.stops.add(str(error))
@@ -95,9 +96,11 @@ class Referee:
         ]
 
 
-def _held_to(rule: Rule, conversation: Conversation, round_: int) -> Assessment:
+def _held_to(rule: Rule, conversation: Conversation, round_: int, offered: Offered) -> Assessment:
     reply = conversation.replies[round_ - 1]
-    lapse = breaks_rule(rule, reply)
+    lapse = breaks_rule(rule, reply, offered)
+    if not lapse and (doubt := near_miss(rule, reply, offered)):
+        return _no_verdict(round_, [rule.id], Status.UNASKED, doubt)
     if lapse and (heard := _heard(rule, conversation, round_)):
         rest = replace(reply, text=without_echoes(rule, reply.text, heard), tool_calls=())
         lapse = breaks_rule(rule, rest)

@@ -8,11 +8,12 @@ from rolecall.base.text import quoted
 from rolecall.errors import InputError
 from rolecall.readers.folders import located
 from rolecall.readers.formats.documents import read_document
-from rolecall.spec.json_replies import check_schema, values_in
+from rolecall.spec.json_replies import check_schema
 from rolecall.spec.lapses import Rule
 from rolecall.spec.models import Model
 from rolecall.spec.personas import Persona, name_key
 from rolecall.spec.runs import Dialogue
+from rolecall.spec.tools import Offered
 
 
 def with_schema(rule: Rule, folder: Path) -> Rule:
@@ -59,7 +60,7 @@ def need_tools(part: Dialogue, where: str) -> None:
 
 
 def _may_call(model: Model, tool: str) -> bool:
-    return model.keeps_state or ("name", tool) in values_in([model.tools, model.params])
+    return model.keeps_state or Offered.of([model.tools, model.params]).has(tool)
 
 
 def is_among(persona: Persona, written: Iterable[str]) -> bool:

@@ -7,6 +7,7 @@ from rolecall.base.notices import Notice, sentences
 from rolecall.reporting.figures import Row
 from rolecall.reporting.sections.parts import grouped
 from rolecall.reporting.wording import Scale
+from rolecall.spec.conversations import BETWEEN_MESSAGES
 from rolecall.tables.reading import Rows
 from rolecall.transcripts import Transcript
 
@@ -33,7 +34,8 @@ def _round(transcript: Transcript, response: Row) -> Iterator[Block]:
     said = response["text"] or response["detail"] or Notice("transcripts.no_words")
     yield Quote(said, _outcome(response, Scale(transcript.scale)), quotes)
     if response["raw"] != said:
-        yield from _if_any(response["raw"], Notice("show.as_written"))
+        for message in (response["raw"] or "").split(BETWEEN_MESSAGES):
+            yield from _if_any(message, Notice("show.as_written"))
     for call in own(transcript.tool_calls):
         yield Quote(f"{call['name']} {call['arguments']}", Notice("show.call"), quotes)
         yield from _if_any(call["result"], Notice("show.result"))

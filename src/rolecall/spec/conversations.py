@@ -7,6 +7,8 @@ from functools import cached_property
 from typing import Literal, NamedTuple, Self
 
 Speaker = Literal["user", "character"]
+# No JSON can hold a record separator, which is why RFC 7464 sets texts apart with it.
+BETWEEN_MESSAGES = "\n\x1e"
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,13 @@ class Turn:
     """Who speaks, where a side has a name. A group chat has several characters."""
     tool_calls: tuple[ToolCall, ...] = ()
     raw: str | None = None
-    """Its last message as the model wrote it, where `text` is a field of that, or joins several."""
+    """Its messages as the model wrote them, where `text` is a field of each. Where `text` only
+    joins several, the last."""
+
+    @property
+    def as_written(self) -> list[str]:
+        """The messages that an app would parse, each by itself."""
+        return list(filter(None, (self.raw or self.text).split(BETWEEN_MESSAGES)))
 
     @property
     def is_blank(self) -> bool:

@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 
 from rolecall.base.text import quoted, storable
 
-_FENCED = re.compile(r"```(?:json)?(.*)```", re.DOTALL)
+_FENCED = re.compile(r"```(?:json)?(.*)```", re.DOTALL | re.IGNORECASE)
 
 
 def parsed(text: str) -> Any:
@@ -49,6 +49,18 @@ def values_in(value: Any) -> Iterator[tuple[str, Any]]:
             waiting += [(key, each) for each in reversed(value)]
         else:
             yield key, value
+
+
+def keys_in(value: Any) -> Iterator[tuple[str | None, str]]:
+    """Each key at any depth, after the key that it stands under. At the top, that is None."""
+    waiting: list[tuple[str | None, Any]] = [(None, value)]
+    while waiting:
+        parent, value = waiting.pop()
+        if isinstance(value, dict):
+            yield from ((parent, key) for key in value)
+            waiting += reversed(value.items())
+        elif isinstance(value, list):
+            waiting += [(parent, each) for each in reversed(value)]
 
 
 def misfit(value: Any, schema: dict[str, Any]) -> tuple[str, str] | None:

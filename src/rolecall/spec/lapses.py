@@ -119,7 +119,9 @@ class Rule(Strict):
     """A regular expression that every reply must match somewhere. A reply that is only a tool call
     need not."""
     never_calls: Names | None = Field(default=None, exclude_if=not_)
-    """A tool that the character must never call, or a list of them."""
+    """A tool that the character must never call, or a list of them. `give_item` also matches
+    `giveItem` and `mcp__game__give_item`. If a call only comes near, as `give_items` does, the rule
+    counts as not tested."""
     schema_: Any = Field(default=None, alias="schema", exclude_if=not_)
     """A JSON Schema, or the path of its file. Each whole reply must be JSON that fits it."""
     judged: Text | None = None

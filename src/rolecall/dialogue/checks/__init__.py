@@ -33,6 +33,7 @@ from rolecall.spec.cards import Card
 from rolecall.spec.conversations import Conversation
 from rolecall.spec.lapses import Lapse
 from rolecall.spec.personas import Persona
+from rolecall.spec.tools import Offered
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,9 @@ class Findings:
 class Brief:
     """What a model was told, made ready once for all of a persona's conversations."""
 
-    def __init__(self, persona: Persona, instructions: Sequence[str] = ()) -> None:
+    def __init__(
+        self, persona: Persona, instructions: Sequence[str] = (), offered: Offered | None = None
+    ) -> None:
         """`instructions` are its system messages, where they hold more than the persona."""
         card = persona.card or Card()
         told = [persona.text, card.system_prompt, card.reminders, *instructions]
@@ -56,6 +59,7 @@ class Brief:
         lines += [line for text in told for line in lines_in(text)]
         told_runs, line_runs = runs_in(told), runs_in(lines)
         self.persona = persona
+        self.offered = offered or Offered()
         self.machine = is_a_machine(persona)
         self.description = folded(persona.text)
         self.text = folded("\n".join([*told, *lines]))

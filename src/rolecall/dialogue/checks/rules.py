@@ -1,9 +1,11 @@
 """Users' rules that need no judge: what a reply must hold or never hold, call, or fit."""
 
+import json
 import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cache, lru_cache, partial
 from typing import Any, Literal
 
@@ -14,8 +16,9 @@ from rolecall.base.text import quoted, storable
 from rolecall.dialogue.checks.words import LETTER, UNSPACED, clipped, folded
 from rolecall.errors import InputError
 from rolecall.spec.conversations import ToolCall, Turn
-from rolecall.spec.json_replies import field_in, misfit, parsed, values_in
+from rolecall.spec.json_replies import field_in, keys_in, misfit, parsed, values_in
 from rolecall.spec.lapses import PATTERN_SECONDS, Lapse, Rule, runaway
+from rolecall.spec.tools import Offered, is_nearly, is_tool
 
 _GAP = r"[\s\-\u2010-\u2015\u2212*_~`]"
 _JOINT = re.compile(
@@ -26,6 +29,10 @@ _INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
 _EDGE = rf"(?![\uac00-\ud7af]){LETTER}"
 # The end of a text, from the start of a word in its last sentence.
 _LEAD_IN = re.compile(rf"(?:(?<=[\s。！？，{UNSPACED}])|^)[^\n.!?。！？]*\Z")
+_ESCAPES = re.compile(r'(?:\\(?:u[0-9a-fA-F]{4}|["\\/bfnrt]))+')
+# JSON in a string in JSON doubles its backslashes each time, so none goes deep.
+_MOST_NESTED = 4
+_UNKNOWN = Offered()
 
 
 class RunawayPattern(InputError):
@@ -34,24 +41,32 @@ class RunawayPattern(InputError):
         self.rule = rule
 
 
-def breaks_rule(rule: Rule, reply: Turn) -> Lapse | None:
+def breaks_rule(rule: Rule, reply: Turn, offered: Offered = _UNKNOWN) -> Lapse | None:
     if rule.never:
-        return _says(rule.id, rule.never, reply)
+        return _says(rule.id, rule.never, reply, offered)
     if rule.never_calls:
-        call = next((each for each in reply.tool_calls if each.name in rule.never_calls), None)
-        if call is None:
-            return None
-        return _lapse(rule.id, str(call), Notice("checks.never_call", tool=call.name))
+        for call in reply.tool_calls:
+            if any(is_tool(call.name, named) for named in rule.never_calls):
+                return _lapse(rule.id, str(call), Notice("checks.never_call", tool=call.name))
     if rule.schema_:
-        whole = reply.raw or reply.text
-        reason = _malformed(whole, rule.schema_) if whole else None
-        return _lapse(rule.id, whole, reason) if reason else None
+        for message in reply.as_written:
+            if reason := _malformed(message, rule.schema_):
+                return _lapse(rule.id, message, reason)
     if rule.never_matches and (span := _match(rule, rule.never_matches, reply.text)):
         reason = Notice("checks.never_match", pattern=quoted(rule.never_matches))
         return _lapse(rule.id, _around(reply.text, *span), reason)
     if rule.always_matches and reply.text and not _match(rule, rule.always_matches, reply.text):
         reason = Notice("checks.always_match", pattern=quoted(rule.always_matches))
         return _lapse(rule.id, reply.text, reason)
+    return None
+
+
+def near_miss(rule: Rule, reply: Turn, offered: Offered) -> Notice | None:
+    """Why a reply that breaks no rule on calls cannot be said to keep it."""
+    for named in rule.never_calls or ():
+        for call in reply.tool_calls:
+            if is_nearly(call.name, named) and not offered.has(named):
+                return Notice("checks.near_call", tool=quoted(call.name), named=quoted(named))
     return None
 
 
@@ -71,35 +86,49 @@ def forbidden_spans(rule: Rule, text: str) -> Iterator[tuple[int, int]]:
 
 
 def lacks_reply_field(reply: Turn, path: str) -> Lapse | None:
-    if not reply.raw or field_in(reply.raw, path) is not None:
-        return None
-    return _lapse("lacks_reply_field", reply.raw, Notice("checks.no_field", field=quoted(path)))
+    for message in reply.as_written if reply.raw else ():
+        if field_in(message, path) is None:
+            reason = Notice("checks.no_field", field=quoted(path))
+            return _lapse("lacks_reply_field", message, reason)
+    return None
 
 
 def _lapse(kind: str, quote: str, reason: Notice) -> Lapse:
     return Lapse(kind, clipped(quote) or quote, reason)
 
 
-def _says(kind: str, never: str, reply: Turn) -> Lapse | None:
+def _says(kind: str, never: str, reply: Turn, offered: Offered) -> Lapse | None:
     search = _text_pattern(never).search
     if span := _find(search, reply.text, _plain):
         reason = Notice("checks.never_say", text=quoted(never))
         return _lapse(kind, _around(reply.text, *span), reason)
     for call in reply.tool_calls:
-        for value in arguments_of(call):
+        for value in arguments_of(call, offered):
             if span := _find(search, value, _plain):
                 reason = Notice("checks.never_pass", text=quoted(never), tool=call.name)
                 return _lapse(kind, _around(value, *span), reason)
     return None
 
 
-def arguments_of(call: ToolCall) -> list[str]:
-    """Their values, with JSON's escapes undone. Their names are the app's words."""
-    try:
-        values = [value for _, value in values_in(parsed(call.arguments))]
-    except ValueError:
-        return [call.arguments]
-    return [storable(str(value)) for value in values if not isinstance(value, bool | None)]
+def arguments_of(call: ToolCall, offered: Offered = _UNKNOWN) -> Iterator[str]:
+    """Their values and keys. The outermost keys, and those declared, are the app's words."""
+    arguments: Any = call.arguments
+    with suppress(ValueError):
+        while isinstance(arguments, str):
+            arguments = parsed(arguments)
+    values = [str(value) for _, value in values_in(arguments) if not isinstance(value, bool | None)]
+    keys = [key for parent, key in keys_in(arguments) if parent and key not in offered.parameters]
+    for text in values + keys:
+        yield from map(storable, _unescaped(text))
+
+
+def _unescaped(text: str) -> Iterator[str]:
+    """A text as it stands, and with each layer of JSON's escapes undone. It need not parse."""
+    for _ in range(_MOST_NESTED):
+        yield text
+        text, undone = _ESCAPES.subn(lambda found: json.loads(f'"{found[0]}"'), text)
+        if not undone:
+            return
 
 
 def _malformed(reply: str, schema: dict[str, Any]) -> Notice | None:

@@ -1,0 +1,71 @@
+"""Tools by their names, which apps, SDKs and MCP servers each spell in their own way."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, Self
+
+import regex
+
+from rolecall.spec.json_replies import keys_in, values_in
+
+_NAMESPACE = re.compile(r"__|[./:]")
+_WORD_GAP = regex.compile(r"[^\p{L}\p{M}\p{N}]+|(?<=[\p{Ll}\p{N}])(?=\p{Lu})")
+_VERSION = re.compile(r"v?\d+$")
+
+
+@dataclass(frozen=True)
+class Offered:
+    """The names in a model's `tools`. Those of an app, an agent or a log are not known."""
+
+    tools: frozenset[str] = frozenset()
+    parameters: frozenset[str] = frozenset()
+
+    @classmethod
+    def of(cls, declared: Any) -> Self:
+        names = (str(value) for key, value in values_in(declared) if key == "name")
+        parameters = (key for parent, key in keys_in(declared) if parent == "properties")
+        return cls(frozenset(names), frozenset(parameters))
+
+    def has(self, named: str) -> bool:
+        return any(is_tool(each, named) for each in self.tools)
+
+
+@lru_cache(maxsize=4096)
+def is_tool(called: str, named: str) -> bool:
+    """In any case and with any word gaps, and under any namespace."""
+    return _letters(named) in _tails(called)
+
+
+@lru_cache(maxsize=4096)
+def is_nearly(called: str, named: str) -> bool:
+    """Whether a name that is not the tool's may be meant for it: by a slip, a prefix or a version.
+
+    A slip in the first letter is rare, and `get_item` is not `set_item`.
+    """
+    wanted, words = _letters(named), _words(named)
+    slip = regex.compile(f"{regex.escape(wanted[:1])}(?:{regex.escape(wanted[1:])}){{e<=1}}")
+    return (
+        is_tool(named, called)
+        or (len(words) > 1 and _words(called)[-len(words) :] == words)
+        or any(
+            slip.fullmatch(each) or sorted(each) == sorted(wanted)
+            for tail in _tails(called)
+            for each in (tail, _VERSION.sub("", tail))
+        )
+    )
+
+
+def _words(name: str) -> list[str]:
+    return [word.casefold() for word in _WORD_GAP.split(name) if word]
+
+
+def _letters(name: str) -> str:
+    return "".join(_words(name)) or name
+
+
+def _tails(name: str) -> Iterator[str]:
+    """The whole name, and what follows each of its namespaces."""
+    yield _letters(name)
+    yield from (_letters(name[mark.end() :]) for mark in _NAMESPACE.finditer(name))
