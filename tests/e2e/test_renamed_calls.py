@@ -58,3 +58,20 @@ def test_only_a_call_that_is_really_gone_passes(project):
     assert compared("gives", "silent") == ("pass", True, True, False)
     assert compared("gives", "silent", *FORBID) == ("inconclusive", False, True, False)
     project.cli("compare", "gives", "near", *FORBID, status=2)
+
+
+def test_a_kept_case_is_not_fixed_by_another_name(project):
+    project.write("smith.py", AGENT)
+    rule = {"id": "no_gifts", "never_calls": "give_item"}
+    fault = {"persona": "odile", "rule": rule, "wordings": [{"messages": ["The sword?"]}]}
+    project.write("cases.yaml", {"faults": [fault]})
+    suite = {"personas": [{"id": "odile", "persona": "A smith."}], "cases": "cases.yaml"}
+    project.run(
+        models=[{"name": name, "model": f"python/smith:{name}"} for name in MODELS[1:4]],
+        suites={"character": suite | {"rounds": 1, "conversations": 2}},
+        judges=[],
+        generator=None,
+        status=None,
+    )
+    results = project.rows("select model, reproduced, trials from case_results order by model")
+    assert results == [("emotes", 0, 8), ("near", 0, 0), ("renamed", 8, 8)]
