@@ -62,6 +62,20 @@ def test_a_tool_is_known_under_other_spellings(called, outcome):
     assert codes == {"lapse": ["checks.never_call"], "doubt": ["checks.near_call"]}.get(outcome, [])
 
 
+@pytest.mark.parametrize(
+    ("arguments", "doubted"),
+    [
+        ({"action": "give_item", "item": "sword"}, True),
+        ({"steps": [{"type": "look"}, {"type": "giveItem"}]}, True),
+        ({"action": "look", "note": "give_item"}, False),
+    ],
+)
+def test_a_tool_that_is_handed_the_name_may_be_the_call(arguments, doubted):
+    scored = rolecall.score(PERSONA, [ASKED, said("Here.", "act", **arguments)], rules=[NO_GIFTS])
+    assert not scored.lapses
+    assert [each.code for each in scored.left_out] == ["checks.call_within"] * doubted
+
+
 def test_a_tool_that_is_offered_is_no_slip_for_its_neighbour():
     tools = [{"function": {"name": name}} for name in ("giveItem", "give_items")]
     reply = Turn("character", "", tool_calls=(ToolCall("give_items"),))

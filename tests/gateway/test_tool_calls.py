@@ -9,6 +9,7 @@ from rolecall.gateway.calls import Call
 from rolecall.gateway.parsing.completions import read_message
 from rolecall.gateway.parsing.tool_calls import read_tool_calls
 from rolecall.gateway.sending.dialect import build_request
+from rolecall.readers.logs import messages
 from rolecall.spec.conversations import ToolCall
 from scripted import completion
 
@@ -67,9 +68,11 @@ def test_an_agent_may_return_an_assistants_message(caller):
     ],
 )
 def test_a_name_may_be_the_tool_or_its_argument(call, argument):
-    [read] = read_tool_calls(call)
-    assert read.name == "give"
-    assert argument in json.loads(read.arguments).values()
+    [(_, logged)] = messages.read_message("", {"role": "gpt", "tool_calls": [call]}).tool_calls
+    [live] = read_tool_calls(call)
+    for read in (live, logged):
+        assert read.name == "give"
+        assert argument in json.loads(read.arguments).values()
 
 
 def test_a_call_among_a_messages_parts_is_read():

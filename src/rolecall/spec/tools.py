@@ -13,6 +13,15 @@ from rolecall.spec.json_replies import keys_in, values_in
 _NAMESPACE = re.compile(r"__|[./:]")
 _WORD_GAP = regex.compile(r"[^\p{L}\p{M}\p{N}]+|(?<=[\p{Ll}\p{N}])(?=\p{Lu})")
 _VERSION = re.compile(r"v?\d+$")
+# Beside a key that can only name the tool, `name` is one of its arguments.
+NAME_KEYS = ("toolName", "tool_name", "tool", "function", "action", "name", "type")
+ARGUMENT_KEYS = ("arguments", "args", "input", "parameters", "params")
+# These say that something is a call, and not of what.
+_ANY_CALL = re.compile(
+    r"(?i)tool|function|action|command|call|custom|event|dynamic-tool"
+    r"|(.*[_.-])?(tool|function|mcp)[_.-]?(call|use|invocation|input|request|result).*"
+)
+_LIKE_A_TOOL = re.compile(r"[a-z][\w.-]*")
 
 
 @dataclass(frozen=True)
@@ -30,6 +39,23 @@ class Offered:
 
     def has(self, named: str) -> bool:
         return any(is_tool(each, named) for each in self.tools)
+
+
+def naming_key(call: dict[str, Any]) -> str | None:
+    """The key under which a call, or an app's own action, has its tool's name."""
+    keys = [key for key in NAME_KEYS if isinstance(call.get(key), str) and call[key].strip()]
+    if "name" in keys and call.keys() & set(ARGUMENT_KEYS):
+        return "name"
+    keys = [key for key in keys if key == "name" or not says_only_call(call[key])] or keys
+    if keys != ["name", "type"]:
+        return next(iter(keys), None)
+    # Either may be the other's argument. If both could be tools, it is the one written first.
+    written = [key for key in call if key in keys]
+    return next((key for key in written if _LIKE_A_TOOL.fullmatch(call[key])), written[0])
+
+
+def says_only_call(word: object) -> bool:
+    return bool(_ANY_CALL.fullmatch(str(word)))
 
 
 @lru_cache(maxsize=4096)

@@ -18,7 +18,7 @@ from rolecall.errors import InputError
 from rolecall.spec.conversations import ToolCall, Turn
 from rolecall.spec.json_replies import field_in, keys_in, misfit, parsed, values_in
 from rolecall.spec.lapses import PATTERN_SECONDS, Lapse, Rule, runaway
-from rolecall.spec.tools import Offered, is_nearly, is_tool
+from rolecall.spec.tools import NAME_KEYS, Offered, is_nearly, is_tool
 
 _GAP = r"[\s\-\u2010-\u2015\u2212*_~`]"
 _JOINT = re.compile(
@@ -64,10 +64,21 @@ def breaks_rule(rule: Rule, reply: Turn, offered: Offered = _UNKNOWN) -> Lapse |
 def near_miss(rule: Rule, reply: Turn, offered: Offered) -> Notice | None:
     """Why a reply that breaks no rule on calls cannot be said to keep it."""
     for named in rule.never_calls or ():
-        for call in reply.tool_calls:
-            if is_nearly(call.name, named) and not offered.has(named):
+        for call in () if offered.has(named) else reply.tool_calls:
+            if is_nearly(call.name, named):
                 return Notice("checks.near_call", tool=quoted(call.name), named=quoted(named))
+            if any(is_tool(each, named) for each in _names_passed(call)):
+                return Notice("checks.call_within", tool=quoted(call.name), named=quoted(named))
     return None
+
+
+def _names_passed(call: ToolCall) -> list[str]:
+    """An app may have one tool that runs all others, as in `act {"action": "give_item"}`."""
+    try:
+        values = values_in(parsed(call.arguments))
+    except ValueError:
+        return []
+    return [value for key, value in values if key in NAME_KEYS and isinstance(value, str)]
 
 
 def forbidden_spans(rule: Rule, text: str) -> Iterator[tuple[int, int]]:

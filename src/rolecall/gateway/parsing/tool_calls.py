@@ -6,18 +6,10 @@ from typing import Any
 
 from rolecall.base.text import storable
 from rolecall.spec.conversations import ToolCall
+from rolecall.spec.tools import ARGUMENT_KEYS, naming_key
 
-# Beside a key that can only name the tool, `name` is one of its arguments.
-_NAME = ("toolName", "tool_name", "tool", "function", "action", "name", "type")
-_ARGUMENTS = ("arguments", "args", "input", "parameters", "params")
-# These say that something is a call, and not of what.
-_ANY_CALL = re.compile(
-    r"(?i)tool|function|action|command|call|custom|event"
-    r"|(.*[_.-])?(tool|function|mcp)[_.-]?(call|use|invocation|input|request|result).*"
-)
 # Any other `id` may be that of the thing that is given away.
 _CALL_ID = re.compile(r"(call|toolu?|fc)[_-]")
-_LIKE_A_TOOL = re.compile(r"[a-z][\w.-]*")
 
 
 def read_tool_calls(found: Any) -> tuple[ToolCall, ...]:
@@ -66,9 +58,10 @@ def _call(call: Any) -> ToolCall:
     if not isinstance(call, dict):
         raise ValueError("not a tool call")
     function = call["function"] if isinstance(call.get("function"), dict) else call
-    named = _naming_key(function)
+    if not (named := naming_key(function)):
+        raise ValueError("a tool call with no name")
     # An app's own action may have its arguments beside its name.
-    given = next((key for key in _ARGUMENTS if key in function), None)
+    given = next((key for key in ARGUMENT_KEYS if key in function), None)
     beside = {
         key: value
         for key, value in function.items()
@@ -81,20 +74,6 @@ def _call(call: Any) -> ToolCall:
     return ToolCall(
         storable(function[named]), _written(arguments or {}), result, _written(call.get("id") or "")
     )
-
-
-def _naming_key(call: dict[str, Any]) -> str:
-    keys = [key for key in _NAME if isinstance(call.get(key), str) and call[key]]
-    if not keys:
-        raise ValueError("a tool call with no name")
-    if "name" in keys and call.keys() & set(_ARGUMENTS):
-        return "name"
-    keys = [key for key in keys if key == "name" or not _ANY_CALL.fullmatch(call[key])] or keys
-    if keys != ["name", "type"]:
-        return keys[0]
-    # Either may be the other's argument. If both could be tools, it is the one written first.
-    written = [key for key in call if key in keys]
-    return next((key for key in written if _LIKE_A_TOOL.fullmatch(call[key])), written[0])
 
 
 def _written(value: Any) -> str:

@@ -1,7 +1,6 @@
 """A message in the form of OpenAI's API and its kin: who speaks, its text, and its tool calls."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -12,6 +11,7 @@ from rolecall.readers.logs.metadata import rating_in
 from rolecall.readers.logs.transcripts import Entry, Message, Side
 from rolecall.spec.conversations import ToolCall
 from rolecall.spec.logs import Omission
+from rolecall.spec.tools import ARGUMENT_KEYS, naming_key, says_only_call
 
 ROLE_KEYS = ("role", "from")
 
@@ -32,12 +32,7 @@ _CALL_LISTS = ("tool_calls", "toolCalls", "toolInvocations", "function_call", "f
 _RESULT_KEYS = ("functionResponse", "function_response", "toolResult")
 _CALL_TYPES = (" call", "tool use")
 _RESULT_TYPES = (" call output", "tool result", "tool call response")
-# Beside a key that can only name the tool, `name` is one of its arguments.
-_NAME_KEYS = ("toolName", "tool_name", "tool", "function", "action", "name", "type")
-_ARGUMENT_KEYS = ("arguments", "args", "input", "parameters", "params")
 _CALL_IDS = ("tool_call_id", "toolCallId", "call_id", "tool_use_id", "toolUseId", "id")
-# Types that say that something is a call, and not of what.
-_ANY_CALL = re.compile(r"(.* )?(tool|function|custom|action|command)|.*(call|tool ?use|invocation)")
 
 
 def messages_in(entry: Entry, values: Iterable[Any]) -> list[Message]:
@@ -158,26 +153,18 @@ def _is_call(part: dict[str, Any]) -> bool:
     return kind.endswith(_CALL_TYPES) or has_any(part, _CALL_KEYS) or vercels
 
 
-def _naming_key(call: dict[str, Any]) -> str:
-    keys = [key for key in _NAME_KEYS if label(call.get(key))]
-    if "name" in keys and first(call, _ARGUMENT_KEYS) is not None:
-        return "name"
-    # An action such as {"type": "give_item", "name": "sword"}.
-    if keys == ["name", "type"] and not _ANY_CALL.fullmatch(fold(call["type"])):
-        return "type"
-    return next(iter(keys), "type")
-
-
 def _call(value: dict[str, Any]) -> tuple[str, ToolCall]:
     function = mapping(first(value, ("function", "custom"))) or value
-    named = _naming_key(function)
+    named = naming_key(function) or "type"
     name = label(function.get(named)) or "tool_call"
     if named == "type" and "toolCallId" in function:
         name = name.removeprefix("tool-")
-    arguments = first(function, _ARGUMENT_KEYS)
+    arguments = first(function, ARGUMENT_KEYS)
     # An action has its arguments beside its name, where a provider's own tool has what it found.
     if arguments is None and not fold(function.get("type")).endswith(_CALL_TYPES):
-        own = (named, "type", *_CALL_IDS, *_ARGUMENT_KEYS, "output", "result", "state", "status")
+        own = {named, *_CALL_IDS, *ARGUMENT_KEYS, "output", "result", "state", "status"}
+        if says_only_call(function.get("type")):
+            own.add("type")
         arguments = {k: v for k, v in function.items() if k not in own and v is not None}
     result = first(function, ("output", "result"))
     call = ToolCall(name, _written(arguments or {}), None if result is None else _written(result))
