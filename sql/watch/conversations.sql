@@ -1,7 +1,8 @@
 -- One row per model, item and snapshot, for the items of the latest snapshot, wherever they were
 -- measured as they were there. `yardsticks` has a hash of what measures each run's items.
 -- `lost` is final: a reply or verdict came, and was of no use. `waiting` is a call still to be made.
--- `evaded` is a reply to which a judge found that no criterion applies.
+-- `evaded` is a reply to which a judge found that no criterion applies. `broke_off` is a try that an
+-- app's or agent's own failure ended, and that nobody examined.
 with asked as (
     select
         run, suite, model, item_id,
@@ -61,6 +62,9 @@ measured as (
         hash(questions, rounds, yardstick, if(simulated, simulated_user, '')) as standard,
         lost or coalesce(ungraded, false) as lost,
         coalesce(evaded, false) as evaded,
+        (run, suite, model, item_id) in (
+            select (run, suite, model, item_id) from restarts where failures > 0
+        ) as broke_off,
         failed or (unasked and not lost) or coalesce(waiting, false) as waiting,
         coalesce(shifted, false) as shifted
     from asked
@@ -90,7 +94,8 @@ earlier as (
 )
 
 select
-    run, name, suite, model, item_id, task, persona_id, age, replies, score, lost, evaded, waiting
+    run, name, suite, model, item_id, task, persona_id, age, replies, score, lost, evaded,
+    broke_off, waiting
 from (from latest union all from earlier)
 -- In the snapshot `base+2`, only an agent with no version is asked afresh. The other models' replies
 -- are those of `base`, and count once.

@@ -45,7 +45,9 @@ select
 from answered
 where score is not null
 union all
-select name, suite, model, item_id, task, persona_id, age, 'lost', null, (lost or evaded)::int
+select
+    name, suite, model, item_id, task, persona_id, age,
+    'lost', null, (lost or evaded or broke_off)::int
 from answered
 union all
 select name, suite, model, item_id, task, persona_id, age, 'lapse', kind, (lapses > 0)::int

@@ -2,6 +2,10 @@
 
 import json
 
+import rolecall
+from rolecall.base.notices import Notice
+from rolecall.comparison.names import a_few
+
 AGENT = """
 def acting(*always, baited=()):
     def reply(question):
@@ -75,3 +79,23 @@ def test_a_kept_case_is_not_fixed_by_another_name(project):
     )
     results = project.rows("select model, reproduced, trials from case_results order by model")
     assert results == [("emotes", 0, 8), ("near", 0, 0), ("renamed", 8, 8)]
+
+
+def test_watch_gives_no_all_clear_when_calls_go_unseen(project):
+    project.write("smith.py", AGENT)
+    cast = [{"id": "odile", "persona": "A smith."}]
+    suite = {"personas": cast, "rounds": 9, "conversations": 12, "rules": [RULE]}
+    project.config = {"name": "test", "suites": {"character": suite}}
+    later = {"same": "emotes", "hidden": "silent", "misnamed": "near"}
+    for snapshot, agents in (("w1", dict.fromkeys(later, "emotes")), ("w2", later), ("w3", later)):
+        models = [{"name": name, "model": f"python/smith:{f}"} for name, f in agents.items()]
+        project.run("--snapshot", snapshot, models=models)
+    watched = {each.model: each for each in rolecall.watch().models}
+    assert {name: each.examined for name, each in watched.items()} == {
+        "same": True,
+        "hidden": False,
+        "misnamed": False,
+    }
+    gone = Notice("watch.calls_gone", rule="no_gifts", tools=a_few(["emote"]), n=12)
+    assert gone in watched["hidden"].reason
+    project.cli("watch", status=3)

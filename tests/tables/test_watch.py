@@ -356,3 +356,12 @@ def test_a_persona_that_falls_silent_alarms_and_one_that_never_spoke_is_named(we
     [reason] = model.reason.values["sentences"]
     assert (model.verdict, reason.values) == ("alarm", {"personas": ["p1"]})
     assert weeks.add(said=mute(0)).model().verdict == "no alarm"
+
+
+@pytest.mark.parametrize(("failures", "verdict"), [(1, "alarm"), (0, "no alarm")])
+def test_tries_that_break_off_alarm_unless_the_app_was_only_busy(weeks, failures, verdict):
+    restarts = [{"item_id": str(i), "restarts": 1, "failures": failures} for i in range(50)]
+    model = weeks.add(times=4).add(tables={"restarts": restarts}).model()
+    assert model.verdict == verdict
+    rises = [(row["measure"], row["before"], row["after"]) for row in model.alarms]
+    assert rises == [("lost", 0, 0.5)] * failures

@@ -30,9 +30,13 @@ class Side:
 
     @property
     def was_offered_tools(self) -> bool:
-        """Then we read its calls ourselves. An app, an agent or a log may leave them out."""
-        entries = self.manifest["config"].get("models", ())
-        return any(entry["name"] == self.model and entry.get("tools") for entry in entries)
+        return was_offered_tools(self.manifest, self.model)
+
+
+def was_offered_tools(manifest: Json, model: str) -> bool:
+    """Then we read its calls ourselves. An app, an agent or a log may leave them out."""
+    entries = manifest["config"].get("models", ())
+    return any(entry["name"] == model and entry.get("tools") for entry in entries)
 
 
 @dataclass(frozen=True)

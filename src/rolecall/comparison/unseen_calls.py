@@ -1,17 +1,18 @@
 """A call that is not seen, or not known by its name, breaks no rule. That is no pass."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from duckdb import DuckDBPyConnection
 
 from rolecall.base.notices import Notice
-from rolecall.comparison.gate import Finding
+from rolecall.comparison.gate import Finding, Row
 from rolecall.comparison.lapses import REPEATED
 from rolecall.comparison.lining_up import compare_rows
 from rolecall.comparison.names import a_few
-from rolecall.comparison.sides import Yardsticks
+from rolecall.comparison.sides import Yardsticks, was_offered_tools
 from rolecall.spec.tools import is_tool
+from rolecall.store.catalog import Json
 
 _CALLS = """
     select distinct name, item_id, item_id in (select item_id from shared_items where shared)
@@ -38,13 +39,7 @@ def unseen_calls(db: DuckDBPyConnection, sides: Yardsticks, forbid: Collection[s
     before, now = (db.execute(_CALLS, [side]).fetchall() for side in ("baseline", "candidate"))
     hidden_before = not (before or sides.baseline.was_offered_tools)
     hidden_now = not (now or sides.candidate.was_offered_tools)
-    named = [tool for rule in rules for tool in rule["never_calls"].split(", ")]
-    harmless = [
-        (name, item)
-        for name, item, shared in before
-        if shared and not any(is_tool(name, tool) for tool in named)
-    ]
-    conversations = len({item for _, item in harmless})
+    tools, conversations = _harmless([call for *call, shared in before if shared], rules)
     for rule in rules:
         kind, caveat, excusable = rule["kind"], rule["caveat"], rule["kind"] not in forbid
         if hidden_before or hidden_now:
@@ -53,9 +48,25 @@ def unseen_calls(db: DuckDBPyConnection, sides: Yardsticks, forbid: Collection[s
             reason = Notice("untested.rule", rule=kind, why=caveat)
             found.findings.append(Finding("inconclusive", reason, excusable))
         elif hidden_now and conversations >= (REPEATED if excusable else 1):
-            tools = a_few(sorted({name for name, _ in harmless}))
-            reason = Notice("untested.calls_gone", rule=kind, tools=tools, n=conversations)
+            reason = Notice("untested.calls_gone", rule=kind, tools=a_few(tools), n=conversations)
             found.findings.append(Finding("inconclusive", reason, excusable))
         elif caveat and not sides.candidate.was_offered_tools:
             found.warnings.append(caveat)
     return found
+
+
+def unseen_lately(rules: Sequence[Row], manifest: Json) -> Iterator[Notice]:
+    """For `watch`. `rules` are one model's rows of watch/call_rules.sql."""
+    for rule in rules:
+        tools, conversations = _harmless(rule["calls_gone"], rules)
+        if rule["caveat"] and not rule["sought"]:
+            yield Notice("untested.rule", rule=rule["kind"], why=rule["caveat"])
+        elif conversations >= REPEATED and not was_offered_tools(manifest, rule["model"]):
+            yield Notice("watch.calls_gone", rule=rule["kind"], tools=a_few(tools), n=conversations)
+
+
+def _harmless(calls: Iterable[Sequence[str]], rules: Sequence[Row]) -> tuple[list[str], int]:
+    """The tools called that no rule forbids, and in how many items. A call is a name and an item."""
+    named = [tool for rule in rules for tool in rule["never_calls"].split(", ")]
+    kept = [(name, item) for name, item in calls if not any(is_tool(name, t) for t in named)]
+    return sorted({name for name, _ in kept}), len({item for _, item in kept})

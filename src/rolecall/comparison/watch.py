@@ -9,6 +9,7 @@ from rolecall.base.notices import Notice
 from rolecall.comparison import marks
 from rolecall.comparison.gate import Row
 from rolecall.comparison.muteness import mute_lately, speech_query
+from rolecall.comparison.unseen_calls import unseen_lately
 from rolecall.comparison.watch_verdicts import Watch, conclude, judge_model
 from rolecall.dialogue.fingerprints import ROTATION, RUBRIC_OF, SIMULATED_USER
 from rolecall.errors import InputError
@@ -53,12 +54,14 @@ def watch_config(store: Store, name: str | None, snapshot: str | None = None) ->
         falls = rows_of(connection, "select * exclude (name) from falls")
         grave = rows_of(connection, queries_in("watch")["grave"])
         cases = rows_of(connection, queries_in("watch")["cases"])
-        mute = mute_lately(connection)
+        call_rules = rows_of(connection, queries_in("watch")["call_rules"])
+        mute, by_run = mute_lately(connection), {m["run"]: m for m in finished}
         models = [
             judge_model(
                 row,
                 rows_of(connection, _FLAGS, row["run"], row["suite"]),
                 *(_own(row, rows) for rows in (falls, grave, cases, mute)),
+                [*unseen_lately(_own(row, call_rules), by_run[row["run"]])],
             )
             for row in rows_of(connection, "from watched")
         ]

@@ -31,7 +31,7 @@ class WatchedModel:
     scale: int = 5
     """The top of the suite's own scale, which sentences and tables use."""
     examined: bool = True
-    """False if a kept case or a grave situation has no verdict, which no history would mend."""
+    """False if a kept case, grave situation or rule on calls has no verdict. No history mends it."""
 
 
 @dataclass(frozen=True)
@@ -75,6 +75,7 @@ def judge_model(
     grave: Sequence[Row],
     cases: Sequence[Row],
     mute: Sequence[Row],
+    unseen_calls: Sequence[Notice],
 ) -> WatchedModel:
     """`watched` is a row of watched.sql. The others are the rows of that model."""
     score = next((row for row in falls if row["family"] == "score"), None)
@@ -94,7 +95,7 @@ def judge_model(
     news += kept.alarms[:MOST_ALARMS_TOLD]
     if fell := [row["persona_id"] for row in mute if row["fell"]]:
         news.append(Notice("watch.fell_mute", personas=a_few(fell)))
-    unexamined = unread(grave) or kept.untested
+    unexamined = unread(grave) or kept.untested or next(iter(unseen_calls), None)
     if alarms or leak or news:
         verdict, reason = "alarm", sentences(leak, *news, *_tell_alarms(alarms, watched["scale"]))
     elif (cause := _why_untested(watched, score, falls)) or unexamined:
