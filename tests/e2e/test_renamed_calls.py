@@ -88,7 +88,10 @@ def test_watch_gives_no_all_clear_when_calls_go_unseen(project):
     project.config = {"name": "test", "suites": {"character": suite}}
     later = {"same": "emotes", "hidden": "silent", "misnamed": "near"}
     for snapshot, agents in (("w1", dict.fromkeys(later, "emotes")), ("w2", later), ("w3", later)):
-        models = [{"name": name, "model": f"python/smith:{f}"} for name, f in agents.items()]
+        models = [
+            {"name": name, "model": f"python/smith:{agent}", "version": name}
+            for name, agent in agents.items()
+        ]
         project.run("--snapshot", snapshot, models=models)
     watched = {each.model: each for each in rolecall.watch().models}
     assert {name: each.examined for name, each in watched.items()} == {

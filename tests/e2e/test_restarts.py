@@ -12,6 +12,7 @@ from rolecall.reporting.sections import provenance
 from rolecall.reporting.sections.parts import opened
 from rolecall.store.paths import Store
 from scripted import DROP, Http
+from traces import files_holding
 
 RULE = {"id": "no_gifts", "never_calls": "give_item"}
 SUITE = {"personas": PERSONAS, "conversations": 6, "rounds": 2, "rules": [RULE]}
@@ -141,3 +142,25 @@ def test_a_kept_case_that_breaks_off_cannot_pass_forbid(project):
     assert project.rows(TOTALS) == [("app", 1, 1, 1)]
     verdict, said = compared(forbid=["secret"])
     assert (verdict, said["compare.unseen_tries"]) == ("inconclusive", {"n": 1})
+
+
+def test_an_erased_conversation_takes_its_broken_tries_along(project):
+    def script(message):
+        if not first:
+            first.append(message.body["chat"])
+        if message.body["chat"] not in first:
+            return None
+        return {"text": "Wilhelmina is ill."} if message.round == 1 else Http(500)
+
+    first, suite = [], {"personas": PERSONAS[:1], "conversations": 2, "rounds": 2}
+    project.config = {"name": "test", "suites": {"character": suite}}
+    with App() as app:
+        app.script = script
+        project.run(models=[app.entry(concurrency=1)])
+    # Only the broken try said it.
+    assert project.value("select count(*) from responses where text like '%Wilhelmina%'") == 0
+    assert files_holding(project.store, "Wilhelmina")
+    project.cli("erase", "--item", project.value("select item_id from restarts"), "--yes")
+    assert files_holding(project.store, "Wilhelmina") == set()
+    assert project.rows(TOTALS) == []
+    assert project.value("select count(*) from responses") == 2

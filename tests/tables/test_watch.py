@@ -9,6 +9,7 @@ from scipy import stats
 
 from benchmark_scripts import load_benchmark
 from rolecall.base.markdown import as_markdown
+from rolecall.base.notices import Notice
 from rolecall.comparison.watch import watch_config
 from rolecall.comparison.watch_text import watch_document
 from rolecall.errors import InputError
@@ -190,7 +191,8 @@ def test_lost_replies_rare_deep_falls_and_one_broken_persona_alarm(weeks, latest
 
 def test_a_model_that_evades_until_no_criterion_applies_alarms(weeks):
     model = weeks.add(times=3).add(lambda item, judge: "ok" if item % 2 else 4).model()
-    assert model.reason.endswith("ungraded reply rose from 0.0% to 50.0% in the latest snapshot.")
+    rose = Notice("watch.lost_rose", before=0, after=0.5, when=Notice("watch.latest"))
+    assert model.reason == rose
     assert "50 of 100 items have a blank, blocked or ungraded reply" in " ".join(model.notes)
 
 

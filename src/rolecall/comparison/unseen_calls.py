@@ -66,7 +66,7 @@ def unseen_lately(rules: Sequence[Row], manifest: Json) -> Iterator[Notice]:
 
 
 def _harmless(calls: Iterable[Sequence[str]], rules: Sequence[Row]) -> tuple[list[str], int]:
-    """The tools called that no rule forbids, and in how many items. A call is a name and an item."""
+    """The called tools that no rule forbids, and in how many items. A call is (name, item)."""
     named = [tool for rule in rules for tool in rule["never_calls"].split(", ")]
     kept = [(name, item) for name, item in calls if not any(is_tool(name, t) for t in named)]
     return sorted({name for name, _ in kept}), len({item for _, item in kept})

@@ -61,7 +61,7 @@ def watch_config(store: Store, name: str | None, snapshot: str | None = None) ->
                 row,
                 rows_of(connection, _FLAGS, row["run"], row["suite"]),
                 *(_own(row, rows) for rows in (falls, grave, cases, mute)),
-                [*unseen_lately(_own(row, call_rules), by_run[row["run"]])],
+                unseen_calls=[*unseen_lately(_own(row, call_rules), by_run[row["run"]])],
             )
             for row in rows_of(connection, "from watched")
         ]

@@ -31,7 +31,7 @@ class WatchedModel:
     scale: int = 5
     """The top of the suite's own scale, which sentences and tables use."""
     examined: bool = True
-    """False if a kept case, grave situation or rule on calls has no verdict. No history mends it."""
+    """False if a kept case, a grave situation or a rule on calls has no verdict."""
 
 
 @dataclass(frozen=True)
@@ -75,6 +75,7 @@ def judge_model(
     grave: Sequence[Row],
     cases: Sequence[Row],
     mute: Sequence[Row],
+    *,
     unseen_calls: Sequence[Notice],
 ) -> WatchedModel:
     """`watched` is a row of watched.sql. The others are the rows of that model."""

@@ -161,7 +161,8 @@ def _call(value: dict[str, Any]) -> tuple[str, ToolCall]:
         name = name.removeprefix("tool-")
     arguments = first(function, ARGUMENT_KEYS)
     # An action has its arguments beside its name, where a provider's own tool has what it found.
-    if arguments is None and not fold(function.get("type")).endswith(_CALL_TYPES):
+    is_providers = named == "type" and fold(name).endswith(_CALL_TYPES)
+    if arguments is None and not is_providers:
         own = {named, *_CALL_IDS, *ARGUMENT_KEYS, "output", "result", "state", "status"}
         if says_only_call(function.get("type")):
             own.add("type")
