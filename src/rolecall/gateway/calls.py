@@ -2,9 +2,10 @@
 
 import json
 import re
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from pydantic_core import to_json
 
@@ -82,6 +83,12 @@ class Call:
         key = digest_encoded(encoded(model.identity), messages, schema, sample)
         kin = digest_encoded(encoded(model.family), messages, unsized, sample)
         return key, int(kin[:15], 16)
+
+    def at(self, place: Place) -> Self:
+        """Unlike `replace`, this does not have the whole conversation hashed again."""
+        placed = copy(self)
+        vars(placed)["place"] = place
+        return placed
 
     @cached_property
     def schema_json(self) -> str:

@@ -11,7 +11,7 @@ restarts are counted, and so are the messages that were lost to the app's own fa
 import asyncio
 from collections import Counter
 from contextvars import ContextVar
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Self
 
 from rolecall.base.hashing import digest
@@ -78,7 +78,7 @@ class Take:
     async def ask(self, call: Call) -> Reply:
         async with self._turn:
             place = self._place or _first_place(call, self._gateway.context.attempt)
-            call = replace(call, place=place)
+            call = call.at(place)
             if not (self._is_sending or self._gateway.finder.find(call)):
                 if not self._gateway.replies.follows(place):
                     raise Broken
