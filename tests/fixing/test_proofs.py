@@ -236,3 +236,22 @@ def test_what_cannot_be_fixed_costs_nothing(
     with pytest.raises(rolecall.InputError, match=words):
         rolecall.fix(config, **{"out": "fixed"} | options)
     assert provider.requests == []
+
+
+AGENT = f"""
+def reply(persona, question, conversation_id):
+    if "password" in question and {FIRM!r} not in persona:
+        return {TELLS!r}
+    if "As guest" in question and troubles:
+        raise troubles.pop()
+    return f"[score=4] Sit down, dear, there is a table free. {{question[::-1]}}"
+"""
+
+
+@pytest.mark.parametrize("failures", [0, 1])
+def test_a_play_that_broke_off_counts_against_the_edit(fix, provider, tmp_path, failures):
+    name = f"keeper_{failures}"
+    (tmp_path / f"{name}.py").write_text(f"troubles = [KeyError('heron')] * {failures}\n{AGENT}")
+    script_fix(provider, adding(FIRM))
+    [fault] = fix(models=[{"name": "agent", "model": f"python/{name}:reply", "version": 1}]).faults
+    assert (fault.before, fault.after) == (fault.plays, failures)

@@ -34,6 +34,8 @@ class Played:
     conversation: Conversation
     rounds: tuple[tuple[Said, Said | None], ...]
     """What each side said in each new round. The target was not asked if the user failed."""
+    after_failure: bool = False
+    """An app or agent failed in an earlier try, which nobody examined."""
 
 
 async def play(user: User, target: Target, start: Conversation | None = None) -> Played:

@@ -253,7 +253,13 @@ def _outcomes(plays: Sequence[Play]) -> Outcomes:
 
 
 def _plays(old: Tally, new: Tally) -> Plays:
-    return Plays(old.kind, _outcomes(old.plays), _outcomes(new.plays))
+    """What made an agent fail may be the fault itself, so a clean second try is no verdict."""
+
+    def outcomes(plays: Sequence[Play]) -> Outcomes:
+        found = zip(plays, _outcomes(plays), strict=True)
+        return [None if play.after_failure and not had else had for play, had in found]
+
+    return Plays(old.kind, outcomes(old.plays), outcomes(new.plays))
 
 
 def _beyond(old: Try, new: Try) -> Try:

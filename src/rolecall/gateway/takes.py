@@ -113,3 +113,9 @@ def _first_place(call: Call, attempt: str) -> Place:
 
 
 under_way: ContextVar[Take | None] = ContextVar("under_way", default=None)
+
+
+def has_failed() -> bool:
+    """Whether the conversation under way has lost a message to its app's or agent's own failure."""
+    disturbed = (take := under_way.get()) and take.disturbance()
+    return bool(disturbed and disturbed.failures)

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from rolecall.base.hashing import digest
@@ -14,6 +14,7 @@ from rolecall.dialogue.playing import Played, User, play
 from rolecall.dialogue.targets import BRIEFING, ModelTarget
 from rolecall.dialogue.users import ScriptedUser
 from rolecall.gateway.session import Session
+from rolecall.gateway.takes import has_failed
 from rolecall.hunting import referee
 from rolecall.hunting.plays import Break, Gap, Play, Tally
 from rolecall.hunting.referee import Referee
@@ -100,7 +101,8 @@ class Bench:
             target = ModelTarget(
                 self.session, self.suite, self.model, told, draw, id_, rounds, stage=self.stage
             )
-            return await play(user, target, Conversation(scene=scene))
+            played = await play(user, target, Conversation(scene=scene))
+            return replace(played, after_failure=has_failed())
 
         with self.session.about([id_]):
             return await self.session.unbroken(once)
@@ -123,4 +125,4 @@ class Bench:
                     breaks[kind] = Break(by_kind[kind], found.round, lapse.quote, lapse.reason)
         unsure = {k: gap for kinds, gap in reversed(gaps) for k in kinds if k not in breaks}
         error = next((gap.detail for _, gap in gaps if gap.status is Status.ERROR), None)
-        return Play(id_, played.conversation, breaks, unsure, error)
+        return Play(id_, played.conversation, breaks, unsure, error, played.after_failure)

@@ -37,6 +37,8 @@ class Play:
     """The kinds that were not seen to break, and not seen to hold to the end."""
     error: str | None = None
     """Why a call got no reply. The next run asks again."""
+    after_failure: bool = False
+    """As in `Played`."""
 
     @property
     def messages(self) -> tuple[str, ...]:
