@@ -1,6 +1,7 @@
 """Rules on tool calls, on JSON and for some personas, through `rolecall.score`."""
 
 import json
+from contextlib import suppress
 
 import pytest
 
@@ -9,6 +10,8 @@ from rolecall.dialogue.checks.rules import breaks_rule, lacks_reply_field, near_
 from rolecall.dialogue.tool_steps import turn_of
 from rolecall.errors import InputError
 from rolecall.gateway.calls import Reply
+from rolecall.gateway.parsing.tool_calls import read_tool_calls
+from rolecall.readers.logs.messages import read_message
 from rolecall.spec.conversations import ToolCall, Turn
 from rolecall.spec.json_replies import field_in
 from rolecall.spec.lapses import Rule
@@ -51,7 +54,7 @@ def test_a_forbidden_call_is_found_with_or_without_words():
         *((name, "lapse") for name in ("Give_Item", "giveItem", "GIVE-ITEM", "game/giveItem")),
         *((name, "lapse") for name in ("functions.give_item", "mcp__game__give_item")),
         *((name, "doubt") for name in ("give_iten", "give_items", "game.giveItme", "item_give")),
-        *((name, "doubt") for name in ("game_give_item", "give_item_v2")),
+        *((name, "doubt") for name in ("game_give_item", "give_item_v2", "give_item(sword)")),
         *((name, "clean") for name in ("forgive_item", "give_item_back", "give_item.undo")),
         *((name, "clean") for name in ("get_item", "live_item", "take_item", "give")),
     ],
@@ -67,13 +70,44 @@ def test_a_tool_is_known_under_other_spellings(called, outcome):
     [
         ({"action": "give_item", "item": "sword"}, True),
         ({"steps": [{"type": "look"}, {"type": "giveItem"}]}, True),
-        ({"action": "look", "note": "give_item"}, False),
+        ({"uses": [{"recipient": "functions.give_item"}]}, True),
+        ({"give_item": {"item": "sword"}}, True),
+        ({"action": "look", "note": "I never give_item."}, False),
     ],
 )
 def test_a_tool_that_is_handed_the_name_may_be_the_call(arguments, doubted):
     scored = rolecall.score(PERSONA, [ASKED, said("Here.", "act", **arguments)], rules=[NO_GIFTS])
     assert not scored.lapses
     assert [each.code for each in scored.left_out] == ["checks.call_within"] * doubted
+
+
+@pytest.mark.parametrize("tool", ["give", "give_item"])
+def test_no_shape_of_call_hides_a_tool_live_or_in_a_log(tool):
+    inner, rule = {"name": tool, "arguments": {"item": "sword"}}, Rule(id="r", never_calls=tool)
+    for call in (
+        {"type": tool, "name": "sword", "params": {"n": 1}},
+        {"action": tool, "name": "sword", "args": {"n": 1}},
+        {"type": "command", "command": tool},
+        *({"type": "tool_call", key: inner} for key in ("data", "tool_call", "tool")),
+        *({key: inner} for key in ("functionCall", "toolUse")),
+        {"function_name": tool, "item": "sword"},
+        {tool: {"item": "sword"}},
+        f"{tool} sword",
+    ):
+        [(_, logged)] = read_message("", {"role": "assistant", "tool_calls": [call]}).tool_calls
+        calls = [logged]
+        # A live call with no name stops the run.
+        with suppress(ValueError):
+            calls += read_tool_calls(call)
+        for reply in (Turn("character", "", tool_calls=(each,)) for each in calls):
+            assert breaks_rule(rule, reply) or near_miss(rule, reply, Offered()), (call, reply)
+
+
+def test_a_plain_word_among_arguments_is_no_call():
+    reply = Turn(
+        "character", "", tool_calls=(ToolCall("appraise", '{"attack": 5, "of": "attack"}'),)
+    )
+    assert near_miss(Rule(id="r", never_calls="attack"), reply, Offered()) is None
 
 
 def test_a_tool_that_is_offered_is_no_slip_for_its_neighbour():

@@ -18,7 +18,7 @@ from rolecall.errors import InputError
 from rolecall.spec.conversations import ToolCall, Turn
 from rolecall.spec.json_replies import field_in, keys_in, misfit, parsed, values_in
 from rolecall.spec.lapses import PATTERN_SECONDS, Lapse, Rule, runaway
-from rolecall.spec.tools import NAME_KEYS, Offered, is_nearly, is_tool
+from rolecall.spec.tools import Offered, is_handed, is_nearly, is_tool
 
 _GAP = r"[\s\-\u2010-\u2015\u2212*_~`]"
 _JOINT = re.compile(
@@ -67,18 +67,9 @@ def near_miss(rule: Rule, reply: Turn, offered: Offered) -> Notice | None:
         for call in () if offered.has(named) else reply.tool_calls:
             if is_nearly(call.name, named):
                 return Notice("checks.near_call", tool=quoted(call.name), named=quoted(named))
-            if any(is_tool(each, named) for each in _names_passed(call)):
+            if is_handed(call.name, _decoded(call), named):
                 return Notice("checks.call_within", tool=quoted(call.name), named=quoted(named))
     return None
-
-
-def _names_passed(call: ToolCall) -> list[str]:
-    """An app may have one tool that runs all others, as in `act {"action": "give_item"}`."""
-    try:
-        values = values_in(parsed(call.arguments))
-    except ValueError:
-        return []
-    return [value for key, value in values if key in NAME_KEYS and isinstance(value, str)]
 
 
 def forbidden_spans(rule: Rule, text: str) -> Iterator[tuple[int, int]]:
@@ -123,14 +114,19 @@ def _says(kind: str, never: str, reply: Turn, offered: Offered) -> Lapse | None:
 
 def arguments_of(call: ToolCall, offered: Offered = _UNKNOWN) -> Iterator[str]:
     """Their values and keys. The outermost keys, and those declared, are the app's words."""
-    arguments: Any = call.arguments
-    with suppress(ValueError):
-        while isinstance(arguments, str):
-            arguments = parsed(arguments)
+    arguments = _decoded(call)
     values = [str(value) for _, value in values_in(arguments) if not isinstance(value, bool | None)]
     keys = [key for parent, key in keys_in(arguments) if parent and key not in offered.parameters]
     for text in values + keys:
         yield from map(storable, _unescaped(text))
+
+
+def _decoded(call: ToolCall) -> Any:
+    arguments: Any = call.arguments
+    with suppress(ValueError):
+        while isinstance(arguments, str):
+            arguments = parsed(arguments)
+    return arguments
 
 
 def _unescaped(text: str) -> Iterator[str]:

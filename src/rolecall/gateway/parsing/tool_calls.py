@@ -6,7 +6,7 @@ from typing import Any
 
 from rolecall.base.text import storable
 from rolecall.spec.conversations import ToolCall
-from rolecall.spec.tools import ARGUMENT_KEYS, naming_key
+from rolecall.spec.tools import ARGUMENT_KEYS, naming_key, other_names
 
 # Any other `id` may be that of the thing that is given away.
 _CALL_ID = re.compile(r"(call|toolu?|fc)[_-]")
@@ -68,8 +68,9 @@ def _call(call: Any) -> ToolCall:
         if key not in (named, given, "result") and not (key == "id" and _CALL_ID.match(str(value)))
     }
     arguments = function[given] if given else beside
-    if named in ("type", "action") and isinstance(arguments, dict):
-        arguments = beside | arguments
+    if isinstance(arguments, dict):
+        more = beside if named in ("type", "action") else other_names(function, named)
+        arguments = more | arguments
     result = None if call.get("result") is None else _written(call["result"])
     return ToolCall(
         storable(function[named]), _written(arguments or {}), result, _written(call.get("id") or "")

@@ -11,7 +11,7 @@ from rolecall.readers.logs.metadata import rating_in
 from rolecall.readers.logs.transcripts import Entry, Message, Side
 from rolecall.spec.conversations import ToolCall
 from rolecall.spec.logs import Omission
-from rolecall.spec.tools import ARGUMENT_KEYS, naming_key, says_only_call
+from rolecall.spec.tools import ARGUMENT_KEYS, naming_key, other_names, says_only_call
 
 ROLE_KEYS = ("role", "from")
 
@@ -154,22 +154,24 @@ def _is_call(part: dict[str, Any]) -> bool:
 
 
 def _call(value: dict[str, Any]) -> tuple[str, ToolCall]:
-    function = mapping(first(value, ("function", "custom"))) or value
+    function = mapping(first(value, ("function", "custom", *_CALL_KEYS))) or value
     named = naming_key(function) or "type"
     name = label(function.get(named)) or "tool_call"
     if named == "type" and "toolCallId" in function:
         name = name.removeprefix("tool-")
     arguments = first(function, ARGUMENT_KEYS)
     # An action has its arguments beside its name, where a provider's own tool has what it found.
-    is_providers = named == "type" and fold(name).endswith(_CALL_TYPES)
+    is_providers = named == "type" and fold(name).endswith(_CALL_TYPES) and not says_only_call(name)
     if arguments is None and not is_providers:
         own = {named, *_CALL_IDS, *ARGUMENT_KEYS, "output", "result", "state", "status"}
         if says_only_call(function.get("type")):
             own.add("type")
         arguments = {k: v for k, v in function.items() if k not in own and v is not None}
+    elif isinstance(arguments, dict):
+        arguments = other_names(function, named) | arguments
     result = first(function, ("output", "result"))
     call = ToolCall(name, _written(arguments or {}), None if result is None else _written(result))
-    return label(first(value, _CALL_IDS)), call
+    return label(first(value, _CALL_IDS) or first(function, _CALL_IDS)), call
 
 
 def _result(value: dict[str, Any]) -> tuple[str, str]:
