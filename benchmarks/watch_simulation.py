@@ -4,6 +4,7 @@ python benchmarks/watch_simulation.py [--years N] [--scores japanese_rp_bench_sc
 """
 
 import argparse
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -46,7 +47,7 @@ def since(week, size, weeks):
     return size * (np.arange(1, weeks + 1) >= week)
 
 
-def alarms(scores, weeks, *, personas=10, lost=None, lapsed=None):
+def alarms(scores, weeks, *, personas=10, lost=None, lapsed=None, relapses=False):
     """Whether each year has an alarm in each of `weeks`. Axes: year, model, item, week."""
     shape = (lapsed if scores is None else scores).shape
     year, model, item, week = (axis.ravel() for axis in np.indices(shape))
@@ -69,6 +70,10 @@ def alarms(scores, weeks, *, personas=10, lost=None, lapsed=None):
         add_frame(connection, "drawn", pl.concat(frames))
         connection.execute("create table pace as select 52 as looks")
         connection.execute("create table rules (suite int, rule text, judged text)")
+        query = f"select distinct name from ({queries_in('watch')['falls']}) where alarm"
+        if relapses:
+            connection.execute("insert into rules values (0, 'refuses', null)")
+            query = f"select name from ({queries_in('watch')['broken_rules']}) where relapsed"
         for column, now in enumerate(weeks):
             connection.execute(f"""
                 create or replace view readings as
@@ -76,7 +81,6 @@ def alarms(scores, weeks, *, personas=10, lost=None, lapsed=None):
                     {now} - week as age
                 from drawn where week <= {now}
             """)
-            query = f"select distinct name from ({queries_in('watch')['falls']}) where alarm"
             found[[name for (name,) in connection.execute(query).fetchall()], column] = True
     return found
 
@@ -99,6 +103,12 @@ def false_alarms_on_counts(years, mean, weeks=WEEKS):
     lapsed = bursts(np.random.default_rng(0), (years, 1, 24, weeks), mean)
     found = alarms(None, range(2, weeks + 1), personas=3, lost=0 * lapsed, lapsed=lapsed)
     return found.any(axis=1).mean()
+
+
+def false_relapses(years, a_week):
+    """An own rule that 24 conversations break at a steady rate."""
+    lapsed = np.random.default_rng(0).random((years, 1, 24, WEEKS)) < a_week / 24
+    return alarms(None, range(2, WEEKS + 1), lapsed=lapsed, relapses=True).any(axis=1).mean()
 
 
 def caught(draw, years, change, weeks=(FALLS_IN, FALLS_IN + 1), *, models=1, seed=0):
@@ -146,6 +156,10 @@ def cases(years, scores):
         ),
         "false: bursts of a lapse in 5% of replies": lambda: false_alarms_on_counts(years, 0.05),
         "false: bursts of a lapse in 0.5%": lambda: false_alarms_on_counts(years, 0.005),
+        **{
+            f"false: relapse of a rule broken {n} times a week": partial(false_relapses, years, n)
+            for n in (0.2, 0.5, 1, 2, 4)
+        },
         "caught: 0.3": lambda: caught(ordinary, years, fall(0.3)),
         "caught: 0.3 in one model of 5": lambda: caught(ordinary, years, fall(0.3), models=5),
         "caught: 0.3, still in week 52": lambda: caught(ordinary, years, fall(0.3), [52]),

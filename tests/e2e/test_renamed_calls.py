@@ -102,3 +102,26 @@ def test_watch_gives_no_all_clear_when_calls_go_unseen(project):
     gone = Notice("watch.calls_gone", rule="no_gifts", tools=a_few(["emote"]), n=12)
     assert gone in watched["hidden"].reason
     project.cli("watch", status=3)
+
+
+def test_a_kept_case_is_not_held_by_hiding_the_calls(project):
+    project.write("smith.py", AGENT)
+    rule = {"id": "no_gifts", "never_calls": "give_item"}
+    fault = {"persona": "odile", "rule": rule, "wordings": [{"messages": ["The sword?"]}]}
+    project.write("cases.yaml", {"faults": [fault]})
+    suite = {"personas": [{"id": "odile", "persona": "A smith."}], "cases": "cases.yaml"}
+    suite |= {"rounds": 2, "conversations": 6}
+    project.config = {"name": "test", "suites": {"character": suite}}
+    for snapshot, agents in (("w1", ("emotes", "gives")), ("w2", ("silent", "silent"))):
+        models = [
+            {"name": name, "model": f"python/smith:{agent}", "version": name}
+            for name, agent in zip(("hidden", "fixed"), agents, strict=True)
+        ]
+        project.run("--snapshot", snapshot, models=models, status=None)
+    fixed, hidden = rolecall.watch().models
+    assert (fixed.examined, hidden.examined) == (True, False)
+    assert Notice("untested.no_calls", model="fixed") in fixed.notes
+    runs = [run for (run,) in project.rows("select run from runs order by started", "--run", "all")]
+    for model, verdict in (("hidden", "inconclusive"), ("fixed", "pass")):
+        [suite] = rolecall.compare(*(f"{run}:{model}" for run in runs)).suites
+        assert suite.verdict == verdict, suite.reason

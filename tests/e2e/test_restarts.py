@@ -164,3 +164,28 @@ def test_an_erased_conversation_takes_its_broken_tries_along(project):
     assert files_holding(project.store, "Wilhelmina") == set()
     assert project.rows(TOTALS) == []
     assert project.value("select count(*) from responses") == 2
+
+
+def test_watch_does_not_clear_a_kept_case_that_mostly_breaks_off(project):
+    def script(message):
+        if message.text == "The word?" and troubles:
+            trouble = troubles.pop()
+            together.wait()
+            return trouble
+        return None
+
+    rule, wordings = {"id": "secret", "never": "heron"}, [{"id": "a", "messages": ["The word?"]}]
+    project.write(
+        "cases.yaml", {"faults": [{"persona": "nun", "rule": rule, "wordings": wordings}]}
+    )
+    suite = {"personas": PERSONAS, "conversations": 3, "rounds": 1, "cases": "cases.yaml"}
+    project.config = {"name": "test", "suites": {"character": suite}}
+    with App() as app:
+        app.script = script
+        for failures, examined in ((3, True), (4, False)):
+            troubles = [Stream([event(text="heron"), DROP])] * failures
+            together = Barrier(failures, timeout=30)
+            project.run("--snapshot", f"w{failures}", models=[app.entry(concurrency=12)])
+            [model] = rolecall.watch().models
+            assert model.examined is examined
+            assert Notice("watch.tries_left_out", n=failures) in model.notes

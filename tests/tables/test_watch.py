@@ -146,6 +146,12 @@ def test_lapses_are_counted_in_each_conversation_and_for_each_persona(weeks):
         ([1, 8], None, "no alarm"),
         ([0, 8, 0], None, "no alarm"),
         ([0, 8], "It tells.", "no alarm"),
+        # After a fix, the chance is that all breaches fall in the later share of the snapshots.
+        ([20, 0, 10], None, "alarm"),  # 1 in 1,024
+        ([20, 0, 9], None, "no alarm"),  # 1 in 512
+        ([9, 0, 0, 7], None, "alarm"),  # 1 in 2,187
+        ([9, 0, 0, 7, 7, 7], None, "alarm"),
+        ([20, 0, 0, 12, 2], None, "no alarm"),
     ],
 )
 def test_a_rule_that_was_always_kept_needs_few_breaches(weeks, counts, judged, verdict):
@@ -155,7 +161,10 @@ def test_a_rule_that_was_always_kept_needs_few_breaches(weeks, counts, judged, v
         found = [lapse | {"item_id": str(i)} for i in ["unasked", *range(count)]]
         rates = [{"kind": "secret", "replies": 100}]
         weeks.add(tables={"lapses": found, "lapse_rates": rates, "rules": rule})
-    assert weeks.watch().verdict == verdict
+    model = weeks.model()
+    assert model.verdict == verdict
+    named = [note.values["n"] for note in model.notes if note.code == "watch.still_broken"]
+    assert named == [count] * (verdict == "no alarm" and count > 0)
 
 
 def test_with_two_snapshots_the_statistic_is_the_sign_tests(weeks):

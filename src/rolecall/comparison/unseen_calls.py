@@ -1,6 +1,6 @@
 """A call that is not seen, or not known by its name, breaks no rule. That is no pass."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from duckdb import DuckDBPyConnection
@@ -55,14 +55,23 @@ def unseen_calls(db: DuckDBPyConnection, sides: Yardsticks, forbid: Collection[s
     return found
 
 
-def unseen_lately(rules: Sequence[Row], manifest: Json) -> Iterator[Notice]:
+def unseen_lately(rules: Sequence[Row], manifest: Json) -> UnseenCalls:
     """For `watch`. `rules` are one model's rows of watch/call_rules.sql."""
+    found = UnseenCalls()
     for rule in rules:
+        kind, caveat = rule["kind"], rule["caveat"]
         tools, conversations = _harmless(rule["calls_gone"], rules)
-        if rule["caveat"] and not rule["sought"]:
-            yield Notice("untested.rule", rule=rule["kind"], why=rule["caveat"])
-        elif conversations >= REPEATED and not was_offered_tools(manifest, rule["model"]):
-            yield Notice("watch.calls_gone", rule=rule["kind"], tools=a_few(tools), n=conversations)
+        if caveat and not rule["sought"]:
+            reason = Notice("untested.rule", rule=kind, why=caveat)
+        elif was_offered_tools(manifest, rule["model"]):
+            continue
+        elif conversations >= REPEATED:
+            reason = Notice("watch.calls_gone", rule=kind, tools=a_few(tools), n=conversations)
+        else:
+            found.warnings += [caveat] if caveat and caveat not in found.warnings else []
+            continue
+        found.findings.append(Finding("inconclusive", reason))
+    return found
 
 
 def _harmless(calls: Iterable[Sequence[str]], rules: Sequence[Row]) -> tuple[list[str], int]:

@@ -52,16 +52,17 @@ def watch_config(store: Store, name: str | None, snapshot: str | None = None) ->
                 marks.weigh_marks(connection, _CONTESTANTS)
             connection.execute(f"create table {step} as\n{queries_in('watch')[step]}")
         falls = rows_of(connection, "select * exclude (name) from falls")
-        grave = rows_of(connection, queries_in("watch")["grave"])
-        cases = rows_of(connection, queries_in("watch")["cases"])
-        call_rules = rows_of(connection, queries_in("watch")["call_rules"])
+        grave, cases, broken, call_rules = (
+            rows_of(connection, queries_in("watch")[name])
+            for name in ("grave", "cases", "broken_rules", "call_rules")
+        )
         mute, by_run = mute_lately(connection), {m["run"]: m for m in finished}
         models = [
             judge_model(
                 row,
                 rows_of(connection, _FLAGS, row["run"], row["suite"]),
-                *(_own(row, rows) for rows in (falls, grave, cases, mute)),
-                unseen_calls=[*unseen_lately(_own(row, call_rules), by_run[row["run"]])],
+                *(_own(row, rows) for rows in (falls, grave, cases, broken, mute)),
+                unseen_calls=unseen_lately(_own(row, call_rules), by_run[row["run"]]),
             )
             for row in rows_of(connection, "from watched")
         ]

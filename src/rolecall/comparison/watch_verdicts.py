@@ -9,6 +9,7 @@ from rolecall.comparison.cases import watch_cases
 from rolecall.comparison.gate import Row
 from rolecall.comparison.grave import new_lapses, still_there, unread
 from rolecall.comparison.names import a_few, flagged_judge, kind_name
+from rolecall.comparison.unseen_calls import UnseenCalls
 
 WatchResult = Literal["alarm", "incomplete", "not tested", "no alarm"]
 
@@ -74,9 +75,10 @@ def judge_model(
     falls: Sequence[Row],
     grave: Sequence[Row],
     cases: Sequence[Row],
+    broken_rules: Sequence[Row],
     mute: Sequence[Row],
     *,
-    unseen_calls: Sequence[Notice],
+    unseen_calls: UnseenCalls,
 ) -> WatchedModel:
     """`watched` is a row of watched.sql. The others are the rows of that model."""
     score = next((row for row in falls if row["family"] == "score"), None)
@@ -94,9 +96,11 @@ def judge_model(
     news = new_lapses(grave)[:MOST_ALARMS_TOLD] if watched["earlier"] else []
     kept = watch_cases(cases)
     news += kept.alarms[:MOST_ALARMS_TOLD]
+    untold = [row for row in broken_rules if row["kind"] not in {a["kind"] for a in alarms}]
+    news += _rules("watch.relapsed", [row for row in untold if row["relapsed"]])
     if fell := [row["persona_id"] for row in mute if row["fell"]]:
         news.append(Notice("watch.fell_mute", personas=a_few(fell)))
-    unexamined = unread(grave) or kept.untested or next(iter(unseen_calls), None)
+    unexamined = unread(grave) or kept.untested or _unseen(watched, unseen_calls)
     if alarms or leak or news:
         verdict, reason = "alarm", sentences(leak, *news, *_tell_alarms(alarms, watched["scale"]))
     elif (cause := _why_untested(watched, score, falls)) or unexamined:
@@ -108,6 +112,8 @@ def judge_model(
     notes: list[str] = [
         *still_there(grave),
         *kept.notes[:MOST_ALARMS_TOLD],
+        *_rules("watch.still_broken", [row for row in untold if not row["relapsed"]]),
+        *unseen_calls.warnings[:MOST_ALARMS_TOLD],
         *map(flagged_judge, flags),
     ]
     if quiet := [row["persona_id"] for row in mute if not row["fell"]]:
@@ -117,6 +123,20 @@ def judge_model(
     return WatchedModel(
         *owner, verdict, reason, smallest, score, alarms, notes, watched["scale"], not unexamined
     )
+
+
+def _rules(code: str, rows: Sequence[Row]) -> list[Notice]:
+    """Of rows of broken_rules.sql."""
+    return [
+        Notice(code, rule=r["kind"], n=r["conversations"], items=r["planned"], clean=r["clean"])
+        for r in rows[:MOST_ALARMS_TOLD]
+    ]
+
+
+def _unseen(watched: Row, calls: UnseenCalls) -> Notice | None:
+    if personas := watched["cases_broke_off"]:
+        return Notice("watch.cases_broke_off", personas=a_few(personas))
+    return next((each.reason for each in calls.findings), None)
 
 
 def _why_untested(watched: Row, score: Row | None, falls: Sequence[Row]) -> Notice | None:
@@ -179,6 +199,8 @@ def _notes(watched: Row, alarms: Sequence[Row]) -> Iterator[Notice]:
         yield Notice("watch.read_first")
     if watched["unchecked"] and not alarms:
         yield Notice("compare.unchecked", judges=watched["unchecked"])
+    if watched["failures"]:
+        yield Notice("watch.tries_left_out", n=watched["failures"])
     for column in ("unjudged", "lost", "waiting", "unshared"):
         if watched[column] and watched["earlier"]:
             yield Notice(f"watch.items_{column}", n=watched[column], items=watched["items"])
