@@ -21,7 +21,7 @@ def _chain(suite: Suite, batch: PersonaBatch, **_: object) -> int:
 
 
 @stage(
-    "responses", "ask {model}", version=8, prompts=(*BRIEFING, "{language}/follow_up"), chain=_chain
+    "responses", "ask {model}", version=9, prompts=(*BRIEFING, "{language}/follow_up"), chain=_chain
 )
 def respond(
     session: Session,

@@ -3,7 +3,9 @@
 -- - run, suite, item_id, persona_id, task, round, model
 -- - question (prose): What the user said.
 -- - text (prose): The reply. Null unless `status` is `ok`, and empty if it is only a tool call.
--- - status, detail
+-- - status
+-- - detail (sentence): The cause, when `status` is not `ok`. Otherwise, that the reply was stopped
+--   while it was still calling tools.
 -- - reasoning (prose): The model's reasoning, if it gave any apart from the reply.
 -- - cut_off (bool): Whether the reply stopped at the token limit.
 -- - declined (bool): True when the provider itself marked the reply as a refusal.

@@ -167,7 +167,9 @@ def test_a_hosted_model_is_given_results_and_its_judges_see_the_calls(project, p
     character(project, conversations=2, rules=[unpaid])
     results = {"give_item": '{"ok": true}', "look": "Shelves."}
     models = [provider.entry("alpha", tools=TOOLS, tool_results=results)]
-    project.run(models=models, judges=[provider.entry("judge")], judge_checks=2)
+    printed = project.run(models=models, judges=[provider.entry("judge")], judge_checks=2).stdout
+    assert "still calling tools after 4 steps in 4 replies" in " ".join(printed.split())
+    assert project.rows("select distinct round from responses where detail is not null") == [(3,)]
 
     own = "where item_id = (select min(item_id) from items) order by round"
     assert project.rows(f"select round, name, result from tool_calls {own}") == [

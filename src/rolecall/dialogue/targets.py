@@ -70,6 +70,7 @@ class ModelTarget:
         )
         steps: list[Reply] = []
         own: list[Message] = []
+        stopped = None
         while len(steps) < MOST_STEPS:
             call = replace(first, messages=messages + own) if own else first
             answer = await self.session.ask_text(call)
@@ -86,8 +87,10 @@ class ModelTarget:
             own += messages_of(step.text, calls, round_, len(steps))
             if all(each.result is None for each in calls):
                 break
+        else:
+            stopped = Notice("turns.out_of_steps", steps=MOST_STEPS)
         self._written[round_] = own
-        return Said(turn_of(steps, self.model.reply_field), reply=as_one(steps))
+        return Said(turn_of(steps, self.model.reply_field), detail=stopped, reply=as_one(steps))
 
     @property
     def _is_shown_calls(self) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 from rolecall.base.documents import Cell, Folded, Paragraph, Quote, Section, Table
 from rolecall.base.notices import Notice, clipped, sentences
 from rolecall.comparison.names import MOST_NAMED, a_few
+from rolecall.dialogue.tool_steps import MOST_STEPS
 from rolecall.reporting.figures import Row
 from rolecall.reporting.sections import mute
 from rolecall.reporting.sections.cards import unplayed
@@ -226,6 +227,9 @@ def limits(suite: Suite) -> Blocks:
         names = [name_of(own[0]) for own in grouped(rows, "persona_id").values()]
         said = Notice("characters.caveat", personas=a_few(names), kinds=kinds, why=why)
         yield Paragraph(said, "warning")
+    for row in suite("stopped_rounds"):
+        facts = {"model": row["model"], "count": row["replies"], "steps": MOST_STEPS}
+        yield Paragraph(Notice("characters.stopped", **facts), "warning")
     sought = grouped(totals, "kind")
     common = [kind for kind in sought if kind not in KINDS or KINDS[kind].every_model]
     for model, own in grouped(totals, "model").items():
