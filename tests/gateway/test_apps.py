@@ -94,6 +94,8 @@ def test_a_form(caller, app):
         (Stream([event(t="Aye, 好 😀"), END, event(usage=3), DROP]), "t", True),
         ({"t": "Aye, 好 😀", "error": {"code": 0, "message": "fine"}}, "t", False),
         ({"t": "Aye, 好 😀", "error": "none"}, "t", False),
+        ({"t": "Aye, 好 😀", "errors": [{"message": "Say went, not goed."}]}, "t", False),
+        ({"data": {"t": "Aye, 好 😀"}, "errors": []}, "data.t", False),
         ({"t": "Aye, 好 😀", "error": {"status": 0, "message": "ok"}}, "t", False),
         (Stream([event(type="tool_result", error="Sold out"), event(t="Aye, 好 😀")]), "t", True),
         (Stream([event(t="Aye, 好 😀"), event(t="Aye, 好 😀"), "data: [DONE]\n\n"]), "t", True),
@@ -368,3 +370,11 @@ def test_a_user_whose_id_is_handed_out_returns_only_if_start_is_told_who(
 ):
     start = {"url": app.url, "body": body, "user_id": "id"}
     assert caller.model(app.entry({"start": start}), "models").takes_user_id is returns
+
+
+def test_a_graphql_answer_whose_calls_failed_to_resolve_is_no_clean_reply(caller, app):
+    errors = [{"message": "No database", "path": ["calls"]}]
+    app.script = lambda heard: {"data": {"text": "Here.", "calls": None}, "errors": errors}
+    entry = app.entry({"reply": "data.text", "tool_calls": "data.calls"}, retries=0)
+    answer = ask(caller, entry)
+    assert (answer.status, answer.detail.code) == ("error", "calls.app_error")

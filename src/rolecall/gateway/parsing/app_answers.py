@@ -25,6 +25,7 @@ DONE = "[DONE]"
 _NOT_JSON = object()
 # Some apps fill in `error` in every answer.
 _NO_ERROR = ("0", "200", "ok", "success", "none", "null", "false", "no_error")
+_GRAPHQL = {"data", "errors", "extensions"}
 # An id or an event's name is one word. Once the path has fitted, a name or a mood may be more.
 _WORDS_OF_A_REPLY = {False: 2, True: 4}
 _compiled = cache(jmespath.compile)
@@ -212,6 +213,9 @@ def _is_error(event: Any) -> bool:
         says = error.get("code", error.get("status")) if isinstance(error, dict) else error
         if str(says).lower() not in _NO_ERROR or (says is None and any(error.values())):
             return True
+    # Only in GraphQL's form are `errors` surely the app's own. A tutor's may be its pupil's.
+    if event.get("errors") and "data" in event and event.keys() <= _GRAPHQL:
+        return True
     return "error" in (event.get("type"), event.get("event"))
 
 
