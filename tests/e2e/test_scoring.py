@@ -230,7 +230,7 @@ assert not {{"prefect", "litellm"}} & set(sys.modules) and dict(os.environ) == b
     done = subprocess.run(
         [sys.executable, "-c", program], env=bare, capture_output=True, check=False
     )
-    assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
+    assert (done.returncode, done.stdout, done.stderr) == (0, b"", b""), done.stderr.decode()
 
 
 def test_a_run_from_a_mapping_asks_the_judge_just_what_score_does(project, provider):

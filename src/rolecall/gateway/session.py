@@ -20,8 +20,8 @@ from rolecall.gateway.shortening import checked
 from rolecall.gateway.stored.finding import Purpose, purpose
 from rolecall.gateway.stored.larger_context import with_more_room
 from rolecall.gateway.takes import Broken, Take, under_way
+from rolecall.spec.apps import Disturbed
 from rolecall.spec.models import Model
-from rolecall.store.shards import Disturbed
 
 T = TypeVar("T")
 R = TypeVar("R")

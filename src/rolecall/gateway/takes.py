@@ -20,7 +20,7 @@ from rolecall.gateway.calls import Call, Place, Reply
 from rolecall.gateway.core import Gateway
 from rolecall.gateway.model_client import pause_after
 from rolecall.gateway.sending.values import values_of
-from rolecall.store.shards import Disturbed
+from rolecall.spec.apps import Disturbed
 
 
 class Broken(Exception):

@@ -10,7 +10,7 @@ from jinja2 import TemplateSyntaxError
 from jinja2.meta import find_undeclared_variables
 from jinja2.sandbox import SandboxedEnvironment
 from jmespath.exceptions import JMESPathError
-from pydantic import AfterValidator, Field, JsonValue, field_validator, model_validator
+from pydantic import AfterValidator, BaseModel, Field, JsonValue, field_validator, model_validator
 
 from rolecall.base.strict import Strict, suggest
 
@@ -130,3 +130,12 @@ def _values_of(template: str) -> set[str]:
         raise ValueError(
             f"is not a valid template ({error.message}). Write a value as {{{{ question }}}}"
         ) from None
+
+
+class Disturbed(BaseModel, frozen=True):
+    """A conversation with an app or agent that did not go through at once. See restarts.sql."""
+
+    persona_id: str
+    item_id: str
+    restarts: int
+    failures: int

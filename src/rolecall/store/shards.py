@@ -16,6 +16,7 @@ from pydantic import BaseModel
 from rolecall.base.hashing import file_digest
 from rolecall.base.notices import Notice, as_json
 from rolecall.base.statuses import Status
+from rolecall.spec.apps import Disturbed
 from rolecall.store.paths import Store, write_bytes
 
 Row = dict[str, Any]
@@ -117,15 +118,6 @@ SCHEMAS = {
 }
 # A rotating panel's: the responses that are dealt to one judge, and the other judges' verdicts.
 SCHEMAS |= {"shares": SCHEMAS["responses"], "second_opinions": SCHEMAS["judgments"]}
-
-
-class Disturbed(BaseModel, frozen=True):
-    """A conversation with an app or agent that did not go through at once. See restarts.sql."""
-
-    persona_id: str
-    item_id: str
-    restarts: int
-    failures: int
 
 
 class Shard(BaseModel, frozen=True):
