@@ -8,6 +8,7 @@ import pytest
 
 from rolecall.base.progress import watched_by
 from rolecall.flows.evaluation import run_in_turn
+from rolecall.gateway.sending.agents import load_agent
 from rolecall.loading.runs import load_run
 from rolecall.store.paths import Store
 
@@ -179,3 +180,15 @@ def test_an_agent_can_trade(project):
 )
 def test_an_agent_that_cannot_be_called(project, model, message):
     assert message in project.run(models=[model], status=2).stderr
+
+
+@pytest.mark.parametrize("module", ["twin", "twins/agent"])
+def test_an_agent_and_its_modules_come_from_beside_their_own_config(tmp_path, monkeypatch, module):
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    for side in "ab":
+        (tmp_path / side / "twins").mkdir(parents=True)
+        (tmp_path / side / "twin_words.py").write_text(f"WORD = {side!r}")
+        source = f"from twin_words import WORD\ndef reply(question): return {side!r} + WORD"
+        (tmp_path / side / f"{module}.py").write_text(source)
+    agents = [load_agent(f"{module}:reply", str(tmp_path / side))[0] for side in "aba"]
+    assert [reply("Who?") for reply in agents] == ["aa", "bb", "aa"]

@@ -6,21 +6,16 @@ costs only its own item and does not keep the process from exiting.
 
 import asyncio
 import dis
-import importlib
 import inspect
-import sys
 import threading
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from contextvars import Context
-from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from pydantic import BaseModel
 
-from rolecall.base.hashing import file_digest
 from rolecall.base.notices import Notice
 from rolecall.base.progress import watcher
 from rolecall.base.secrets import redact
@@ -29,6 +24,7 @@ from rolecall.errors import InputError, StopModel
 from rolecall.gateway.calls import Call, Reply
 from rolecall.gateway.failures.faults import Fault, Kind, shown
 from rolecall.gateway.parsing.completions import read_message
+from rolecall.gateway.sending.agent_modules import import_afresh
 from rolecall.gateway.sending.dialect import Request
 from rolecall.gateway.sending.values import values_of
 
@@ -44,20 +40,13 @@ class AgentPersona(str):
     name = ""
 
 
-_sources: dict[str, str] = {}
-_importing = threading.Lock()
-
-
 def load_agent(spec: str, folder: str) -> tuple[Function, str]:
     """The function, and a hash of its module's source as it is now."""
     module_name, _, name = spec.partition(":")
     if not module_name or not name:
         raise InputError("write an agent as python/my_module:my_function.")
-    if folder not in sys.path:
-        sys.path.insert(0, folder)
-    importlib.invalidate_caches()
     try:
-        module, source = _import_afresh(module_name.removesuffix(".py").replace("/", "."))
+        module, source = import_afresh(module_name.removesuffix(".py").replace("/", "."), folder)
     except (Exception, SystemExit) as error:
         raise InputError(
             f"cannot import {module_name} ({redact(repr(error))}). "
@@ -98,17 +87,6 @@ def ids_taken(function: Function) -> set[str]:
         if name in places and not any(word in words for word in (name, "locals", "vars")):
             taken.remove("conversation_id")
     return taken
-
-
-def _import_afresh(name: str) -> tuple[ModuleType, str]:
-    """A notebook or a Dask worker outlives a run, and would keep a module that has been edited."""
-    with _importing:
-        module = importlib.import_module(name)
-        source = file_digest(Path(module.__file__)) if module.__file__ else ""
-        if _sources.get(name, source) != source:
-            module = importlib.reload(module)
-        _sources[name] = source
-        return module, source
 
 
 class Agent:
