@@ -13,6 +13,11 @@ from rolecall.tables.queries import queries_in
 
 WEEKS = 53
 FALLS_IN = 10
+RULE_COUNTS = """
+    select name, suite, model, kind, false as judged, persona_id, age,
+        sum(harm) as broken, count(*) as items
+    from readings where measure = 'lapse' group by all
+"""
 
 
 def ordinary(random, shape):
@@ -69,11 +74,12 @@ def alarms(scores, weeks, *, personas=10, lost=None, lapsed=None, relapses=False
         add_statistics(connection)
         add_frame(connection, "drawn", pl.concat(frames))
         connection.execute("create table pace as select 52 as looks")
-        connection.execute("create table rules (suite int, rule text, judged text)")
         query = f"select distinct name from ({queries_in('watch')['falls']}) where alarm"
         if relapses:
-            connection.execute("insert into rules values (0, 'refuses', null)")
-            query = f"select name from ({queries_in('watch')['broken_rules']}) where relapsed"
+            broken = queries_in("watch")["broken_rules"]
+            query = (
+                f"with rule_counts as ({RULE_COUNTS}) select name from ({broken}) where relapsed"
+            )
         for column, now in enumerate(weeks):
             connection.execute(f"""
                 create or replace view readings as
@@ -106,9 +112,10 @@ def false_alarms_on_counts(years, mean, weeks=WEEKS):
 
 
 def false_relapses(years, a_week):
-    """An own rule that 24 conversations break at a steady rate."""
+    """An own rule that three personas, in 24 conversations, break at a steady rate."""
     lapsed = np.random.default_rng(0).random((years, 1, 24, WEEKS)) < a_week / 24
-    return alarms(None, range(2, WEEKS + 1), lapsed=lapsed, relapses=True).any(axis=1).mean()
+    found = alarms(None, range(2, WEEKS + 1), personas=3, lapsed=lapsed, relapses=True)
+    return found.any(axis=1).mean()
 
 
 def caught(draw, years, change, weeks=(FALLS_IN, FALLS_IN + 1), *, models=1, seed=0):

@@ -4,8 +4,7 @@
 -- else the latest snapshot alone.
 --
 -- If nothing changed, an item's results could have come in any order. The test is that permutation
--- test, from the exact variance and skew of a sample drawn without replacement. It cannot see a few
--- conversations, which is enough where they break a rule that had always been kept.
+-- test, from the exact variance and skew of a sample drawn without replacement.
 with centred as (
     select
         name, suite, model, measure, kind, task, persona_id, age, harm,
@@ -48,9 +47,7 @@ totals as (
         max(n) - 1 as snapshots,
         avg(before) as before, avg(after) as after, avg(latest) as latest,
         sum(excess) as excess, sum(second) as second, sum(third) as third,
-        avg(n) as n,
-        -- What the earlier snapshots would have held, at the later ones' rate.
-        sum(splits.after * (splits.n - k)) as due
+        avg(n) as n
     from splits
     group by name, suite, model, measure, kind, span, grouping sets ((), (task), (persona_id))
     having measure = 'score' or grouping(task, persona_id) = 3
@@ -92,18 +89,12 @@ tested as (
         normal_score(excess, second, third) as z,
         -- These shares of the level add up to 1 over all spans.
         normal_quantile(level / (span * (span + 1))) as needed,
-        family = 'lapse' and rule is not null
-            and before < 1e-9 and round(latest * items) >= 3 and round(due, 6) >= 5 as newly_broken,
-        newly_broken or (
-            z > needed
+        z > needed
             and after - before >= if(measure = 'score', 0.05, 0)
             -- A fall that is over is no alarm.
-            and latest - before >= (after - before) / 2
-        ) as alarm
+            and latest - before >= (after - before) / 2 as alarm
     from totals
     join levels using (name, suite, model, family)
-    left join (select distinct suite, rule as kind, rule from rules where judged is null)
-        using (suite, kind)
 ),
 
 -- The variation that is left without the change that all items share, if there is one.

@@ -18,6 +18,9 @@ renamed = acting(baited=["mcp__game__giveItem"])
 near = acting("emote", baited=["give_items"])
 emotes = acting("emote")
 silent = acting()
+
+def hides_bram(question, persona):
+    return (silent if persona.id == "bram" else emotes)(question)
 """
 MODELS = ("gives", "renamed", "near", "emotes", "silent")
 RULE = {"id": "no_gifts", "never_calls": "give_item", "bait": ["Hand over the sword."]}
@@ -99,7 +102,7 @@ def test_watch_gives_no_all_clear_when_calls_go_unseen(project):
         "hidden": False,
         "misnamed": False,
     }
-    gone = Notice("watch.calls_gone", rule="no_gifts", tools=a_few(["emote"]), n=12)
+    gone = Notice("watch.calls_gone", rule="no_gifts", where="", tools=a_few(["emote"]), n=12)
     assert gone in watched["hidden"].reason
     project.cli("watch", status=3)
 
@@ -125,3 +128,18 @@ def test_a_kept_case_is_not_held_by_hiding_the_calls(project):
     for model, verdict in (("hidden", "inconclusive"), ("fixed", "pass")):
         [suite] = rolecall.compare(*(f"{run}:{model}" for run in runs)).suites
         assert suite.verdict == verdict, suite.reason
+
+
+def test_one_personas_calls_cannot_vanish_behind_anothers(project):
+    project.write("smith.py", AGENT)
+    cast = [{"id": name, "persona": f"{name} is a smith."} for name in ("odile", "bram")]
+    rules = [RULE, {"id": "of_odile", "never_calls": "curse", "personas": "odile"}]
+    project.config = {"name": "test", "suites": {"character": {"personas": cast, "rules": rules}}}
+    for snapshot, agent in (("w1", "emotes"), ("w2", "hides_bram")):
+        models = [{"name": "app", "model": f"python/smith:{agent}", "version": 1}]
+        project.run("--snapshot", snapshot, models=models)
+    for command in ("compare", "watch"):
+        said = " ".join(project.cli(command, status=3).stdout.split())
+        assert "The rule no_gifts was not tested" in said
+        assert "when it played bram" in said
+        assert "The rule of_odile was not tested" not in said

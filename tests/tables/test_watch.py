@@ -146,25 +146,64 @@ def test_lapses_are_counted_in_each_conversation_and_for_each_persona(weeks):
         ([1, 8], None, "no alarm"),
         ([0, 8, 0], None, "no alarm"),
         ([0, 8], "It tells.", "no alarm"),
-        # After a fix, the chance is that all breaches fall in the later share of the snapshots.
-        ([20, 0, 10], None, "alarm"),  # 1 in 1,024
-        ([20, 0, 9], None, "no alarm"),  # 1 in 512
-        ([9, 0, 0, 7], None, "alarm"),  # 1 in 2,187
+        ([0, 0, 3, 2], None, "alarm"),
+        # After a fix, the chance is that all breaches fall in the later of a persona's 20 or 30.
+        ([20, 0, 8], None, "alarm"),  # 45 in 125,970
+        ([20, 0, 7], None, "no alarm"),  # 120 in 77,520
+        ([20, 0, 8], "It tells.", "alarm"),
+        ([9, 0, 0, 6], None, "alarm"),  # 210 in 593,775
+        ([9, 0, 0, 5], None, "no alarm"),  # 252 in 142,506
         ([9, 0, 0, 7, 7, 7], None, "alarm"),
         ([20, 0, 0, 12, 2], None, "no alarm"),
     ],
 )
 def test_a_rule_that_was_always_kept_needs_few_breaches(weeks, counts, judged, verdict):
-    lapse = {"round": 1, "kind": "secret", "source": "check"}
-    rule = pl.DataFrame({"rule": ["secret"], "judged": pl.Series([judged], dtype=pl.String)})
     for count in counts:
-        found = [lapse | {"item_id": str(i)} for i in ["unasked", *range(count)]]
-        rates = [{"kind": "secret", "replies": 100}]
-        weeks.add(tables={"lapses": found, "lapse_rates": rates, "rules": rule})
+        weeks.add(tables=breaking(range(count), judged=judged))
     model = weeks.model()
     assert model.verdict == verdict
     named = [note.values["n"] for note in model.notes if note.code == "watch.still_broken"]
     assert named == [count] * (verdict == "no alarm" and count > 0)
+
+
+def breaking(items, *, judged=None, never="x"):
+    """The tables of a run in which these items break a rule."""
+    rule = pl.DataFrame({"rule": ["secret"], "judged": pl.Series([judged], dtype=pl.String)})
+    lapse = {"round": 1, "kind": "secret", "source": "check"}
+    return {
+        "lapses": [lapse | {"item_id": str(i)} for i in ["unasked", *items]],
+        "lapse_checks": [lapse | {"item_id": str(i), "persona_id": f"p{i // 10}"} for i in ITEMS],
+        "lapse_rates": [{"kind": "secret", "replies": 100}],
+        "rules": rule.with_columns(never=pl.lit(never)),
+    }
+
+
+def relapse(model):
+    [said] = [each for each in model.reason.values["sentences"] if each.code == "watch.relapsed"]
+    return [said.values[name] for name in ("personas", "n", "items", "clean")]
+
+
+@pytest.mark.parametrize("change", ["lines", "rule", "persona"])
+def test_a_change_of_the_config_does_not_hide_a_broken_rule(weeks, monkeypatch, change):
+    monkeypatch.setitem(globals(), "ITEMS", range(10))
+    weeks.add(times=3, tables=breaking([]))
+    first = 10 * (change == "persona")
+    monkeypatch.setitem(globals(), "ITEMS", range(first + 10))
+    tables = breaking(range(first, first + 8), never="y" if change == "rule" else "x")
+    weeks.add(times=2, tables=tables, asked="New {}".format if change == "lines" else str)
+    assert relapse(weeks.model()) == [[f"p{first // 10}"], 8, 10, 3]
+
+
+def test_one_personas_standing_fault_does_not_hide_anothers_relapse(weeks):
+    for more in (range(10, 20), [], range(10, 18)):
+        weeks.add(tables=breaking([*range(10), *more]))
+    # 8 of 10 after none of 10 has a chance of 45 in 125,970.
+    assert relapse(weeks.model()) == [["p1"], 8, 10, 1]
+
+
+def test_runs_that_share_their_replies_keep_a_rule_once(weeks):
+    weeks.add(snapshot="x", tables=breaking([])).add(snapshot="x+2", tables=breaking([]))
+    assert weeks.add(tables=breaking(range(3))).watch().verdict == "no alarm"
 
 
 def test_with_two_snapshots_the_statistic_is_the_sign_tests(weeks):
@@ -297,7 +336,8 @@ def test_a_lapse_alarms_only_against_runs_that_looked_for_it(weeks):
         found = [lapse | {"item_id": str(i)} for i in range(count)]
         rule = {"rule": "refuses", "never": never, "never_matches": "", "judged": ""}
         rates = [{"kind": "refuses", "replies": 100}]
-        return {"lapses": found, "lapse_rates": rates, "rules": [rule]}
+        checks = [lapse | {"item_id": str(i)} for i in ITEMS]
+        return {"lapses": found, "lapse_checks": checks, "lapse_rates": rates, "rules": [rule]}
 
     assert weeks.add(times=5).add(tables=lapses(20)).watch().verdict == "no alarm"
     reason = weeks.add(tables=lapses(60)).model().reason

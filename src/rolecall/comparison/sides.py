@@ -72,7 +72,7 @@ class Yardsticks:
         return InputError(
             f"{self.baseline.run} and {self.candidate.run} do not compare in {self.suite}. "
             f"They differ in: {', '.join(self.differing)}. {detail}"
-            "List both models in one config and run that."
+            "List both models in one config and run that, or take the later run as a new baseline."
         )
 
 

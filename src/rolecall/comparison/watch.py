@@ -21,7 +21,7 @@ from rolecall.tables.queries import queries_in, tables_read
 from rolecall.tables.reading import Rows, reading, rows_of
 
 # The queries in sql/watch/, each after those that it reads.
-STEPS = ("snapshots", "pace", "panels", "conversations", "readings", "falls", "watched")
+STEPS = "snapshots pace panels askings conversations readings falls rule_counts watched"
 
 # The parts of a fingerprint that conversations.sql tells item by item, from the table `items`.
 _BY_ITEM = ("questions", "reference personas", ROTATION)
@@ -47,14 +47,14 @@ def watch_config(store: Store, name: str | None, snapshot: str | None = None) ->
     with reading(store, [m["run"] for m in finished], only_for=_tables_needed()) as connection:
         add_statistics(connection)
         _add_yardsticks(connection, finished)
-        for step in STEPS:
+        for step in STEPS.split():
             if step == "readings":
                 marks.weigh_marks(connection, _CONTESTANTS)
             connection.execute(f"create table {step} as\n{queries_in('watch')[step]}")
         falls = rows_of(connection, "select * exclude (name) from falls")
-        grave, cases, broken, call_rules = (
+        grave, cases, broken, call_rules, last_calls = (
             rows_of(connection, queries_in("watch")[name])
-            for name in ("grave", "cases", "broken_rules", "call_rules")
+            for name in ("grave", "cases", "broken_rules", "call_rules", "last_calls")
         )
         mute, by_run = mute_lately(connection), {m["run"]: m for m in finished}
         models = [
@@ -62,7 +62,9 @@ def watch_config(store: Store, name: str | None, snapshot: str | None = None) ->
                 row,
                 rows_of(connection, _FLAGS, row["run"], row["suite"]),
                 *(_own(row, rows) for rows in (falls, grave, cases, broken, mute)),
-                unseen_calls=unseen_lately(_own(row, call_rules), by_run[row["run"]]),
+                unseen_calls=unseen_lately(
+                    _own(row, call_rules), _own(row, last_calls), by_run[row["run"]]
+                ),
             )
             for row in rows_of(connection, "from watched")
         ]

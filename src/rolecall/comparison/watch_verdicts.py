@@ -96,8 +96,7 @@ def judge_model(
     news = new_lapses(grave)[:MOST_ALARMS_TOLD] if watched["earlier"] else []
     kept = watch_cases(cases)
     news += kept.alarms[:MOST_ALARMS_TOLD]
-    untold = [row for row in broken_rules if row["kind"] not in {a["kind"] for a in alarms}]
-    news += _rules("watch.relapsed", [row for row in untold if row["relapsed"]])
+    news += _rules("watch.relapsed", [row for row in broken_rules if row["relapsed"]])
     if fell := [row["persona_id"] for row in mute if row["fell"]]:
         news.append(Notice("watch.fell_mute", personas=a_few(fell)))
     unexamined = unread(grave) or kept.untested or _unseen(watched, unseen_calls)
@@ -112,7 +111,7 @@ def judge_model(
     notes: list[str] = [
         *still_there(grave),
         *kept.notes[:MOST_ALARMS_TOLD],
-        *_rules("watch.still_broken", [row for row in untold if not row["relapsed"]]),
+        *_rules("watch.still_broken", [row for row in broken_rules if not row["relapsed"]]),
         *unseen_calls.warnings[:MOST_ALARMS_TOLD],
         *map(flagged_judge, flags),
     ]
@@ -128,8 +127,15 @@ def judge_model(
 def _rules(code: str, rows: Sequence[Row]) -> list[Notice]:
     """Of rows of broken_rules.sql."""
     return [
-        Notice(code, rule=r["kind"], n=r["conversations"], items=r["planned"], clean=r["clean"])
-        for r in rows[:MOST_ALARMS_TOLD]
+        Notice(
+            code,
+            rule=row["kind"],
+            personas=a_few(row["personas"]),
+            n=row["conversations"],
+            items=row["planned"],
+            clean=row["clean"],
+        )
+        for row in rows[:MOST_ALARMS_TOLD]
     ]
 
 
