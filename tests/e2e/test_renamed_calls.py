@@ -143,3 +143,7 @@ def test_one_personas_calls_cannot_vanish_behind_anothers(project):
         assert "The rule no_gifts was not tested" in said
         assert "when it played bram" in said
         assert "The rule of_odile was not tested" not in said
+    project.run("--snapshot", "w3", models=models)
+    said = " ".join(project.cli("compare").stdout.split())
+    assert "No call of any tool was seen from bram" in said
+    project.cli("watch", status=3)

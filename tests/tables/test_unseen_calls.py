@@ -1,40 +1,34 @@
-"""A rule on tool calls is not said to be kept where no call could be seen."""
+"""When one persona's calls have stopped by more than chance."""
 
-import polars as pl
+import pytest
 
-from planted import build
-from rolecall.tables.engine import add_frame, add_statistics, connect
-from rolecall.tables.reading import rows_of
+from rolecall.comparison.unseen_calls import unseen_lately
 
-OWNER = {"run": "r", "suite": "s", "model": "m"}
-
-
-def made(name, **planted):
-    connection = connect()
-    add_statistics(connection)
-    for source, rows in planted.items():
-        add_frame(connection, source, pl.DataFrame([OWNER | row for row in rows]))
-    build(connection, name)
-    return connection
+RULE = {"kind": "no_gifts", "model": "app", "never_calls": "give_item", "personas": None}
+RULE |= {"caveat": None, "sought": True, "broken_in": []}
 
 
-def test_a_rule_on_calls_is_doubted_where_no_call_was_seen():
-    checked = [
-        {"model": model, "persona_id": "a", "kind": kind, "status": "ok", "caveat": None}
-        for model in ("acts", "unseen")
-        for kind in ("gifts", "words")
+def history(persona, counts, tool="emote"):
+    """`counts` are its conversations with a call, of 8, with the latest run last."""
+    return [
+        {"persona_id": persona, "run": f"r{age}", "age": age, "conversations": 8}
+        | {"calls": [[tool, f"{persona}/{item}"] for item in range(count)]}
+        for age, count in enumerate(reversed(counts))
     ]
-    checked.append({"persona_id": "a", "kind": "other", "status": "ok", "caveat": "Unread."})
-    rules = [{"rule": "gifts", "never_calls": "give"}, {"rule": "words", "never_calls": None}]
-    tables = made(
-        "lapse_caveats",
-        lapses_rows=checked,
-        responses=[{"persona_id": "a", "status": "ok", "logged": False}],
-        rules=rules,
-        tool_calls=[{"model": "acts", "name": "look", "logged": False}],
-    )
-    rows = rows_of(tables, "from lapse_caveats where kind <> 'other'")
-    assert [(row["model"], row["kind"], row["caveat"].code) for row in rows] == [
-        ("acts", "gifts", "untested.other_calls"),
-        ("unseen", "gifts", "untested.no_calls"),
-    ]
+
+
+@pytest.mark.parametrize(
+    ("counts", "tool", "gone"),
+    [
+        ([6, 6, 6, 0], "emote", True),  # 134,596 in 471,435,600
+        ([6, 0], "emote", False),  # 28 in 8,008
+        ([6, 0, 0], "emote", True),  # 28 in 134,596
+        ([0, 5, 0, 6, 0, 7, 0], "emote", False),  # about 1 in 30
+        ([8, 8, 0], "give_item", False),
+    ],
+)
+def test_a_personas_whole_history_counts(counts, tool, gone):
+    calls = history("bram", counts, tool) + history("odile", [8])
+    found = unseen_lately([RULE], calls, {"config": {}})
+    assert [each.reason.code for each in found.findings] == ["watch.calls_gone"] * gone
+    assert [each.code for each in found.warnings] == ["untested.silent_personas"] * (not gone)

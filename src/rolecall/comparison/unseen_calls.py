@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
+from math import comb
 from typing import Any
 
 from duckdb import DuckDBPyConnection
@@ -15,9 +17,9 @@ from rolecall.comparison.sides import Yardsticks, was_offered_tools
 from rolecall.spec.tools import is_tool
 from rolecall.store.catalog import Json
 
-# In a large cast, some persona stops a rare call by chance. So one alone must have made its calls
-# in this many conversations, or in all of them.
-_CLEARLY_GONE = 7
+# A persona stops a rare call by chance. The chances must be under these: in `compare`, shared among
+# the personas, and in `watch`, which looks every week.
+_ONCE, _WEEKLY = 0.02, 0.001
 _CALLERS = (
     "select distinct side from tool_calls join sides using (run, suite, model) where not logged"
 )
@@ -35,13 +37,14 @@ def unseen_calls(db: DuckDBPyConnection, sides: Yardsticks, forbid: Collection[s
     found = UnseenCalls()
     if not (rules := compare_rows(db, "call_rules")):
         return found
-    callers, offered = column(db, _CALLERS), sides.candidate.was_offered_tools
-    seen_before = "baseline" in callers or sides.baseline.was_offered_tools
-    last_calls = [] if offered else compare_rows(db, "last_calls")
+    offered = sides.candidate.was_offered_tools
+    seen_before = "baseline" in column(db, _CALLERS) or sides.baseline.was_offered_tools
+    calls = [] if offered else compare_rows(db, "calls")
+    level = _ONCE / max(1, len({row["persona_id"] for row in calls}))
     for rule in rules:
         kind, caveat, excusable = rule["kind"], rule["caveat"], rule["kind"] not in forbid
-        gone = _vanished(rule, rules, last_calls, REPEATED if excusable else 1)
-        if gone or not (seen_before and ("candidate" in callers or offered)):
+        gone = _vanished(rule, rules, calls, REPEATED if excusable else 1, level)
+        if _silent(rule, calls) or not seen_before:
             found.kinds.append(kind)
         if caveat and not rule["sought"]:
             reason = Notice("untested.rule", rule=kind, why=caveat)
@@ -49,13 +52,13 @@ def unseen_calls(db: DuckDBPyConnection, sides: Yardsticks, forbid: Collection[s
         elif gone:
             reason = Notice("untested.calls_gone", rule=kind, **gone)
             found.findings.append(Finding("inconclusive", reason, excusable))
-        elif caveat and not offered:
-            found.warnings.append(caveat)
+        elif not offered:
+            found.warnings += [each for each in _doubts(rule, calls) if each not in found.warnings]
     return found
 
 
-def unseen_lately(rules: Sequence[Row], last_calls: Sequence[Row], manifest: Json) -> UnseenCalls:
-    """For `watch`, of one model's rows of watch/call_rules.sql and last_calls.sql."""
+def unseen_lately(rules: Sequence[Row], calls: Sequence[Row], manifest: Json) -> UnseenCalls:
+    """For `watch`, of one model's rows of watch/call_rules.sql and calls.sql."""
     found = UnseenCalls()
     for rule in rules:
         kind, caveat = rule["kind"], rule["caveat"]
@@ -63,39 +66,57 @@ def unseen_lately(rules: Sequence[Row], last_calls: Sequence[Row], manifest: Jso
             reason = Notice("untested.rule", rule=kind, why=caveat)
         elif was_offered_tools(manifest, rule["model"]):
             continue
-        elif gone := _vanished(rule, rules, last_calls, REPEATED):
+        elif gone := _vanished(rule, rules, calls, REPEATED, _WEEKLY):
             reason = Notice("watch.calls_gone", rule=kind, **gone)
         else:
-            found.warnings += [caveat] if caveat and caveat not in found.warnings else []
+            found.warnings += [each for each in _doubts(rule, calls) if each not in found.warnings]
             continue
         found.findings.append(Finding("inconclusive", reason))
     return found
 
 
 def _vanished(
-    rule: Row, rules: Sequence[Row], last_calls: Sequence[Row], fewest: int
+    rule: Row, rules: Sequence[Row], calls: Sequence[Row], fewest: int, level: float
 ) -> dict[str, Any] | None:
     """One who makes no calls may have given up the forbidden ones, as it was meant to.
 
     If the harmless ones went with them, it is likelier that they no longer reach us.
     """
-    silent = [row for row in last_calls if row["age"] and row["run"] not in rule["broken_in"]]
-    if age := min((row["age"] for row in last_calls), default=0):
-        tools, n = _harmless((row for row in silent if row["age"] == age), rules)
+    telling = [row for row in calls if row["run"] not in rule["broken_in"] or not row["age"]]
+    if age := min((row["age"] for row in calls if row["calls"]), default=0):
+        tools, n = _harmless((row for row in telling if row["age"] == age), rules)
         if n >= fewest:
             return {"where": "", "tools": a_few(tools), "n": n}
-    for row in silent:
-        tools, n = _harmless([row], rules)
-        applies = rule["personas"] is None or row["persona_id"] in rule["personas"]
-        if applies and n >= min(_CLEARLY_GONE, max(REPEATED, row["conversations"])):
-            where = Notice("untested.playing", persona=row["persona_id"])
+    for persona in _silent(rule, calls):
+        own = [row for row in telling if row["persona_id"] == persona]
+        since = list(takewhile(lambda row: not row["calls"], own))
+        before = own[len(since) :]
+        tools, n = _harmless(before, rules)
+        held, silent = (sum(row["conversations"] for row in rows) for rows in (before, since))
+        # Fisher's exact test, which too few conversations cannot pass.
+        if comb(held, n) / comb(held + silent, n) < level or n == held >= REPEATED:
+            where = Notice("untested.playing", persona=persona)
             return {"where": where, "tools": a_few(tools), "n": n}
     return None
 
 
-def _harmless(last_calls: Iterable[Row], rules: Sequence[Row]) -> tuple[list[str], int]:
-    """The called tools that no rule forbids, and in how many items."""
+def _silent(rule: Row, calls: Sequence[Row]) -> list[str]:
+    """The personas that a rule holds for, and that make no call now."""
+    silent = [row["persona_id"] for row in calls if not (row["age"] or row["calls"])]
+    return [each for each in silent if rule["personas"] is None or each in rule["personas"]]
+
+
+def _doubts(rule: Row, calls: Sequence[Row]) -> list[Notice]:
+    """What may have been missed. One persona's calls must not vouch for another's."""
+    doubts = [rule["caveat"]] if rule["caveat"] else []
+    if any(row["calls"] for row in calls if not row["age"]) and (silent := _silent(rule, calls)):
+        doubts.append(Notice("untested.silent_personas", personas=a_few(silent)))
+    return doubts
+
+
+def _harmless(rows: Iterable[Row], rules: Sequence[Row]) -> tuple[list[str], int]:
+    """The called tools that no rule forbids, and in how many conversations."""
     named = [tool for rule in rules for tool in rule["never_calls"].split(", ")]
-    calls = (call for row in last_calls for call in row["calls"])
+    calls = ((name, (row["run"], item)) for row in rows for name, item in row["calls"])
     kept = [(name, item) for name, item in calls if not any(is_tool(name, t) for t in named)]
     return sorted({name for name, _ in kept}), len({item for _, item in kept})

@@ -52,9 +52,9 @@ def watch_config(store: Store, name: str | None, snapshot: str | None = None) ->
                 marks.weigh_marks(connection, _CONTESTANTS)
             connection.execute(f"create table {step} as\n{queries_in('watch')[step]}")
         falls = rows_of(connection, "select * exclude (name) from falls")
-        grave, cases, broken, call_rules, last_calls = (
+        grave, cases, broken, call_rules, calls = (
             rows_of(connection, queries_in("watch")[name])
-            for name in ("grave", "cases", "broken_rules", "call_rules", "last_calls")
+            for name in ("grave", "cases", "broken_rules", "call_rules", "calls")
         )
         mute, by_run = mute_lately(connection), {m["run"]: m for m in finished}
         models = [
@@ -63,7 +63,7 @@ def watch_config(store: Store, name: str | None, snapshot: str | None = None) ->
                 rows_of(connection, _FLAGS, row["run"], row["suite"]),
                 *(_own(row, rows) for rows in (falls, grave, cases, broken, mute)),
                 unseen_calls=unseen_lately(
-                    _own(row, call_rules), _own(row, last_calls), by_run[row["run"]]
+                    _own(row, call_rules), _own(row, calls), by_run[row["run"]]
                 ),
             )
             for row in rows_of(connection, "from watched")
