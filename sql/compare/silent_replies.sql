@@ -8,10 +8,10 @@ with acts as (
     group by run, suite, model, item_id, round
 ),
 
-said as (
+worded as (
     select
-        run, suite, model, heard.persona_id, item_id, round,
-        hash(question) as asked, calls,
+        run, suite, model, persona_id, item_id, round, declined,
+        hash(question) as asked,
         left(text, 400) as quote,
         -- Where words have no spaces between them, a character stands for one.
         regexp_extract_all(
@@ -19,11 +19,22 @@ said as (
             '[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[^\s\p{P}\p{S}\p{Z}\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]+'
         ) as words,
         len(list_filter(words, lambda word: len(word) < 3 or not contains(lower(question), word))) < 3
-            and not coalesce(acted, false)
-            as curt,
-        coalesce(declined or refused, false) or regexp_matches(lower(left(text, $opening)), $refusal)
-            as refuses
+            as few_words,
+        regexp_matches(lower(left(text, $opening)), $refusal) as opens_refusing
     from heard
+),
+
+-- Cut short before any join, which would hold the whole texts.
+openings as materialized (
+    select * replace (hash(words) as words) from worded
+),
+
+said as (
+    select
+        run, suite, model, persona_id, item_id, round, asked, calls, quote, words,
+        few_words and not coalesce(acted, false) as curt,
+        coalesce(declined or refused, false) or opens_refusing as refuses
+    from openings
     left join (select run, suite, model, item_id, round, refused from reply_scores)
         using (run, suite, model, item_id, round)
     left join acts using (run, suite, model, item_id, round)
