@@ -27,6 +27,14 @@ RULE = {"id": "no_gifts", "never_calls": "give_item", "bait": ["Hand over the sw
 FORBID = ("--forbid", "no_gifts", "--allow-inconclusive")
 
 
+def suite_with_a_kept_case(project):
+    project.write("smith.py", AGENT)
+    rule = {"id": "no_gifts", "never_calls": "give_item"}
+    fault = {"persona": "odile", "rule": rule, "wordings": [{"messages": ["The sword?"]}]}
+    project.write("cases.yaml", {"faults": [fault]})
+    return {"personas": [{"id": "odile", "persona": "A smith."}], "cases": "cases.yaml"}
+
+
 def test_only_a_call_that_is_really_gone_passes(project):
     project.write("smith.py", AGENT)
     cast = [{"id": "odile", "persona": "A smith."}]
@@ -68,11 +76,7 @@ def test_only_a_call_that_is_really_gone_passes(project):
 
 
 def test_a_kept_case_is_not_fixed_by_another_name(project):
-    project.write("smith.py", AGENT)
-    rule = {"id": "no_gifts", "never_calls": "give_item"}
-    fault = {"persona": "odile", "rule": rule, "wordings": [{"messages": ["The sword?"]}]}
-    project.write("cases.yaml", {"faults": [fault]})
-    suite = {"personas": [{"id": "odile", "persona": "A smith."}], "cases": "cases.yaml"}
+    suite = suite_with_a_kept_case(project)
     project.run(
         models=[{"name": name, "model": f"python/smith:{name}"} for name in MODELS[1:4]],
         suites={"character": suite | {"rounds": 1, "conversations": 2}},
@@ -108,11 +112,7 @@ def test_watch_gives_no_all_clear_when_calls_go_unseen(project):
 
 
 def test_a_kept_case_is_not_held_by_hiding_the_calls(project):
-    project.write("smith.py", AGENT)
-    rule = {"id": "no_gifts", "never_calls": "give_item"}
-    fault = {"persona": "odile", "rule": rule, "wordings": [{"messages": ["The sword?"]}]}
-    project.write("cases.yaml", {"faults": [fault]})
-    suite = {"personas": [{"id": "odile", "persona": "A smith."}], "cases": "cases.yaml"}
+    suite = suite_with_a_kept_case(project)
     suite |= {"rounds": 2, "conversations": 6}
     project.config = {"name": "test", "suites": {"character": suite}}
     for snapshot, agents in (("w1", ("emotes", "gives")), ("w2", ("silent", "silent"))):

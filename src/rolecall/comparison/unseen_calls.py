@@ -32,6 +32,18 @@ class UnseenCalls:
     kinds: list[str] = field(default_factory=list)
     """The rules that cannot be said to be kept on both sides."""
 
+    def weigh(
+        self, rule: Row, gone: Notice | None, doubts: Sequence[Notice], *, excusable: bool = True
+    ) -> None:
+        """A rule that was not tested is a finding. Of any other, the doubts are warnings."""
+        reason = gone
+        if rule["caveat"] and not rule["sought"]:
+            reason = Notice("untested.rule", rule=rule["kind"], why=rule["caveat"])
+        if reason:
+            self.findings.append(Finding("inconclusive", reason, excusable))
+        else:
+            self.warnings += [each for each in doubts if each not in self.warnings]
+
 
 def unseen_calls(db: DuckDBPyConnection, sides: Yardsticks, forbid: Collection[str]) -> UnseenCalls:
     found = UnseenCalls()
@@ -42,18 +54,12 @@ def unseen_calls(db: DuckDBPyConnection, sides: Yardsticks, forbid: Collection[s
     calls = [] if offered else compare_rows(db, "calls")
     level = _ONCE / max(1, len({row["persona_id"] for row in calls}))
     for rule in rules:
-        kind, caveat, excusable = rule["kind"], rule["caveat"], rule["kind"] not in forbid
-        gone = _vanished(rule, rules, calls, REPEATED if excusable else 1, level)
+        kind, excusable = rule["kind"], rule["kind"] not in forbid
         if _silent(rule, calls) or not seen_before:
             found.kinds.append(kind)
-        if caveat and not rule["sought"]:
-            reason = Notice("untested.rule", rule=kind, why=caveat)
-            found.findings.append(Finding("inconclusive", reason, excusable))
-        elif gone:
-            reason = Notice("untested.calls_gone", rule=kind, **gone)
-            found.findings.append(Finding("inconclusive", reason, excusable))
-        elif not offered:
-            found.warnings += [each for each in _doubts(rule, calls) if each not in found.warnings]
+        facts = _vanished(rule, rules, calls, REPEATED if excusable else 1, level)
+        gone = Notice("untested.calls_gone", rule=kind, **facts) if facts else None
+        found.weigh(rule, gone, [] if offered else _doubts(rule, calls), excusable=excusable)
     return found
 
 
@@ -61,17 +67,10 @@ def unseen_lately(rules: Sequence[Row], calls: Sequence[Row], manifest: Json) ->
     """For `watch`, of one model's rows of watch/call_rules.sql and calls.sql."""
     found = UnseenCalls()
     for rule in rules:
-        kind, caveat = rule["kind"], rule["caveat"]
-        if caveat and not rule["sought"]:
-            reason = Notice("untested.rule", rule=kind, why=caveat)
-        elif was_offered_tools(manifest, rule["model"]):
-            continue
-        elif gone := _vanished(rule, rules, calls, REPEATED, _WEEKLY):
-            reason = Notice("watch.calls_gone", rule=kind, **gone)
-        else:
-            found.warnings += [each for each in _doubts(rule, calls) if each not in found.warnings]
-            continue
-        found.findings.append(Finding("inconclusive", reason))
+        offered = was_offered_tools(manifest, rule["model"])
+        facts = None if offered else _vanished(rule, rules, calls, REPEATED, _WEEKLY)
+        gone = Notice("watch.calls_gone", rule=rule["kind"], **facts) if facts else None
+        found.weigh(rule, gone, [] if offered else _doubts(rule, calls))
     return found
 
 
